@@ -1,0 +1,3 @@
+from swordplay.cli import main
+
+raise SystemExit(main())

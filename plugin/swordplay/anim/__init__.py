@@ -1,0 +1,1 @@
+"""Playback, masks, poses and the animation state graph."""

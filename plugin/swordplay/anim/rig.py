@@ -1,0 +1,37 @@
+"""What animation needs to know of a character.
+
+Body space is Panda3D's: metres, Z up, facing +Y, with the feet at the origin.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from swordplay.assets.model import Clip, Skeleton
+from swordplay.core.arrays import Floats, Floats2
+
+Y_UP_TO_Z_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class RootMotion:
+    """Ground travel that was taken out of a clip, to move the body instead."""
+
+    times: Floats  # (keys,) seconds
+    offsets: Floats2  # (keys, 2) metres right and forward of where the clip starts
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    skeleton: Skeleton
+    clips: Mapping[str, Clip]  # all in place
+    fit: Floats2 = field(default_factory=Y_UP_TO_Z_UP.copy)  # (4, 4) from the file's scene to body space
+    roles: Mapping[str, str] = field(default_factory=dict)  # role to clip; only those that it has
+    masks: Mapping[str, Floats] = field(default_factory=dict)  # (nodes,) weights, such as "upper"
+    landmarks: Mapping[str, int] = field(default_factory=dict)  # "hips", "spine", "chest", "head" to node
+    strides: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # clip to m/s right, forward
+    root_motion: Mapping[str, RootMotion] = field(default_factory=dict)  # the clips that move the body
+    biped: bool = True
+    # Nodes that are drawn or carry a socket. The others are posed only on demand. None is all of them.
+    essential: frozenset[int] | None = None

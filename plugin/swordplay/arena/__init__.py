@@ -1,0 +1,1 @@
+"""The test arena and the character viewer."""

@@ -1,0 +1,1 @@
+"""Reading glTF skeletons, skins, clips and markers, and validated config."""

@@ -1,0 +1,222 @@
+"""Reading TOML files into validated tables, with every fault reported at once and by line."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from swordplay.core import files, names
+from swordplay.core.errors import SwordplayError
+
+Key: TypeAlias = tuple[str | int, ...]  # the way to a value, as ("weapons", "axe", "chop", 0)
+Fault: TypeAlias = tuple[Key, str]
+
+_MOST_FAULTS = 40
+_HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]\]?\s*(#.*)?$")
+_ASSIGNMENT = re.compile(r"""\s*((?:"[^"]*"|'[^']*'|[\w. -])+)=""")
+_KEY_PART = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^.\s]+))""")
+
+
+class Table(BaseModel):
+    """Base of every TOML table. In a file, keys and fixed choices may be in any case, with `-` for `_`."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
+    )
+
+
+_Table = TypeVar("_Table", bound=BaseModel)
+
+
+class ConfigError(SwordplayError):
+    """Every fault found in a file, one a line."""
+
+    def __init__(self, messages: Iterable[str]) -> None:
+        self.messages = list(messages)
+        shown = self.messages[:_MOST_FAULTS]
+        if more := len(self.messages) - len(shown):
+            shown.append(f"and {more} more")
+        super().__init__("\n".join(shown))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ConfigError, (self.messages,)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A parsed file, or data from Python, that can say where each of its keys stands."""
+
+    origin: Path | str
+    data: dict[str, Any]
+    text: str = ""
+
+    def validate(self, table: type[_Table]) -> _Table:
+        parsed, faults = check(table, self.data)
+        self.refuse(faults)
+        assert parsed is not None
+        return parsed
+
+    def refuse(self, faults: Sequence[Fault]) -> None:
+        """Raise one error for all the faults, if there are any."""
+        if faults:
+            lines = dict(_lines_of_keys(self.text))
+            raise ConfigError(dict.fromkeys(f"{self._place(key, lines)}: {why}" for key, why in faults))
+
+    def _place(self, key: Key, lines: Mapping[Key, int]) -> str:
+        folded = tuple(names.fold(part) if isinstance(part, str) else part for part in key)
+        known = (lines[folded[:length]] for length in range(len(key), 0, -1) if folded[:length] in lines)
+        line = next(known, None)
+        place = f"{self.origin}:{line}" if line else str(self.origin)
+        dotted = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in key)
+        return f"{place}: {dotted.removeprefix('.')}" if key else place
+
+
+def read(file: files.File, newest_format: int = 1) -> Document:
+    """Parse a TOML file and check its `format`, which is then left out of the data."""
+    path = files.locate(file)
+    text = files.read_text(path)
+    try:
+        data = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
+    except ValueError as error:
+        raise ConfigError([_syntax_fault(path, text, str(error))]) from error
+    except RecursionError as error:
+        raise ConfigError([f"{path}: its lists or tables are nested too deeply"]) from error
+    document = Document(path, data, text)
+    version = data.pop(names.find("format", data) or "format", 1)
+    if isinstance(version, bool) or not isinstance(version, int | float) or version % 1 or version < 1:
+        document.refuse([(("format",), f"must be a whole number, as in `format = 1`, not {version!r}")])
+    if version > newest_format:
+        advice = f"this swordplay reads formats up to {newest_format}; upgrade swordplay"
+        document.refuse([(("format",), f"the file has format {version}, but {advice}")])
+    return document
+
+
+def check(table: type[_Table], data: Any, at: Key = ()) -> tuple[_Table | None, list[Fault]]:
+    """Validate `data`, which stands at `at` in its file. The table is None if there are faults."""
+    faults: list[Fault] = []
+    tidy = respell(table, data, at, faults)
+    try:
+        parsed = table.model_validate(tidy)
+    except ValidationError as error:
+        return None, faults + [_explain(detail, at) for detail in error.errors()]
+    return (None if faults else parsed), faults
+
+
+def respell(expected: Any, value: Any, at: Key, faults: list[Fault]) -> Any:
+    """`value` with its keys and choices spelt as the type `expected` spells them.
+
+    Unknown keys go into `faults`, as do `true` and `false` for numbers, which pydantic would accept.
+    """
+    options = list(_options(expected))
+    if isinstance(value, bool) and all(option in (int, float, type(None)) for option in options):
+        faults.append((at, f"must be a number, not {str(value).lower()}"))
+        return 1
+    for option in options:
+        origin, arguments = get_origin(option), get_args(option)
+        if origin is Literal and isinstance(value, str):
+            value = names.find(value, map(str, arguments)) or value
+        elif isinstance(value, dict) and isinstance(option, type) and issubclass(option, BaseModel):
+            return _respell_table(option, value, at, faults)
+        elif isinstance(value, dict) and origin in (dict, Mapping):
+            return {key: respell(arguments[1], item, (*at, key), faults) for key, item in value.items()}
+        elif isinstance(value, list) and origin in (list, tuple, Sequence):
+            alike = len(set(map(repr, arguments)) - {"Ellipsis"}) == 1
+            item_type = arguments[0] if alike else Any
+            return [respell(item_type, item, (*at, index), faults) for index, item in enumerate(value)]
+    return value
+
+
+def _respell_table(table: type[BaseModel], data: dict[str, Any], at: Key, faults: list[Fault]) -> Any:
+    fields = {field.alias or name: field for name, field in table.model_fields.items()}
+    tidy = {}
+    for key, value in data.items():
+        name = names.find(str(key), fields)
+        if name is None:
+            faults.append(((*at, key), names.unknown("key", str(key), fields)))
+        elif name in tidy:
+            faults.append(((*at, key), f"{name!r} is given twice; keep one"))
+        else:
+            tidy[name] = respell(fields[name].annotation, value, (*at, key), faults)
+    return tidy
+
+
+def _options(annotation: Any) -> Iterator[Any]:
+    origin = get_origin(annotation)
+    if origin is Annotated:
+        yield from _options(get_args(annotation)[0])
+    elif origin in (Union, UnionType):
+        for member in get_args(annotation):
+            yield from _options(member)
+    else:
+        yield annotation
+
+
+def _explain(detail: ErrorDetails, at: Key) -> Fault:
+    key, given = (*at, *detail["loc"]), detail["input"]
+    match detail["type"]:
+        case "missing":
+            return key, "is missing; add it"
+        case "literal_error" if isinstance(given, str):
+            return key, names.unknown("value", given, re.findall(r"'([^']*)'", detail["ctx"]["expected"]))
+        case "value_error":
+            return key, str(detail["ctx"]["error"])
+        case "model_type" | "dict_type":
+            return key, f"must be a table, not {given!r:.60}"
+        case "tuple_type" | "list_type":
+            return key, f"must be a list in square brackets, not {given!r:.60}"
+    rule = re.sub(r"^\w+ should", "must", detail["msg"]).replace(" after validation", "")
+    return key, rule if ", not " in rule else f"{rule}, not {given!r:.60}"
+
+
+def _syntax_fault(path: Path, text: str, message: str) -> str:
+    lines = text.rstrip().split("\n")
+    place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", message)
+    number = min(int(place[1]), len(lines)) if place and place[1] else len(lines)
+    line = lines[number - 1].strip()
+    cause = message[: place.start()] if place else message
+    return f"{path}:{number}: not valid TOML: {cause[:1].lower()}{cause[1:]}, in {line!r:.80}{_hint(line)}"
+
+
+def _hint(line: str) -> str:
+    if re.search("[“”‘’„]", line):
+        return "; use straight quotes"
+    if re.search(r"=\s*-?\d+,\d", line):
+        return "; write decimals with a point"
+    if re.search(r"=\s*-?\.\d", line):
+        return "; write a 0 before the point"
+    if re.search(r'"[^"]*\\', line):
+        return "; write paths with / or in 'single quotes'"
+    if re.search(r"=\s*(true|false)\b", line, re.IGNORECASE):
+        return "; write true and false in lower case"
+    return "; put text in quotes" if re.search(r"=\s*[A-Za-z]", line) else ""
+
+
+def _lines_of_keys(text: str) -> Iterator[tuple[Key, int]]:
+    """Each folded key with its line. Neither TOML library keeps positions."""
+    table: Key = ()
+    lengths: dict[Key, int] = {}  # of arrays of tables, so far
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := _HEADER.match(line):
+            *parents, last = _key_parts(header[2]) or ("",)
+            table = ()
+            for part in parents:
+                table = (*table, part)
+                if table in lengths:
+                    table = (*table, lengths[table] - 1)
+            table = (*table, last)
+            if header[1] == "[[":
+                lengths[table] = lengths.get(table, 0) + 1
+                table = (*table, lengths[table] - 1)
+            yield table, number
+        elif assignment := _ASSIGNMENT.match(line):
+            yield (*table, *_key_parts(assignment[1])), number
+
+
+def _key_parts(dotted: str) -> tuple[str, ...]:
+    return tuple(names.fold("".join(groups)) for groups in _KEY_PART.findall(dotted))

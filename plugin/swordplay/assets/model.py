@@ -1,0 +1,109 @@
+"""A rigged model as plain data, in its file's own axes (Y up) and units.
+
+Matrices are Panda3D's way round: a point is a row, `point @ matrix`, and translation is `matrix[3, :3]`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from swordplay.core.arrays import Floats, Floats2, Floats3, Ints, Ints2
+
+Property: TypeAlias = Literal["translation", "rotation", "scale"]
+Interpolation: TypeAlias = Literal["linear", "step", "cubic"]
+MarkerSource: TypeAlias = Literal["guess", "gltf", "text-keys", "marker-file"]
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """Every node that a pose needs: joints, nodes that carry a mesh, and all their ancestors."""
+
+    names: tuple[str, ...]
+    parents: Ints  # (nodes,) -1 for a root; a parent comes before its children
+    translations: Floats2  # (nodes, 3) at rest, relative to the parent
+    rotations: Floats2  # (nodes, 4) unit quaternions, x y z w
+    scales: Floats2  # (nodes, 3)
+    joints: Ints  # (joints,) the nodes of every skin, in the file's order
+
+
+@dataclass(frozen=True, eq=False)
+class Channel:
+    """One property of one node over time. It holds its first and last values outside its keys."""
+
+    node: int
+    property: Property
+    interpolation: Interpolation
+    times: Floats  # (keys,) seconds, never decreasing
+    values: Floats2 | Floats3  # (keys, 3 or 4); cubic: (keys, in-tangent value out-tangent, 3 or 4)
+
+
+@dataclass(frozen=True)
+class Marker:
+    name: str
+    time: float  # seconds on the clip's clock
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    name: str
+    duration: float  # the time of the last key; the clock starts at 0
+    channels: tuple[Channel, ...]
+    markers: tuple[Marker, ...] = ()  # in time order
+    marker_source: MarkerSource | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    name: str
+    data: bytes  # PNG or JPEG, still encoded
+    wrap: tuple[int, int] = (10497, 10497)  # glTF's sampler codes; this one is "repeat"
+    nearest: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    name: str = ""
+    base_color: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)  # linear
+    metallic: float = 1.0
+    roughness: float = 1.0
+    emission: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    base_color_image: Image | None = None
+    metallic_roughness_image: Image | None = None
+    normal_image: Image | None = None
+    emission_image: Image | None = None
+    alpha_mode: Literal["opaque", "mask", "blend"] = "opaque"
+    alpha_cutoff: float = 0.5
+    double_sided: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    nodes: Ints  # (bones,) into the skeleton
+    inverse_binds: Floats3  # (bones, 4, 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles of one material. Without a skin they ride rigidly on `node`."""
+
+    name: str  # of the node that carries it
+    node: int
+    positions: Floats2  # (vertices, 3)
+    normals: Floats2  # (vertices, 3) computed where the file has none
+    triangles: Ints2  # (triangles, 3) counter-clockwise
+    material: Material
+    uvs: Floats2 | None = None  # (vertices, 2) glTF's way up: v grows downwards
+    colors: Floats2 | None = None  # (vertices, 4) linear
+    skin: Skin | None = None
+    bones: Ints2 | None = None  # (vertices, 4 or more) into the skin
+    weights: Floats2 | None = None  # like `bones`; each row sums to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    path: Path
+    skeleton: Skeleton
+    meshes: tuple[Mesh, ...]
+    clips: Mapping[str, Clip]
+    notices: tuple[str, ...] = ()  # what was left out or repaired

@@ -1,0 +1,1 @@
+"""Characters, their files, and guessing roles, masks and markers."""

@@ -1,0 +1,1 @@
+"""The attack controller, weapons, hits and projectiles."""

@@ -1,0 +1,1 @@
+"""What every part shares: errors, events, files, the clock and the bodies."""

@@ -1,0 +1,108 @@
+"""Where every fighter is and how big, as arrays that all the systems share.
+
+A fighter is one row, its slot, in each array. A slot is reused after its fighter is removed.
+"""
+
+import heapq
+import math
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from swordplay.core.arrays import grown
+from swordplay.core.checks import Point
+from swordplay.core.grid_kernel import Grid
+
+NO_TEAM = -1
+
+
+class Medium(IntEnum):
+    GROUND = 0
+    WATER = 1
+    AIR = 2
+
+
+class Bodies:
+    """Growing replaces every array, so a system that holds them watches `capacity`."""
+
+    def __init__(self) -> None:
+        self.capacity = 0
+        self.owners: list[Any] = []  # the Fighter in each slot, for events
+        self.position = np.zeros((0, 3))  # of the feet, metres
+        self.velocity = np.zeros((0, 3))  # m/s
+        self.heading = np.zeros(0)  # degrees counter-clockwise from +Y
+        self.pitch = np.zeros(0)  # of the aim, degrees up
+        self.radius = np.zeros(0)  # metres
+        self.height = np.zeros(0)  # metres
+        self.move_input = np.zeros((0, 2))  # right and forward, each -1 to 1
+        self.submerged = np.zeros(0)  # the fraction of the height under water
+        self.team = np.zeros(0, np.int32)
+        self.medium = np.zeros(0, np.uint8)
+        self.alive = np.zeros(0, np.uint8)  # 0 for the dead and for empty slots
+        self.pinned = np.zeros(0, np.uint8)  # cannot walk or turn: down, dodging or paralysed
+        self.invisible = np.zeros(0, np.uint8)
+        self._columns = [name for name, value in vars(self).items() if isinstance(value, np.ndarray)]
+        self._free: list[int] = []
+        self._grow(16)
+
+    def add(self, owner: Any, position: Point, heading: float, radius: float, height: float) -> int:
+        if not self._free:
+            self._grow(2 * self.capacity)
+        slot = heapq.heappop(self._free)
+        for name in self._columns:
+            getattr(self, name)[slot] = 0
+        self.owners[slot] = owner
+        self.position[slot] = position
+        self.heading[slot] = heading
+        self.radius[slot] = radius
+        self.height[slot] = height
+        self.team[slot] = NO_TEAM
+        self.alive[slot] = True
+        self.largest_radius = float(self.radius.max())
+        self.moved()
+        return slot
+
+    def remove(self, slot: int) -> None:
+        self.owners[slot] = None
+        self.alive[slot] = False
+        self.radius[slot] = 0
+        heapq.heappush(self._free, slot)
+
+    def moved(self) -> None:
+        """Say that a position changed or a body came to life, so that `grid` is rebuilt."""
+        self._grid_is_stale = True
+
+    @property
+    def grid(self) -> Grid:
+        if self._grid_is_stale:
+            self._grid.rebuild()
+            self._grid_is_stale = False
+        return self._grid
+
+    def point(self, slot: int, up: float = 0.0) -> Point:
+        """A point on the body's axis: `up` is 0 at the feet and 1 at the top of the head."""
+        x, y, z = self.position[slot].tolist()
+        return x, y, z + up * self.height.item(slot)
+
+    def gap(self, slot: int, other: int) -> float:
+        """The horizontal distance between two bodies' sides."""
+        at, radius = self.position.item, self.radius.item
+        centres = math.hypot(at(other, 0) - at(slot, 0), at(other, 1) - at(slot, 1))
+        return centres - radius(slot) - radius(other)
+
+    def bearing(self, slot: int, other: int) -> float:
+        """How far `slot` must turn to face `other`, in degrees: positive is left."""
+        at = self.position.item
+        towards = math.degrees(math.atan2(at(slot, 0) - at(other, 0), at(other, 1) - at(slot, 1)))
+        return math.remainder(towards - self.heading.item(slot), 360.0)
+
+    def _grow(self, capacity: int) -> None:
+        for name in self._columns:
+            setattr(self, name, grown(getattr(self, name), capacity))
+        self.owners += [None] * (capacity - self.capacity)
+        self._free = list(range(self.capacity, capacity))
+        self.capacity = capacity
+        self.largest_radius = float(self.radius.max())
+        self._grid = Grid(self.position, self.alive)
+        self.moved()

@@ -1,0 +1,38 @@
+"""Checks on the arguments of public calls. Kernels have none of their own."""
+
+import math
+from typing import Any, TypeAlias
+
+from swordplay.core.errors import SwordplayError
+
+Point: TypeAlias = tuple[float, float, float]
+
+MAX_COORDINATE = 1e6  # metres
+
+
+def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
+    """`value` as a finite float from `low` to `high`."""
+    try:
+        result = math.nan if isinstance(value, str | bytes) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        result = math.nan
+    if not math.isfinite(result):
+        raise SwordplayError(f"{what} must be a finite number, not {value!r}")
+    if result < low:
+        raise SwordplayError(f"{what} must be at least {low:g}, not {result:g}")
+    if result > high:
+        raise SwordplayError(f"{what} must be at most {high:g}, not {result:g}")
+    return result
+
+
+def point(value: Any, what: str) -> Point:
+    """`value`, any sequence of three numbers, as a point within the world's limits."""
+    try:
+        x, y, z = value
+        if abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE and abs(z) <= MAX_COORDINATE:
+            return float(x), float(y), float(z)
+    except (TypeError, ValueError):
+        pass
+    raise SwordplayError(
+        f"{what} must be three finite numbers (x, y, z) within {MAX_COORDINATE:,.0f} m, not {value!r}"
+    )

@@ -1,0 +1,1 @@
+"""Path following, avoidance and stuck detection."""

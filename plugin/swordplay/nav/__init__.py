@@ -1,0 +1,1 @@
+"""Baking a navmesh and finding paths over it."""

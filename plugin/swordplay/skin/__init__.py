@@ -1,0 +1,1 @@
+"""Drawing a pose: skinned nodes, sockets and instancing."""

@@ -1,0 +1,1 @@
+"""A pytest plugin for testing fights without a window."""

@@ -1,0 +1,1 @@
+"""The world, its fighters, scenes and replays."""
