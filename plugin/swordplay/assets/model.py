@@ -4,7 +4,7 @@ Matrices are Panda3D's way round: a point is a row, `point @ matrix`, and transl
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -91,7 +91,7 @@ class Mesh:
     node: int
     positions: Floats2  # (vertices, 3)
     normals: Floats2  # (vertices, 3) computed where the file has none
-    triangles: Ints2  # (triangles, 3) counter-clockwise
+    triangles: Ints2  # (triangles, 3) counter-clockwise once posed, even on a mirrored node
     material: Material
     uvs: Floats2 | None = None  # (vertices, 2) glTF's way up: v grows downwards
     colors: Floats2 | None = None  # (vertices, 4) linear
@@ -107,3 +107,5 @@ class Model:
     meshes: tuple[Mesh, ...]
     clips: Mapping[str, Clip]
     notices: tuple[str, ...] = ()  # what was left out or repaired
+    files: tuple[Path, ...] = ()  # every file read: itself, buffers and images
+    humanoid: Mapping[str, int] = field(default_factory=dict)  # a VRM's bones, such as "rightHand", to nodes
