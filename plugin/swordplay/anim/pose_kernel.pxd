@@ -1,0 +1,77 @@
+cimport cython
+from libc.math cimport cos, sin
+
+from swordplay.core.arrays cimport Floats, Floats2, Floats3, Ints2
+
+cdef extern from "<math.h>" nogil:
+    """
+    typedef float *__restrict Pack;
+    """
+    # Promising that packs never overlap is what lets the compiler use vector instructions.
+    ctypedef float *Pack
+    float copysign "copysignf"(float, float)
+    float sqrt "sqrtf"(float)
+
+ctypedef (float, float, float, float) Quaternion
+
+cdef enum:
+    LANES = 4
+    X = 0
+    Y = 4
+    Z = 8
+    W = 12
+    SHIFT = 16
+    SCALE = 28
+    PACK = 40
+
+cdef enum:
+    NODE, PARENT, LANE
+
+cdef enum:
+    BASE, OVERLAY, RESULT
+
+
+cdef inline float *part(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
+    return &array[first, second, 0]
+
+cdef void interpolate(Pack pose, Pack before, Pack after, float fraction) noexcept nogil
+cdef void copy_pack(Pack pose, Pack source) noexcept nogil
+cdef void normalise_pack(Pack pose) noexcept nogil
+cdef void mix_pack(Pack pose, Pack other, Pack mask, float amount) noexcept nogil
+cdef void add_pack(Pack pose, Pack delta) noexcept nogil
+cdef void to_matrices(Pack local, Pack pose) noexcept nogil
+cdef float transformed(Pack local, Py_ssize_t at, Pack parent, Py_ssize_t column) noexcept nogil
+cdef void attach(Pack matrix, Pack local, Py_ssize_t lane, Pack parent) noexcept nogil
+cdef Quaternion product(Quaternion outer, Quaternion inner) noexcept nogil
+cdef Quaternion inverse(Quaternion rotation) noexcept nogil
+cdef Quaternion nlerp(Quaternion start, Quaternion end, float fraction) noexcept nogil
+
+
+@cython.final
+cdef class Poser:
+    cdef public Floats times
+    cdef public Floats3 frames
+    cdef public Ints2 spans
+    cdef public Floats3 poses
+    cdef Ints2 hierarchy
+    cdef Floats3 fit
+    cdef Floats3 locals
+    cdef Floats3 orientations
+    cdef int essential_packs
+    cdef int essential_count
+    cdef int packs
+    cdef int count
+
+    cdef void choose_nodes(self, bint everything) noexcept nogil
+    cdef void sample(self, int pose, int reel, float time) noexcept nogil
+    cdef void copy(self, int pose, int source) noexcept nogil
+    cdef void mix(self, int pose, int other, Floats3 masks, int mask, float amount) noexcept nogil
+    cdef void normalise(self, int pose) noexcept nogil
+    cdef void add(self, int pose, int delta) noexcept nogil
+    cdef Quaternion rotation(self, int pose, int lane) noexcept nogil
+    cdef void set_rotation(self, int pose, int lane, Quaternion rotation) noexcept nogil
+    cdef Quaternion descend(self, int chain, int parent, int lane, Quaternion rotation) noexcept nogil
+    cdef Quaternion orientation(self, int chain, int lane) noexcept nogil
+    cdef void keep_facing(self, int pose, int other, int lane, int parent, float amount) noexcept nogil
+    cdef void pitch(self, int pose, int lane, int parent, Floats axis, float radians) noexcept nogil
+    cdef void finish(self, int pose, Floats3 matrices, int row) noexcept nogil
