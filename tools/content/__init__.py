@@ -1,0 +1,1 @@
+"""The built-in art and sound, as code. Everything is drawn in metres, Z up, facing +Y."""
