@@ -26,7 +26,7 @@ class Medium(IntEnum):
 class Bodies:
     """Growing replaces every array, so a system that holds them watches `capacity`."""
 
-    def __init__(self) -> None:
+    def __init__(self, capacity: int = 16) -> None:
         self.capacity = 0
         self.owners: list[Any] = []  # the Fighter in each slot, for events
         self.position = np.zeros((0, 3))  # of the feet, metres
@@ -44,7 +44,7 @@ class Bodies:
         self.invisible = np.zeros(0, np.uint8)
         self._columns = [name for name, value in vars(self).items() if isinstance(value, np.ndarray)]
         self._free: list[int] = []
-        self._grow(16)
+        self._grow(capacity)
 
     def add(self, owner: Any, position: Point, heading: float, radius: float, height: float) -> int:
         if not self._free:
@@ -55,19 +55,26 @@ class Bodies:
         self.owners[slot] = owner
         self.position[slot] = position
         self.heading[slot] = heading
-        self.radius[slot] = radius
-        self.height[slot] = height
+        self.resize(slot, radius, height)
         self.team[slot] = NO_TEAM
         self.alive[slot] = True
-        self.largest_radius = float(self.radius.max())
         self.moved()
         return slot
 
-    def remove(self, slot: int) -> None:
-        self.owners[slot] = None
+    def remove(self, slot: int) -> "Bodies":
+        """Free a slot. Returns its last state, in slot 0 of arrays of its own."""
         self.alive[slot] = False
-        self.radius[slot] = 0
+        last = Bodies(1)
+        for name in self._columns:
+            getattr(last, name)[0] = getattr(self, name)[slot]
+        self.owners[slot] = None
+        self.resize(slot, 0, 0)
         heapq.heappush(self._free, slot)
+        return last
+
+    def resize(self, slot: int, radius: float, height: float) -> None:
+        self.radius[slot], self.height[slot] = radius, height
+        self.largest_radius = float(self.radius.max())
 
     def moved(self) -> None:
         """Say that a position changed or a body came to life, so that `grid` is rebuilt."""

@@ -1,11 +1,14 @@
 """Checks on the arguments of public calls. Kernels have none of their own."""
 
 import math
+import operator
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from swordplay.core.errors import SwordplayError
 
 Point: TypeAlias = tuple[float, float, float]
+Position: TypeAlias = Iterable[float]  # as a game gives one: a tuple, an array or a Panda3D point
 
 MAX_COORDINATE = 1e6  # metres
 
@@ -22,6 +25,15 @@ def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf
         raise SwordplayError(f"{what} must be at least {low:g}, not {result:g}")
     if result > high:
         raise SwordplayError(f"{what} must be at most {high:g}, not {result:g}")
+    return result
+
+
+def whole_number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> int:
+    try:
+        result = operator.index(value)
+    except TypeError:
+        raise SwordplayError(f"{what} must be a whole number, not {value!r}") from None
+    number(result, what, low, high)
     return result
 
 

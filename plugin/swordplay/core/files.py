@@ -5,8 +5,10 @@ import os
 import shutil
 import unicodedata
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 from swordplay.core.errors import SwordplayError
 from swordplay.core.names import unknown
@@ -75,16 +77,24 @@ def decode(data: bytes) -> str:
 
 
 def write_atomically(file: File, data: bytes | str) -> None:
-    """Replace `file` in one step, so that a crash or a full disk leaves the old one whole."""
-    path = Path(file).resolve()
-    draft = path.parent / f".{path.name}.{uuid.uuid4().hex[:8]}.tmp"
+    with replacing(file) as stream:
+        stream.write(data.encode() if isinstance(data, str) else data)
+
+
+@contextmanager
+def replacing(file: File) -> Iterator[IO[bytes]]:
+    """A stream that replaces `file` in one step, so that a crash or a full disk leaves the old one whole."""
     try:
-        if path.exists() and not path.is_file():
-            raise SwordplayError(f"{file}: cannot be written: it is not an ordinary file")
+        if Path(file).exists() and not Path(file).is_file():  # such as /dev/stdout; a folder is refused here
+            with Path(file).open("wb") as stream:
+                yield stream
+            return
+        path = Path(file).resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.parent / f".{uuid.uuid4().hex[:12]}.tmp"
         try:
             with draft.open("wb") as stream:
-                stream.write(data.encode() if isinstance(data, str) else data)
+                yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
             if path.exists():
