@@ -47,7 +47,7 @@ cdef class Surface:
     cdef double gap(self, int edge, double x, double y) noexcept nogil
     cdef int column(self, double x) noexcept nogil
     cdef int row(self, double y) noexcept nogil
-    cdef bint stand(self, double x, double y, double z, double rise, AreaMask barred) noexcept nogil
+    cpdef bint stand(self, double x, double y, double z, double rise, AreaMask barred) noexcept nogil
     cdef void scan(self, double x, double y, double z, AreaMask barred, Ints islands, int island) noexcept nogil
     cdef void consider(self, int polygon, double x, double y, double z) noexcept nogil
     cdef int way_out(self, int polygon, double x, double y, double to_x, double to_y) noexcept nogil
