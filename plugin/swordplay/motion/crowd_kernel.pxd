@@ -1,0 +1,31 @@
+cimport cython
+from libc.math cimport fabs
+
+from swordplay.core.arrays cimport Bytes, Doubles, Doubles2
+from swordplay.core.grid_kernel cimport Grid
+from swordplay.motion.avoidance_kernel cimport Avoidance
+from swordplay.motion.pilot_kernel cimport CHASE, IDLE, NO_NEWS, Pilot
+from swordplay.motion.walker_kernel cimport Walker, heading_of
+
+cdef enum:
+    X, Y, Z
+cdef enum:
+    RIGHT, FORWARD
+
+
+@cython.final
+cdef class Crowd:
+    cdef list pilots, walkers
+    cdef Pilot nobody
+    cdef int count
+    cdef Avoidance avoidance
+    cdef Doubles2 position, velocity, move_input, local_velocity, shove
+    cdef Doubles heading, radius, height, submerged, turn_rate, held_heading
+    cdef Bytes alive, pinned, medium
+
+    cpdef void read(self, Pilot pilot, Walker walker) noexcept nogil
+    cdef void decide(self, Pilot pilot, Walker walker, Grid grid, double now, double dt) noexcept
+    cdef void choose_facing(self, Pilot pilot, Walker walker) noexcept
+    cdef void separate(self, Grid grid, double now, double dt) noexcept
+    cdef void write(self, Walker walker, double dt) noexcept nogil
+    cpdef void write_place(self, Walker walker) noexcept nogil

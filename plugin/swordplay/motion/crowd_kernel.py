@@ -1,0 +1,194 @@
+"""One tick of movement for everybody: decide, move, part, then report.
+
+All decide before any moves, so the order of slots favours nobody.
+"""
+
+from typing import Any
+
+import cython
+
+if not cython.compiled:
+    from math import fabs
+
+    from swordplay.core.grid_kernel import Grid
+    from swordplay.motion.avoidance_kernel import Avoidance
+    from swordplay.motion.pilot_kernel import CHASE, IDLE, NO_NEWS, Pilot
+    from swordplay.motion.walker_kernel import Walker, heading_of
+
+    X, Y, Z = range(3)
+    RIGHT, FORWARD = range(2)
+
+PASSES = cython.declare(cython.int, 4)  # of pushing apart, at most
+STEADYING = cython.declare(cython.double, 0.05)  # seconds over which the feet follow the velocity
+
+
+class Crowd:
+    def __init__(self, margin: cython.double) -> None:
+        self.nobody = Pilot(Walker(-1, False, False))  # fills the empty slots
+        self.pilots: list[Any] = []  # by slot
+        self.walkers: list[Any] = []
+        self.count = 0  # one past the highest slot ever used
+        self.avoidance = Avoidance(self.walkers, margin)
+
+    def bind(self, bodies: Any, motion: Any) -> None:
+        """Take up the arrays, all by slot, whenever they have grown."""
+        self.position, self.velocity, self.heading = bodies.position, bodies.velocity, bodies.heading
+        self.radius, self.height, self.move_input = bodies.radius, bodies.height, bodies.move_input
+        self.alive, self.pinned = bodies.alive, bodies.pinned
+        self.medium, self.submerged = bodies.medium, bodies.submerged
+        self.local_velocity, self.turn_rate = motion.local_velocity, motion.turn_rate
+        self.shove, self.held_heading = motion.shove, motion.held_heading
+        more = bodies.capacity - len(self.pilots)
+        self.pilots += [self.nobody] * more
+        self.walkers += [self.nobody.walker] * more
+        self.avoidance = Avoidance(self.walkers, self.avoidance.margin)
+        for slot in range(self.count):
+            walker: Walker = self.walkers[slot]
+            walker.neighbours = walker.close = 0
+            walker.look_at = 0.0
+
+    def add(self, pilot: Pilot) -> None:
+        slot: cython.int = pilot.walker.slot
+        self.pilots[slot], self.walkers[slot] = pilot, pilot.walker
+        self.count = max(self.count, slot + 1)
+
+    def remove(self, gone: cython.int) -> None:
+        """Empty a slot, and let nobody go on chasing or facing whoever takes it next."""
+        slot: cython.int
+        self.pilots[gone], self.walkers[gone] = self.nobody, self.nobody.walker
+        for slot in range(self.count):
+            pilot = cython.cast(Pilot, self.pilots[slot])
+            if pilot.target == gone:
+                pilot.begin(IDLE)
+            if pilot.faced == gone:
+                pilot.faced = -1
+            if pilot.walker.opponent == gone:
+                pilot.walker.opponent = -1
+
+    def advance(
+        self, grid: Grid, largest_radius: cython.double, now: cython.double, dt: cython.double
+    ) -> list[int]:
+        """Move everybody, and return the slots whose pilots have news."""
+        slot: cython.int
+        self.avoidance.largest_radius = largest_radius
+        for slot in range(self.count):
+            pilot = cython.cast(Pilot, self.pilots[slot])
+            if pilot is not self.nobody:
+                self.read(pilot, pilot.walker)
+        for slot in range(self.count):
+            pilot = cython.cast(Pilot, self.pilots[slot])
+            if pilot is not self.nobody:
+                self.decide(pilot, pilot.walker, grid, now, dt)
+        for slot in range(self.count):
+            pilot = cython.cast(Pilot, self.pilots[slot])
+            if pilot.crossing > 0:
+                pilot.cross(dt)
+            elif pilot.walker.go_x != 0 or pilot.walker.go_y != 0:
+                pilot.walker.shift(pilot.walker.go_x * dt, pilot.walker.go_y * dt)
+        self.separate(grid, now, dt)
+        reporting = []
+        for slot in range(self.count):
+            pilot = cython.cast(Pilot, self.pilots[slot])
+            if pilot is self.nobody:
+                continue
+            if pilot.crossing == 0:
+                pilot.walker.settle(dt)
+            self.write(pilot.walker, dt)
+            if pilot.news == NO_NEWS and pilot.walker.solid and not pilot.walker.pinned:
+                pilot.judge(now, dt)
+                if pilot.news == NO_NEWS and pilot.walker.blocker >= 0:
+                    pilot.meet(cython.cast(Pilot, self.pilots[pilot.walker.blocker]))
+            if pilot.news != NO_NEWS:
+                reporting.append(slot)
+        return reporting
+
+    def read(self, pilot: Pilot, walker: Walker) -> None:
+        """Take in what other systems may have changed."""
+        slot: cython.int = walker.slot
+        solid: cython.bint = self.alive[slot] and pilot.crossing == 0
+        if solid != walker.solid or self.radius[slot] != walker.radius:
+            walker.restless, walker.look_at = True, 0.0
+        walker.solid, walker.pinned = solid, self.pinned[slot] or not solid
+        walker.radius, walker.height = self.radius[slot], self.height[slot]
+        walker.firm = walker.pinned or walker.max_speed == 0 or walker.opponent >= 0 or pilot.order == CHASE
+        if self.heading[slot] != walker.heading:
+            walker.set_heading(self.heading[slot])
+        walker.from_x, walker.from_y, walker.from_z = walker.x, walker.y, walker.z
+        walker.turned, walker.blocker = 0.0, -1
+        pilot.news, pilot.steering = NO_NEWS, False
+
+    def decide(self, pilot: Pilot, walker: Walker, grid: Grid, now: cython.double, dt: cython.double) -> None:
+        slot: cython.int = walker.slot
+        walker.rest()
+        if walker.pinned:
+            pilot.step_left = pilot.watch.stalled = 0.0
+        else:
+            pilot.steer(cython.cast(Walker, self.walkers[pilot.target]) if pilot.target >= 0 else walker, dt)
+            self.choose_facing(pilot, walker)
+        right, forward = self.shove[slot, RIGHT] / dt, self.shove[slot, FORWARD] / dt
+        self.shove[slot, RIGHT] = self.shove[slot, FORWARD] = 0.0
+        shoved: cython.bint = 0 < fabs(right) + fabs(forward) < 1e4
+        if walker.solid and (walker.pace > 0 or shoved):
+            self.avoidance.look(walker, grid, now)
+        walker.drive(dt)
+        if shoved:
+            walker.go_x += forward * walker.ahead_x + right * walker.ahead_y
+            walker.go_y += forward * walker.ahead_y - right * walker.ahead_x
+        if walker.solid and (walker.go_x != 0 or walker.go_y != 0):
+            self.avoidance.give_way(walker)
+
+    def choose_facing(self, pilot: Pilot, walker: Walker) -> None:
+        if fabs(self.held_heading[walker.slot]) < 1e9:  # NaN while none is held
+            walker.faces, walker.facing = True, self.held_heading[walker.slot]
+        elif pilot.faced >= 0:
+            other = cython.cast(Walker, self.walkers[pilot.faced])
+            if other.x != walker.x or other.y != walker.y:
+                walker.faces, walker.facing = True, heading_of(other.x - walker.x, other.y - walker.y)
+
+    def separate(self, grid: Grid, now: cython.double, dt: cython.double) -> None:
+        """Only bodies that have moved can have come to overlap, so a standing crowd costs nothing."""
+        _sweep: cython.int
+        slot: cython.int
+        for _sweep in range(PASSES):
+            pushed: cython.bint = False
+            for slot in range(self.count):
+                walker = cython.cast(Walker, self.walkers[slot])
+                if walker.restless and walker.solid:
+                    if now >= walker.look_at:
+                        self.avoidance.look(walker, grid, now)
+                    pushed |= self.avoidance.push_apart(walker, dt)
+            if not pushed:
+                return
+
+    def write(self, walker: Walker, dt: cython.double) -> None:
+        slot: cython.int = walker.slot
+        east, north = (walker.x - walker.from_x) / dt, (walker.y - walker.from_y) / dt
+        walker.velocity_x, walker.velocity_y = east, north
+        walker.plan_x, walker.plan_y = walker.last_x, walker.last_y
+        self.velocity[slot, X], self.velocity[slot, Y] = east, north
+        self.velocity[slot, Z] = (walker.z - walker.from_z) / dt
+        self.heading[slot], self.turn_rate[slot] = walker.heading, walker.turned / dt
+        effort = walker.pace / walker.max_speed if walker.max_speed > 0 else 0.0
+        self.move_input[slot, RIGHT] = effort * (
+            walker.way_x * walker.ahead_y - walker.way_y * walker.ahead_x
+        )
+        self.move_input[slot, FORWARD] = effort * (
+            walker.way_x * walker.ahead_x + walker.way_y * walker.ahead_y
+        )
+        if walker.pinned:
+            east = north = 0.0
+        share = dt / (STEADYING + dt)
+        walker.shown_right += share * (east * walker.ahead_y - north * walker.ahead_x - walker.shown_right)
+        walker.shown_forward += share * (
+            east * walker.ahead_x + north * walker.ahead_y - walker.shown_forward
+        )
+        if fabs(walker.shown_right) + fabs(walker.shown_forward) < 1e-3:
+            walker.shown_right = walker.shown_forward = 0.0
+        self.local_velocity[slot, RIGHT] = walker.shown_right
+        self.local_velocity[slot, FORWARD] = walker.shown_forward
+        self.write_place(walker)
+
+    def write_place(self, walker: Walker) -> None:
+        slot: cython.int = walker.slot
+        self.position[slot, X], self.position[slot, Y], self.position[slot, Z] = walker.x, walker.y, walker.z
+        self.medium[slot], self.submerged[slot] = walker.medium, walker.submerged

@@ -1,0 +1,356 @@
+"""Carrying out one walker's order from tick to tick. Whatever needs Python is left in `news`."""
+
+from __future__ import annotations
+
+import cython
+
+if not cython.compiled:
+    from math import acos, copysign, cos, fabs, sin, sqrt
+
+    from swordplay.core.arrays import Doubles2
+    from swordplay.motion.route_kernel import Route, Watch
+    from swordplay.motion.walker_kernel import WATER, Walker, heading_of, wrapped
+
+    IDLE, MANUAL, TRAVEL, CHASE = range(4)  # as mover.Order
+    NO_NEWS, WANTS_PATH, AT_END, JOINED, OCCUPIED, BLOCKED, STUCK, LANDED = range(8)  # as mover.News
+
+RADIANS = cython.declare(cython.double, 0.017453292519943295)
+ARRIVAL = cython.declare(cython.double, 0.46)  # metres from the last waypoint
+REPLAN = cython.declare(cython.double, 0.14)  # metres that a destination may move
+NEW_TRIP = cython.declare(cython.double, 3.0)  # metres; a destination this far from the last is a new order
+REVIEW = cython.declare(cython.double, 0.25)  # seconds between the reaction ticks of a walker with no AI
+LONGEST_HORIZON = cython.declare(cython.double, 2.0)  # seconds
+QUEUE_PATIENCE = cython.declare(
+    cython.double, 1.0
+)  # seconds for which a queue that moved counts as advancing
+MOST_EVASIONS = cython.declare(cython.int, 7)  # futile ones in a row, before a trip is given up
+
+
+class Pilot:
+    def __init__(self, walker: Walker) -> None:
+        self.walker = walker
+        self.route = Route(walker)
+        self.watch = Watch()
+        self.order, self.news = IDLE, NO_NEWS
+        self.target = self.faced = -1  # slots: whom it chases, and whom it turns to
+        self.input_right = self.input_forward = 0.0
+        self.step_right = self.step_forward = self.step_left = 0.0  # a timed step, and its seconds
+
+        self.goal_x = self.goal_y = self.goal_z = 0.0  # the destination
+        self.planned_x = self.planned_y = self.planned_z = 0.0  # what it was when the route was made
+        self.planned = self.doubted = False  # doubted: the mesh or its place on it has changed since
+        self.wants_path = self.searching = self.fell_short = False  # searching: in the queue
+        self.ends_at_goal = True  # and not at a link or the end of a leg
+        self.tolerance = 0.0  # metres
+        self.effort = 1.0  # of the top speed
+        self.review_in = 0.0  # seconds
+        self.steering = False  # whether it made for the route's aim this tick
+        self.distance = 0.0  # metres to it before the move
+        self.early = 0.0  # seconds before the tick's end at which it arrived
+
+        self.gap = 0.0  # metres between the bodies that a chase closes to
+        self.has_bearing = self.in_view = self.settled = False
+        self.bearing = 0.0  # the heading from the target to the place beside it
+        self.bearing_rest = 0.0  # seconds for which a place that proved blocked is not tried
+
+        self.crossing = self.crossed = 0.0  # seconds that a link takes, and the fraction done
+        self.takeoff_x = self.takeoff_y = self.takeoff_z = 0.0
+        self.landing_x = self.landing_y = self.landing_z = self.arc = 0.0
+
+    def begin(self, order: cython.int) -> None:
+        self.order, self.target = order, -1
+        self.planned = self.in_view = self.settled = self.wants_path = self.fell_short = False
+        self.bearing_rest = self.review_in = 0.0
+        self.walker.arrival = 0
+        self.route.clear()
+        self.watch.reset()
+
+    def move(self, right: cython.double, forward: cython.double) -> None:
+        self.begin(MANUAL if right != 0 or forward != 0 else IDLE)
+        self.input_right, self.input_forward = right, forward
+
+    def step(self, right: cython.double, forward: cython.double, seconds: cython.double) -> None:
+        self.step_right, self.step_forward, self.step_left = right, forward, seconds
+
+    def go_to(
+        self,
+        x: cython.double,
+        y: cython.double,
+        z: cython.double,
+        tolerance: cython.double,
+        effort: cython.double,
+    ) -> bool:
+        """True for a new trip. A destination that only drifts waits for the next reaction tick."""
+        fresh: cython.bint = (
+            self.order != TRAVEL or (x - self.goal_x) ** 2 + (y - self.goal_y) ** 2 > NEW_TRIP**2
+        )
+        self.goal_x, self.goal_y, self.goal_z, self.tolerance, self.effort = x, y, z, tolerance, effort
+        if fresh:
+            self.begin(TRAVEL)
+        return fresh
+
+    def chase(
+        self, target: cython.int, gap: cython.double, has_bearing: cython.bint, bearing: cython.double
+    ) -> None:
+        if target != self.target:
+            self.begin(CHASE)
+        self.target, self.gap, self.has_bearing, self.bearing = target, gap, has_bearing, bearing
+        self.tolerance, self.effort = 0.0, 1.0
+
+    def take_route(self, points: Doubles2, ends_at_goal: cython.bint) -> None:
+        self.route.take(points)
+        self.mark_planned()
+        self.in_view, self.ends_at_goal = False, ends_at_goal
+        self.fell_short = self.fell_short and not ends_at_goal
+
+    def finish(self, reached: cython.bint) -> None:
+        """End a trip. A chase waits where it is, until its target moves."""
+        if self.order == TRAVEL:
+            self.begin(IDLE)
+            self.walker.arrival = 1
+        self.route.clear()
+        self.fell_short = not reached
+
+    def forget_route(self) -> None:
+        self.route.clear()
+        self.planned = self.in_view = False
+        self.review_in = 0.0
+
+    def doubt_route(self) -> None:
+        """Keep walking, but plan again as soon as possible."""
+        self.doubted, self.review_in = True, 0.0
+
+    def take_link(
+        self, x: cython.double, y: cython.double, z: cython.double, seconds: cython.double, arc: cython.double
+    ) -> None:
+        """Leave the mesh for a point, rising `arc` metres above the straight line half-way."""
+        self.takeoff_x, self.takeoff_y, self.takeoff_z = self.walker.x, self.walker.y, self.walker.z
+        self.landing_x, self.landing_y, self.landing_z = x, y, z
+        self.crossing, self.crossed, self.arc = seconds, 0.0, arc
+        self.route.clear()
+
+    def reconsider(self) -> None:
+        """Review the way at the next tick. The pilot's own timer stays out of step with the AI's."""
+        self.review_in = -1.0
+
+    def review(self) -> None:
+        """A reaction tick: go straight if that is possible, and otherwise see whether to search."""
+        self.review_in = 1.6 * REVIEW if self.review_in <= -1.0 else REVIEW
+        stale: cython.bint = not self.planned or self.doubted or self.goal_moved()
+        if not stale and self.route.count > 0:
+            stale = not self.route.repair()
+        if not stale:
+            return
+        self.in_view = self.walker.sees(self.goal_x, self.goal_y, self.goal_z, self.walker.slow)
+        if self.in_view:
+            self.route.straight_to(self.goal_x, self.goal_y, self.goal_z)
+            self.mark_planned()
+            self.ends_at_goal, self.fell_short = True, False
+        else:
+            self.wants_path = True
+
+    def goal_moved(self) -> cython.bint:
+        squared = (self.goal_x - self.planned_x) ** 2 + (self.goal_y - self.planned_y) ** 2
+        up = fabs(self.goal_z - self.planned_z)
+        if self.walker.flies or self.walker.medium == WATER:
+            squared += up * up
+        return squared > REPLAN**2 or up > self.walker.height
+
+    def mark_planned(self) -> None:
+        self.planned_x, self.planned_y, self.planned_z, self.planned = (
+            self.goal_x,
+            self.goal_y,
+            self.goal_z,
+            True,
+        )
+        self.doubted = self.wants_path = False
+
+    def steer(self, target: Walker, dt: cython.double) -> None:
+        """Say what the walker wants this tick. `target` matters only to a chase."""
+        if self.order == CHASE:
+            self.goal_x, self.goal_y, self.goal_z = target.x, target.y, target.z
+        if self.order >= TRAVEL:
+            if self.review_in <= 0:
+                self.review()
+            self.review_in = max(self.review_in - dt, 0.0)
+        if self.step_left > 1e-9:
+            share = min(self.step_left / dt, 1.0)
+            self.step_left -= dt
+            self.push(self.step_right * share, self.step_forward * share)
+        elif self.order == MANUAL:
+            self.push(self.input_right, self.input_forward)
+        elif self.order == CHASE:
+            self.pursue(target, dt)
+        elif self.order == TRAVEL and self.route.count > 0:
+            self.follow(dt)
+        if self.watch.evading > 0:
+            self.sidle(dt)
+
+    def push(self, right: cython.double, forward: cython.double) -> None:
+        """Move in the body's own frame, without turning."""
+        length = sqrt(right * right + forward * forward)
+        if length > 0:
+            self.walker.way_x = (forward * self.walker.ahead_x + right * self.walker.ahead_y) / length
+            self.walker.way_y = (forward * self.walker.ahead_y - right * self.walker.ahead_x) / length
+            self.walker.pace = self.walker.top_speed() * min(length, 1.0)
+            self.walker.faces, self.walker.facing = True, self.walker.heading
+
+    def head_for(self, pace: cython.double, dt: cython.double) -> None:
+        """Make for the route's aim, sharing a swimmer's or flier's speed between along and up."""
+        east, north = self.route.aim_x - self.walker.x, self.route.aim_y - self.walker.y
+        along, up = sqrt(east * east + north * north), self.route.rise_to(self.route.aim)
+        self.distance = sqrt(along * along + up * up)
+        if self.distance < 1e-9 or pace <= 0:
+            return
+        rate = min(pace / self.distance, 1.0 / dt)
+        self.walker.rise, self.steering = rate * up, True
+        if along > 1e-6:
+            self.walker.way_x, self.walker.way_y = east / along, north / along
+            self.walker.pace, self.walker.corner_distance, self.walker.avoids = rate * along, along, True
+            self.walker.horizon = min(self.time_to_arrival(dt), LONGEST_HORIZON)
+
+    def time_to_arrival(self, dt: cython.double) -> cython.double:
+        if self.order < TRAVEL or self.walker.max_speed == 0:
+            return 0.0
+        distance = sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2)
+        tolerance = max(ARRIVAL, self.tolerance)
+        if self.route.count > 0:
+            distance = self.route.distance_to(self.route.next)
+            if self.route.next < self.route.count - 1:
+                tolerance = self.route.tolerance(dt)
+        return max(distance - tolerance, 0.0) / self.walker.max_speed
+
+    def follow(self, dt: cython.double) -> None:
+        self.route.follow(dt)
+        if self.left_to_go() > 0:
+            self.head_for(self.effort * self.walker.top_speed(), dt)
+
+    def pursue(self, target: Walker, dt: cython.double) -> None:
+        """Close to the gap, then stand until the target has clearly left it, which stops any shuffling."""
+        east, north = target.x - self.walker.x, target.y - self.walker.y
+        distance = sqrt(east * east + north * north) + 1e-9
+        excess = distance - self.walker.radius - target.radius - self.gap
+        if self.walker.flies or self.walker.medium == WATER:
+            excess = (
+                max(excess, fabs(self.route.rise_to(1)) - 0.25 * self.walker.height)
+                if self.in_view
+                else excess
+            )
+        self.bearing_rest -= dt
+        if not self.in_view:
+            self.settled = False
+            if self.route.count > 0 and not (self.route.on_last_leg() and self.ends_at_goal and excess <= 0):
+                self.follow(dt)
+            return
+        error = excess
+        self.route.straight_to(target.x, target.y, target.z)
+        if self.has_bearing and self.bearing_rest <= 0 and excess < 3.0:
+            error = self.take_place(target, distance)
+            if self.settled:
+                error = max(excess, error - 0.4)
+        receding = max((target.velocity_x * east + target.velocity_y * north) / distance, 0.0)
+        if self.settled:
+            self.settled = error < min(0.1 + 0.2 * self.gap, 0.5)
+        else:
+            self.settled = error < (0.1 if error > excess else 0.0) and excess <= 0 and receding < 0.3
+        if not self.settled:
+            self.head_for(min((max(error, 0.0) + 0.08) / 0.12 + receding, self.walker.top_speed()), dt)
+        if self.settled or (error < 1.0 and self.watch.sidesteps):
+            self.walker.faces, self.walker.facing = True, heading_of(east, north)
+
+    def take_place(self, target: Walker, distance: cython.double) -> cython.double:
+        """Aim for the place at `bearing`, round the target if need be, and return how far off it is."""
+        bodies = self.walker.radius + target.radius
+        ring = bodies + min(max(distance - bodies, 0.7 * self.gap), 0.9 * self.gap)
+        here = heading_of(self.walker.x - target.x, self.walker.y - target.y)
+        round_by = wrapped(self.bearing - here) * RADIANS
+        orbit = max(ring, bodies + 0.3)
+        tangent = max(acos(min(orbit / distance, 1.0)), 0.6)
+        beyond = max(fabs(round_by) - tangent, 0.0) * orbit
+        if beyond > 0:
+            round_by, ring = copysign(tangent, round_by), orbit
+        angle = here * RADIANS + round_by
+        self.route.straight_to(target.x - ring * sin(angle), target.y + ring * cos(angle), target.z)
+        return self.route.distance_to(1) + beyond
+
+    def sidle(self, dt: cython.double) -> None:
+        """Swap the wanted direction for the evasion's."""
+        self.watch.evading = self.watch.evading - dt if self.watch.evading > dt + 1e-9 else 0.0
+        if not self.steering:
+            return
+        east, north = self.walker.way_x, self.walker.way_y
+        self.walker.way_x = self.watch.forward * east + self.watch.right * north
+        self.walker.way_y = self.watch.forward * north - self.watch.right * east
+        self.walker.pace = self.effort * self.walker.top_speed()
+        self.walker.avoids = False
+        if self.watch.sidesteps or self.watch.forward < 0:
+            self.walker.faces, self.walker.facing = True, heading_of(east, north)
+
+    def cross(self, dt: cython.double) -> None:
+        """Move along a link, which nothing interrupts."""
+        self.crossed = min(self.crossed + dt / self.crossing, 1.0)
+        done = self.crossed
+        east, north = self.landing_x - self.takeoff_x, self.landing_y - self.takeoff_y
+        self.walker.x, self.walker.y = self.takeoff_x + done * east, self.takeoff_y + done * north
+        self.walker.z = (
+            self.takeoff_z + done * (self.landing_z - self.takeoff_z) + 4 * self.arc * done * (1 - done)
+        )
+        if east * east + north * north > 0.01:
+            self.walker.turn(heading_of(east, north), dt)
+        if done == 1.0:
+            self.crossing = 0.0
+            self.walker.place(self.landing_x, self.landing_y, self.landing_z, 1e7)
+            self.news = LANDED
+
+    def judge(self, now: cython.double, dt: cython.double) -> None:
+        """After the move: has it arrived, and is it getting anywhere?"""
+        if self.wants_path and not self.searching:
+            self.news = WANTS_PATH
+            return
+        if self.route.count > 0 and not (self.order == CHASE and self.in_view) and self.left_to_go() <= 0:
+            self.early = (
+                min(-self.left_to_go() / self.walker.pace, dt)
+                if self.steering and self.walker.pace > 0
+                else 0.0
+            )
+            self.news = AT_END
+            return
+        if not self.steering:
+            self.watch.stalled = 0.0
+            return
+        if self.walker.pivoting:
+            return
+        progress = self.distance - self.route.distance_to(self.route.aim)
+        threshold = 0.5 * sqrt(self.walker.pace**2 + self.walker.rise**2) * dt
+        self.walker.advanced_at = (
+            now if progress >= threshold else max(self.walker.advanced_at, self.walker.queued_at)
+        )
+        if self.watch.is_stuck(progress, threshold, now - self.walker.queued_at < QUEUE_PATIENCE, dt):
+            self.watch.evade()
+            self.news = BLOCKED if self.watch.futile > MOST_EVASIONS and self.order == TRAVEL else STUCK
+            self.doubted = not self.route.sees(self.route.aim)
+        elif self.watch.stalled > 0.5 and self.has_bearing and self.bearing_rest <= 0:
+            self.bearing_rest = 3.0
+
+    def left_to_go(self) -> cython.double:
+        """Metres until the route counts as ended."""
+        left = 1e9
+        up = self.goal_z - self.walker.z
+        if self.route.on_last_leg():
+            left = self.route.distance_to(self.route.aim) - ARRIVAL
+        if self.tolerance > 0:
+            away = sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2 + up * up)
+            left = min(left, away - self.tolerance)
+        return left
+
+    def meet(self, other: Pilot) -> None:
+        """End a trip whose destination is already held by `other`, which stands in the way."""
+        if self.order != TRAVEL or not self.route.on_last_leg():
+            return
+        apart = sqrt((other.goal_x - self.goal_x) ** 2 + (other.goal_y - self.goal_y) ** 2)
+        off_goal = sqrt((other.walker.x - self.goal_x) ** 2 + (other.walker.y - self.goal_y) ** 2)
+        if other.walker.arrival and apart < 0.5 * self.walker.radius:
+            if self.watch.stalled > 0.4 or self.distance < 3 * self.walker.radius:
+                self.news = JOINED if self.ends_at_goal else AT_END
+        elif other.walker.firm and off_goal + ARRIVAL < self.walker.radius + other.walker.radius:
+            self.news = OCCUPIED

@@ -1,0 +1,193 @@
+"""Following a list of waypoints, and noticing when that gets nowhere."""
+
+from typing import Any
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from math import fabs, sqrt
+
+    from swordplay.core.arrays import Doubles2
+    from swordplay.motion.walker_kernel import WATER, Walker
+
+    X, Y, Z = range(3)
+
+BERTH = cython.declare(cython.double, 0.12)  # metres by which corners are given room
+ASTRAY = cython.declare(cython.double, 0.15)  # metres off the line at which the way is checked
+STUCK_AFTER = cython.declare(cython.double, 1.5)  # seconds
+EVASION = cython.declare(cython.double, 1.0)  # seconds
+WORTHWHILE = cython.declare(cython.double, 0.25)  # metres that an evasion must win
+
+
+class Route:
+    """A waypoint is dropped early, but steered for until the one after it is in view.
+
+    Otherwise a walker would make for the next one through the wall that the corner goes round.
+    """
+
+    def __init__(self, walker: Walker) -> None:
+        self.walker = walker
+        self.points = np.zeros((2, 3))  # (at least `count`, X Y Z) metres; the first is the start
+        self.count = 0
+        self.next = 0  # the first waypoint not yet dropped
+        self.aim = 0  # the waypoint steered for
+        self.aim_x = self.aim_y = self.aim_z = 0.0
+
+    def take(self, points: Doubles2) -> None:
+        """Follow points from the walker's place. The array becomes the route's own."""
+        index: cython.int
+        if points.shape[0] < 2:
+            self.clear()
+            return
+        self.points, self.count, self.next = points, points.shape[0], 1
+        for index in range(1, self.count - 1):
+            self.widen_corner(index)
+        self.aim_at(1)
+
+    def remaining(self) -> Any:
+        return np.array(self.points[self.next : self.count])
+
+    def crosses(
+        self, west: cython.double, south: cython.double, east: cython.double, north: cython.double
+    ) -> bool:
+        """Whether the bounds of any stretch still ahead touch a rectangle."""
+        index: cython.int
+        x, y = self.walker.x, self.walker.y
+        for index in range(self.aim, self.count):
+            to_x, to_y = self.points[index, X], self.points[index, Y]
+            if (
+                min(x, to_x) <= east
+                and max(x, to_x) >= west
+                and min(y, to_y) <= north
+                and max(y, to_y) >= south
+            ):
+                return True
+            x, y = to_x, to_y
+        return False
+
+    def clear(self) -> None:
+        self.count = self.next = self.aim = 0
+
+    def straight_to(self, x: cython.double, y: cython.double, z: cython.double) -> None:
+        self.points[0, X], self.points[0, Y], self.points[0, Z] = self.walker.x, self.walker.y, self.walker.z
+        self.points[1, X], self.points[1, Y], self.points[1, Z] = x, y, z
+        self.count, self.next = 2, 1
+        self.aim_at(1)
+
+    def widen_corner(self, index: cython.int) -> None:
+        """Move a corner a little way out from its wall, so that walkers do not scrape along it."""
+        x, y = self.points[index, X], self.points[index, Y]
+        in_x, in_y = x - self.points[index - 1, X], y - self.points[index - 1, Y]
+        out_x, out_y = self.points[index + 1, X] - x, self.points[index + 1, Y] - y
+        before, after = sqrt(in_x**2 + in_y**2) + 1e-9, sqrt(out_x**2 + out_y**2) + 1e-9
+        east, north = in_x / before - out_x / after, in_y / before - out_y / after
+        bend = sqrt(east**2 + north**2)
+        if self.walker.surface is None or bend < 0.01:
+            return
+        east, north = east * BERTH / bend, north * BERTH / bend
+        polygon: cython.int = self.walker.surface.locate(
+            x + 2 * east, y + 2 * north, self.points[index, Z], 0.0, 0.5, self.walker.barred
+        )
+        if polygon >= 0:
+            self.points[index, X], self.points[index, Y] = x + east, y + north
+
+    def aim_at(self, index: cython.int) -> None:
+        self.aim, self.next = index, max(self.next, index)
+        self.aim_x, self.aim_y, self.aim_z = (
+            self.points[index, X],
+            self.points[index, Y],
+            self.points[index, Z],
+        )
+
+    def rise_to(self, index: cython.int) -> cython.double:
+        """How far up a waypoint is. Walkers ignore height, and swimmers dive only for the last one."""
+        if self.walker.flies:
+            return max(self.points[index, Z], self.walker.ground) - self.walker.z
+        if self.walker.medium != WATER:
+            return 0.0
+        level = self.points[index, Z] if index == self.count - 1 else self.walker.ceiling
+        return min(max(level, self.walker.ground), self.walker.ceiling) - self.walker.z
+
+    def distance_to(self, index: cython.int) -> cython.double:
+        east, north = self.points[index, X] - self.walker.x, self.points[index, Y] - self.walker.y
+        return sqrt(east * east + north * north + self.rise_to(index) ** 2)
+
+    def sees(self, index: cython.int) -> cython.bint:
+        return self.walker.sees(
+            self.points[index, X], self.points[index, Y], self.points[index, Z], self.walker.barred
+        )
+
+    def on_last_leg(self) -> cython.bint:
+        return self.aim == self.count - 1
+
+    def tolerance(self, dt: cython.double) -> cython.double:
+        return max(0.014, 2 * self.walker.max_speed * dt + 1.2 * self.walker.radius)
+
+    def follow(self, dt: cython.double) -> None:
+        while self.next < self.count - 1 and self.distance_to(self.next) < self.tolerance(dt):
+            self.next += 1
+        while self.aim < self.next and (
+            self.distance_to(self.aim) <= max(self.walker.max_speed * dt, 0.03) or self.sees(self.aim + 1)
+        ):
+            self.aim_at(self.aim + 1)
+
+    def repair(self) -> cython.bint:
+        """For a walker that was pushed off its line: cut a corner if it can. False if it has lost the way."""
+        along_x = self.aim_x - self.points[self.aim - 1, X]
+        along_y = self.aim_y - self.points[self.aim - 1, Y]
+        aside = along_x * (self.walker.y - self.aim_y) - along_y * (self.walker.x - self.aim_x)
+        if fabs(aside) < ASTRAY * sqrt(along_x**2 + along_y**2):
+            return True
+        after: cython.int = self.aim + 1
+        if after < self.count and self.walker.sees(
+            self.points[after, X], self.points[after, Y], self.points[after, Z], self.walker.slow
+        ):
+            self.aim_at(after)
+            return True
+        return self.sees(self.aim)
+
+
+class Watch:
+    """Stuck detection. Progress is metres won towards the next waypoint."""
+
+    def __init__(self) -> None:
+        self.sidesteps = self.backs = True  # which evasions the body can animate
+        self.stalled = 0.0  # seconds
+        self.net = 0.0  # progress since the stall began
+        self.gained = 0.0  # progress since the last evasion that helped
+        self.futile = 0  # evasions in a row that did not
+        self.attempt = 0  # eighths of a turn clockwise from forward, of the latest evasion
+        self.evading = 0.0  # seconds left
+        self.right = self.forward = 0.0  # the evasion's direction
+
+    def reset(self) -> None:
+        self.stalled = self.net = self.gained = self.evading = 0.0
+        self.futile = self.attempt = 0
+
+    def is_stuck(
+        self, progress: cython.double, threshold: cython.double, queueing: cython.bint, dt: cython.double
+    ) -> cython.bint:
+        self.gained += progress
+        self.net = self.net + progress if self.stalled > 0 else progress
+        if self.evading > 0 or queueing or (progress >= threshold and self.net >= threshold):
+            self.stalled = 0.0
+        else:
+            self.stalled += dt
+        stuck: cython.bint = self.stalled >= STUCK_AFTER - 1e-9
+        return stuck
+
+    def evade(self) -> None:
+        """Start the next evasion in the cycle that the body can animate."""
+        if self.gained > WORTHWHILE:
+            self.gained, self.futile = 0.0, 0
+        self.futile += 1
+        self.stalled, self.evading = 0.0, EVASION
+        while True:
+            self.attempt = self.attempt % 7 + 1
+            self.right = 0.0 if self.attempt == 4 else 1.0 if self.attempt < 4 else -1.0
+            self.forward = -1.0 if 3 <= self.attempt <= 5 else 0.0 if self.attempt % 2 == 0 else 1.0
+            if self.forward > 0 or (self.backs if self.forward < 0 else self.sidesteps):
+                break
+        length = sqrt(self.right**2 + self.forward**2)
+        self.right, self.forward = self.right / length, self.forward / length

@@ -1,0 +1,22 @@
+"""The numbers that a game may change about movement."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from swordplay.assets.config import Table
+
+
+class MotionSettings(Table):
+    smooth: bool = False
+    """Whether bodies gather speed and turn in arcs, instead of answering at once."""
+    turn_speed: float = Field(default=900.0, gt=0, le=1e5)
+    """Degrees a second, for a body no faster than 2.86 m/s. Faster ones turn faster."""
+    passing_margin: float = Field(default=0.14, ge=0, le=2)
+    """Metres that walkers aim to leave between each other."""
+    paces: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default={"water": 0.5})
+    """The fraction of `max_speed` in each area of the navmesh; 1 if left out. 0 keeps everyone out."""
+    planning_range: float = Field(default=117.0, ge=5, le=1e6)
+    """Metres. A longer trip is planned in legs."""
+    search_budget: int = Field(default=400_000, ge=1000, le=10**9)
+    """Path nodes that may be expanded each simulated second, for each 1,000 fighters or fewer."""

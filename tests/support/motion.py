@@ -1,0 +1,89 @@
+"""Bodies that only move, and small levels for them to move in."""
+
+import math
+
+import numpy as np
+
+from swordplay.core.bodies import Bodies
+from swordplay.core.clock import Clock
+from swordplay.motion.settings import MotionSettings
+from swordplay.motion.system import Motion
+
+TICK = 1 / 60
+
+
+class Yard:
+    """The movement system alone. Each event's `fighter` is its Mover."""
+
+    def __init__(self, mesh=None, **settings):
+        self.mesh, self.bodies, self.clock, self.events = mesh, Bodies(), Clock(), []
+        self.motion = Motion(self.bodies, self.clock, self.events.append, MotionSettings(**settings))
+
+    def add(self, x, y, z=0.0, *, heading=0.0, radius=0.4, height=1.8, speed=4.0, **abilities):
+        slot = self.bodies.add(None, (x, y, z), heading, radius, height)
+        mover = self.motion.add(slot, self.mesh, max_speed=speed, **abilities)
+        self.bodies.owners[slot] = mover
+        return mover
+
+    def remove(self, mover):
+        self.motion.remove(mover)
+        self.bodies.remove(mover.slot)
+
+    def tick(self, dt=TICK):
+        self.motion.advance(dt)
+        self.clock.advance_to(self.clock.now + dt)
+
+    def ticks(self, seconds, dt=TICK):
+        """Yields after each tick."""
+        for _ in range(round(seconds / dt)):
+            self.tick(dt)
+            yield self.clock.now
+
+    def run(self, seconds, dt=TICK):
+        for _ in self.ticks(seconds, dt):
+            pass
+
+    def finish(self, *movers, limit=60.0):
+        """Run until their trips are over."""
+        for _ in self.ticks(limit):
+            if not any(mover.travelling for mover in movers):
+                return
+        raise AssertionError(f"still travelling after {limit} s, at {[self.at(m) for m in movers[:5]]}")
+
+    def at(self, mover):
+        return self.bodies.point(mover.slot)
+
+    def heading(self, mover):
+        return float(self.bodies.heading[mover.slot])
+
+    def velocity(self, mover):
+        return self.bodies.velocity[mover.slot].copy()
+
+    def speed(self, mover):
+        return math.hypot(*self.velocity(mover))
+
+    def gap(self, mover, other):
+        return self.bodies.gap(mover.slot, other.slot)
+
+    def of_kind(self, kind):
+        return [event for event in self.events if event.kind == kind]
+
+
+_CORNERS = np.array([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)])
+_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+_TRIANGLES = np.array([t for a, b, c, d in _FACES for t in ((a, b, c), (a, c, d))])
+
+
+def box(west, south, east, north, low=0.0, high=3.0):
+    return (west, south, low), (east, north, high)
+
+
+def floor(west, south, east, north, level=0.0):
+    return box(west, south, east, north, level - 0.2, level)
+
+
+def level_of(*boxes):
+    """Vertices and triangles."""
+    vertices = [np.where(_CORNERS, high, low) for low, high in boxes]
+    triangles = [_TRIANGLES + 8 * index for index in range(len(boxes))]
+    return np.vstack(vertices).astype(float), np.vstack(triangles)
