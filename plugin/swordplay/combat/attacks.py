@@ -1,0 +1,210 @@
+"""What an attack does when it is released and when it strikes. Each is a new object (ATK-38)."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left, bisect_right
+from typing import TYPE_CHECKING
+
+from swordplay.combat import hits, victims
+from swordplay.combat.controller import FOLLOW_THROUGH, WIND_UP, State
+from swordplay.combat.events import Miss, Reveal, Swish, Use
+from swordplay.combat.moveset import Delivery, Move, Moveset
+from swordplay.combat.settings import between
+from swordplay.combat.timeline import NO_CHARGE, Section
+from swordplay.combat.victims import NOBODY, Escape
+from swordplay.core.checks import Point
+
+if TYPE_CHECKING:
+    from swordplay.combat.combatant import Combatant
+
+_CHEST = 0.7  # of the height
+_WALL_BAND = (0.3, 0.9)  # of the height: a blade meets walls here, and so not floors or ceilings
+_CROSSBOW_LOWERING = 10.0  # it comes down to be reloaded in this much less time than a bow
+
+
+class Attack:
+    def __init__(self, attacker: Combatant, moveset: Moveset, move: Move) -> None:
+        self.attacker = attacker
+        self.weapon = moveset.weapon  # as it was at the start, whatever is reloaded meanwhile
+        self.reach = moveset.reach
+        self.move = move
+        self.wanted_charge: float | None = None  # at which to let go; None while input is held
+        self.link = 0  # how many attacks of a combo came before
+        self.charge = NO_CHARGE
+        self.strength: float | None = None
+        self.size = 0  # of the follow-through
+        self.has_struck = False
+
+    def release(self, charge: float) -> None:
+        """Fix the strength (ATK-05, 06), break invisibility (ATK-10) and swish (ATK-11)."""
+        attacker, combat = self.attacker, self.attacker.combat
+        settings, now = combat.settings, combat.clock.now
+        strength = min(1.0, settings.least_luck + combat.rng.random()) if charge == NO_CHARGE else charge
+        self.charge, self.strength = charge, strength
+        self.size = bisect_right(settings.follow_sizes, strength)
+        if attacker.invisible:
+            attacker.invisible = False
+            combat.emit(Reveal(now, attacker.owner))
+        if self.swishes():
+            volume, pitch = between(settings.swish_volume, strength), between(settings.swish_pitch, strength)
+            combat.emit(Swish(now, attacker.owner, self.move.type, strength, volume, pitch))
+        self.commit()
+
+    def strike_once(self) -> None:
+        if not self.has_struck:
+            self.has_struck = True
+            self.strike()
+
+    def miss(self, escape: Escape) -> None:
+        combat, target = self.attacker.combat, escape.target.owner if escape.target else None
+        facts = (self.weapon.name, self.move.type, self.strength or 0.0, self.charge)
+        combat.emit(Miss(combat.clock.now, self.attacker.owner, *facts, escape.reason, target, escape.by))
+
+    def swishes(self) -> bool:
+        return self.weapon.swish
+
+    def commit(self) -> None:
+        """The attack is released."""
+
+    def sweep(self, time: float) -> None:
+        """The blade passes a sample of its path."""
+
+    def strike(self) -> None:
+        """Playback reaches the strike key."""
+
+    def lean(self, state: State, section: Section, time: float) -> None:
+        """`section` starts to play from `time`."""
+
+    def end(self) -> None:
+        """The attack is over, finished or not."""
+
+
+class Blow(Attack):
+    """Melee that picks its victim on release and hits it at the strike key (ATK-12)."""
+
+    _chosen: Combatant | Escape = NOBODY
+
+    def commit(self) -> None:
+        self._chosen = victims.choose_victim(self.attacker, self.reach)
+
+    def strike(self) -> None:
+        victim = self._chosen
+        if isinstance(victim, Escape):
+            self.miss(victim)
+        elif not victim.alive:
+            self.miss(Escape("dead", victim))
+        elif victim.condition.evading:
+            self.miss(Escape("dodged", victim))
+        elif escape := victims.out_of_reach(self.attacker, victim, self.reach):
+            self.miss(escape)
+        else:
+            self._land(victim, self._point_on(victim))
+
+    def _land(self, victim: Combatant, point: Point) -> bool:
+        bodies = victim.combat.bodies
+        return hits.land(self, victim, point, lambda: bodies.bearing(victim.slot, self.attacker.slot))
+
+    def _point_on(self, victim: Combatant) -> Point:
+        """On the side that faces the attacker, as near to the height of its chest as the victim's own."""
+        bodies = victim.combat.bodies
+        from_x, from_y, chest = bodies.point(self.attacker.slot, _CHEST)
+        x, y, feet = bodies.point(victim.slot)
+        share = bodies.radius.item(victim.slot) / (math.hypot(from_x - x, from_y - y) or math.inf)
+        top = feet + _CHEST * bodies.height.item(victim.slot)
+        return x + (from_x - x) * share, y + (from_y - y) * share, min(max(chest, feet), top)
+
+
+class Sweep(Blow):
+    """Melee that hits what its blade touches between `min hit` and `hit`, each body once."""
+
+    def commit(self) -> None:
+        self._touched: list[Combatant] = []
+        self._escape: Escape | None = None
+        self._is_live = True
+
+    def sweep(self, time: float) -> None:
+        if not self._is_live or self.has_struck:
+            return
+        attacker, combat, bodies = self.attacker, self.attacker.combat, self.attacker.combat.bodies
+        sample = min(bisect_left(self.move.sweep_times, time), len(self.move.sweep_times) - 1)
+        local_base, local_tip = self.move.blade_path[sample].tolist()
+        base, tip = attacker.to_world(local_base), attacker.to_world(local_tip)
+        for share, slot in combat.contacts.along(
+            bodies.grid, bodies.largest_radius, base, tip, self.weapon.thickness
+        ):
+            other = combat.combatants.get(slot)
+            if other and other not in self._touched and victims.may_hit(attacker, other):
+                x, y, z = (between(ends, share) for ends in zip(base, tip, strict=True))
+                self._touch(other, (x, y, z))
+        if local_tip[1] > 0 and self._meets_wall(tip):  # a backswing may brush a wall behind
+            self._is_live, self._escape = False, self._escape or Escape("hit-level")
+
+    def strike(self) -> None:
+        if self._touched:
+            return
+        expected = victims.choose_victim(self.attacker, self.reach)
+        if not isinstance(expected, Escape):
+            expected = Escape("blade-passed", expected)
+        self.miss(expected if expected.reason == "behind-wall" else self._escape or expected)
+
+    def end(self) -> None:
+        self._is_live = False
+
+    def _touch(self, victim: Combatant, point: Point) -> None:
+        if victim.condition.evading:
+            self._escape = Escape("dodged", victim)
+        elif self._is_live and victim.alive and not victims.is_behind_wall(self.attacker, victim):
+            self._touched.append(victim)
+            if not self._land(victim, point) or len(self._touched) >= self.weapon.cleave:
+                self._is_live = False
+
+    def _meets_wall(self, tip: Point) -> bool:
+        combat, slot = self.attacker.combat, self.attacker.slot
+        if combat.sight is None:
+            return False
+        (x, y, lowest), (_, _, highest) = (combat.bodies.point(slot, share) for share in _WALL_BAND)
+        z = min(max(tip[2], lowest), highest)
+        return not combat.sight.clear((x, y, z), (tip[0], tip[1], z))
+
+
+class Shooting(Attack):
+    """A bow, a crossbow or a throw (ATK-27, 30)."""
+
+    def swishes(self) -> bool:
+        return self.weapon.swish and self.weapon.type == "thrown"
+
+    def strike(self) -> None:
+        if self.attacker.hands.spend_round():
+            self.attacker.combat.projectiles.launch(self)
+
+    def lean(self, state: State, section: Section, time: float) -> None:
+        """The share of the aim's pitch that the torso takes, as a line through clip time."""
+        raised = self.move.timeline.min_attack
+        start, slope = 1.0, 0.0
+        if state is WIND_UP and raised is not None and raised > section.start:
+            start, slope = 0.0, 1 / (raised - section.start)
+        elif state is FOLLOW_THROUGH and section.stop > section.start:
+            haste = _CROSSBOW_LOWERING if self.weapon.type == "crossbow" else 1.0
+            slope = -haste / (section.stop - section.start)
+        share = start + slope * (time - section.start)
+        self.attacker.combat.lean(self.attacker.slot, share, slope * self.weapon.speed)
+
+    def end(self) -> None:
+        self.attacker.combat.lean(self.attacker.slot, 0.0, 0.0)
+
+
+class ToolUse(Attack):
+    """ATK-25."""
+
+    def swishes(self) -> bool:
+        return False
+
+    def commit(self) -> None:
+        attacker, combat = self.attacker, self.attacker.combat
+        chosen = victims.choose_victim(attacker, self.reach)
+        target = None if isinstance(chosen, Escape) else chosen.owner
+        combat.emit(Use(combat.clock.now, attacker.owner, self.weapon.name, target))
+
+
+BY_DELIVERY: dict[Delivery, type[Attack]] = {"blow": Blow, "sweep": Sweep, "shot": Shooting, "use": ToolUse}

@@ -1,0 +1,56 @@
+"""Where the weapon is during a clip, sampled from the joints once and never from the pose on screen."""
+
+import numpy as np
+
+from swordplay.anim.sampler import Sampler
+from swordplay.character.character import Character
+from swordplay.combat.casting import Part
+from swordplay.combat.weapons import Weapon
+from swordplay.core.arrays import Doubles, Doubles3
+from swordplay.core.checks import Point
+
+SPACING = 0.1  # metres that the tip may move between two samples of a sweep
+LONGEST_WAIT = 1 / 60  # seconds of clip time between them, for a victim who walks into a slow blade
+MOST_SAMPLES = 256
+_FINE_SAMPLES = 65
+
+
+class BladeTracker:
+    """One weapon in one clip. Points are in body space."""
+
+    def __init__(self, character: Character, sampler: Sampler, weapon: Weapon, kind: str, part: Part) -> None:
+        self._sampler = sampler
+        self._clip = part.keys.clip.name if part.keys.clip else None
+        blade = character.blade(kind, part.role)
+        self._node = blade.node
+        self._ends = np.ones((2, 4))  # base and tip, in the node's space
+        self._ends[:, :3] = blade.base, blade.tip
+        holds_its_own = character.attachment_for(kind, weapon.name) is not None
+        self._length = None if holds_its_own or kind == "fists" else weapon.length
+
+    def segments(self, times: Doubles) -> Doubles3:
+        """(times, base and tip, 3) metres."""
+        ends: Doubles3 = np.nan_to_num(self._ends @ self._sampler.matrices(self._clip, times)[:, self._node])
+        base, tip = ends[:, 0, :3], ends[:, 1, :3]
+        if self._length is not None:
+            along = tip - base
+            tip = base + along * self._length / np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-9)
+        return np.stack([base, tip], axis=1)
+
+    def grip(self, time: float) -> Point:
+        x, y, z = self.segments(np.array([time]))[0, 0].tolist()
+        return x, y, z
+
+    def extent(self, time: float) -> float:
+        """How far from the body's axis the blade ends."""
+        return float(np.linalg.norm(self.segments(np.array([time]))[0, :, :2], axis=1).max())
+
+    def sweep_times(self, start: float, stop: float) -> Doubles:
+        """Times from `start` to `stop`, close enough together that no body fits between two blades."""
+        if stop <= start:
+            return np.array([stop])
+        fine = np.linspace(start, stop, _FINE_SAMPLES)
+        moves = np.linalg.norm(np.diff(self.segments(fine), axis=0), axis=2).max(axis=1)
+        needed = np.append(0.0, np.cumsum(np.maximum(moves / SPACING, np.diff(fine) / LONGEST_WAIT)))
+        count = min(int(np.ceil(needed[-1])) + 1, MOST_SAMPLES)
+        return np.interp(np.linspace(0.0, needed[-1], count), needed, fine)

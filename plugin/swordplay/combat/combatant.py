@@ -1,0 +1,397 @@
+"""One fighter's part in combat: its health, and the orders that it takes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from swordplay.anim.roles import WEAPON_GROUPS
+from swordplay.assets.model import Marker
+from swordplay.combat.attacks import BY_DELIVERY, Attack
+from swordplay.combat.condition import Condition
+from swordplay.combat.controller import SHEATHED, Controller, State
+from swordplay.combat.events import Death, Dodge, Knockdown
+from swordplay.combat.hands import Hands, Held
+from swordplay.combat.keys import ATTACK_TYPES
+from swordplay.combat.settings import between
+from swordplay.core import checks, names
+from swordplay.core.bodies import Medium
+from swordplay.core.errors import SwordplayError
+
+if TYPE_CHECKING:
+    from swordplay.anim.performer import Answer, Performer
+    from swordplay.character.character import Character
+    from swordplay.combat.hits import Reaction
+    from swordplay.combat.moveset import Move, Moveset
+    from swordplay.combat.system import Combat
+    from swordplay.combat.weapons import Weapon
+    from swordplay.core.arrays import Doubles3
+    from swordplay.core.checks import Point
+
+DODGE_DIRECTIONS = ("back", "left", "right", "forward")
+_STANCES = {group: index + 1.0 for index, group in enumerate(WEAPON_GROUPS)}
+
+
+class Playback(NamedTuple):
+    clip: str
+    time: float
+    duration: float
+    markers: tuple[Marker, ...]
+
+
+class Combatant:
+    def __init__(
+        self, combat: Combat, slot: int, character: Character, performer: Performer, weapon: Weapon
+    ) -> None:
+        self.combat = combat
+        self.slot = slot
+        self.owner = combat.bodies.owners[slot]
+        self.character = character
+        self.performer = performer
+        self.alive = True
+        self.targets: Sequence[int] | None = None  # the slots that AI may hit; None for a player
+        self.best_attack = False
+        self.knockdown_threshold = combat.settings.knockdown_share * character.health
+        self.recoils_mid_attack = True  # ATK-33
+        self._health = self._max_health = float(character.health)
+        self._blocking = self._shows_guard = False
+        self.hands = Hands(weapon, self._moveset_for, self._restyle)
+        self.condition = Condition(self, self._recovered)
+        self.controller = Controller(self)
+        self._show_stance()
+
+    # State
+
+    @property
+    def health(self) -> float:
+        return self._health
+
+    @health.setter
+    def health(self, health: float) -> None:
+        """Zero kills, and more than zero revives."""
+        health = max(0.0, checks.number(health, "health"))
+        if health > 0:
+            self.revive()
+        self._health, self._max_health = health, max(health, self._max_health)
+        if health == 0:
+            self._die(None)
+
+    @property
+    def max_health(self) -> float:
+        return self._max_health
+
+    @max_health.setter
+    def max_health(self, health: float) -> None:
+        self._max_health = checks.number(health, "max_health", 0)
+        self.health = min(self._health, self._max_health)
+
+    @property
+    def weapon(self) -> Weapon:
+        return self.hands.weapon
+
+    @property
+    def reach(self) -> float:
+        return self.hands.moveset.reach
+
+    @property
+    def ranged(self) -> bool:
+        return self.hands.moveset.ranged
+
+    @property
+    def held(self) -> Held:
+        return self.hands.held
+
+    @property
+    def ammunition(self) -> int | None:
+        return self.hands.rounds
+
+    @ammunition.setter
+    def ammunition(self, rounds: int | None) -> None:
+        self.hands.rounds = rounds
+        if self.hands.rounds == 0:
+            self.controller.abandon_wind_up()  # ATK-28
+        self.controller.move_on()
+
+    @property
+    def state(self) -> State:
+        return self.controller.state
+
+    @property
+    def ready(self) -> bool:
+        return self.controller.ready
+
+    @property
+    def ready_since(self) -> float:
+        return max(self.controller.ready_since, self.condition.free_since)
+
+    @property
+    def attacking(self) -> bool:
+        return self.controller.attack is not None
+
+    @property
+    def sheathed(self) -> bool:
+        return self.controller.state is SHEATHED
+
+    @property
+    def charge(self) -> float:
+        """0 to 1; -1 if the attack has none. It is 0 between attacks."""
+        return self.controller.charge or 0.0
+
+    @property
+    def strength(self) -> float | None:
+        return self.controller.attack.strength if self.controller.attack else None
+
+    @property
+    def down(self) -> bool:
+        return self.condition.down
+
+    @property
+    def paralysed(self) -> bool:
+        return self.condition.paralysed
+
+    @paralysed.setter
+    def paralysed(self, paralysed: bool) -> None:
+        self.condition.paralyse(paralysed)
+        if paralysed:
+            self._interrupt()
+        else:
+            self._recovered()
+
+    @property
+    def invisible(self) -> bool:
+        return bool(self.combat.bodies.invisible.item(self.slot))
+
+    @invisible.setter
+    def invisible(self, invisible: bool) -> None:
+        self.combat.bodies.invisible[self.slot] = invisible
+        self.combat.on_look_changed(self.slot)
+
+    @property
+    def can_block(self) -> bool:
+        """AI-15."""
+        return self._blocking and not self.condition.hindered and self.hands.held.shield
+
+    @property
+    def timeline(self) -> Playback | None:
+        """The clip of the running attack, draw or sheathe."""
+        playhead = self.controller.playhead
+        if playhead.section is None or playhead.section.clip is None:
+            return None
+        clip = self.character.rig.clips[playhead.section.clip]
+        return Playback(clip.name, playhead.time, clip.duration, clip.markers)
+
+    def blade_path(self) -> Doubles3:
+        """(samples, base and tip, 3) in world space, from the running attack's `min hit` to its `hit`."""
+        attack = self.controller.attack
+        path = attack.move.blade_path if attack else np.zeros((0, 2, 3))
+        return np.array([self.to_world(point) for point in path.reshape(-1, 3).tolist()]).reshape(path.shape)
+
+    def to_world(self, point: Sequence[float]) -> Point:
+        bodies, (right, forward, up) = self.combat.bodies, point
+        heading, (x, y, z) = math.radians(bodies.heading.item(self.slot)), bodies.point(self.slot)
+        north, west = math.cos(heading), math.sin(heading)
+        return x + right * north - forward * west, y + right * west + forward * north, z + up
+
+    def projectile_speed(self, strength: float) -> float:
+        return between(self.weapon.projectile_speed, strength)
+
+    # Orders
+
+    def begin_attack(self, type: str | None = None) -> None:
+        """Hold the attack input. A type that the weapon lacks counts as none."""
+        if type is not None and type not in ATTACK_TYPES:
+            if (known := names.find(str(type), ATTACK_TYPES)) is None:
+                raise SwordplayError(names.unknown("attack type", str(type), ATTACK_TYPES))
+            type = known
+        self.controller.press(type)
+
+    def release_attack(self) -> None:
+        self.controller.let_go()
+
+    def attack(self, strength: float) -> bool:
+        """Attack as AI does (AI-03, ATK-21), if ready."""
+        if not self.controller.ready or self.hands.rounds == 0:
+            return False
+        moveset = self.hands.moveset
+        attack = self.plan_attack(None if moveset.is_creature else moveset.by_damage(self.combat.rng))
+        has_charge = attack.move.timeline.has_charge
+        self.controller.perform(attack, checks.number(strength, "strength", 0, 1) if has_charge else 0.0)
+        return True
+
+    def cancel_attack(self) -> None:
+        self.controller.abandon_wind_up()
+
+    def block(self, held: bool) -> None:
+        self._blocking = held
+        self._show_guard()
+
+    def equip(self, weapon: str | Weapon | None) -> None:
+        """Change weapons at once (ATK-35)."""
+        new = self.combat.weapon_for(self.character, weapon)
+        if new is self.weapon and self.attacking:
+            return
+        self.hands.take(new)
+        self.controller.drop_input()
+        self.controller.force_ready()
+
+    def draw(self, weapon: str | Weapon | None = None) -> None:
+        """Draw the weapon, or put it away and draw another."""
+        if weapon is not None:
+            new = self.combat.weapons.find(weapon)
+            self.hands.next_weapon = None if new is self.weapon else new
+        self.controller.want_drawn(True)
+
+    def sheathe(self) -> None:
+        self.controller.want_drawn(False)
+
+    def dodge(self, direction: str | None = None) -> bool:
+        """Leap that way, or the way of the movement input, cancelling any attack that allows it."""
+        direction = self._dodge_direction(direction)
+        can = self.weapon.dodge and not self.condition.hindered and self.controller.can_cancel
+        if direction is None or not can:
+            return False
+        self.condition.dodge(f"dodge-{direction}")
+        self._interrupt()
+        self.combat.emit(Dodge(self.combat.clock.now, self.owner, direction))
+        return True
+
+    def request(self, name: str, persistent: bool = False) -> Answer:
+        return self.performer.request(name, persistent=persistent)
+
+    def damage(self, amount: float, source: Combatant | None = None) -> None:
+        if checks.number(amount, "damage", 0) > 0:
+            self.suffer(amount, source)
+
+    def suffer(self, damage: float, source: Combatant | None, reaction: Reaction | None = None) -> None:
+        """ATK-42."""
+        if not self.alive:
+            return
+        self._health = max(0.0, self._health - damage)
+        reaction = reaction or ("knockdown" if damage > self.knockdown_threshold else "recoil")
+        if self._health == 0:
+            self._die(source)
+        elif reaction == "knockdown":
+            self.knock_down()
+        elif reaction == "recoil" and (self.recoils_mid_attack or not self.attacking):
+            self.condition.recoil()
+            self._show_guard()
+
+    def knock_down(self) -> None:
+        if self.alive and not self.down:
+            self.condition.knock_down()
+            self._fall()
+
+    def knock_out(self, held: bool) -> None:
+        if not held:
+            self.condition.wake()
+        elif self.alive and self.condition.knock_out():
+            self._fall()
+
+    def revive(self) -> None:
+        if self.alive:
+            return
+        self._set_alive(True)
+        self._health = self._max_health
+        self.condition.revive()
+        self.hands.restock()
+        self.controller.drop_input()
+        self.controller.force_ready()
+
+    def change_character(self, character: Character, performer: Performer) -> None:
+        """Take other clips, even in the middle of an attack (ATK-17)."""
+        self.character, self.performer = character, performer
+        self.controller.playhead.performer = performer
+        self._shows_guard = False
+        self.hands.take(self.weapon)
+        if attack := self.controller.attack:
+            moveset = self._moveset_for(attack.weapon)
+            moves = self._moves_of(moveset)
+            attack.move, attack.reach = (
+                moves.get(attack.move.type) or next(iter(moves.values())),
+                moveset.reach,
+            )
+        self.condition.show_again()
+        self.controller.resume_in_new_clips()
+
+    def leave(self) -> None:
+        """Stop for good, with no event and no alarm left."""
+        self.alive = False
+        self.condition.stop()
+        self.controller.interrupt()
+
+    # For the controller
+
+    def plan_attack(self, attack_type: str | None) -> Attack:
+        moveset = self.hands.moveset
+        moves = self._moves_of(moveset)
+        if attack_type is None or attack_type not in moves:
+            attack_type = self._choose_type(moveset, list(moves))
+        move = moves[attack_type]
+        return BY_DELIVERY[move.delivery](self, moveset, move)
+
+    def _choose_type(self, moveset: Moveset, types: list[str]) -> str:
+        """ATK-19 to 22."""
+        combat = self.combat
+        if moveset.is_creature or self.targets is not None or len(types) == 1:
+            return combat.rng.choice(types)
+        if self.best_attack:
+            return moveset.best(combat.rng)
+        right, forward = combat.bodies.move_input[self.slot].tolist()
+        return moveset.by_movement(right, forward, combat.settings.type_margin)
+
+    def _moves_of(self, moveset: Moveset) -> dict[str, Move]:
+        swims = moveset.is_creature and self.combat.bodies.medium.item(self.slot) == Medium.WATER
+        return moveset.swimming_moves if swims else moveset.moves
+
+    def _moveset_for(self, weapon: str | Weapon) -> Moveset:
+        return self.combat.moveset(self.character, self.combat.weapons.find(weapon))
+
+    def _dodge_direction(self, wanted: str | None) -> str | None:
+        if wanted is None:
+            right, forward = self.combat.bodies.move_input[self.slot].tolist()
+            sideways = "right" if right > 0 else "left"
+            wanted = sideways if abs(right) > abs(forward) else "forward" if forward > 0 else "back"
+        elif wanted not in DODGE_DIRECTIONS:
+            raise SwordplayError(names.unknown("direction", str(wanted), DODGE_DIRECTIONS))
+        roles = self.character.rig.roles
+        return next((each for each in (wanted, *DODGE_DIRECTIONS) if f"dodge-{each}" in roles), None)
+
+    def _fall(self) -> None:
+        self._interrupt()
+        self.combat.emit(Knockdown(self.combat.clock.now, self.owner))
+
+    def _die(self, killer: Combatant | None) -> None:
+        if self.alive:
+            self._set_alive(False)
+            self.condition.die()
+            self._interrupt()
+            self.combat.emit(Death(self.combat.clock.now, self.owner, killer.owner if killer else None))
+
+    def _set_alive(self, alive: bool) -> None:
+        self.alive = self.combat.bodies.alive[self.slot] = alive
+        self.combat.bodies.moved()
+
+    def _interrupt(self) -> None:
+        self.controller.interrupt()
+        self._show_guard()
+
+    def _recovered(self) -> None:
+        self._show_guard()
+        self.controller.move_on()
+
+    def _restyle(self) -> None:
+        self._show_stance()
+        self._show_guard()
+        self.combat.on_look_changed(self.slot)
+
+    def _show_stance(self) -> None:
+        if "stance" in self.performer.parameters:
+            self.performer.parameters["stance"] = _STANCES[self.weapon.type] if self.hands.visible else 0.0
+
+    def _show_guard(self) -> None:
+        if self.can_block != self._shows_guard:
+            self._shows_guard = not self._shows_guard
+            self.performer.request("guard" if self._shows_guard else "unguard")

@@ -1,0 +1,134 @@
+"""Everything that one character can do with one weapon, and how an attack type is chosen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from statistics import fmean
+from typing import Literal, TypeAlias
+
+from swordplay.anim.roles import WEAPON_GROUPS
+from swordplay.anim.sampler import Sampler
+from swordplay.character.character import Character
+from swordplay.combat import casting
+from swordplay.combat.blade import BladeTracker
+from swordplay.combat.settings import CombatSettings
+from swordplay.combat.timeline import Act, Timeline, automatic_timeline, handling_section, weapon_timeline
+from swordplay.combat.weapons import Weapon
+from swordplay.core.arrays import Doubles, Doubles3
+from swordplay.core.checks import Point
+
+Delivery: TypeAlias = Literal["blow", "sweep", "shot", "use"]
+
+_TIE_ORDER = ("thrust", "slash", "chop")
+
+
+@dataclass(eq=False)
+class Move:
+    """One type of attack. Its blade is only sampled when something asks for it."""
+
+    type: str
+    delivery: Delivery
+    timeline: Timeline
+    blade: BladeTracker
+
+    @cached_property
+    def sweep_times(self) -> Doubles:
+        timeline = self.timeline
+        start = timeline.release.start if timeline.min_hit is None else timeline.min_hit
+        return self.blade.sweep_times(start, start if timeline.strike is None else timeline.strike)
+
+    @cached_property
+    def blade_path(self) -> Doubles3:
+        """(samples, base and tip, 3) in body space, from `min hit` to `hit`."""
+        return self.blade.segments(self.sweep_times)
+
+    @cached_property
+    def hand(self) -> Point:
+        """Where a projectile leaves, in body space."""
+        return self.blade.grip(self.timeline.strike or 0.0)
+
+
+class Moveset:
+    def __init__(
+        self, character: Character, sampler: Sampler, weapon: Weapon, settings: CombatSettings
+    ) -> None:
+        self.weapon = weapon
+        self._character = character
+        self._sampler = sampler
+        rig = character.rig
+        on_land, in_water = casting.creature_parts(rig, weapon), casting.creature_parts(rig, weapon, "swim-")
+        self.is_creature = bool(on_land or in_water)
+        self.ranged = weapon.ranged and not self.is_creature
+        if self.is_creature:
+            self.moves = self._moves(on_land or in_water)
+            self.swimming_moves = self._moves(in_water) if in_water else self.moves
+        else:
+            parts = {each: casting.attack_part(rig, weapon, each) for each in WEAPON_GROUPS[weapon.type]}
+            self.moves = self.swimming_moves = self._moves(parts)
+        self.draw = handling_section(
+            casting.handling_keys(rig, weapon, "draw", "equip"), "attach", Act.SHOW_WEAPON
+        )
+        self.sheathe = handling_section(
+            casting.handling_keys(rig, weapon, "sheathe", "unequip"), "detach", Act.HIDE_WEAPON
+        )
+        given_reach = weapon.reach if weapon.ranged == self.ranged else None
+        self.reach = given_reach or max(self._measured_reach(), settings.least_reach)
+        self._average_damage = {each: fmean(weapon.damage(each)) for each in self.moves}
+
+    def by_movement(self, right: float, forward: float, margin: float) -> str:
+        """ATK-19."""
+        if abs(forward) > abs(right) + margin:
+            return "thrust"
+        return "slash" if abs(right) > abs(forward) + margin else "chop"
+
+    def best(self, rng: Random) -> str:
+        """ATK-20."""
+        damage = self._average_damage
+        if self.weapon.type == "fists":
+            return self.any(rng)
+        if len(set(damage.values())) == 1:
+            return "slash"
+        return max(_TIE_ORDER, key=damage.__getitem__)
+
+    def by_damage(self, rng: Random) -> str:
+        """ATK-21."""
+        draw = rng.random() * sum(self._average_damage.values())
+        for attack_type, weight in self._average_damage.items():
+            if (draw := draw - weight) < 0:
+                return attack_type
+        return self.any(rng)
+
+    def any(self, rng: Random) -> str:
+        return rng.choice(list(self.moves))
+
+    def _moves(self, parts: dict[str, casting.Part]) -> dict[str, Move]:
+        return {attack_type: self._move(attack_type, part) for attack_type, part in parts.items()}
+
+    def _move(self, attack_type: str, part: casting.Part) -> Move:
+        weapon, delivery = self.weapon, self._delivery()
+        if self.is_creature or delivery == "use":
+            timeline = automatic_timeline(part.keys, strikes=delivery != "use")
+        else:
+            timeline = weapon_timeline(part.keys, ranged=self.ranged, combos=bool(weapon.combo))
+        kind = "fists" if self.is_creature else weapon.type
+        move = Move(
+            attack_type, delivery, timeline, BladeTracker(self._character, self._sampler, weapon, kind, part)
+        )
+        if delivery == "sweep" and timeline.strike is not None:
+            move.timeline = timeline.with_sweeps(move.sweep_times.tolist())
+        return move
+
+    def _delivery(self) -> Delivery:
+        if self.weapon.type == "tool":
+            return "use"
+        if self.ranged:
+            return "shot"
+        return "sweep" if self.weapon.swept else "blow"
+
+    def _measured_reach(self) -> float:
+        """How far the blade extends past the body at `hit` (AI-05), averaged over the attack types."""
+        strikes = [(move, move.timeline.strike) for move in self.moves.values()]
+        extents = [move.blade.extent(time) for move, time in strikes if time is not None]
+        return fmean(extents) - self._character.radius if extents else 0.0

@@ -1,0 +1,115 @@
+"""Combat for one world: its combatants, their weapons and what they have shot."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from random import Random
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from swordplay.anim.sampler import Sampler
+from swordplay.combat.combatant import Combatant
+from swordplay.combat.contact_kernel import Contacts
+from swordplay.combat.moveset import Moveset
+from swordplay.combat.projectiles import Projectiles
+from swordplay.core.arrays import Doubles, grown
+
+if TYPE_CHECKING:
+    from swordplay.anim.performer import Performer
+    from swordplay.character.character import Character
+    from swordplay.combat.hits import Resolver
+    from swordplay.combat.weapon_file import WeaponTable
+    from swordplay.combat.weapons import Weapon
+    from swordplay.core.bodies import Bodies
+    from swordplay.core.clock import Clock
+    from swordplay.core.events import Emit
+    from swordplay.nav.sight import Sight
+
+_MOST_MOVESETS = 512
+_MOST_SAMPLERS = 64
+
+
+class Combat:
+    """`sight` is the level that stops blows and shots. Without one, the ground is flat at z = 0."""
+
+    def __init__(
+        self, bodies: Bodies, clock: Clock, rng: Random, emit: Emit, weapons: WeaponTable, sight: Sight | None
+    ) -> None:
+        self.bodies = bodies
+        self.clock = clock
+        self.rng = rng
+        self.emit = emit
+        self.sight = sight
+        self.settings = weapons.settings
+        self.resolver: Resolver | None = None
+        self.on_look_changed: Callable[[int], object] = lambda slot: None
+        self.combatants: dict[int, Combatant] = {}  # by slot
+        self.projectiles = Projectiles(self)
+        self.moveset = lru_cache(_MOST_MOVESETS)(self._build_moveset)
+        self._sampler = lru_cache(_MOST_SAMPLERS)(Sampler)
+        self._weapons = weapons
+        # (slots, 2) the share of its aim that each torso takes: at time 0, and its gain a second
+        self._leans = np.zeros((0, 2))
+        self._fit_bodies()
+
+    @property
+    def weapons(self) -> WeaponTable:
+        return self._weapons
+
+    @weapons.setter
+    def weapons(self, weapons: WeaponTable) -> None:
+        """Weapons from the old table follow the new one. Attacks under way keep their old numbers."""
+        old, self._weapons, self.settings = self._weapons, weapons, weapons.settings
+        self.moveset.cache_clear()
+        for combatant in list(self.combatants.values()):
+            held = combatant.weapon
+            new = weapons.get(held.name, held) if old.get(held.name) == held else held
+            if new.type == held.type:
+                combatant.hands.take(new)
+            else:
+                combatant.equip(new)
+
+    def add(
+        self, slot: int, character: Character, performer: Performer, weapon: str | Weapon | None
+    ) -> Combatant:
+        if len(self._leans) != self.bodies.capacity:
+            self._fit_bodies()
+        self.combatants[slot] = Combatant(
+            self, slot, character, performer, self.weapon_for(character, weapon)
+        )
+        return self.combatants[slot]
+
+    def remove(self, combatant: Combatant) -> None:
+        combatant.leave()
+        del self.combatants[combatant.slot]
+
+    def advance(self, dt: float) -> None:
+        """Call at the start of a tick, after the bodies have moved and before the clock does."""
+        self.projectiles.advance(self.clock.now + dt)
+
+    def torso_pitch(self) -> Doubles:
+        """Degrees up, by slot (ATK-30)."""
+        shares = np.minimum(np.maximum(self._leans @ (1.0, self.clock.now), 0.0), 1.0)
+        pitches: Doubles = shares * self.bodies.pitch[: len(shares)]
+        return pitches
+
+    def lean(self, slot: int, share: float, gain: float) -> None:
+        """From now on, the torso takes `share` of the aim's pitch, and `gain` more each second."""
+        self._leans[slot] = share - gain * self.clock.now, gain
+
+    def weapon_for(self, character: Character, weapon: str | Weapon | None) -> Weapon:
+        """`weapon`, or else the character's own."""
+        found = self._weapons.find((character.default_weapon or "fists") if weapon is None else weapon)
+        if found.type != "fists":
+            character.warn_if_unarmed(found.name)
+        return found
+
+    def _build_moveset(self, character: Character, weapon: Weapon) -> Moveset:
+        return Moveset(character, self._sampler(character.rig), weapon, self.settings)
+
+    def _fit_bodies(self) -> None:
+        bodies = self.bodies
+        self._leans = grown(self._leans, bodies.capacity)
+        self.contacts = Contacts(bodies.position, bodies.radius, bodies.height, bodies.team)
