@@ -1,0 +1,197 @@
+"""A figure for each fighter of a world, kept in step with it in a few array operations a frame."""
+
+from collections import Counter, deque
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import panda3d.core as p3d
+
+from swordplay.character.character import Character
+from swordplay.core.arrays import Bytes, Doubles2, grown
+from swordplay.skin.crowd import Crowd
+from swordplay.skin.figure import Figure
+from swordplay.skin.materials import Finish
+from swordplay.skin.shading import Graphics, Shading, shading_of, survey
+from swordplay.skin.troupe import Troupe
+from swordplay.world.fighter import Fighter
+from swordplay.world.world import World
+
+REVIEWS_IN_A_FRAME = 4  # figures checked for a shader or lights set on their own nodes
+TEAM_COLORS = {
+    "red": (0.85, 0.2, 0.17), "blue": (0.2, 0.42, 0.9), "green": (0.25, 0.68, 0.3),
+    "yellow": (0.95, 0.8, 0.2), "orange": (0.95, 0.52, 0.15), "purple": (0.58, 0.3, 0.8),
+    "black": (0.16, 0.16, 0.18),
+}  # fmt: skip
+
+
+@dataclass
+class _Company:
+    """The fighters of one character."""
+
+    troupe: Troupe
+    crowd: Crowd | None
+    row_of_slot: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))  # -1 for others
+    batches: Counter[Any] = field(default_factory=Counter)  # where their poses are
+
+
+@dataclass
+class _Member:
+    figure: Figure
+    company: _Company
+    batch: Any
+    team: str | None = None  # whose colour it has
+
+
+class Cast:
+    def __init__(self, render: p3d.NodePath, world: World, instanced: bool) -> None:
+        self._render = render
+        self._world = world
+        self._instanced = instanced
+        self._companies: dict[Character, _Company] = {}
+        self._members: dict[Fighter, _Member] = {}
+        self._newcomers: set[Fighter] = set()  # not posed yet
+        self._reviews: list[Fighter] = []  # still to check, in this round
+        self._nodes = np.zeros(0, object)  # (slots,) each fighter's NodePath
+        self._placed = np.zeros((0, 4))  # (slots, 4) where each node was last put; NaN where there is none
+        self._shading: Shading = shading_of(render, survey(), instanced=instanced)
+
+    @property
+    def finish(self) -> Finish:
+        return self._shading.finish
+
+    def figure(self, fighter: Fighter) -> Figure:
+        return self._members[fighter].figure
+
+    def add(self, fighter: Fighter) -> None:
+        slot, capacity = fighter._slot, self._world._bodies.capacity
+        if slot >= len(self._nodes):
+            self._nodes, self._placed = grown(self._nodes, capacity), grown(self._placed, capacity, np.nan)
+        self._enlist(fighter)
+        self.restyle(fighter)
+        if fighter._node is not None or not self._instanced:  # a crowd needs no nodes until the game does
+            self.adopt_node(fighter)
+        self.figure(fighter).shade(self._shading)
+
+    def adopt_node(self, fighter: Fighter) -> None:
+        node, slot = p3d.NodePath(fighter.node), fighter._slot  # a copy, which the game cannot empty
+        if node and fighter in self._members:
+            node.reparent_to(self._render)
+            node.set_pos_hpr(fighter.pos, (fighter.heading, 0, 0))
+            self.figure(fighter).node.reparent_to(node)
+            self._nodes[slot], self._placed[slot] = node, (*fighter.pos, fighter.heading)
+
+    def remove(self, fighter: Fighter) -> None:
+        self._discharge(fighter)
+        self._placed[fighter._slot] = np.nan
+        self._nodes[fighter._slot] = None
+
+    def restyle(self, fighter: Fighter) -> None:
+        member = self._members[fighter]
+        if member.batch is not fighter._performer.batch or member.figure.character is not fighter.character:
+            member = self._recast(fighter)
+        figure, held = member.figure, fighter._combatant.held
+        weapon = held.weapon
+        kind, model, name = (weapon.type, weapon.model, weapon.name) if weapon else (None, None, "")
+        figure.hold(kind, model, name=name, shield=held.shield, projectile=held.projectile)
+        figure.ghostly = fighter.invisible
+        if member.team != fighter.team:  # a game's own tint lasts until the team changes
+            member.team = fighter.team
+            figure.tint(self._team_color(fighter.team, member.company.troupe))
+
+    def include_newcomers(self, due: Bytes | None) -> None:
+        if due is not None:
+            due[[fighter._slot for fighter in self._newcomers]] = True
+
+    def draw(self, places: Doubles2, due: Bytes | None, graphics: Graphics) -> None:
+        """`places` is each slot's position and heading, and `due` flags those that have a new pose."""
+        self._shade(graphics)
+        self._place_nodes(places[: len(self._nodes)])
+        for company in self._companies.values():
+            for batch in company.batches:
+                _pose(company, batch, due)
+            if company.crowd is not None:
+                slots = np.flatnonzero(company.row_of_slot >= 0)
+                company.crowd.place(company.row_of_slot[slots], places[slots])
+                company.crowd.draw(self._shading)
+        self._newcomers.clear()
+
+    def clear(self) -> None:
+        for fighter in list(self._members):
+            self.remove(fighter)
+
+    def _enlist(self, fighter: Fighter) -> _Member:
+        character, slot = fighter.character, fighter._slot
+        if character not in self._companies:
+            troupe = Troupe(character)
+            self._companies[character] = _Company(
+                troupe, Crowd(troupe, self._render) if self._instanced else None
+            )
+        company = self._companies[character]
+        figure = Figure(character, company.troupe, instanced=self._instanced)
+        if fighter._node:
+            figure.node.reparent_to(fighter._node)
+        if slot >= len(company.row_of_slot):
+            company.row_of_slot = grown(company.row_of_slot, len(self._nodes), -1)
+        company.row_of_slot[slot] = figure.row
+        company.batches[fighter._performer.batch] += 1
+        self._newcomers.add(fighter)
+        self._members[fighter] = member = _Member(figure, company, fighter._performer.batch)
+        return member
+
+    def _discharge(self, fighter: Fighter) -> None:
+        member = self._members.pop(fighter)
+        company = member.company
+        self._newcomers.discard(fighter)
+        member.figure.remove()
+        company.row_of_slot[fighter._slot] = -1
+        company.batches -= Counter([member.batch])
+        if not company.batches:
+            del self._companies[member.figure.character]
+            if company.crowd is not None:
+                company.crowd.clear()
+
+    def _recast(self, fighter: Fighter) -> _Member:
+        """A new figure, which takes over what the game has put on the old one's sockets."""
+        sockets = self.figure(fighter).release_sockets()
+        self._discharge(fighter)
+        member = self._enlist(fighter)
+        member.figure.adopt_sockets(sockets)
+        member.figure.shade(self._shading)
+        return member
+
+    def _team_color(self, team: str | None, troupe: Troupe) -> tuple[float, ...] | None:
+        """The scene's, or else the colour that the team is named for, if a material asks for one."""
+        scene = self._world.scene
+        if scene is not None and team in scene.colors:
+            return tuple(scene.colors[team])
+        return TEAM_COLORS.get(str(team).casefold()) if troupe.wardrobe.has_team_material else None
+
+    def _shade(self, graphics: Graphics) -> None:
+        shading = shading_of(self._render, graphics, instanced=self._instanced)
+        changed, self._shading = shading != self._shading, shading
+        if self._instanced:
+            for member in self._members.values() if changed else ():
+                member.figure.shade(shading)
+            return
+        self._reviews = self._reviews or list(self._members)
+        turn = [self._reviews.pop() for _ in range(min(REVIEWS_IN_A_FRAME, len(self._reviews)))]
+        for fighter in self._members if changed else [*turn, *self._newcomers]:
+            if member := self._members.get(fighter):
+                member.figure.shade(shading_of(member.figure.node, graphics))
+
+    def _place_nodes(self, places: Doubles2) -> None:
+        moved = np.flatnonzero((np.abs(places - self._placed) > 0).any(axis=1))
+        self._placed[moved] = places[moved]
+        x, y, z, heading = places[moved].T.tolist()
+        # `map` keeps the loop out of Python.
+        deque(map(p3d.NodePath.set_pos_hpr, self._nodes[moved], x, y, z, heading, repeat(0), repeat(0)), 0)
+
+
+def _pose(company: _Company, batch: Any, due: Bytes | None) -> None:
+    slots = batch.slots
+    sources = np.flatnonzero((slots >= 0) & (slots < len(company.row_of_slot))).astype(np.int32)
+    rows = company.row_of_slot[slots[sources]]
+    chosen = rows >= 0 if due is None else (rows >= 0) & (due[slots[sources]] != 0)
+    company.troupe.pose(batch.matrices, sources[chosen], rows[chosen])

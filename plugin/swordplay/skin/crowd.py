@@ -1,0 +1,53 @@
+"""Draws all the instanced figures of a troupe, in one call for each look and material."""
+
+import numpy as np
+import panda3d.core as p3d
+
+from swordplay.core.arrays import Doubles2, Ints
+from swordplay.skin.shading import Shading
+from swordplay.skin.troupe import PLACE, Troupe, set_instances
+
+
+class Crowd:
+    def __init__(self, troupe: Troupe, parent: p3d.NodePath) -> None:
+        self._troupe = troupe
+        self._parent = parent
+        self._shading: Shading | None = None
+        self._bodies: dict[int, p3d.NodePath] = {}  # by the number of the look
+
+    def place(self, rows: Ints, places: Doubles2) -> None:
+        """Stand these rows of the troupe at `places`: x, y, z and heading."""
+        self._troupe.instances[rows, PLACE] = places
+
+    def draw(self, shading: Shading) -> None:
+        troupe = self._troupe
+        if shading != self._shading:
+            self.clear()
+            self._shading = shading
+        for look, number in troupe.looks.items():
+            instances = troupe.instances[troupe.look_of_row == number]
+            if number not in self._bodies:
+                node = p3d.GeomNode(f"crowd of {troupe.wardrobe.character.name}")
+                node.set_final(True)
+                troupe.dress(node, look, shading)
+                self._bodies[number] = self._parent.attach_new_node(node)
+            self._fill(self._bodies[number], instances)
+
+    def clear(self) -> None:
+        for body in self._bodies.values():
+            body.remove_node()
+        self._bodies.clear()
+
+    def _fill(self, body: p3d.NodePath, instances: np.ndarray) -> None:
+        if not len(instances):
+            body.hide()
+            return
+        body.show()
+        node = body.node()
+        set_instances(node, instances)
+        if body.get_instance_count() != len(instances):
+            attrib = node.get_attrib(p3d.ShaderAttrib).set_instance_count(len(instances))
+            node.set_attrib(attrib, node.state.get_override(p3d.ShaderAttrib))
+        feet, reach = instances[:, :3], self._troupe.radii.max() + self._troupe.middle
+        low, high = feet.min(axis=0) - reach, feet.max(axis=0) + reach
+        node.set_bounds(p3d.BoundingBox(p3d.LPoint3(*low.tolist()), p3d.LPoint3(*high.tolist())))

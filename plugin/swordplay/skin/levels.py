@@ -1,0 +1,52 @@
+"""A level file as a node to look at. Navigation reads the same file for itself."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import panda3d.core as p3d
+
+from swordplay.assets.model import Material, Mesh
+from swordplay.core import files
+from swordplay.core.errors import SwordplayError
+from swordplay.nav.geometry import read_geometry
+from swordplay.skin.materials import Finish
+from swordplay.skin.parts import Part, make_part
+from swordplay.skin.props import make_prop, read_parts
+
+_STONE = Material("stone", (0.42, 0.40, 0.37, 1.0), metallic=0.0)
+
+
+def load_level_node(file: files.File, *, pbr: bool = False) -> p3d.NodePath:
+    """A glTF, OBJ, egg or bam level, Z up. A glTF has a child for each name among its meshes' nodes.
+
+    `pbr` says that simplepbr will shade it, which wants linear colours.
+    """
+    path = files.locate(file)
+    suffix = path.suffix.lower()
+    if suffix not in (".glb", ".gltf", ".obj"):
+        return _load_with_panda(path)
+    by_name: dict[str, list[Part]] = defaultdict(list)
+    for name, part in [(path.stem, _faceted(path))] if suffix == ".obj" else read_parts(path):
+        by_name[name].append(part)
+    level = p3d.NodePath(path.stem)
+    for name, parts in by_name.items():
+        level.attach_new_node(make_prop(name, parts, Finish(pbr, linear=pbr)))
+    return level
+
+
+def _faceted(path: Path) -> Part:
+    geometry = read_geometry(path)
+    corners = geometry.vertices[geometry.triangles].astype(np.float32)
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]).repeat(3, axis=0)
+    triangles = np.arange(len(normals), dtype=np.int32).reshape(-1, 3)
+    mesh = Mesh(path.stem, 0, corners.reshape(-1, 3), normals, triangles, _STONE)
+    return make_part(mesh, np.eye(4, dtype=np.float32))
+
+
+def _load_with_panda(path: Path) -> p3d.NodePath:
+    options = p3d.LoaderOptions(p3d.LoaderOptions.LF_no_cache)
+    node = p3d.Loader.get_global_ptr().load_sync(p3d.Filename.from_os_specific(str(path.resolve())), options)
+    if node is None:
+        raise SwordplayError(f"{path}: Panda3D cannot load this as a level; use glTF, OBJ, egg or bam")
+    return p3d.NodePath(node)

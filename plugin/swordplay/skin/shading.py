@@ -1,0 +1,137 @@
+"""Finds out how the game shades a node, so that a figure under it can be shaded alike."""
+
+from dataclasses import dataclass, field
+
+import panda3d.core as p3d
+
+from swordplay.skin.materials import Finish
+from swordplay.skin.shaders import Lighting, can_skin, plain_shader, with_skinning
+from swordplay.skin.wardrobe import MOST_WEIGHT_SETS, WEIGHTS_IN_A_SET
+
+MOST_LIGHTS = 8  # as in the fixed-function pipeline
+
+_TAG_KEY = "swordplay"
+_INFLUENCES = range(1, MOST_WEIGHT_SETS * WEIGHTS_IN_A_SET + 1)
+_FOG_MODES = {p3d.Fog.M_linear: 1, p3d.Fog.M_exponential: 2, p3d.Fog.M_exponential_squared: 3}
+
+
+@dataclass(frozen=True)
+class Graphics:
+    """What is open for drawing at this moment."""
+
+    glsl: int = 0  # the version that our shaders use; 0 where they cannot run
+    cg: bool = False
+    srgb: bool = False
+    tag_keys: frozenset[str] = frozenset()  # of the cameras that have a state of their own for figures
+    cameras: tuple[p3d.NodePath, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class Shading:
+    finish: Finish
+    shader: p3d.Shader | None = None  # to add skinning to; None leaves skinning to Panda3D
+    priority: int = 0
+    override: int = 0
+    generated: bool = False  # by Panda3D's shader generator, which can then skin
+    tag_keys: frozenset[str] = frozenset()
+
+    def tag(self, node: p3d.PandaNode, influences: int) -> None:
+        for key in self.tag_keys:
+            node.set_tag(key, _tag_value(influences))
+
+
+def _tag_value(influences: int) -> str:
+    return f"swordplay-{influences}"
+
+
+def survey() -> Graphics:
+    """Look over the windows, and teach any camera that forces a shader how to draw figures."""
+    outputs = p3d.GraphicsEngine.get_global_ptr().windows
+    screen = next((output for output in outputs if output.is_valid() and output.get_host() == output), None)
+    if screen is None:
+        return Graphics()
+    glsl = _glsl_version(screen.gsg)
+    regions = (region for output in outputs for region in output.get_active_display_regions())
+    cameras = tuple(camera for region in regions if (camera := region.camera))
+    tag_keys = frozenset(key for camera in cameras if glsl and (key := _teach(camera.node(), glsl)))
+    cg = screen.gsg.supports_basic_shaders
+    return Graphics(glsl, cg, screen.get_fb_properties().srgb_color, tag_keys, cameras)
+
+
+def untag_cameras() -> None:
+    """Undo `survey`. Figures that remain repeat it when they are next posed."""
+    for path in survey().cameras:
+        camera = path.node()
+        for influences in _INFLUENCES:
+            camera.clear_tag_state(_tag_value(influences))
+        if camera.tag_state_key == _TAG_KEY:
+            camera.tag_state_key = ""
+
+
+def shading_of(node: p3d.NodePath, graphics: Graphics, *, instanced: bool = False) -> Shading:
+    state = node.get_net_state()
+    attrib = state.get_attrib(p3d.ShaderAttrib)
+    shader = attrib.get_shader() if attrib else None
+    generated = bool(attrib and attrib.auto_shader() and graphics.cg)
+    pbr = shader is not None and _is_pbr(shader)
+    finish = Finish(pbr, linear=pbr or graphics.srgb)
+    foreign = generated or (shader is not None and not can_skin(shader))
+    if not graphics.glsl or (foreign and not instanced):
+        return Shading(finish, generated=generated, tag_keys=graphics.tag_keys)
+    if foreign or shader is None:
+        shader = plain_shader(graphics.glsl, _lighting(state, shadows=foreign))
+    priority = attrib.get_shader_priority() if attrib else 0
+    override = state.get_override(p3d.ShaderAttrib)
+    return Shading(finish, shader, priority, override, tag_keys=graphics.tag_keys)
+
+
+def _is_pbr(shader: p3d.Shader) -> bool:
+    return shader.get_language() == p3d.Shader.SL_GLSL and "metallic" in shader.get_text(shader.ST_fragment)
+
+
+def _glsl_version(gsg: p3d.GraphicsStateGuardian) -> int:
+    if not (gsg.supports_glsl and gsg.supports_geometry_instancing):
+        return 0
+    return 150 if (gsg.driver_shader_version_major, gsg.driver_shader_version_minor) >= (1, 50) else 120
+
+
+def _lighting(state: p3d.RenderState, shadows: bool) -> Lighting:
+    attrib, fog = state.get_attrib(p3d.LightAttrib), state.get_attrib(p3d.FogAttrib)
+    lights = [light.node() for light in attrib.on_lights] if attrib else []
+    # The shader gets its lights in this order, the ambient ones summed apart.
+    casts = tuple(
+        shadows and light.is_shadow_caster() and not isinstance(light, p3d.PointLight)
+        for light in lights
+        if not light.is_ambient_light()
+    )
+    mode = _FOG_MODES[fog.fog.mode] if fog and fog.fog else 0
+    return Lighting(bool(lights), casts[:MOST_LIGHTS], mode)
+
+
+def _teach(camera: p3d.Camera, glsl: int) -> str | None:
+    """Give a camera that needs one a state of its own for figures, and return the tag's key."""
+    first = _tag_state(camera, glsl, _INFLUENCES[0])
+    if first is None:
+        return None
+    camera.tag_state_key = camera.tag_state_key or _TAG_KEY
+    if camera.get_tag_state(_tag_value(_INFLUENCES[0])) != first:
+        for influences in _INFLUENCES:
+            camera.set_tag_state(_tag_value(influences), _tag_state(camera, glsl, influences))
+    return camera.tag_state_key
+
+
+def _tag_state(camera: p3d.Camera, glsl: int, influences: int) -> p3d.RenderState | None:
+    state = camera.initial_state
+    attrib, override = state.get_attrib(p3d.ShaderAttrib), state.get_override(p3d.ShaderAttrib)
+    if attrib and attrib.has_shader() and (override > 0 or attrib.get_shader_priority() > 0):
+        # It forces a shader on all that it sees, as simplepbr's lights do. Outrank it with a skinning copy.
+        shader = attrib.get_shader()
+        if shader is None or not can_skin(shader):
+            shader = plain_shader(glsl, Lighting())
+        skinning = attrib.set_shader(with_skinning(shader, influences), attrib.get_shader_priority() + 1)
+        return p3d.RenderState.make(skinning, override + 1)
+    culling = state.get_attrib(p3d.CullFaceAttrib)
+    if isinstance(camera, p3d.LightLensNode) and culling and culling.reverse:
+        # Such a light has no bias and draws back faces instead. Two-sided materials would shadow themselves.
+        return p3d.RenderState.make(p3d.CullFaceAttrib.make(p3d.CullFaceAttrib.M_cull_clockwise), 1)
+    return None
