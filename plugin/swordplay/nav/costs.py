@@ -20,6 +20,8 @@ class Costs:
     """Beside `areas`: at least 1, or 0 for an area that is never entered."""
     barred: int
     """One bit for each area that is never entered."""
+    speeds: Mapping[str, float]
+    base: Mapping[str, float]
 
 
 def area_costs(
@@ -27,7 +29,8 @@ def area_costs(
 ) -> Costs:
     """Base cost × the fastest speed / the area's speed. An area left out goes at the speed of ground."""
     given = _by_area(areas, speeds, "speeds", low=0)
-    bases = BASE_COSTS | _by_area(areas, base, "base", low=1)
+    own_bases = _by_area(areas, base, "base", low=1)
+    bases = BASE_COSTS | own_bases
     paces = [given.get(area, given.get("ground", 1.0)) for area in areas]
     fastest = max(paces)
     slowness = [(fastest / pace if pace else 0.0) if fastest else 1.0 for pace in paces]
@@ -35,7 +38,7 @@ def area_costs(
         min(bases.get(area, 1.0) * slow, MAX_COST) for area, slow in zip(areas, slowness, strict=True)
     ]
     barred = sum(1 << index for index, cost in enumerate(per_metre) if cost == 0)
-    return Costs(tuple(areas), tuple(per_metre), barred)
+    return Costs(tuple(areas), tuple(per_metre), barred, given, own_bases)
 
 
 def _by_area(areas: Sequence[str], values: object, what: str, low: float) -> dict[str, float]:

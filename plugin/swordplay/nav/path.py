@@ -1,5 +1,6 @@
 """The answers to path and raycast queries."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from swordplay.core.arrays import Doubles2
 from swordplay.core.checks import Point
+from swordplay.core.errors import SwordplayError
 
 Status: TypeAlias = Literal["complete", "partial", "range-limited", "failed"]
 
@@ -50,3 +52,11 @@ class RayHit:
     point: Point
     normal: Point
     """Level, of length 1, and pointing away from the wall."""
+
+
+def checked_paths(value: object) -> list[Path]:
+    """One path, or any number of them, as a list."""
+    paths = list(value) if isinstance(value, Iterable) else [value]
+    if not all(isinstance(path, Path) for path in paths):
+        raise SwordplayError(f"paths must come from find_path or find_paths, not {value!r:.60}")
+    return paths
