@@ -7,7 +7,6 @@ from bisect import bisect_left, bisect_right
 from typing import TYPE_CHECKING
 
 from swordplay.combat import hits, victims
-from swordplay.combat.controller import FOLLOW_THROUGH, WIND_UP, State
 from swordplay.combat.events import Miss, Reveal, Swish, Use
 from swordplay.combat.moveset import Delivery, Move, Moveset
 from swordplay.combat.settings import between
@@ -20,21 +19,38 @@ if TYPE_CHECKING:
 
 _CHEST = 0.7  # of the height
 _WALL_BAND = (0.3, 0.9)  # of the height: a blade meets walls here, and so not floors or ceilings
-_CROSSBOW_LOWERING = 10.0  # it comes down to be reloaded in this much less time than a bow
 
 
 class Attack:
+    """What every kind shares. The controller calls `release`, then `strike_once`, and always `end`."""
+
     def __init__(self, attacker: Combatant, moveset: Moveset, move: Move) -> None:
         self.attacker = attacker
         self.weapon = moveset.weapon  # as it was at the start, whatever is reloaded meanwhile
         self.reach = moveset.reach
         self.move = move
+        self.timeline = move.timeline
         self.wanted_charge: float | None = None  # at which to let go; None while input is held
         self.link = 0  # how many attacks of a combo came before
         self.charge = NO_CHARGE
         self.strength: float | None = None
         self.size = 0  # of the follow-through
         self.has_struck = False
+
+    @property
+    def wind_up_stop(self) -> float:
+        """The clip time at which the wind-up holds, or lets go."""
+        if self.wanted_charge is None:
+            return self.timeline.wind_up.stop
+        return self.timeline.time_of(self.wanted_charge)
+
+    def can_chain_at(self, time: float) -> bool:
+        return self.link < len(self.weapon.combo) and self.timeline.can_chain_at(time)
+
+    def recast(self, moveset: Moveset, moves: dict[str, Move]) -> None:
+        """Carry on in another character's clips (ATK-17)."""
+        self.move = moves.get(self.move.type) or next(iter(moves.values()))
+        self.timeline, self.reach = self.move.timeline, moveset.reach
 
     def release(self, charge: float) -> None:
         """Fix the strength (ATK-05, 06), break invisibility (ATK-10) and swish (ATK-11)."""
@@ -61,6 +77,8 @@ class Attack:
         facts = (self.weapon.name, self.move.type, self.strength or 0.0, self.charge)
         combat.emit(Miss(combat.clock.now, self.attacker.owner, *facts, escape.reason, target, escape.by))
 
+    # What each kind adds
+
     def swishes(self) -> bool:
         return self.weapon.swish
 
@@ -73,7 +91,7 @@ class Attack:
     def strike(self) -> None:
         """Playback reaches the strike key."""
 
-    def lean(self, state: State, section: Section, time: float) -> None:
+    def lean(self, section: Section, time: float) -> None:
         """`section` starts to play from `time`."""
 
     def end(self) -> None:
@@ -103,7 +121,7 @@ class Blow(Attack):
 
     def _land(self, victim: Combatant, point: Point) -> bool:
         bodies = victim.combat.bodies
-        return hits.land(self, victim, point, lambda: bodies.bearing(victim.slot, self.attacker.slot))
+        return hits.land(self, victim, point, bodies.bearing(victim.slot, self.attacker.slot))
 
     def _point_on(self, victim: Combatant) -> Point:
         """On the side that faces the attacker, as near to the height of its chest as the victim's own."""
@@ -134,7 +152,7 @@ class Sweep(Blow):
             bodies.grid, bodies.largest_radius, base, tip, self.weapon.thickness
         ):
             other = combat.combatants.get(slot)
-            if other and other not in self._touched and victims.may_hit(attacker, other):
+            if other and other not in self._touched and victims.may_cleave(attacker, other):
                 x, y, z = (between(ends, share) for ends in zip(base, tip, strict=True))
                 self._touch(other, (x, y, z))
         if local_tip[1] > 0 and self._meets_wall(tip):  # a backswing may brush a wall behind
@@ -178,16 +196,9 @@ class Shooting(Attack):
         if self.attacker.hands.spend_round():
             self.attacker.combat.projectiles.launch(self)
 
-    def lean(self, state: State, section: Section, time: float) -> None:
-        """The share of the aim's pitch that the torso takes, as a line through clip time."""
-        raised = self.move.timeline.min_attack
-        start, slope = 1.0, 0.0
-        if state is WIND_UP and raised is not None and raised > section.start:
-            start, slope = 0.0, 1 / (raised - section.start)
-        elif state is FOLLOW_THROUGH and section.stop > section.start:
-            haste = _CROSSBOW_LOWERING if self.weapon.type == "crossbow" else 1.0
-            slope = -haste / (section.stop - section.start)
-        share = start + slope * (time - section.start)
+    def lean(self, section: Section, time: float) -> None:
+        share, slope = section.lean
+        share += slope * (time - section.start)
         self.attacker.combat.lean(self.attacker.slot, share, slope * self.weapon.speed)
 
     def end(self) -> None:

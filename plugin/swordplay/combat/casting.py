@@ -56,14 +56,14 @@ def _attack_parts(rig: Rig, weapon: Weapon, attack_type: str) -> Iterator[Part]:
         return
     types = list(dict.fromkeys([attack_type, *MELEE_TYPES]))
     for group in dict.fromkeys([*_groups(weapon), *_MELEE_GROUPS]):
-        offered = [each for each in types if each in WEAPON_GROUPS.get(group, ATTACK_TYPES)]
+        offered = WEAPON_GROUPS.get(group, types)
         siblings = [f"{group}-{each}" for each in offered]
-        for each in offered:
-            yield from _parts(rig, [f"{group}-{each}", group], each)
-            yield from (part for part in _parts(rig, siblings, each) if part.keys.are_prefixed)
+        for each in types:
+            if each in offered:
+                yield from _parts(rig, [f"{group}-{each}", group], each)
+            yield from (part for part in _parts(rig, [group, *siblings], each) if part.keys.are_prefixed)
     for each in types:
-        if each in MELEE_TYPES or weapon.ranged:
-            yield from (part for part in _parts(rig, CREATURE_ATTACKS, each) if _suits(part.keys))
+        yield from (part for part in _parts(rig, CREATURE_ATTACKS, each) if _suits(part.keys))
 
 
 def _parts(rig: Rig, roles: list[str] | tuple[str, ...], attack_type: str) -> Iterator[Part]:

@@ -10,22 +10,22 @@ import numpy as np
 
 from swordplay.anim.roles import WEAPON_GROUPS
 from swordplay.assets.model import Marker
-from swordplay.combat.attacks import BY_DELIVERY, Attack
+from swordplay.combat.choice import draw_attack, moves_of
 from swordplay.combat.condition import Condition
-from swordplay.combat.controller import SHEATHED, Controller, State
+from swordplay.combat.controller import READY, SHEATHED, Controller, State
 from swordplay.combat.events import Death, Dodge, Knockdown
+from swordplay.combat.guard import Guard
 from swordplay.combat.hands import Hands, Held
 from swordplay.combat.keys import ATTACK_TYPES
 from swordplay.combat.settings import between
 from swordplay.core import checks, names
-from swordplay.core.bodies import Medium
 from swordplay.core.errors import SwordplayError
 
 if TYPE_CHECKING:
     from swordplay.anim.performer import Answer, Performer
     from swordplay.character.character import Character
     from swordplay.combat.hits import Reaction
-    from swordplay.combat.moveset import Move, Moveset
+    from swordplay.combat.moveset import Moveset
     from swordplay.combat.system import Combat
     from swordplay.combat.weapons import Weapon
     from swordplay.core.arrays import Doubles3
@@ -54,12 +54,12 @@ class Combatant:
         self.alive = True
         self.targets: Sequence[int] | None = None  # the slots that AI may hit; None for a player
         self.best_attack = False
-        self.knockdown_threshold = combat.settings.knockdown_share * character.health
         self.recoils_mid_attack = True  # ATK-33
         self._health = self._max_health = float(character.health)
-        self._blocking = self._shows_guard = False
+        self._knockdown_threshold: float | None = None
+        self.guard = Guard(self)
         self.hands = Hands(weapon, self._moveset_for, self._restyle)
-        self.condition = Condition(self, self._recovered)
+        self.condition = Condition(self, lambda: self.controller.move_on())
         self.controller = Controller(self)
         self._show_stance()
 
@@ -89,6 +89,17 @@ class Combatant:
         self.health = min(self._health, self._max_health)
 
     @property
+    def knockdown_threshold(self) -> float:
+        """A blow above this much damage knocks it down (ATK-42)."""
+        if self._knockdown_threshold is None:
+            return self.combat.settings.knockdown_share * self.character.health
+        return self._knockdown_threshold
+
+    @knockdown_threshold.setter
+    def knockdown_threshold(self, damage: float) -> None:
+        self._knockdown_threshold = checks.number(damage, "knockdown_threshold", 0)
+
+    @property
     def weapon(self) -> Weapon:
         return self.hands.weapon
 
@@ -113,6 +124,8 @@ class Combatant:
         self.hands.rounds = rounds
         if self.hands.rounds == 0:
             self.controller.abandon_wind_up()  # ATK-28
+        if self.state is READY:
+            self.hands.come_to_rest()
         self.controller.move_on()
 
     @property
@@ -138,7 +151,7 @@ class Combatant:
     @property
     def charge(self) -> float:
         """0 to 1; -1 if the attack has none. It is 0 between attacks."""
-        return self.controller.charge or 0.0
+        return self.controller.charge
 
     @property
     def strength(self) -> float | None:
@@ -156,9 +169,9 @@ class Combatant:
     def paralysed(self, paralysed: bool) -> None:
         self.condition.paralyse(paralysed)
         if paralysed:
-            self._interrupt()
+            self.controller.interrupt()
         else:
-            self._recovered()
+            self.controller.move_on()
 
     @property
     def invisible(self) -> bool:
@@ -168,11 +181,6 @@ class Combatant:
     def invisible(self, invisible: bool) -> None:
         self.combat.bodies.invisible[self.slot] = invisible
         self.combat.on_look_changed(self.slot)
-
-    @property
-    def can_block(self) -> bool:
-        """AI-15."""
-        return self._blocking and not self.condition.hindered and self.hands.held.shield
 
     @property
     def timeline(self) -> Playback | None:
@@ -215,33 +223,28 @@ class Combatant:
         """Attack as AI does (AI-03, ATK-21), if ready."""
         if not self.controller.ready or self.hands.rounds == 0:
             return False
-        moveset = self.hands.moveset
-        attack = self.plan_attack(None if moveset.is_creature else moveset.by_damage(self.combat.rng))
-        has_charge = attack.move.timeline.has_charge
-        self.controller.perform(attack, checks.number(strength, "strength", 0, 1) if has_charge else 0.0)
+        self.controller.start(draw_attack(self, strength))
         return True
 
     def cancel_attack(self) -> None:
         self.controller.abandon_wind_up()
 
     def block(self, held: bool) -> None:
-        self._blocking = held
-        self._show_guard()
+        self.guard.hold(held)
 
     def equip(self, weapon: str | Weapon | None) -> None:
         """Change weapons at once (ATK-35)."""
         new = self.combat.weapon_for(self.character, weapon)
-        if new is self.weapon and self.attacking:
+        if new == self.weapon and self.attacking:
             return
         self.hands.take(new)
-        self.controller.drop_input()
-        self.controller.force_ready()
+        self.controller.reset()
 
     def draw(self, weapon: str | Weapon | None = None) -> None:
         """Draw the weapon, or put it away and draw another."""
         if weapon is not None:
             new = self.combat.weapons.find(weapon)
-            self.hands.next_weapon = None if new is self.weapon else new
+            self.hands.next_weapon = None if new == self.weapon else new
         self.controller.want_drawn(True)
 
     def sheathe(self) -> None:
@@ -254,7 +257,7 @@ class Combatant:
         if direction is None or not can:
             return False
         self.condition.dodge(f"dodge-{direction}")
-        self._interrupt()
+        self.controller.interrupt()
         self.combat.emit(Dodge(self.combat.clock.now, self.owner, direction))
         return True
 
@@ -277,7 +280,6 @@ class Combatant:
             self.knock_down()
         elif reaction == "recoil" and (self.recoils_mid_attack or not self.attacking):
             self.condition.recoil()
-            self._show_guard()
 
     def knock_down(self) -> None:
         if self.alive and not self.down:
@@ -297,22 +299,16 @@ class Combatant:
         self._health = self._max_health
         self.condition.revive()
         self.hands.restock()
-        self.controller.drop_input()
-        self.controller.force_ready()
+        self.controller.reset()
 
     def change_character(self, character: Character, performer: Performer) -> None:
         """Take other clips, even in the middle of an attack (ATK-17)."""
         self.character, self.performer = character, performer
-        self.controller.playhead.performer = performer
-        self._shows_guard = False
-        self.hands.take(self.weapon)
+        self.guard.is_up = False
+        self.hands.refresh(self.weapon)
         if attack := self.controller.attack:
             moveset = self._moveset_for(attack.weapon)
-            moves = self._moves_of(moveset)
-            attack.move, attack.reach = (
-                moves.get(attack.move.type) or next(iter(moves.values())),
-                moveset.reach,
-            )
+            attack.recast(moveset, moves_of(self, moveset))
         self.condition.show_again()
         self.controller.resume_in_new_clips()
 
@@ -321,30 +317,6 @@ class Combatant:
         self.alive = False
         self.condition.stop()
         self.controller.interrupt()
-
-    # For the controller
-
-    def plan_attack(self, attack_type: str | None) -> Attack:
-        moveset = self.hands.moveset
-        moves = self._moves_of(moveset)
-        if attack_type is None or attack_type not in moves:
-            attack_type = self._choose_type(moveset, list(moves))
-        move = moves[attack_type]
-        return BY_DELIVERY[move.delivery](self, moveset, move)
-
-    def _choose_type(self, moveset: Moveset, types: list[str]) -> str:
-        """ATK-19 to 22."""
-        combat = self.combat
-        if moveset.is_creature or self.targets is not None or len(types) == 1:
-            return combat.rng.choice(types)
-        if self.best_attack:
-            return moveset.best(combat.rng)
-        right, forward = combat.bodies.move_input[self.slot].tolist()
-        return moveset.by_movement(right, forward, combat.settings.type_margin)
-
-    def _moves_of(self, moveset: Moveset) -> dict[str, Move]:
-        swims = moveset.is_creature and self.combat.bodies.medium.item(self.slot) == Medium.WATER
-        return moveset.swimming_moves if swims else moveset.moves
 
     def _moveset_for(self, weapon: str | Weapon) -> Moveset:
         return self.combat.moveset(self.character, self.combat.weapons.find(weapon))
@@ -360,38 +332,25 @@ class Combatant:
         return next((each for each in (wanted, *DODGE_DIRECTIONS) if f"dodge-{each}" in roles), None)
 
     def _fall(self) -> None:
-        self._interrupt()
+        self.controller.interrupt()
         self.combat.emit(Knockdown(self.combat.clock.now, self.owner))
 
     def _die(self, killer: Combatant | None) -> None:
         if self.alive:
             self._set_alive(False)
             self.condition.die()
-            self._interrupt()
+            self.controller.interrupt()
             self.combat.emit(Death(self.combat.clock.now, self.owner, killer.owner if killer else None))
 
     def _set_alive(self, alive: bool) -> None:
         self.alive = self.combat.bodies.alive[self.slot] = alive
         self.combat.bodies.moved()
 
-    def _interrupt(self) -> None:
-        self.controller.interrupt()
-        self._show_guard()
-
-    def _recovered(self) -> None:
-        self._show_guard()
-        self.controller.move_on()
-
     def _restyle(self) -> None:
         self._show_stance()
-        self._show_guard()
+        self.guard.update()
         self.combat.on_look_changed(self.slot)
 
     def _show_stance(self) -> None:
         if "stance" in self.performer.parameters:
             self.performer.parameters["stance"] = _STANCES[self.weapon.type] if self.hands.visible else 0.0
-
-    def _show_guard(self) -> None:
-        if self.can_block != self._shows_guard:
-            self._shows_guard = not self._shows_guard
-            self.performer.request("guard" if self._shows_guard else "unguard")

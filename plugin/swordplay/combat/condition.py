@@ -96,8 +96,9 @@ class Condition:
         self._fighter.performer.request("revive")
 
     def paralyse(self, paralysed: bool) -> None:
-        self.paralysed = paralysed
-        self._update()
+        if paralysed != self.paralysed:
+            self.paralysed = paralysed
+            self._update()
 
     def show_again(self) -> None:
         """Lay a new performer on the ground, if that is where the fighter is."""
@@ -127,6 +128,7 @@ class Condition:
         self._fighter.combat.bodies.pinned[self._fighter.slot] = self.paralysed or not on_its_feet
         self.hindered = self.paralysed or self.posture is not STANDING
         self.free_since = self._clock.now
+        self._fighter.guard.update()
 
     def _duration(self, role: str) -> float:
         clip = clip_of(self._fighter.character.rig, role)

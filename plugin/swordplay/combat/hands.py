@@ -23,8 +23,10 @@ class Hands:
         self._moveset_for = moveset_for
         self._changed = changed
         self._rounds: dict[str, int | None] = {}  # by kind of ammunition
+        self._run_dry: Weapon | None = None  # what it gave up for want of ammunition
         self.visible = True
         self._adopt(weapon)
+        self._loaded = self._stays_loaded and self.rounds != 0
 
     @property
     def held(self) -> Held:
@@ -32,7 +34,7 @@ class Hands:
         is_thrown = weapon.type == "thrown"
         shows = self.visible and (self._loaded or not is_thrown)
         in_hand = weapon.projectile if self.visible and self._loaded and not is_thrown else None
-        return Held(weapon if shows else None, weapon.has_shield and not self.moveset.is_creature, in_hand)
+        return Held(weapon if shows else None, self.has_shield, in_hand)
 
     @property
     def rounds(self) -> int | None:
@@ -43,10 +45,19 @@ class Hands:
     def rounds(self, rounds: int | None) -> None:
         if self.moveset.ranged:
             self._rounds[_ammunition_of(self.weapon)] = rounds
-            self.load(self._loaded or self._stays_loaded)
+            self.load(self._loaded)
 
     def take(self, weapon: str | Weapon) -> None:
+        old, was_dry = self.weapon, self.rounds == 0
         self._adopt(weapon)
+        self._run_dry = old if was_dry and self.weapon.type == "fists" else None
+        self._loaded = self._stays_loaded and self.rounds != 0 and self.visible
+        self._changed()
+
+    def refresh(self, weapon: Weapon) -> None:
+        """Take new numbers or new clips for the weapon in hand, and keep it loaded if it is."""
+        self._adopt(weapon)
+        self._loaded = self._loaded and self.moveset.ranged
         self._changed()
 
     def take_next(self) -> None:
@@ -56,7 +67,7 @@ class Hands:
 
     def restock(self) -> None:
         self._rounds.clear()
-        self.take(self.weapon)
+        self.take(self._run_dry or self.weapon)
 
     def show(self, visible: bool) -> None:
         if visible != self.visible:
@@ -87,10 +98,10 @@ class Hands:
     def _adopt(self, weapon: str | Weapon) -> None:
         self.moveset = self._moveset_for(weapon)
         self.weapon = self.moveset.weapon
+        self.has_shield = self.weapon.has_shield and not self.moveset.is_creature
         if self.moveset.ranged:
             self._rounds.setdefault(_ammunition_of(self.weapon), self.weapon.ammunition)
         self._stays_loaded = self.weapon.type in ("crossbow", "thrown")
-        self._loaded = self._stays_loaded and self.rounds != 0 and self.visible
 
 
 def _ammunition_of(weapon: Weapon) -> str:

@@ -34,8 +34,8 @@ class Outcome:
 Resolver: TypeAlias = Callable[[Hit], float | Outcome]
 
 
-def land(attack: Attack, victim: Combatant, point: Point, bearing: Callable[[], float]) -> bool:
-    """Resolve `attack` on `victim`; false if it is blocked. `bearing` gives the side that it comes from."""
+def land(attack: Attack, victim: Combatant, point: Point, bearing: float) -> bool:
+    """Resolve `attack` on `victim`; false if it is blocked. It comes from `bearing` degrees to the left."""
     attacker, weapon, strength = attack.attacker, attack.weapon, attack.strength
     assert strength is not None
     combat, attack_type = attacker.combat, attack.move.type
@@ -49,29 +49,20 @@ def land(attack: Attack, victim: Combatant, point: Point, bearing: Callable[[], 
         attack.charge,
         point,
     )
-    if victim.can_block and _blocks(victim, attack, strength, bearing()):
+    if victim.guard.is_up and victim.guard.stops(strength, weapon.attack_rating, bearing):
         combat.emit(Block(*facts))
         victim.performer.request("block-hit")
         return False
     hit = Hit(*facts, between(weapon.damage(attack_type), strength))
-    reaction = None
-    if combat.resolver is not None:
-        outcome = combat.resolver(hit)
-        damage, reaction = (
-            (outcome.damage, outcome.reaction) if isinstance(outcome, Outcome) else (outcome, None)
-        )
-        hit.damage = checks.number(damage, "the damage that the resolver returns", 0)
+    reaction = _consult(combat.resolver, hit) if combat.resolver else None
     combat.emit(hit)
     victim.suffer(hit.damage, attacker, reaction)
     return True
 
 
-def _blocks(defender: Combatant, attack: Attack, strength: float, bearing: float) -> bool:
-    combat, settings = defender.combat, defender.combat.settings
-    if not -settings.block_right <= bearing <= settings.block_left:
-        return False
-    is_advancing = combat.bodies.move_input.item(defender.slot, 1) > 0
-    stance = 1.0 if is_advancing else settings.block_stance
-    percent = defender.weapon.block_rating * (1 + strength) * stance - attack.weapon.attack_rating
-    lowest, highest = settings.block_chance
-    return combat.rng.random() * 100 < min(max(percent, lowest), highest)
+def _consult(resolver: Resolver, hit: Hit) -> Reaction | None:
+    """Let a game change the damage of `hit`, and perhaps choose the reaction."""
+    outcome = resolver(hit)
+    damage, reaction = (outcome.damage, outcome.reaction) if isinstance(outcome, Outcome) else (outcome, None)
+    hit.damage = checks.number(damage, "the damage that the resolver returns", 0)
+    return reaction

@@ -1,10 +1,9 @@
-"""Everything that one character can do with one weapon, and how an attack type is chosen."""
+"""Everything that one character can do with one weapon."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from random import Random
 from statistics import fmean
 from typing import Literal, TypeAlias
 
@@ -21,7 +20,8 @@ from swordplay.core.checks import Point
 
 Delivery: TypeAlias = Literal["blow", "sweep", "shot", "use"]
 
-_TIE_ORDER = ("thrust", "slash", "chop")
+_SHORTEST_REPEAT = 1 / 60  # seconds
+_CROSSBOW_HASTE = 10.0  # it comes down to be reloaded this many times faster than a bow
 
 
 @dataclass(eq=False)
@@ -32,6 +32,13 @@ class Move:
     delivery: Delivery
     timeline: Timeline
     blade: BladeTracker
+
+    @property
+    def repeats(self) -> bool:
+        """Whether held input starts it again: not a tool's use, nor a bite that takes no time."""
+        whole = self.timeline.follow_throughs[0]
+        is_instant = self.timeline.automatic and whole.stop - whole.start < _SHORTEST_REPEAT
+        return self.delivery != "use" and not is_instant
 
     @cached_property
     def sweep_times(self) -> Doubles:
@@ -75,33 +82,7 @@ class Moveset:
         )
         given_reach = weapon.reach if weapon.ranged == self.ranged else None
         self.reach = given_reach or max(self._measured_reach(), settings.least_reach)
-        self._average_damage = {each: fmean(weapon.damage(each)) for each in self.moves}
-
-    def by_movement(self, right: float, forward: float, margin: float) -> str:
-        """ATK-19."""
-        if abs(forward) > abs(right) + margin:
-            return "thrust"
-        return "slash" if abs(right) > abs(forward) + margin else "chop"
-
-    def best(self, rng: Random) -> str:
-        """ATK-20."""
-        damage = self._average_damage
-        if self.weapon.type == "fists":
-            return self.any(rng)
-        if len(set(damage.values())) == 1:
-            return "slash"
-        return max(_TIE_ORDER, key=damage.__getitem__)
-
-    def by_damage(self, rng: Random) -> str:
-        """ATK-21."""
-        draw = rng.random() * sum(self._average_damage.values())
-        for attack_type, weight in self._average_damage.items():
-            if (draw := draw - weight) < 0:
-                return attack_type
-        return self.any(rng)
-
-    def any(self, rng: Random) -> str:
-        return rng.choice(list(self.moves))
+        self.average_damage = {each: fmean(weapon.damage(each)) for each in self.moves}
 
     def _moves(self, parts: dict[str, casting.Part]) -> dict[str, Move]:
         return {attack_type: self._move(attack_type, part) for attack_type, part in parts.items()}
@@ -112,6 +93,8 @@ class Moveset:
             timeline = automatic_timeline(part.keys, strikes=delivery != "use")
         else:
             timeline = weapon_timeline(part.keys, ranged=self.ranged, combos=bool(weapon.combo))
+        if delivery == "shot":
+            timeline = timeline.with_aim(_CROSSBOW_HASTE if weapon.type == "crossbow" else 1.0)
         kind = "fists" if self.is_creature else weapon.type
         move = Move(
             attack_type, delivery, timeline, BladeTracker(self._character, self._sampler, weapon, kind, part)

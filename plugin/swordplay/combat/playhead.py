@@ -9,36 +9,34 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from swordplay.anim.events import MarkerEvent
 from swordplay.combat.timeline import Act, Section
-from swordplay.core.clock import Alarm, Clock
+from swordplay.core.clock import Alarm
 
 if TYPE_CHECKING:
-    from swordplay.anim.performer import Performer
-    from swordplay.core.events import Emit, Owner
-
-Then: TypeAlias = Callable[[], None] | None
+    from swordplay.combat.combatant import Combatant
 
 _ACTION = "action"  # the outside clock that the built-in graphs show
 
 
 class Playhead:
+    """Reports the markers that it passes, calls `on_act` at each other cue, and `on_stop` where it stops."""
+
     def __init__(
-        self, clock: Clock, emit: Emit, owner: Owner, performer: Performer, on_act: Callable[[Act], None]
+        self, fighter: Combatant, on_act: Callable[[Act], None], on_stop: Callable[[], None]
     ) -> None:
-        self.performer = performer
         self.section: Section | None = None
-        self.rate = 1.0
-        self._clock = clock
-        self._emit = emit
-        self._owner = owner
+        self._fighter = fighter
+        self._clock = fighter.combat.clock
         self._on_act = on_act
-        self._then: Then = None
+        self._on_stop = on_stop
         self._alarm: Alarm | None = None
+        self._clip: str | None = None  # that the performer shows
         self._next_cue = 0
-        self._reached = 0.0  # clip time, at world time `_since`
+        self._rate = 1.0
+        self._reached = 0.0  # clip time, at the world time `_since`
         self._since = 0.0
         self._heading_for = 0.0  # clip time of the alarm
         self._until = 0.0  # clip time at which to stop
@@ -46,53 +44,54 @@ class Playhead:
     @property
     def time(self) -> float:
         """Seconds on the clip's clock."""
-        return min(self._heading_for, self._reached + (self._clock.now - self._since) * self.rate)
+        return min(self._heading_for, self._reached + (self._clock.now - self._since) * self._rate)
 
-    def play(self, section: Section, start: float, until: float, rate: float, then: Then) -> None:
-        """Play from `start` and hold at `until`, calling `then` there: at once if they are equal."""
-        cues, last = section.cues, self.section
-        index = bisect_left(cues, (start,))
-        if last is None or last.clip is None:
-            if section.clip is not None:
-                self.performer.request("act")
-        elif start == self._reached and last.clip == section.clip:
-            # The last section ended here, and has reported the markers on the border.
-            while index < len(cues) and cues[index].time == start and isinstance(cues[index].what, str):
-                index += 1
-        self.section, self.rate, self._next_cue = section, rate, index
-        self._run(start, until, then)
+    def play(self, section: Section, start: float, until: float, rate: float) -> None:
+        """Play from `start` and hold at `until`. If they are equal, that is at once (ATK-16)."""
+        self._next_cue = self._first_cue(section, start)
+        if self._clip is None and section.clip is not None:
+            self._fighter.performer.request("act")
+        self.section, self._clip, self._rate = section, section.clip, rate
+        self._run(start, until)
 
-    def play_on(self, until: float, then: Then) -> None:
-        """Change where the running section ends."""
-        self._run(self.time, until, then)
+    def play_until(self, until: float) -> None:
+        """Change where the running section stops. If that is behind, it stops here."""
+        self._run(self.time, until)
 
     def stop(self) -> None:
         """Drop every cue still to come. The pose holds while the graph fades it out (ATK-40)."""
-        section, self.section = self.section, None
-        if self._alarm is not None:
-            self._alarm.cancel()
-            self._alarm = None
-        if section is not None and section.clip is not None:
+        self._cancel_alarm()
+        if self._clip is not None:
             if (time := self.time) < self._until:
-                self.performer.show(_ACTION, section.clip, time, at=self._clock.now, rate=0.0, until=time)
-            self.performer.request("relax")
+                self._show(time, time)
+            self._fighter.performer.request("relax")
+        self.section = self._clip = None
 
-    def _run(self, start: float, until: float, then: Then) -> None:
-        assert self.section is not None
-        if self._alarm is not None:
-            self._alarm.cancel()
-        self._heading_for, self._until, self._then = start, max(start, until), then
-        if (clip := self.section.clip) is not None:
-            self.performer.show(_ACTION, clip, start, at=self._clock.now, rate=self.rate, until=self._until)
+    def forget_clip(self) -> None:
+        """The fighter has a new performer, which shows nothing yet."""
+        self._clip = None
+
+    def _first_cue(self, section: Section, start: float) -> int:
+        cues = section.cues
+        index = bisect_left(cues, (start,))
+        if start == self._reached and section.clip == self._clip:
+            # The last section ended here, and has reported the markers on the border.
+            while index < len(cues) and cues[index].time == start and isinstance(cues[index].what, str):
+                index += 1
+        return index
+
+    def _run(self, start: float, until: float) -> None:
+        self._cancel_alarm()
+        self._heading_for, self._until = start, max(start, until)
+        self._show(start, self._until)
         self._arrive()
 
     def _arrive(self) -> None:
-        """Deal with the cues that are due, then wait for the next one or end the section."""
+        """Deal with the cues that are due, then wait for the next one or stop."""
         assert self.section is not None
         cues, now = self.section.cues, self._clock.now
         time = self._reached = self._heading_for
-        self._since, self._alarm = now, None
-        upcoming = self._until
+        self._since, upcoming = now, self._until
         while self._next_cue < len(cues):
             due, what = cues[self._next_cue]
             if due > time:
@@ -100,14 +99,24 @@ class Playhead:
                 break
             self._next_cue += 1
             if isinstance(what, str):
-                self._emit(MarkerEvent(now, self._owner, what, self.section.clip or ""))
+                self._fighter.combat.emit(MarkerEvent(now, self._fighter.owner, what, self._clip or ""))
             else:
-                # An act may stop this playhead, or raise in a game's resolver: the alarm suits both.
+                # An act may stop this playhead, or raise in a game's resolver: an alarm suits both.
                 self._alarm = self._clock.at(now, self._arrive)
                 self._on_act(what)
                 return
         if time < self._until:
             self._heading_for = upcoming
-            self._alarm = self._clock.at(now + (upcoming - time) / self.rate, self._arrive)
-        elif self._then is not None:
-            self._then()
+            self._alarm = self._clock.at(now + (upcoming - time) / self._rate, self._arrive)
+        else:
+            self._on_stop()
+
+    def _show(self, time: float, until: float) -> None:
+        if self._clip is not None:
+            now = self._clock.now
+            self._fighter.performer.show(_ACTION, self._clip, time, at=now, rate=self._rate, until=until)
+
+    def _cancel_alarm(self) -> None:
+        if self._alarm is not None:
+            self._alarm.cancel()
+            self._alarm = None

@@ -111,7 +111,8 @@ class Projectiles:
         self._flying.append(shot)
         hand = origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2]
         combat.emit(Shot(now, attacker.owner, attack.weapon.name, strength, hand, velocity))
-        self._fly(shot.row, shot.row + 1)
+        if now < self._horizon:  # between ticks, it waits for the next
+            self._fly(shot.row, shot.row + 1)
 
     def advance(self, until: float) -> None:
         """Fly ahead to `until`. Each impact is an alarm, so it takes its turn among the tick's blows."""
@@ -160,7 +161,7 @@ class Projectiles:
             self._remove(shot)
             comes_from = math.degrees(math.atan2(east, -north))
             bearing = math.remainder(comes_from - self._combat.bodies.heading.item(slot), 360.0)
-            hits.land(shot.attack, victim, (x, y, z), lambda: bearing)
+            hits.land(shot.attack, victim, (x, y, z), bearing)
 
     def _expire(self, shot: _Flying) -> None:
         self._remove(shot)

@@ -67,15 +67,14 @@ class Combat:
             held = combatant.weapon
             new = weapons.get(held.name, held) if old.get(held.name) == held else held
             if new.type == held.type:
-                combatant.hands.take(new)
+                combatant.hands.refresh(new)
             else:
                 combatant.equip(new)
 
     def add(
         self, slot: int, character: Character, performer: Performer, weapon: str | Weapon | None
     ) -> Combatant:
-        if len(self._leans) != self.bodies.capacity:
-            self._fit_bodies()
+        self._fit_bodies()
         self.combatants[slot] = Combatant(
             self, slot, character, performer, self.weapon_for(character, weapon)
         )
@@ -87,12 +86,14 @@ class Combat:
 
     def advance(self, dt: float) -> None:
         """Call at the start of a tick, after the bodies have moved and before the clock does."""
+        self._fit_bodies()
         self.projectiles.advance(self.clock.now + dt)
 
     def torso_pitch(self) -> Doubles:
         """Degrees up, by slot (ATK-30)."""
+        self._fit_bodies()
         shares = np.minimum(np.maximum(self._leans @ (1.0, self.clock.now), 0.0), 1.0)
-        pitches: Doubles = shares * self.bodies.pitch[: len(shares)]
+        pitches: Doubles = shares * self.bodies.pitch
         return pitches
 
     def lean(self, slot: int, share: float, gain: float) -> None:
@@ -111,5 +112,6 @@ class Combat:
 
     def _fit_bodies(self) -> None:
         bodies = self.bodies
-        self._leans = grown(self._leans, bodies.capacity)
-        self.contacts = Contacts(bodies.position, bodies.radius, bodies.height, bodies.team)
+        if len(self._leans) != bodies.capacity:
+            self._leans = grown(self._leans, bodies.capacity)
+            self.contacts = Contacts(bodies.position, bodies.radius, bodies.height, bodies.team)

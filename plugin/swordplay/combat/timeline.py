@@ -16,6 +16,7 @@ from swordplay.combat.settings import between
 
 NO_CHARGE = -1.0
 SIZES = ("small", "medium", "large")
+_INSTANT = 1e-6  # seconds
 
 Window: TypeAlias = tuple[float, float]
 
@@ -44,6 +45,7 @@ class Section:
     start: float
     stop: float
     cues: tuple[Cue, ...]  # in time order; at one time, markers come first
+    lean: tuple[float, float] = (0.0, 0.0)  # the torso's share of the aim at `start`, and its gain a second
 
     @staticmethod
     def between(keys: Keys, start: float, stop: float, acts: Iterable[Cue] = ()) -> Section:
@@ -100,6 +102,26 @@ class Timeline:
         skipped_to = self.release.stop if self.min_hit is None else self.min_hit
         return min(between((self.release.start, skipped_to), 1 - charge), skipped_to)
 
+    def can_chain_at(self, time: float) -> bool:
+        return _is_within(self.combo_windows, time)
+
+    def can_cancel_at(self, time: float) -> bool:
+        """A dodge may cut in at any time, unless the clip marks when."""
+        return not self.cancel_windows or _is_within(self.cancel_windows, time)
+
+    def with_aim(self, haste: float) -> Timeline:
+        """The torso takes up the aim by `min attack`, and lets it go over the follow-through (ATK-30)."""
+        raising = (self.min_attack or 0.0) - self.wind_up.start
+        return replace(
+            self,
+            wind_up=replace(self.wind_up, lean=(0.0, 1 / raising) if raising > _INSTANT else (1.0, 0.0)),
+            release=replace(self.release, lean=(1.0, 0.0)),
+            follow_throughs=tuple(
+                replace(section, lean=(1.0, -haste / max(section.stop - section.start, _INSTANT)))
+                for section in self.follow_throughs
+            ),
+        )
+
     def with_sweeps(self, times: Iterable[float]) -> Timeline:
         cues = [Cue(time, Act.SWEEP) for time in times]
         if self.automatic:
@@ -109,13 +131,8 @@ class Timeline:
 
 def weapon_timeline(keys: Keys, *, ranged: bool, combos: bool) -> Timeline:
     strike_key = "release" if keys.prefix == "shoot" else "hit"
-    start = keys.first_or(0.0, "start")
-    min_attack = keys.first("min attack")
-    peak = keys.first("max attack")
-    if peak is None:  # nowhere to hold, so hold as late as is sure to come before the blow
-        before_blow = min_attack is not None and keys.first(strike_key, after=min_attack) is not None
-        peak = min_attack if min_attack is not None and before_blow else start
-    start = min(start, peak)
+    min_attack, peak = keys.first("min attack"), _peak(keys, strike_key)
+    start = min(keys.first_or(0.0, "start"), peak)
     strike = keys.first(strike_key, after=peak)  # an earlier one is met in wind-up (ATK-13)
     landing = peak if strike is None else strike
     min_hit = keys.first("min hit", after=peak)
@@ -164,11 +181,20 @@ def handling_section(keys: Keys, key: str, act: Act) -> Section:
     return Section.between(keys, start, stop, [Cue(time if time <= stop else start, act)])
 
 
+def _peak(keys: Keys, strike_key: str) -> float:
+    """`max attack`, or else the latest key before the blow at which a wind-up can hold."""
+    if (peak := keys.first("max attack")) is not None:
+        return peak
+    start, blow = keys.first_or(0.0, "start"), keys.first_or(keys.end, strike_key)
+    min_attack = keys.first_or(start, "min attack")
+    return min_attack if min_attack <= blow else start
+
+
 def _follow_through(keys: Keys, size: str, landing: float, ranged: bool) -> Section:
     """ATK-09, 41."""
     sized = "" if keys.prefix == "shoot" else f"{size} "
     start = keys.first_or(landing, f"{sized}follow start", "follow start")
-    stop = keys.first_or(keys.end, f"{sized}follow stop", "follow stop", "stop")
+    stop = keys.first_or(keys.end, f"{sized}follow stop", "follow stop")
     loads = [Cue(time, Act.LOAD) for time in keys.all("follow attach")] if ranged else []
     return Section.between(keys, start, stop, loads)
 
@@ -183,3 +209,7 @@ def _combo_cues(section: Section, windows: Iterable[Window]) -> list[Cue]:
     return [
         Cue(max(opens, section.start), Act.OPEN_COMBO) for opens, closes in windows if closes >= section.start
     ]
+
+
+def _is_within(windows: Iterable[Window], time: float) -> bool:
+    return any(opens <= time <= closes for opens, closes in windows)

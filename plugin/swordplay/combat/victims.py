@@ -45,18 +45,17 @@ def choose_victim(attacker: Combatant, reach: float) -> Combatant | Escape:
     return min(escapes, key=lambda escape: escape.reason == "outside-cone", default=NOBODY)
 
 
-def may_hit(attacker: Combatant, other: Combatant) -> bool:
-    """AI hits only its combat targets, and nobody hits a friend unless the settings say so."""
-    if attacker.targets is not None:
-        return other.slot in attacker.targets
-    return is_fair_game(attacker, other)
+def may_cleave(attacker: Combatant, other: Combatant) -> bool:
+    """A swept blade in the hands of AI spares all but its combat targets and their teams."""
+    if attacker.targets is None:
+        return is_fair_game(attacker, other)
+    is_meant = any(slot == other.slot or _is_on_team_of(other, slot) for slot in attacker.targets)
+    return is_meant and other is not attacker
 
 
 def is_fair_game(attacker: Combatant, other: Combatant) -> bool:
-    team_of = attacker.combat.bodies.team.item
-    team = team_of(attacker.slot)
-    are_friends = team != NO_TEAM and team == team_of(other.slot)
-    return other is not attacker and (attacker.combat.settings.friendly_fire or not are_friends)
+    is_spared = not attacker.combat.settings.friendly_fire and _is_on_team_of(other, attacker.slot)
+    return other is not attacker and not is_spared
 
 
 def out_of_reach(attacker: Combatant, other: Combatant, reach: float) -> Escape | None:
@@ -80,6 +79,11 @@ def is_behind_wall(attacker: Combatant, other: Combatant) -> bool:
     return not combat.sight.clear(
         combat.bodies.point(attacker.slot, eyes), combat.bodies.point(other.slot, eyes)
     )
+
+
+def _is_on_team_of(fighter: Combatant, slot: int) -> bool:
+    team_of = fighter.combat.bodies.team.item
+    return bool(NO_TEAM != team_of(slot) == team_of(fighter.slot))
 
 
 def _candidates(attacker: Combatant, gap: float) -> list[Combatant]:

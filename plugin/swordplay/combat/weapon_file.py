@@ -17,6 +17,7 @@ _Fields: TypeAlias = dict[str, Any]
 
 MAX_WEAPONS = 10_000
 MAX_GENERATIONS = 100
+_LOOK = ("model", "length")  # what a built-in weapon keeps when it is defined afresh
 _MODEL_SUFFIXES = (".glb", ".gltf")
 
 
@@ -26,7 +27,7 @@ class WeaponTable(Mapping[str, Weapon]):
     def __init__(self, weapons: Mapping[str, Weapon], settings: CombatSettings, read: list[Path]) -> None:
         self._weapons = dict(weapons)
         self.settings = settings
-        self.files = tuple(read)
+        self.files = tuple(dict.fromkeys(read))
 
     def __getitem__(self, name: str) -> Weapon:
         return self._weapons[name]
@@ -68,27 +69,30 @@ class _File(Table):
 
 
 def load_weapons(overlay: Overlay = None) -> WeaponTable:
-    """The built-in weapons, changed key by key and added to by a file or a mapping.
+    """The built-in weapons, changed and added to by a file or a mapping.
 
     A mapping is shaped like the file, or is just its `weapons` table, whose values may be `Weapon`s.
     """
     if isinstance(overlay, WeaponTable):
         return overlay
-    built_in = config.read(files.content("scenes") / "weapons.toml")
-    document = built_in if overlay is None else _document_of(overlay)
-    faults: list[Fault] = []
-    data = config.respell(_File, document.data, (), faults)
-    settings, refused = config.check(CombatSettings, data.get("combat", {}), ("combat",))
-    faults += refused
-    own = _entries_of(data.get("weapons", {}), faults)
-    folder = document.origin.parent if isinstance(document.origin, Path) else Path()
-    for name, fields in own.items():
-        _locate_models(fields, folder, ("weapons", name), faults)
-    weapons = _build(_overlaid(built_in.data["weapons"], own), faults)
-    document.refuse(faults)
+    documents = [config.read(files.content("scenes") / "weapons.toml")]
+    if overlay is not None:
+        documents.append(_document_of(overlay))
+    entries: dict[str, _Fields] = {}
+    shared: _Fields = {}
+    for document in documents:  # each is checked in turn, so that a fault names the file that has it
+        faults: list[Fault] = []
+        data = config.respell(_File, document.data, (), faults)
+        own_shared = data.get("combat", {})
+        shared = shared | own_shared if isinstance(own_shared, dict) else own_shared
+        settings, refused = config.check(CombatSettings, shared, ("combat",))
+        entries = _overlaid(entries, _entries_of(document, data.get("weapons", {}), faults))
+        weapons = _build(entries, faults)
+        document.refuse(faults + refused)
     assert settings is not None
-    read = dict.fromkeys(each.origin for each in (built_in, document) if isinstance(each.origin, Path))
-    return WeaponTable(weapons, settings, list(read))
+    return WeaponTable(
+        weapons, settings, [each.origin for each in documents if isinstance(each.origin, Path)]
+    )
 
 
 def json_schema() -> dict[str, Any]:
@@ -119,19 +123,21 @@ def _plain(weapon: Any) -> Any:
     return weapon
 
 
-def _entries_of(weapons: Any, faults: list[Fault]) -> dict[str, _Fields]:
+def _entries_of(document: Document, weapons: Any, faults: list[Fault]) -> dict[str, _Fields]:
     if not isinstance(weapons, dict) or len(weapons) > MAX_WEAPONS:
         advice = f"must be up to {MAX_WEAPONS:,} tables, each with a header such as [weapons.club]"
         faults.append((("weapons",), advice))
         return {}
     entries: dict[str, _Fields] = {}
     spellings: dict[str, str] = {}
+    folder = document.origin.parent if isinstance(document.origin, Path) else Path()
     for name, fields in weapons.items():
         if not isinstance(fields, dict):
             faults.append((("weapons", name), "belongs under a weapon's header, such as [weapons.club]"))
         elif (twin := spellings.setdefault(names.fold(name), name)) != name:
             faults.append((("weapons", name), f"is the same name as {twin!r}; keep one"))
         else:
+            _locate_models(fields, folder, ("weapons", name), faults)
             entries[name] = fields
     return entries
 
@@ -155,16 +161,19 @@ def locate_model(model: str, folder: Path) -> str:
     raise SwordplayError(f"{names.unknown('model', model, built_in)} (or name a .glb or .gltf file)")
 
 
-def _overlaid(built_in: dict[str, _Fields], own: dict[str, _Fields]) -> dict[str, _Fields]:
-    """An entry changes the built-in of its name key by key, unless it has another parent or type."""
-    entries = dict(built_in)
+def _overlaid(earlier: dict[str, _Fields], own: dict[str, _Fields]) -> dict[str, _Fields]:
+    """An entry changes the earlier one of its name key by key, unless it names a type or another parent."""
+    entries = dict(earlier)
     for name, fields in own.items():
-        name = names.find(name, built_in) or name
-        old = built_in.get(name, {})
-        if names.fold(str(fields.get("inherits"))) == names.fold(name) and old:
-            del fields["inherits"]
-        afresh = "inherits" in fields or fields.get("type", old.get("type")) != old.get("type")
-        entries[name] = fields if afresh else old | fields
+        name = names.find(name, earlier) or name
+        old = earlier.get(name, {})
+        if old and names.fold(str(fields.get("inherits"))) == names.fold(name):
+            entries[name] = old | {key: value for key, value in fields.items() if key != "inherits"}
+        elif "type" in fields or "inherits" in fields:
+            keeps_look = fields.get("type") == old.get("type") and "model" not in fields
+            entries[name] = {key: old[key] for key in _LOOK if keeps_look and key in old} | fields
+        else:
+            entries[name] = old | fields
     return entries
 
 

@@ -40,11 +40,11 @@ class WeaponEntry(Table):
     """Multiplies the playback rate of attacks."""
     reach: Annotated[float, Field(gt=0, le=1000)] | None = None
     """Metres between bodies. Default: how far the blade extends past the body at `hit`; 42.9 if ranged."""
-    chop: _Damage = (4.0, 12.0)
+    chop: _Damage = (4.0, 18.0)
     """Damage at strength 0 and 1."""
-    slash: _Damage = (4.0, 12.0)
+    slash: _Damage = (4.0, 16.0)
     """Damage at strength 0 and 1."""
-    thrust: _Damage = (4.0, 12.0)
+    thrust: _Damage = (3.0, 12.0)
     """Damage at strength 0 and 1."""
     shoot: _Damage | None = None
     """A ranged weapon's damage at strength 0 and 1. Default: that of `chop`."""
