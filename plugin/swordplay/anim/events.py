@@ -1,0 +1,38 @@
+"""What an animation graph tells the game."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from swordplay.core.events import Event
+
+
+@dataclass(slots=True)
+class MarkerEvent(Event):
+    """Playback reached a marker of a clip."""
+
+    kind: ClassVar[str] = "marker"
+
+    name: str
+    clip: str
+
+
+@dataclass(slots=True)
+class SignalEvent(Event):
+    """A signalling clip ended or wrapped, or a signalling blend has a new heaviest input."""
+
+    kind: ClassVar[str] = "signal"
+
+    name: str
+    source: str  # the clip, or the input that is now the heaviest
+
+
+@dataclass(slots=True)
+class TransitionEvent(Event):
+    """A transition began its cross-fade, or finished it."""
+
+    kind: ClassVar[str] = "transition"
+
+    phase: Literal["start", "finish"]
+    signal: str | None
+    source: str
+    target: str
