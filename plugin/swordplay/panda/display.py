@@ -35,6 +35,7 @@ class Display:
 
     def __init__(self, base: ShowBase, world: World, instanced: bool, sounds: Sounds | None) -> None:
         self.world = world
+        self.time = world.time  # of what is on screen: up to a tick behind the world's
         self.pose_all = False  # whether distant and unseen fighters are posed in every frame too
         self._base = base
         self._sounds = sounds
@@ -47,6 +48,7 @@ class Display:
         for fighter in world.fighters:
             self._cast.add(fighter)
         self.draw()
+        world.display = self
         world._observers.append(self)
         world.on(Event, self._announce)
         self._task = base.task_mgr.add(self._run, "swordplay", sort=TASK_SORT)
@@ -67,6 +69,7 @@ class Display:
         world, graphics = self.world, survey()
         start = perf_counter()
         ago = TICK - self._owed if world.time else 0.0
+        self.time = world.time - ago
         places = self._places()
         places[: len(self._last_move)] -= self._last_move * (ago / TICK)
         due = None
@@ -99,6 +102,7 @@ class Display:
 
     def destroyed(self) -> None:
         self._attached = False
+        self.world.display = None
         self._task.remove()
         self._cast.clear()
         self._missiles.clear()

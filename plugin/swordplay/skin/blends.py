@@ -44,8 +44,7 @@ class Blends:
             )
         on_gpu = shading.generated and fits
         node.set_attrib(p3d.ShaderAttrib.make().set_flag(p3d.ShaderAttrib.F_hardware_skinning, on_gpu))
-        if shading.generated:
-            shading.tag(node, self._wardrobe.influences)
+        shading.tag(node, 0)
 
     def _geom(self, part: parts.Part, finish: Finish, tint: Floats) -> p3d.Geom:
         colors = finish.colors(part.colors).copy()

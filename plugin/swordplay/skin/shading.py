@@ -1,6 +1,7 @@
 """Finds out how the game shades a node, so that a figure under it can be shaded alike."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import panda3d.core as p3d
 
@@ -11,7 +12,8 @@ from swordplay.skin.wardrobe import MOST_WEIGHT_SETS, WEIGHTS_IN_A_SET
 MOST_LIGHTS = 8  # as in the fixed-function pipeline
 
 _TAG_KEY = "swordplay"
-_INFLUENCES = range(1, MOST_WEIGHT_SETS * WEIGHTS_IN_A_SET + 1)
+_INFLUENCES = range(MOST_WEIGHT_SETS * WEIGHTS_IN_A_SET + 1)  # 0 is for figures that Panda3D skins
+_OUTRANK = 100  # enough for a shader that is forced after our look, as simplepbr's is in its first frames
 _FOG_MODES = {p3d.Fog.M_linear: 1, p3d.Fog.M_exponential: 2, p3d.Fog.M_exponential_squared: 3}
 
 
@@ -109,29 +111,42 @@ def _lighting(state: p3d.RenderState, shadows: bool) -> Lighting:
 
 
 def _teach(camera: p3d.Camera, glsl: int) -> str | None:
-    """Give a camera that needs one a state of its own for figures, and return the tag's key."""
-    first = _tag_state(camera, glsl, _INFLUENCES[0])
-    if first is None:
+    """Give a camera that needs them states of its own for figures, and return the key of their tags."""
+    attrib, override = _forced_shader(camera)
+    if attrib is None and not isinstance(camera, p3d.LightLensNode):
         return None
     camera.tag_state_key = camera.tag_state_key or _TAG_KEY
-    if camera.get_tag_state(_tag_value(_INFLUENCES[0])) != first:
-        for influences in _INFLUENCES:
-            camera.set_tag_state(_tag_value(influences), _tag_state(camera, glsl, influences))
+    state = camera.initial_state
+    culling = state.get_attrib(p3d.CullFaceAttrib)
+    # A light with no bias draws back faces instead. Two-sided materials would shadow themselves.
+    states = _tag_states(attrib, override, bool(culling and culling.reverse), glsl)
+    if camera.get_tag_state(_tag_value(1)) != states[1]:
+        for influences, tag_state in enumerate(states):
+            camera.set_tag_state(_tag_value(influences), tag_state)
     return camera.tag_state_key
 
 
-def _tag_state(camera: p3d.Camera, glsl: int, influences: int) -> p3d.RenderState | None:
+def _forced_shader(camera: p3d.Camera) -> tuple[p3d.ShaderAttrib | None, int]:
+    """What a camera puts on all that it sees, as simplepbr's lights do, and the override that it uses."""
     state = camera.initial_state
     attrib, override = state.get_attrib(p3d.ShaderAttrib), state.get_override(p3d.ShaderAttrib)
     if attrib and attrib.has_shader() and (override > 0 or attrib.get_shader_priority() > 0):
-        # It forces a shader on all that it sees, as simplepbr's lights do. Outrank it with a skinning copy.
-        shader = attrib.get_shader()
-        if shader is None or not can_skin(shader):
-            shader = plain_shader(glsl, Lighting())
-        skinning = attrib.set_shader(with_skinning(shader, influences), attrib.get_shader_priority() + 1)
-        return p3d.RenderState.make(skinning, override + 1)
-    culling = state.get_attrib(p3d.CullFaceAttrib)
-    if isinstance(camera, p3d.LightLensNode) and culling and culling.reverse:
-        # Such a light has no bias and draws back faces instead. Two-sided materials would shadow themselves.
-        return p3d.RenderState.make(p3d.CullFaceAttrib.make(p3d.CullFaceAttrib.M_cull_clockwise), 1)
-    return None
+        return attrib, override
+    return None, 0
+
+
+@lru_cache(maxsize=16)
+def _tag_states(
+    forced: p3d.ShaderAttrib | None, override: int, back_faces: bool, glsl: int
+) -> list[p3d.RenderState]:
+    """By the number of influences. Each outranks the camera's own shader with a copy that skins."""
+    common = p3d.RenderState.make_empty()
+    if back_faces:
+        common = common.add_attrib(p3d.CullFaceAttrib.make(p3d.CullFaceAttrib.M_cull_clockwise), 1)
+    attrib = forced or p3d.ShaderAttrib.make()
+    shader = attrib.get_shader()
+    if shader is None or not can_skin(shader):
+        shader = plain_shader(glsl, Lighting())
+    rank = attrib.get_shader_priority() + _OUTRANK
+    skinning = (attrib.set_shader(with_skinning(shader, influences), rank) for influences in _INFLUENCES[1:])
+    return [common, *(common.add_attrib(each, override + _OUTRANK) for each in skinning)]
