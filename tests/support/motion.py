@@ -65,8 +65,23 @@ class Yard:
     def gap(self, mover, other):
         return self.bodies.gap(mover.slot, other.slot)
 
+    def on_mesh(self, mover):
+        return self.mesh.nearest_point(self.at(mover), within=1e-3) is not None
+
+    def kinds(self):
+        return [event.kind for event in self.events]
+
     def of_kind(self, kind):
         return [event for event in self.events if event.kind == kind]
+
+
+def closest_gap(bodies):
+    """The least distance between the sides of any two living bodies."""
+    alive = bodies.alive.astype(bool)
+    places, radii = bodies.position[alive, :2] @ (1, 1j), bodies.radius[alive]
+    gaps = np.abs(places[:, None] - places) - radii[:, None] - radii
+    np.fill_diagonal(gaps, np.inf)
+    return gaps.min()
 
 
 _CORNERS = np.array([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)])
@@ -80,6 +95,12 @@ def box(west, south, east, north, low=0.0, high=3.0):
 
 def floor(west, south, east, north, level=0.0):
     return box(west, south, east, north, level - 0.2, level)
+
+
+def baked(*boxes):
+    from swordplay.nav.baking.api import bake
+
+    return bake(level_of(*boxes), radius=0.4, height=1.8, climb=0.4, cell=0.2, workers=1)
 
 
 def level_of(*boxes):

@@ -107,7 +107,7 @@ class Avoidance:
         self.oncoming = 0.0
         for index in range(walker.neighbours):
             other = self.neighbour(walker, index)
-            if other.slot == walker.opponent:
+            if other.slot == walker.opponent or walker.shares_destination(other):
                 continue
             east, north = other.x - walker.x, other.y - walker.y
             ahead = east * walker.way_x + north * walker.way_y
@@ -116,7 +116,8 @@ class Avoidance:
                 continue
             self.threats[row, EAST], self.threats[row, NORTH] = east, north
             self.threats[row, CLEAR] = clear
-            self.threats[row, WEIGHT] = 1.0
+            yields: cython.bint = not other.firm and (other.arrived or other.pace == 0)
+            self.threats[row, WEIGHT] = 1.0 / (1.0 + (4 * walker.impatience) ** 2) if yields else 1.0
             if other.avoids and other.opponent != walker.slot:
                 self.threats[row, EFFORT] = 2.0
                 self.threats[row, DRIFT_EAST] = other.plan_x + walker.plan_x
@@ -212,8 +213,8 @@ class Avoidance:
                 allowed = self.leeway(walker, other, east, north, gap)
                 if closing <= allowed + 1e-6:
                     continue
-                held = True
-                if walker.blocker < 0 and gap < self.margin and other.pace == 0:
+                held = walker.held = True
+                if walker.blocker < 0 and gap < 0.14 and (other.pace == 0 or other.arrived):
                     walker.blocker = other.slot
                 if sweep < 2:
                     walker.go_x -= (closing - allowed) * east
@@ -229,15 +230,14 @@ class Avoidance:
     ) -> cython.double:
         """How fast a walker may close on a neighbour in the unit direction (east, north)."""
         allowed: cython.double = max(gap, 0.0) / BRAKING
-        if other.pace > 0:
+        if other.pace > 0 and not other.arrived:
             allowed += 0.8 * max(other.velocity_x * east + other.velocity_y * north, 0.0)
-            leads: cython.bint = (walker.way_x + other.way_x) * east + (
-                walker.way_y + other.way_y
-            ) * north < 0
+            both_x, both_y = walker.way_x + other.way_x, walker.way_y + other.way_y
+            leads: cython.bint = both_x * east + both_y * north < 0
         else:
             leads = True
-        if leads and not other.firm and other.slot != walker.opponent:
-            allowed += SHOULDER * walker.pace * min(max(1.0 + gap / (SQUEEZE * walker.radius), 0.0), 1.0)
+        if leads and not other.firm and not walker.arrived and other.slot != walker.opponent:
+            allowed += SHOULDER * min(walker.pace, 6.0) * min(max(1.0 + gap / (SQUEEZE * walker.radius), 0.0), 1.0)
         return allowed
 
     def push_apart(self, walker: Walker, dt: cython.double) -> cython.bint:

@@ -24,7 +24,7 @@ STEADYING = cython.declare(cython.double, 0.05)  # seconds over which the feet f
 
 class Crowd:
     def __init__(self, margin: cython.double) -> None:
-        self.nobody = Pilot(Walker(-1, False, False))  # fills the empty slots
+        self.nobody = Pilot(Walker(-1, 0.0, 0.0, 0.0))  # fills the empty slots
         self.pilots: list[Any] = []  # by slot
         self.walkers: list[Any] = []
         self.count = 0  # one past the highest slot ever used
@@ -131,7 +131,9 @@ class Crowd:
         if walker.solid and (walker.pace > 0 or shoved):
             self.avoidance.look(walker, grid, now)
         walker.drive(dt)
+        walker.held = False
         if shoved:
+            walker.arrived = False
             walker.go_x += forward * walker.ahead_x + right * walker.ahead_y
             walker.go_y += forward * walker.ahead_y - right * walker.ahead_x
         if walker.solid and (walker.go_x != 0 or walker.go_y != 0):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
@@ -15,14 +15,17 @@ from swordplay.core.errors import SwordplayError
 from swordplay.motion.events import Arrived, FellShort, LinkTaken, Stuck
 from swordplay.motion.links import crossing
 from swordplay.motion.pilot_kernel import Pilot
-from swordplay.motion.planning import Ending, Leg, plan_leg
-from swordplay.motion.terrain import Terrain
+from swordplay.motion.planning import Ending, Leg, over_flat_ground, plan_leg
+from swordplay.motion.terrain import Terrain, checked_paces
+from swordplay.nav.mesh import NavMesh, Region
 
 if TYPE_CHECKING:
     from swordplay.motion.system import Motion
 
 MAX_SPEED = 1000.0  # m/s
 ANYWHERE = 4 * MAX_COORDINATE  # metres within which to look for ground
+EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
+NUDGE = 2.0  # metres by which a game may move a fighter without its path being dropped
 LEG_PROGRESS = 1.0  # metres nearer than ever before that a leg must end, or the search widens
 
 EVASIONS = ("forward-right", "right", "back-right", "back", "back-left", "left", "forward-left")
@@ -51,13 +54,15 @@ _TRAVEL, _CHASE = Order.TRAVEL.value, Order.CHASE.value
 
 
 class Mover:
-    def __init__(self, motion: Motion, pilot: Pilot, terrain: Terrain | None) -> None:
+    def __init__(self, motion: Motion, pilot: Pilot) -> None:
         self.slot: int = pilot.walker.slot
         self.on_link: Callable[[str], object] | None = None
         """Gets `jump`, `drop` or `climb` as a link begins, and `land` as it ends."""
         self.reconsider: Callable[[], None] = pilot.reconsider
         """A reaction tick: replan if there is no path or the destination has moved."""
-        self.pilot, self.walker, self.terrain = pilot, pilot.walker, terrain
+        self.pilot, self.walker = pilot, pilot.walker
+        self.terrain: Terrain | None = None  # None is endless flat ground
+        self._paces: dict[str, float] = {}
         self._motion = motion
         self._leg: Leg | None = None
         self._range = self._nearest = math.inf  # metres: of the search, and from the destination so far
@@ -69,6 +74,17 @@ class Mover:
     @max_speed.setter
     def max_speed(self, speed: float) -> None:
         self.walker.max_speed = number(speed, "max_speed", 0, MAX_SPEED)
+
+    @property
+    def paces(self) -> dict[str, float]:
+        """Its fraction of `max_speed` in each named area, over those of the settings. 0 keeps it out."""
+        return dict(self._paces)
+
+    @paces.setter
+    def paces(self, paces: Mapping[str, float]) -> None:
+        mesh = self.terrain.mesh if self.terrain else None
+        self._paces = checked_paces(paces, mesh)
+        self.use(mesh)
 
     @property
     def opponent(self) -> int | None:
@@ -157,23 +173,29 @@ class Mover:
 
     def teleport(self, pos: Point) -> None:
         """Stand on the ground nearest `pos`. A trip goes on from there."""
+        before = self._position()
         self._place(point(pos, "pos"))
         if self.pilot.crossing:
             self.pilot.crossing = 0.0
             self._announce("land")
+        elif math.dist(before, self._position()) < NUDGE:
+            self.pilot.nudge(*before[:2])
+            return
         self.pilot.forget_route()
         self._begin_trip()
+
+    def use(self, mesh: NavMesh | None) -> None:
+        """Walk on `mesh` from now on, from the ground nearest to where it stands."""
+        self.terrain = None if mesh is None else self._motion.terrain(mesh, self._paces)
+        self.adapt([EVERYWHERE])
 
     def search(self) -> int:
         """Plan the next leg, and return the work that it took."""
         pilot = self.pilot
         pilot.searching = False
-        if self.terrain is None or not pilot.wants_path:
+        if not pilot.wants_path or pilot.crossing:
             return 0
-        mesh = self.terrain.mesh
-        if self._range == math.inf:
-            self._range = max(min(self._motion.settings.planning_range, mesh.coverage), 1.0)
-        leg = self._leg = plan_leg(self.walker, mesh, self.terrain.costs, self.destination, self._range)
+        leg = self._leg = self._plan()
         pilot.take_route(leg.points, leg.ending is Ending.DESTINATION)
         if len(leg.points) < 2:
             self._fall_short(self._motion.clock.now, leg.reason)
@@ -198,18 +220,29 @@ class Mover:
                 self._announce("land")
                 self._replan()
 
-    def adapt(self, changes: list[tuple[float, float, float, float]]) -> None:
+    def adapt(self, changes: list[Region]) -> None:
         """Find footing on a changed mesh, and replan if the change might matter."""
-        assert self.terrain is not None
-        self.terrain.carry(self.walker)
+        if self.terrain is not None:
+            self.terrain.carry(self.walker)
         if self.pilot.crossing:
             return
-        self.walker.place(self.walker.x, self.walker.y, self.walker.z, ANYWHERE)
+        self.walker.place(*self._position(), ANYWHERE)
         self._motion.show_place(self.walker)
         leg = self._current_leg()
         unfinished = self.pilot.fell_short or (leg is not None and leg.ending is not Ending.DESTINATION)
         if unfinished or any(self.pilot.route.crosses(*box) for box in changes):
             self.pilot.doubt_route()
+
+    def _plan(self) -> Leg:
+        if self.terrain is None:
+            return over_flat_ground(self._position(), self.destination)
+        mesh = self.terrain.mesh
+        if self._range == math.inf:
+            self._range = max(min(self._motion.settings.planning_range, mesh.coverage), 1.0)
+        return plan_leg(self.walker, mesh, self.terrain.costs, self.destination, self._range)
+
+    def _position(self) -> Point:
+        return self.walker.x, self.walker.y, self.walker.z
 
     def _place(self, position: Point) -> None:
         if not self.walker.place(*position, ANYWHERE):
@@ -223,8 +256,7 @@ class Mover:
         return self._leg if self.pilot.planned and not self.pilot.in_view else None
 
     def _end_leg(self, time: float) -> None:
-        leg, walker = self._current_leg(), self.walker
-        away = math.dist((walker.x, walker.y, walker.z), self.destination)
+        leg, away = self._current_leg(), math.dist(self._position(), self.destination)
         if away <= self.pilot.tolerance:
             self._arrive(time)
         elif leg is not None and leg.ending is Ending.LINK:
@@ -253,13 +285,11 @@ class Mover:
 
     def _take_link(self, time: float, leg: Leg) -> None:
         assert leg.beyond is not None
-        walker, (x, y, z) = self.walker, leg.beyond[0].tolist()
-        request, seconds, arc = crossing(
-            leg.link, (walker.x, walker.y, walker.z), (x, y, z), walker.max_speed
-        )
+        x, y, z = leg.beyond[0].tolist()
+        seconds, arc = crossing(leg.link, self._position(), (x, y, z), self.walker.max_speed)
         self.pilot.take_link(x, y, z, seconds, arc)
-        self._motion.emit(LinkTaken(time, self._owner(), request, (x, y, z)))
-        self._announce(request)
+        self._motion.emit(LinkTaken(time, self._owner(), leg.link, (x, y, z)))
+        self._announce(leg.link)
 
     def _arrive(self, time: float) -> None:
         if self.travelling:

@@ -20,11 +20,11 @@ cdef class Pilot:
     cdef public int target, faced
     cdef public bint searching, wants_path
     cdef readonly bint in_view, planned, fell_short
-    cdef bint ends_at_goal, doubted, settled, has_bearing, steering
+    cdef bint ends_at_goal, doubted, settled, has_bearing, steering, returning
     cdef readonly double goal_x, goal_y, goal_z, early
     cdef double planned_x, planned_y, planned_z
     cdef readonly double tolerance
-    cdef double distance, effort, gap, bearing, bearing_rest, review_in
+    cdef double leash, distance, setback, effort, gap, bearing, bearing_rest, review_in
     cdef double input_right, input_forward, step_right, step_forward, step_left
     cdef double landing_x, landing_y, landing_z, takeoff_x, takeoff_y, takeoff_z, arc, crossed
     cdef public double crossing
@@ -39,6 +39,8 @@ cdef class Pilot:
     cdef void head_for(self, double pace, double dt) noexcept nogil
     cpdef double time_to_arrival(self, double dt) noexcept nogil
     cdef void follow(self, double dt) noexcept nogil
+    cdef double distance_to_goal(self) noexcept nogil
+    cdef void keep_place(self, double dt) noexcept nogil
     cdef void pursue(self, Walker target, double dt) noexcept nogil
     cdef double take_place(self, Walker target, double distance) noexcept nogil
     cdef void sidle(self, double dt) noexcept nogil

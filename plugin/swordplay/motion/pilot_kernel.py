@@ -20,9 +20,9 @@ REPLAN = cython.declare(cython.double, 0.14)  # metres that a destination may mo
 NEW_TRIP = cython.declare(cython.double, 3.0)  # metres; a destination this far from the last is a new order
 REVIEW = cython.declare(cython.double, 0.25)  # seconds between the reaction ticks of a walker with no AI
 LONGEST_HORIZON = cython.declare(cython.double, 2.0)  # seconds
-QUEUE_PATIENCE = cython.declare(
-    cython.double, 1.0
-)  # seconds for which a queue that moved counts as advancing
+QUEUE_PATIENCE = cython.declare(cython.double, 1.0)  # seconds that a queue counts as advancing after it moved
+SLACK = cython.declare(cython.double, 0.15)  # metres that one who has arrived lets itself be moved
+RETURN_PATIENCE = cython.declare(cython.double, 1.5)  # seconds
 MOST_EVASIONS = cython.declare(cython.int, 7)  # futile ones in a row, before a trip is given up
 
 
@@ -46,7 +46,11 @@ class Pilot:
         self.review_in = 0.0  # seconds
         self.steering = False  # whether it made for the route's aim this tick
         self.distance = 0.0  # metres to it before the move
+        self.setback = 0.0  # metres farther from it that the game has put the walker since the last tick
         self.early = 0.0  # seconds before the tick's end at which it arrived
+
+        self.leash = 0.0  # metres from its destination at which it came to rest
+        self.returning = False
 
         self.gap = 0.0  # metres between the bodies that a chase closes to
         self.has_bearing = self.in_view = self.settled = False
@@ -61,7 +65,8 @@ class Pilot:
         self.order, self.target = order, -1
         self.planned = self.in_view = self.settled = self.wants_path = self.fell_short = False
         self.bearing_rest = self.review_in = 0.0
-        self.walker.arrival = 0
+        self.walker.arrived = self.returning = False
+        self.walker.bound_x, self.walker.impatience = 1e9, 0.0
         self.route.clear()
         self.watch.reset()
 
@@ -87,6 +92,7 @@ class Pilot:
         self.goal_x, self.goal_y, self.goal_z, self.tolerance, self.effort = x, y, z, tolerance, effort
         if fresh:
             self.begin(TRAVEL)
+        self.walker.bound_x, self.walker.bound_y = x, y
         return fresh
 
     def chase(
@@ -107,18 +113,28 @@ class Pilot:
         """End a trip. A chase waits where it is, until its target moves."""
         if self.order == TRAVEL:
             self.begin(IDLE)
-            self.walker.arrival = 1
+            self.walker.arrived, self.walker.bound_x = True, self.goal_x
+            self.leash = self.distance_to_goal() if reached else 1e9
         self.route.clear()
         self.fell_short = not reached
 
     def forget_route(self) -> None:
         self.route.clear()
-        self.planned = self.in_view = False
+        self.planned = self.in_view = self.walker.arrived = False
         self.review_in = 0.0
 
     def doubt_route(self) -> None:
         """Keep walking, but plan again as soon as possible."""
         self.doubted, self.review_in = True, 0.0
+
+    def nudge(self, from_x: cython.double, from_y: cython.double) -> None:
+        """The game has moved the walker a little. The route stands, and lost ground counts against it."""
+        self.walker.arrived = False
+        if self.route.count > 0:
+            self.setback += self.route.along_to(self.route.aim) - sqrt(
+                (self.route.aim_x - from_x) ** 2 + (self.route.aim_y - from_y) ** 2
+            )
+            self.doubted = self.doubted or not self.route.sees(self.route.aim)
 
     def take_link(
         self, x: cython.double, y: cython.double, z: cython.double, seconds: cython.double, arc: cython.double
@@ -157,12 +173,8 @@ class Pilot:
         return squared > REPLAN**2 or up > self.walker.height
 
     def mark_planned(self) -> None:
-        self.planned_x, self.planned_y, self.planned_z, self.planned = (
-            self.goal_x,
-            self.goal_y,
-            self.goal_z,
-            True,
-        )
+        self.planned_x, self.planned_y, self.planned_z = self.goal_x, self.goal_y, self.goal_z
+        self.planned = True
         self.doubted = self.wants_path = False
 
     def steer(self, target: Walker, dt: cython.double) -> None:
@@ -175,7 +187,7 @@ class Pilot:
             self.review_in = max(self.review_in - dt, 0.0)
         if self.step_left > 1e-9:
             share = min(self.step_left / dt, 1.0)
-            self.step_left -= dt
+            self.step_left, self.walker.arrived = self.step_left - dt, False
             self.push(self.step_right * share, self.step_forward * share)
         elif self.order == MANUAL:
             self.push(self.input_right, self.input_forward)
@@ -183,6 +195,8 @@ class Pilot:
             self.pursue(target, dt)
         elif self.order == TRAVEL and self.route.count > 0:
             self.follow(dt)
+        elif self.walker.arrived:
+            self.keep_place(dt)
         if self.watch.evading > 0:
             self.sidle(dt)
 
@@ -212,8 +226,7 @@ class Pilot:
     def time_to_arrival(self, dt: cython.double) -> cython.double:
         if self.order < TRAVEL or self.walker.max_speed == 0:
             return 0.0
-        distance = sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2)
-        tolerance = max(ARRIVAL, self.tolerance)
+        distance, tolerance = self.distance_to_goal(), max(ARRIVAL, self.tolerance)
         if self.route.count > 0:
             distance = self.route.distance_to(self.route.next)
             if self.route.next < self.route.count - 1:
@@ -224,6 +237,25 @@ class Pilot:
         self.route.follow(dt)
         if self.left_to_go() > 0:
             self.head_for(self.effort * self.walker.top_speed(), dt)
+
+    def distance_to_goal(self) -> cython.double:
+        return sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2)
+
+    def keep_place(self, dt: cython.double) -> None:
+        """Step back after being shouldered away from a destination, or settle here if the way has closed."""
+        away = self.distance_to_goal()
+        if away <= self.leash + (1e-3 if self.returning else SLACK):
+            self.returning, self.walker.impatience = False, 0.0
+            return
+        east, north = (self.goal_x - self.walker.x) / away, (self.goal_y - self.walker.y) / away
+        pace = min(0.5 * self.walker.top_speed(), (away - self.leash) / dt)
+        self.returning = True
+        if self.walker.velocity_x * east + self.walker.velocity_y * north < 0.1 * pace:
+            self.walker.impatience += dt
+        if self.walker.impatience > RETURN_PATIENCE:
+            self.leash = away
+        self.walker.way_x, self.walker.way_y, self.walker.pace = east, north, pace
+        self.walker.faces, self.walker.facing = True, self.walker.heading
 
     def pursue(self, target: Walker, dt: cython.double) -> None:
         """Close to the gap, then stand until the target has clearly left it, which stops any shuffling."""
@@ -304,6 +336,7 @@ class Pilot:
 
     def judge(self, now: cython.double, dt: cython.double) -> None:
         """After the move: has it arrived, and is it getting anywhere?"""
+        setback, self.setback = self.setback, 0.0
         if self.wants_path and not self.searching:
             self.news = WANTS_PATH
             return
@@ -320,11 +353,13 @@ class Pilot:
             return
         if self.walker.pivoting:
             return
-        progress = self.distance - self.route.distance_to(self.route.aim)
+        progress = self.distance - self.route.distance_to(self.route.aim) - setback
         threshold = 0.5 * sqrt(self.walker.pace**2 + self.walker.rise**2) * dt
-        self.walker.advanced_at = (
-            now if progress >= threshold else max(self.walker.advanced_at, self.walker.queued_at)
-        )
+        if progress >= threshold:
+            self.walker.advanced_at, self.walker.impatience = now, max(self.walker.impatience - 0.5 * dt, 0.0)
+        else:
+            self.walker.advanced_at = max(self.walker.advanced_at, self.walker.queued_at)
+            self.walker.impatience = min(self.walker.impatience + dt, 2.0)
         if self.watch.is_stuck(progress, threshold, now - self.walker.queued_at < QUEUE_PATIENCE, dt):
             self.watch.evade()
             self.news = BLOCKED if self.watch.futile > MOST_EVASIONS and self.order == TRAVEL else STUCK
@@ -347,10 +382,9 @@ class Pilot:
         """End a trip whose destination is already held by `other`, which stands in the way."""
         if self.order != TRAVEL or not self.route.on_last_leg():
             return
-        apart = sqrt((other.goal_x - self.goal_x) ** 2 + (other.goal_y - self.goal_y) ** 2)
         off_goal = sqrt((other.walker.x - self.goal_x) ** 2 + (other.walker.y - self.goal_y) ** 2)
-        if other.walker.arrival and apart < 0.5 * self.walker.radius:
-            if self.watch.stalled > 0.4 or self.distance < 3 * self.walker.radius:
+        if self.walker.shares_destination(other.walker):
+            if self.walker.impatience > 0.15 or self.distance < 3 * self.walker.radius:
                 self.news = JOINED if self.ends_at_goal else AT_END
         elif other.walker.firm and off_goal + ARRIVAL < self.walker.radius + other.walker.radius:
             self.news = OCCUPIED

@@ -55,6 +55,11 @@ def plan_leg(walker: Walker, mesh: NavMesh, costs: Costs, goal: Point, max_range
     return leg
 
 
+def over_flat_ground(start: Point, goal: Point) -> Leg:
+    """With no level, only a goal far above or below the ground needs a plan."""
+    return Leg(np.array([start, (*goal[:2], 0.0)]), Ending.SHORT, reason=GOAL_OFF_MESH)
+
+
 def _finish(leg: Leg, walker: Walker, goal: Point) -> None:
     """A complete path ends at the ground nearest the goal, which counts only if that is near enough."""
     end = x, y, z = tuple(leg.points[-1].tolist())

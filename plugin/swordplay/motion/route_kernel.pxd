@@ -20,6 +20,7 @@ cdef class Route:
     cdef void widen_corner(self, int index) noexcept nogil
     cdef void aim_at(self, int index) noexcept nogil
     cdef double rise_to(self, int index) noexcept nogil
+    cdef double along_to(self, int index) noexcept nogil
     cdef double distance_to(self, int index) noexcept nogil
     cdef bint sees(self, int index) noexcept nogil
     cdef bint on_last_leg(self) noexcept nogil

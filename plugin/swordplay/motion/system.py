@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Hashable
 
 import numpy as np
 
@@ -38,45 +39,46 @@ class Motion:
         self.shove = np.zeros((0, 2))  # metres right and forward of root motion, used up by the next tick
         self.held_heading = np.zeros(0)  # degrees to turn to, or NaN
         self._crowd = Crowd(self.settings.passing_margin)
-        self._terrains: dict[int, Terrain] = {}  # by the id of their mesh
+        self._terrains: dict[Hashable, Terrain] = {}
         self._searches: deque[Mover] = deque()
         self._credit = 0.0  # nodes; negative after a search that overran
         self._keep_up()
 
-    def add(
-        self,
-        slot: int,
-        mesh: NavMesh | None,
-        *,
-        max_speed: float,
-        swims: bool = False,
-        flies: bool = False,
-        sidesteps: bool = True,
-        backs: bool = True,
-    ) -> Mover:
-        """Put a body on the ground nearest its position. No mesh is endless flat ground at z = 0.
-
-        `sidesteps` and `backs` say which evasions it can animate.
-        """
+    def add(self, slot: int, mesh: NavMesh | None, *, max_speed: float, **abilities: bool) -> Mover:
+        """Put a body on the ground nearest its position. No mesh is endless flat ground at z = 0."""
         self._keep_up()
         if slot in self.movers or not 0 <= slot < self.bodies.capacity:
             raise SwordplayError(f"slot {slot!r} is not that of a new body")
         number(self.bodies.radius[slot], "a fighter's radius", 1e-3, 1e3)
         number(self.bodies.height[slot], "a fighter's height", 1e-3, 1e4)
-        pilot = Pilot(Walker(slot, swims, flies))
-        pilot.watch.sidesteps, pilot.watch.backs = sidesteps, backs
+        position = self.bodies.point(slot)
+        pilot = Pilot(Walker(slot, *position))
         pilot.walker.smooth, pilot.walker.turn_speed = self.settings.smooth, self.settings.turn_speed
-        mover = Mover(self, pilot, None if mesh is None else self._terrain(mesh))
+        mover = Mover(self, pilot)
         mover.max_speed = max_speed
-        if mover.terrain is not None:
-            mover.terrain.carry(pilot.walker)
-        self._crowd.read(pilot, pilot.walker)
-        mover.teleport(self.bodies.point(slot))
+        self.refit(mover, mesh, **abilities)
+        mover.teleport(position)
         self.local_velocity[slot] = self.turn_rate[slot] = self.shove[slot] = 0.0
         self.held_heading[slot] = math.nan
         self._crowd.add(pilot)
         self.movers[slot] = mover
         return mover
+
+    def refit(
+        self,
+        mover: Mover,
+        mesh: NavMesh | None,
+        *,
+        swims: bool = False,
+        flies: bool = False,
+        sidesteps: bool = True,
+        backs: bool = True,
+    ) -> None:
+        """Take up a body's size and abilities. `sidesteps` and `backs` are evasions that it can animate."""
+        mover.walker.swims, mover.walker.flies = swims, flies
+        mover.pilot.watch.sidesteps, mover.pilot.watch.backs = sidesteps, backs
+        self._crowd.read(mover.pilot, mover.walker)
+        mover.use(mesh)
 
     def remove(self, mover: Mover) -> None:
         if self.movers.get(mover.slot) is mover:
@@ -101,6 +103,16 @@ class Motion:
             mover.pilot.searching = True
             self._searches.append(mover)
 
+    def terrain(self, mesh: NavMesh, paces: dict[str, float]) -> Terrain:
+        """The terrain that all movers on this mesh with these paces of their own share."""
+        self._keep_up()
+        key = mesh, frozenset(paces.items())
+        if key not in self._terrains:
+            used = {mover.terrain for mover in self.movers.values()}
+            self._terrains = {known: terrain for known, terrain in self._terrains.items() if terrain in used}
+            self._terrains[key] = Terrain(mesh, self.settings.paces, paces)
+        return self._terrains[key]
+
     def show_place(self, walker: Walker) -> None:
         """Publish a position that changed between ticks."""
         self._keep_up_with_bodies()
@@ -113,11 +125,6 @@ class Motion:
         self._credit = min(self._credit + allowance, allowance)
         while self._searches and self._credit > 0:
             self._credit -= self._searches.popleft().search() + SEARCH_OVERHEAD
-
-    def _terrain(self, mesh: NavMesh) -> Terrain:
-        if id(mesh) not in self._terrains:
-            self._terrains[id(mesh)] = Terrain(mesh, self.settings.paces)
-        return self._terrains[id(mesh)]
 
     def _keep_up(self) -> None:
         self._keep_up_with_bodies()
@@ -132,10 +139,8 @@ class Motion:
     def _keep_up_with_bodies(self) -> None:
         capacity = self.bodies.capacity
         if len(self.turn_rate) != capacity:
-            self.local_velocity, self.shove = (
-                grown(self.local_velocity, capacity),
-                grown(self.shove, capacity),
-            )
+            self.local_velocity = grown(self.local_velocity, capacity)
+            self.shove = grown(self.shove, capacity)
             self.turn_rate = grown(self.turn_rate, capacity)
             self.held_heading = grown(self.held_heading, capacity, math.nan)
             self._crowd.bind(self.bodies, self)

@@ -4,23 +4,39 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from swordplay.core.names import find
+from swordplay.core.checks import number
+from swordplay.core.errors import SwordplayError
+from swordplay.core.names import find, unknown
 from swordplay.motion.walker_kernel import Walker
 from swordplay.nav.mesh import NavMesh
+
+
+def checked_paces(paces: object, mesh: NavMesh | None) -> dict[str, float]:
+    """`paces` under the mesh's own names for its areas."""
+    if not isinstance(paces, Mapping):
+        raise SwordplayError(f"paces must map area names to fractions of max_speed, not {paces!r}")
+    checked = {}
+    for name, pace in paces.items():
+        area = str(name) if mesh is None else find(str(name), mesh.area_names)
+        if area is None:
+            assert mesh is not None
+            raise SwordplayError(f"paces: {unknown('area', str(name), mesh.area_names)}")
+        checked[area] = number(pace, f"the pace in {area}", 0, 1)
+    return checked
 
 
 class Terrain:
     """A mesh at one version, with the pace and the cost of each of its areas."""
 
-    def __init__(self, mesh: NavMesh, paces: Mapping[str, float]) -> None:
+    def __init__(self, mesh: NavMesh, paces: Mapping[str, float], own: Mapping[str, float]) -> None:
         self.mesh = mesh
-        self._paces = paces
+        self._paces, self._own = paces, own
         self.refresh()
 
     def refresh(self) -> None:
         self.version = self.mesh.version
         names = self.mesh.area_names
-        paces = [self._paces[name] if (name := find(area, self._paces)) else 1.0 for area in names]
+        paces = [self._pace_in(area) for area in names]
         self.area_paces = np.array(paces if any(paces) else [1.0] * len(paces))
         self.costs = self.mesh.costs(dict(zip(names, paces, strict=True)))
 
@@ -30,6 +46,10 @@ class Terrain:
             walker.set_sky(self.mesh.sight._rays, float(self.mesh.geometry.vertices[:, 2].min()))
         else:
             walker.set_ground(self.mesh.surface, self.area_paces, self.costs.barred, self._slow())
+
+    def _pace_in(self, area: str) -> float:
+        name = find(area, self._paces)
+        return self._own.get(area, self._paces[name] if name else 1.0)
 
     def _slow(self) -> int:
         paces = self.area_paces.tolist()

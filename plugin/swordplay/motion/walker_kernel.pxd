@@ -18,12 +18,13 @@ cdef class Walker:
     cdef readonly double x, y, z
     cdef readonly double radius, height
     cdef double velocity_x, velocity_y, way_x, way_y, pace, plan_x, plan_y, advanced_at
-    cdef bint solid, avoids, firm, restless
+    cdef bint solid, avoids, firm, restless, arrived, held
     cdef readonly int slot
     cdef public int opponent, blocker
-    cdef int neighbours, close, arrival
+    cdef int neighbours, close
+    cdef double bound_x, bound_y
 
-    cdef double swerve, swerve_goal, horizon, look_at, look_reach, queued_at, drift
+    cdef double swerve, swerve_goal, horizon, look_at, look_reach, queued_at, drift, impatience, lean, lean_goal
     cdef double go_x, go_y, go_z, rise, from_x, from_y, from_z, last_x, last_y
     cdef double heading, ahead_x, ahead_y, turned, facing, corner_distance
     cdef double shown_right, shown_forward, submerged, ceiling, bottom
@@ -32,7 +33,7 @@ cdef class Walker:
     cdef int medium, polygon, seen_polygon
     cdef public double max_speed, turn_speed
     cdef public bint smooth
-    cdef readonly bint swims, flies
+    cdef public bint swims, flies
 
     cdef Surface surface
     cdef Rays rays
@@ -51,5 +52,7 @@ cdef class Walker:
     cdef void rest(self) noexcept nogil
     cdef void turn(self, double heading, double dt) noexcept nogil
     cdef void drive(self, double dt) noexcept nogil
+    cdef double steady_heading(self, double dt) noexcept nogil
+    cdef bint shares_destination(self, Walker other) noexcept nogil
     cdef void ease(self, double dt) noexcept nogil
     cdef void settle(self, double dt) noexcept nogil

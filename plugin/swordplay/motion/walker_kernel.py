@@ -23,6 +23,8 @@ TURNED_ENOUGH = cython.declare(cython.double, 0.5)  # degrees
 PIVOT_ERROR = cython.declare(cython.double, 96.0)  # degrees; past this, smooth movers turn on the spot
 DIAGONAL_DISTANCE = cython.declare(cython.double, 2.14)  # metres from a waypoint
 SWERVE_TIME = cython.declare(cython.double, 0.08)  # seconds to take up a new swerve
+LEAN_TIME = cython.declare(cython.double, 0.1)  # seconds, for each of two filters in a row
+MOST_LEAN = cython.declare(cython.double, 70.0)  # degrees
 AFLOAT = cython.declare(cython.double, 0.7)  # of a swimmer's height that is under water at the surface
 GRAVITY = cython.declare(cython.double, 9.81)  # m/s², for fliers that are struck down
 
@@ -38,9 +40,9 @@ def heading_of(east: cython.double, north: cython.double) -> cython.double:
 
 
 class Walker:
-    def __init__(self, slot: cython.int, swims: cython.bint, flies: cython.bint) -> None:
+    def __init__(self, slot: cython.int, x: cython.double, y: cython.double, z: cython.double) -> None:
         self.slot = slot
-        self.swims, self.flies = swims, flies
+        self.swims = self.flies = False
         self.max_speed = 0.0  # m/s
         self.turn_speed = 0.0  # degrees a second
         self.smooth = False
@@ -52,7 +54,7 @@ class Walker:
         self.polygon = self.seen_polygon = -1  # underfoot, and where the last ray ended
         self.barred = self.slow = 0  # areas that it cannot enter, and those that it would rather not
         self.area_paces = np.ones(1)  # (areas,) fractions of `max_speed`
-        self.x = self.y = self.z = self.ground = 0.0  # metres
+        self.x, self.y, self.z, self.ground = x, y, z, z  # metres
         self.from_x = self.from_y = self.from_z = 0.0  # where this tick began
         self.medium = GROUND
         self.submerged = 0.0  # of its height
@@ -73,7 +75,11 @@ class Walker:
 
         self.avoids = self.firm = self.restless = False  # see avoidance_kernel
         self.opponent = self.blocker = -1  # slots
-        self.arrival = 0  # nonzero while it stands where a trip ended
+        self.arrived = False  # whether it stands where a trip ended
+        self.bound_x = self.bound_y = 0.0  # the destination of that trip, or of the present one
+        self.held = False  # whether it gave way this tick
+        self.impatience = 0.0  # seconds of poor progress, which good progress wears off
+        self.lean = self.lean_goal = 0.0  # see `steady_heading`
         self.neighbours = self.close = 0
         self.plan_x = self.plan_y = 0.0  # m/s: `way` and `pace` after swerving
         self.swerve = self.swerve_goal = 0.0  # radians to the left
@@ -84,10 +90,11 @@ class Walker:
     def set_ground(self, surface: Surface, area_paces: Doubles, barred: AreaMask, slow: AreaMask) -> None:
         """Take a new surface. The walker has no footing until it is placed again."""
         self.surface, self.area_paces, self.barred, self.slow = surface, area_paces, barred, slow
-        self.polygon = -1
+        self.rays, self.polygon = None, -1
 
     def set_sky(self, rays: Rays, bottom: cython.double) -> None:
         self.rays, self.bottom = rays, bottom
+        self.surface, self.polygon = None, -1
 
     def in_water_at(self, x: cython.double, y: cython.double, z: cython.double) -> bool:
         if self.surface is None:
@@ -175,20 +182,11 @@ class Walker:
         if self.rays is None:
             return False
         scale = self.radius / (sqrt((to_x - x) ** 2 + (to_y - y) ** 2) + 1e-9)
-        east, north, up = (to_y - y) * scale, (x - to_x) * scale, 0.5 * self.height
+        up = 0.5 * self.height
         side: cython.int
         for side in range(-1, 2):
-            if (
-                self.rays.cast(
-                    x + side * east,
-                    y + side * north,
-                    z + up,
-                    to_x + side * east,
-                    to_y + side * north,
-                    to_z + up,
-                )
-                <= 1
-            ):
+            east, north = side * (to_y - y) * scale, side * (x - to_x) * scale
+            if self.rays.cast(x + east, y + north, z + up, to_x + east, to_y + north, to_z + up) <= 1:
                 return False
         return True
 
@@ -212,6 +210,11 @@ class Walker:
                 climb = 0.0
         self.z = max(self.z + climb, self.ground)
 
+    def shares_destination(self, other: "Walker") -> cython.bint:
+        """Whether `other` has ended a trip to the very place that this one is bound for."""
+        apart = (other.bound_x - self.bound_x) ** 2 + (other.bound_y - self.bound_y) ** 2
+        return other.arrived and apart < 0.25 * self.radius**2
+
     def rest(self) -> None:
         """Want nothing, until the pilot says otherwise."""
         self.way_x = self.way_y = self.pace = self.rise = 0.0
@@ -230,7 +233,7 @@ class Walker:
     def drive(self, dt: cython.double) -> None:
         east, north, pace = self.way_x, self.way_y, self.pace
         if not self.avoids:
-            self.swerve = self.swerve_goal = 0.0
+            self.swerve = self.swerve_goal = self.lean = self.lean_goal = 0.0
         elif self.swerve != 0 or self.swerve_goal != 0:
             self.swerve += (self.swerve_goal - self.swerve) * dt / (SWERVE_TIME + dt)
             if fabs(self.swerve) < 1e-4:
@@ -245,13 +248,7 @@ class Walker:
             ):
                 pace *= STRAFING
         elif pace > 0:
-            # Hemmed in, it keeps looking where it wants to go instead of at every gap.
-            wanted = heading_of(
-                self.velocity_x + 0.3 * pace * (east + self.way_x),
-                self.velocity_y + 0.3 * pace * (north + self.way_y),
-            )
-            if self.smooth or self.swerve == 0:
-                wanted = heading_of(east, north)
+            wanted = heading_of(east, north) if self.smooth else self.steady_heading(dt)
             self.turn(wanted, dt)
             if self.smooth and fabs(wrapped(wanted - self.heading)) > PIVOT_ERROR:
                 self.pivoting, pace = True, 0.0
@@ -263,6 +260,14 @@ class Walker:
         if self.smooth and not self.pinned:
             self.ease(dt)
         self.last_x, self.last_y = self.go_x, self.go_y
+
+    def steady_heading(self, dt: cython.double) -> cython.double:
+        """Along its way, leaning slowly towards where it really goes, so that jostling does not shake it."""
+        leftward = (self.velocity_y * self.way_x - self.velocity_x * self.way_y) / self.pace
+        wanted = min(max(leftward, -1.0), 1.0) if self.swerve != 0 or self.held else 0.0
+        self.lean_goal += (wanted - self.lean_goal) * dt / (LEAN_TIME + dt)
+        self.lean += (self.lean_goal - self.lean) * dt / (LEAN_TIME + dt)
+        return heading_of(self.way_x, self.way_y) + MOST_LEAN * self.lean
 
     def ease(self, dt: cython.double) -> None:
         """Limit the change of velocity, less strictly when it is mostly one of direction."""
