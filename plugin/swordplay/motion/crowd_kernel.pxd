@@ -1,10 +1,10 @@
 cimport cython
-from libc.math cimport fabs
+from libc.math cimport fabs, sqrt
 
 from swordplay.core.arrays cimport Bytes, Doubles, Doubles2
 from swordplay.core.grid_kernel cimport Grid
 from swordplay.motion.avoidance_kernel cimport Avoidance
-from swordplay.motion.pilot_kernel cimport CHASE, IDLE, NO_NEWS, Pilot
+from swordplay.motion.pilot_kernel cimport AT_END, CHASE, IDLE, JOINED, NO_NEWS, OCCUPIED, TRAVEL, Pilot
 from swordplay.motion.walker_kernel cimport Walker, heading_of
 
 cdef enum:
@@ -27,5 +27,7 @@ cdef class Crowd:
     cdef void decide(self, Pilot pilot, Walker walker, Grid grid, double now, double dt) noexcept
     cdef void choose_facing(self, Pilot pilot, Walker walker) noexcept
     cdef void separate(self, Grid grid, double now, double dt) noexcept
+    cdef void meet(self, Pilot pilot, Walker other) noexcept
+    cdef double group_radius(self, Walker walker) noexcept
     cdef void write(self, Walker walker, double dt) noexcept nogil
     cpdef void write_place(self, Walker walker) noexcept nogil

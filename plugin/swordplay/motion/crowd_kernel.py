@@ -8,17 +8,20 @@ from typing import Any
 import cython
 
 if not cython.compiled:
-    from math import fabs
+    from math import fabs, sqrt
 
     from swordplay.core.grid_kernel import Grid
     from swordplay.motion.avoidance_kernel import Avoidance
-    from swordplay.motion.pilot_kernel import CHASE, IDLE, NO_NEWS, Pilot
+    from swordplay.motion.pilot_kernel import AT_END, CHASE, IDLE, JOINED, NO_NEWS, OCCUPIED, TRAVEL, Pilot
     from swordplay.motion.walker_kernel import Walker, heading_of
 
     X, Y, Z = range(3)
     RIGHT, FORWARD = range(2)
 
 PASSES = cython.declare(cython.int, 4)  # of pushing apart, at most
+ARRIVAL = cython.declare(cython.double, 0.46)  # metres, as in pilot_kernel
+PACKING = cython.declare(cython.double, 0.6)  # of the ground that a gathered group covers
+LONGEST_PUSH = cython.declare(cython.double, 1.2)  # seconds spent pushing into a group that has no room
 STEADYING = cython.declare(cython.double, 0.05)  # seconds over which the feet follow the velocity
 
 
@@ -97,7 +100,7 @@ class Crowd:
             if pilot.news == NO_NEWS and pilot.walker.solid and not pilot.walker.pinned:
                 pilot.judge(now, dt)
                 if pilot.news == NO_NEWS and pilot.walker.blocker >= 0:
-                    pilot.meet(cython.cast(Pilot, self.pilots[pilot.walker.blocker]))
+                    self.meet(pilot, cython.cast(Walker, self.walkers[pilot.walker.blocker]))
             if pilot.news != NO_NEWS:
                 reporting.append(slot)
         return reporting
@@ -161,6 +164,29 @@ class Crowd:
                     pushed |= self.avoidance.push_apart(walker, dt)
             if not pushed:
                 return
+
+    def meet(self, pilot: Pilot, other: Walker) -> None:
+        """End a trip whose destination is already held by `other`, which stands in the way."""
+        walker: Walker = pilot.walker
+        if pilot.order != TRAVEL or not pilot.route.on_last_leg():
+            return
+        if walker.shares_destination(other):
+            if walker.impatience >= LONGEST_PUSH or pilot.distance < self.group_radius(walker):
+                pilot.news = JOINED if pilot.ends_at_goal else AT_END
+        elif other.firm:
+            off_goal = sqrt((other.x - pilot.goal_x) ** 2 + (other.y - pilot.goal_y) ** 2)
+            if off_goal + ARRIVAL < walker.radius + other.radius:
+                pilot.news = OCCUPIED
+
+    def group_radius(self, walker: Walker) -> cython.double:
+        """The room needed by all who have reached a walker's destination, and by one more row of them."""
+        area = 0.0
+        slot: cython.int
+        for slot in range(self.count):
+            other = cython.cast(Walker, self.walkers[slot])
+            if walker.shares_destination(other):
+                area += other.radius**2
+        return sqrt(area / PACKING) + walker.radius
 
     def write(self, walker: Walker, dt: cython.double) -> None:
         slot: cython.int = walker.slot

@@ -47,4 +47,3 @@ cdef class Pilot:
     cdef void cross(self, double dt) noexcept nogil
     cdef void judge(self, double now, double dt) noexcept nogil
     cdef double left_to_go(self) noexcept nogil
-    cdef void meet(self, Pilot other) noexcept nogil

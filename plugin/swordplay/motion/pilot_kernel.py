@@ -114,7 +114,7 @@ class Pilot:
         if self.order == TRAVEL:
             self.begin(IDLE)
             self.walker.arrived, self.walker.bound_x = True, self.goal_x
-            self.leash = self.distance_to_goal() if reached else 1e9
+            self.leash = self.distance_to_goal() if reached and self.news != JOINED else 1e9
         self.route.clear()
         self.fell_short = not reached
 
@@ -377,14 +377,3 @@ class Pilot:
             away = sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2 + up * up)
             left = min(left, away - self.tolerance)
         return left
-
-    def meet(self, other: Pilot) -> None:
-        """End a trip whose destination is already held by `other`, which stands in the way."""
-        if self.order != TRAVEL or not self.route.on_last_leg():
-            return
-        off_goal = sqrt((other.walker.x - self.goal_x) ** 2 + (other.walker.y - self.goal_y) ** 2)
-        if self.walker.shares_destination(other.walker):
-            if self.walker.impatience > 0.15 or self.distance < 3 * self.walker.radius:
-                self.news = JOINED if self.ends_at_goal else AT_END
-        elif other.walker.firm and off_goal + ARRIVAL < self.walker.radius + other.walker.radius:
-            self.news = OCCUPIED
