@@ -19,6 +19,10 @@ class Yard:
         self.mesh, self.bodies, self.clock, self.events = mesh, Bodies(), Clock(), []
         self.motion = Motion(self.bodies, self.clock, self.events.append, MotionSettings(**settings))
 
+    @property
+    def searches(self):
+        return self.motion.searches
+
     def add(self, x, y, z=0.0, *, heading=0.0, radius=0.4, height=1.8, speed=4.0, **abilities):
         slot = self.bodies.add(None, (x, y, z), heading, radius, height)
         mover = self.motion.add(slot, self.mesh, max_speed=speed, **abilities)

@@ -237,7 +237,9 @@ class Avoidance:
         else:
             leads = True
         if leads and not other.firm and not walker.arrived and other.slot != walker.opponent:
-            allowed += SHOULDER * min(walker.pace, 6.0) * min(max(1.0 + gap / (SQUEEZE * walker.radius), 0.0), 1.0)
+            allowed += (
+                SHOULDER * min(walker.pace, 6.0) * min(max(1.0 + gap / (SQUEEZE * walker.radius), 0.0), 1.0)
+            )
         return allowed
 
     def push_apart(self, walker: Walker, dt: cython.double) -> cython.bint:

@@ -151,7 +151,7 @@ class Mover:
         """Keep within `gap` of a body. `bearing` is the world heading from it to the place to stand."""
         if not (0 <= gap <= MAX_COORDINATE and (bearing is None or abs(bearing) < 1e9)):
             raise SwordplayError(f"cannot chase to a gap of {gap!r} at a bearing of {bearing!r}")
-        if slot != self.pilot.target:
+        if slot != self.pilot.target or slot < 0:
             self._other(slot)
             self._begin_trip()
         self.pilot.chase(slot, gap, bearing is not None, bearing or 0.0)

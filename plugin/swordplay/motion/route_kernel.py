@@ -110,7 +110,9 @@ class Route:
         return min(max(level, self.walker.ground), self.walker.ceiling) - self.walker.z
 
     def along_to(self, index: cython.int) -> cython.double:
-        return sqrt((self.points[index, X] - self.walker.x) ** 2 + (self.points[index, Y] - self.walker.y) ** 2)
+        return sqrt(
+            (self.points[index, X] - self.walker.x) ** 2 + (self.points[index, Y] - self.walker.y) ** 2
+        )
 
     def distance_to(self, index: cython.int) -> cython.double:
         east, north = self.points[index, X] - self.walker.x, self.points[index, Y] - self.walker.y

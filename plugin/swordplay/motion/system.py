@@ -33,6 +33,7 @@ class Motion:
         self.bodies, self.clock, self.emit = bodies, clock, emit
         self.settings = settings or MotionSettings()
         self.movers: dict[int, Mover] = {}  # by slot
+        self.searches = 0  # made so far
         self.tick = 1 / 60  # seconds that the latest tick took
         self.local_velocity = np.zeros((0, 2))  # right and forward, m/s: what the feet should show
         self.turn_rate = np.zeros(0)  # degrees a second to the left
@@ -40,7 +41,7 @@ class Motion:
         self.held_heading = np.zeros(0)  # degrees to turn to, or NaN
         self._crowd = Crowd(self.settings.passing_margin)
         self._terrains: dict[Hashable, Terrain] = {}
-        self._searches: deque[Mover] = deque()
+        self._waiting: deque[Mover] = deque()  # for a search
         self._credit = 0.0  # nodes; negative after a search that overran
         self._keep_up()
 
@@ -101,7 +102,7 @@ class Motion:
     def queue_search(self, mover: Mover) -> None:
         if not mover.pilot.searching:
             mover.pilot.searching = True
-            self._searches.append(mover)
+            self._waiting.append(mover)
 
     def terrain(self, mesh: NavMesh, paces: dict[str, float]) -> Terrain:
         """The terrain that all movers on this mesh with these paces of their own share."""
@@ -123,8 +124,9 @@ class Motion:
         """First come, first served, until the tick's work is spent. An overrun is owed by later ticks."""
         allowance = self.settings.search_budget * max(1.0, len(self.movers) / 1000) * dt
         self._credit = min(self._credit + allowance, allowance)
-        while self._searches and self._credit > 0:
-            self._credit -= self._searches.popleft().search() + SEARCH_OVERHEAD
+        while self._waiting and self._credit > 0:
+            self._credit -= self._waiting.popleft().search() + SEARCH_OVERHEAD
+            self.searches += 1
 
     def _keep_up(self) -> None:
         self._keep_up_with_bodies()
