@@ -10,7 +10,7 @@ from swordplay.core.errors import SwordplayError
 
 MAX_MARKERS = 10_000  # in one clip
 
-_ROUNDING = 0.002  # seconds; a marker typed for the last frame may land just past it
+ROUNDING = 0.002  # seconds; a marker typed for the last frame may land just past it
 _FORMS = '[{"name": "hit", "time": 0.58}] or {"hit": 0.58}'
 
 
@@ -28,11 +28,16 @@ def placed(markers: Iterable[Marker], duration: float, report: Callable[[str], o
     ordered = sorted(markers, key=lambda marker: marker.time)
     if len(ordered) > MAX_MARKERS:
         raise SwordplayError(f"it has {len(ordered):,} markers; the limit is {MAX_MARKERS:,}")
-    outside = [marker for marker in ordered if not -_ROUNDING <= marker.time <= duration + _ROUNDING]
+    outside = [marker for marker in ordered if not -ROUNDING <= marker.time <= duration + ROUNDING]
     if outside:
         listed = ", ".join(f"{marker.name!r} at {marker.time:g} s" for marker in outside[:5])
         report(f"lasts {duration:.3f} s, so {listed} moved to its nearest end; are the times in frames?")
     return tuple(Marker(marker.name, min(max(marker.time, 0.0), duration)) for marker in ordered)
+
+
+def about(clip: str, file: object, report: Callable[[str], object]) -> Callable[[str], object]:
+    """A reporter for `placed` that names the file and the clip."""
+    return lambda message: report(f"{file}: clip {clip!r} {message}")
 
 
 def _pairs(written: Any) -> Iterator[tuple[Any, Any]]:

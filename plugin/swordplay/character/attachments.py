@@ -1,0 +1,158 @@
+"""Meshes that come and go: the weapons, shields and hats that a model carries, often all at once."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from swordplay.assets.gltf_clips import free_name
+from swordplay.assets.model import Mesh, Model
+from swordplay.character import words
+from swordplay.character.anatomy import Anatomy
+from swordplay.character.character_file import Choices
+from swordplay.character.clip_names import WEAPON_WORDS
+from swordplay.character.physique import Physique
+
+_KINDS = words.vocabulary({
+    **{kind: names for kind, names in WEAPON_WORDS.items() if kind != "fists"},
+    "shield": "shield buckler",
+    "weapon": "weapon",
+    "": "offhand archer archery ranged sheath scabbard quiver holster shoulder",
+})  # fmt: skip
+_PRECEDENCE = ("shield", "crossbow", "bow", "thrown", "tool", "two-handed", "one-handed")
+# Each is the name of a built-in weapon.
+_SHAPES = words.vocabulary({
+    "longsword": "sword longsword shortsword greatsword claymore blade katana saber sabre scimitar rapier cutlass",
+    "dagger": "dagger knife",
+    "axe": "axe hatchet greataxe battleaxe",
+    "mace": "mace club hammer warhammer",
+    "spear": "spear lance halberd polearm",
+})  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Attachment:
+    name: str
+    node: int  # that it moves with
+    meshes: tuple[Mesh, ...]
+    kind: str | None = None  # a type of weapon or "shield": shown while one is in use
+    visible: bool = True  # where no weapon has been chosen
+
+    @property
+    def use(self) -> str:
+        """As the character file puts it."""
+        return self.kind or ("shown" if self.visible else "hidden")
+
+
+def is_weapon(mesh: Mesh) -> bool:
+    """Whether it is better left out when the body is measured."""
+    return _kind(mesh.name) is not None and (mesh.skin is None or len(_bones(mesh)) == 1)
+
+
+def find_attachments(
+    model: Model, physique: Physique, anatomy: Anatomy, choices: Choices
+) -> dict[str, Attachment]:
+    every = _gather(model, physique)
+    skinned = any(mesh.skin for mesh in model.meshes)
+    found = {}
+    for name, attachment in every.items():
+        hand = next(
+            (side for side, hand in anatomy.hands.items() if attachment.node in physique.below(hand)), None
+        )
+        loose = all(mesh.skin is None for mesh in attachment.meshes)
+        if hand and (
+            (all(len(_bones(mesh)) == 1 for mesh in attachment.meshes) and _kind(name)) or (loose and skinned)
+        ):
+            found[name] = _held(attachment, hand, physique)
+        elif loose and skinned:
+            found[name] = attachment
+    for given, use in choices.table.attachments.items():
+        if chosen := choices.find(("attachments", given), "mesh", given, every):
+            kind = None if use in ("shown", "hidden") else use
+            found[chosen] = replace(every[chosen], kind=kind, visible=use == "shown")
+    if main := _main_weapon(found.values()):
+        found[main.name] = replace(main, visible=True)
+    return found
+
+
+def choose(attachments: Iterable[Attachment], kind: str, weapon: str) -> Attachment | None:
+    """The mesh for a weapon: one of its name or shape, or of its type unless that is plainly something else."""
+    shape, said = _shape(weapon), set(words.split(weapon))
+    fitting = [each for each in attachments if each.kind == kind]
+    if kind in ("one-handed", "two-handed"):
+        fitting = [each for each in fitting if not shape or _shape(each.name) in (shape, None)]
+
+    def likeness(each: Attachment) -> tuple[int, bool, bool]:
+        name = words.split(each.name)
+        return len(said.intersection(name)), _shape(each.name) == shape, kind == "crossbow" and "2h" in name
+
+    return max(fitting, key=likeness, default=None)
+
+
+def default_weapon(attachments: Mapping[str, Attachment]) -> str | None:
+    """The built-in weapon that is most like the one in its hand."""
+    main = _main_weapon(attachments.values())
+    if main is None:
+        return None
+    if main.kind == "one-handed":
+        return _shape(main.name) or "longsword"
+    if main.kind == "two-handed":
+        return {"spear": "spear", "mace": "warhammer"}.get(_shape(main.name) or "", "greatsword")
+    return main.kind
+
+
+def _main_weapon(attachments: Iterable[Attachment]) -> Attachment | None:
+    order = ("one-handed", "two-handed", "bow", "crossbow")
+    weapons = [each for each in attachments if each.kind in order]
+    return min(weapons, key=lambda each: order.index(each.kind or ""), default=None)
+
+
+def _gather(model: Model, physique: Physique) -> dict[str, Attachment]:
+    """Every mesh, with those under one named weapon together, as Sketchfab's `Sword/Object_12`."""
+    names, joints = model.skeleton.names, set(model.skeleton.joints.tolist())
+    groups: dict[int, list[Mesh]] = {}
+    for mesh in model.meshes:
+        owner = node = mesh.node
+        while node >= 0 and node not in joints and joints and mesh.skin is None:
+            if _kind(names[node]):
+                owner = node
+                break
+            node = physique.parents[node]
+        groups.setdefault(owner, []).append(mesh)
+    every: dict[str, Attachment] = {}
+    for owner, meshes in groups.items():
+        name = free_name(names[owner], every)
+        every[name] = Attachment(name, _bones(meshes[0])[0], tuple(meshes))
+    return every
+
+
+def _held(attachment: Attachment, hand: words.Side, physique: Physique) -> Attachment:
+    kind = _kind(attachment.name)
+    if kind is None:
+        parent = physique.parents[attachment.node]
+        if parent < 0 or "socket" not in physique.parts[parent]:
+            return attachment  # a glove or a ring
+        return replace(attachment, visible=False)  # a mug or a book, which would be in a weapon's way
+    wrong_hand = hand == "left" and kind not in ("shield", "bow")
+    arrow = "arrow" in words.split(attachment.name)
+    return replace(attachment, kind=None if wrong_hand or arrow else kind, visible=False)
+
+
+def _bones(mesh: Mesh) -> list[int]:
+    if mesh.skin is None or mesh.bones is None or mesh.weights is None:
+        return [mesh.node]
+    shares = np.bincount(mesh.bones.ravel(), mesh.weights.ravel())
+    heaviest = np.argsort(-shares)[: np.count_nonzero(shares > 0.01 * shares.sum()) or 1]
+    return list(mesh.skin.nodes[heaviest].tolist())
+
+
+def _kind(name: str) -> str | None:
+    said = words.known_words(name, _KINDS)
+    kinds = {_KINDS[word] for word in said if word in _KINDS}
+    if "1h" in said:
+        kinds.discard("two-handed")
+    return next((kind for kind in _PRECEDENCE if kind in kinds), "one-handed" if "weapon" in kinds else None)
+
+
+def _shape(name: str) -> str | None:
+    return next((_SHAPES[word] for word in words.known_words(name, _SHAPES) if word in _SHAPES), None)

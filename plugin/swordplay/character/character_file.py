@@ -1,0 +1,156 @@
+"""The character file: everything that is otherwise guessed, for the user to decide."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from swordplay.assets import config
+from swordplay.assets.config import Document, Fault, Key, Table
+from swordplay.assets.marker_file import Times, listed
+from swordplay.assets.model import Skeleton
+from swordplay.core import files, names
+from swordplay.core.errors import SwordplayError
+
+SUFFIX = ".character.toml"
+
+Axis: TypeAlias = Literal["+x", "-x", "+y", "-y", "+z", "-z"]
+Travel: TypeAlias = Literal["move", "in-place", "keep"]
+Use: TypeAlias = Literal[
+    "shown", "hidden", "shield", "one-handed", "two-handed", "fists", "bow", "crossbow", "thrown", "tool"
+]
+Coordinate: TypeAlias = Annotated[float, Field(ge=-1000, le=1000)]
+Vector: TypeAlias = tuple[Coordinate, Coordinate, Coordinate]
+Speed: TypeAlias = Annotated[float, Field(ge=0.01, le=100)]
+
+_Value = TypeVar("_Value")
+
+_FACINGS = {"+z": 0.0, "z": 0.0, "+x": 90.0, "x": 90.0, "-z": 180.0, "-x": -90.0}
+
+
+def _degrees(facing: Any) -> Any:
+    if isinstance(facing, str):
+        if (degrees := _FACINGS.get(facing.strip().lower().replace("−", "-"))) is None:
+            raise ValueError(f'must be "+z", "-z", "+x", "-x" or a number of degrees, not {facing!r}')
+        return degrees
+    return facing
+
+
+class Joints(Table):
+    hips: str | None = None
+    spine: str | None = None
+    chest: str | None = None
+    head: str | None = None
+    jaw: str | None = None
+    right_hand: str | None = None
+    left_hand: str | None = None
+    feet: list[str] | None = None
+
+
+class SocketTable(Table):
+    joint: str
+    position: Vector | None = None
+    """Metres along the joint's axes."""
+    blade: Vector | None = None
+    """Where a blade points, in the joint's axes."""
+    edge: Vector | None = None
+    """Where its cutting edge faces."""
+
+
+def _socket_table(socket: Any) -> Any:
+    return {"joint": socket} if isinstance(socket, str) else socket
+
+
+class CharacterTable(Table):
+    model: str
+    clips_from: Annotated[list[str], BeforeValidator(listed), Field(max_length=1000)] = []
+    text_keys: str | None = None
+    take: str | None = None
+    marker_file: str | None = None
+    graph: str | None = None
+    body: Literal["biped", "creature"] | None = None
+    height: Annotated[float, Field(ge=0.01, le=100)] | None = None
+    radius: Annotated[float, Field(ge=0.01, le=50)] | None = None
+    facing: Annotated[float, BeforeValidator(_degrees)] | None = None
+    up: Axis | None = None
+    health: Annotated[float, Field(gt=0, le=1e9)] = 100
+    weapon: str | None = None
+    walk_speed: Speed | None = None
+    run_speed: Speed | None = None
+    swims: bool | None = None
+    flies: bool | None = None
+    joints: Joints = Field(default_factory=Joints)
+    masks: dict[str, dict[str, Annotated[float, Field(ge=0, le=1)]]] = {}
+    sockets: dict[str, Annotated[SocketTable, BeforeValidator(_socket_table)]] = {}
+    attachments: dict[str, Use] = {}
+    roles: dict[str, str] = {}
+    root_motion: dict[str, Travel] = {}
+    strides: dict[str, tuple[Coordinate, Coordinate]] = {}
+    markers: dict[str, dict[str, Times]] = {}
+
+
+class Choices:
+    """What the user decided. It checks their names as they are used, and reports every fault at once."""
+
+    def __init__(self, document: Document, path: Path) -> None:
+        self.path = path  # of the character file, which need not exist
+        self.origin = Path(document.origin)  # that file if it does, and else the model
+        self.table = document.validate(CharacterTable)
+        self._document = document
+        self._faults: list[Fault] = []
+
+    @classmethod
+    def read(cls, path: Path) -> "Choices":
+        return cls(config.read(path), path)
+
+    @classmethod
+    def none(cls, model: Path) -> "Choices":
+        return cls(Document(model, {"model": model.name}), model.with_name(model.stem + SUFFIX))
+
+    @property
+    def stem(self) -> str:
+        name = self.path.name
+        return name[: -len(SUFFIX)] if name.lower().endswith(SUFFIX) else self.path.stem
+
+    def file(self, name: str) -> Path:
+        """A file named relative to the character file, with either kind of slash."""
+        return self.path.parent / name.replace("\\", "/")
+
+    def locate(self, key: str, name: str) -> Path:
+        try:
+            return files.locate(self.file(name))
+        except SwordplayError as error:
+            self._document.refuse([((key,), str(error))])
+            raise
+
+    def find(self, key: Key, what: str, name: str, valid: Iterable[str]) -> str | None:
+        choices = list(valid)
+        found = names.find(name, choices)
+        if found is None:
+            self.fault(key, names.unknown(what, name, choices))
+        return found
+
+    def node(self, key: Key, name: str, skeleton: Skeleton) -> int | None:
+        nodes = nodes_by_name(skeleton)
+        found = self.find(key, "joint", name, nodes)
+        return None if found is None else nodes[found]
+
+    def by_clip(self, key: str, entries: Mapping[str, _Value], clips: Iterable[str]) -> dict[str, _Value]:
+        """The table at `key`, under the clips' own spelling."""
+        found = {self.find((key, name), "clip", name, clips): value for name, value in entries.items()}
+        return {name: value for name, value in found.items() if name is not None}
+
+    def fault(self, key: Key, why: str) -> None:
+        self._faults.append((key, why))
+
+    def refuse_faults(self) -> None:
+        self._document.refuse(self._faults)
+
+
+def nodes_by_name(skeleton: Skeleton) -> dict[str, int]:
+    """Where a name is shared, it means a joint before a mesh, and else the first."""
+    nodes: dict[str, int] = {}
+    for node in (*skeleton.joints.tolist(), *range(len(skeleton.names))):
+        nodes.setdefault(skeleton.names[node], node)
+    return nodes

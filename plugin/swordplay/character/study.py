@@ -1,0 +1,72 @@
+"""Going through a character's clips for travel, strides and the markers that nobody wrote."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from swordplay.anim.rig import RootMotion
+from swordplay.anim.roles import LOCOMOTION
+from swordplay.assets.model import Clip, Marker
+from swordplay.character import strikes
+from swordplay.character.blades import Armoury
+from swordplay.character.character_file import Travel
+from swordplay.character.clip_names import Meaning
+from swordplay.character.footage import Camera
+from swordplay.character.gait import GAITS, Feet
+from swordplay.character.physique import Physique
+from swordplay.character.stature import Stature
+from swordplay.character.travel import Surveyor
+
+_FALLS = ("death", "knockdown", "knockout", "get-up", "hit", "block-hit")
+
+
+class Study:
+    def __init__(self, physique: Physique, stature: Stature, camera: Camera, armoury: Armoury) -> None:
+        self.clips: dict[str, Clip] = {}
+        self.in_place: dict[str, Clip] = {}
+        self.strides: dict[str, tuple[float, float]] = {}
+        self.root_motion: dict[str, RootMotion] = {}
+        self._anatomy, self._camera, self._armoury = stature.anatomy, camera, armoury
+        self._feet = Feet(physique, stature)
+        self._surveyor = Surveyor(physique, stature, camera)
+
+    def add_all(
+        self, clips: Mapping[str, Clip], meanings: Mapping[str, Meaning], travel: Mapping[str, Travel]
+    ) -> None:
+        for name, clip in clips.items():
+            meaning = meanings.get(name, Meaning(""))
+            guessed = self._watch(clip, meaning) if clip.duration > 0 and clip.channels else []
+            if guessed and clip.marker_source is None:
+                clip = replace(clip, markers=tuple(guessed), marker_source="guess")
+            self.clips[name] = clip
+            self.in_place[name] = self._settle(clip, meaning.action, travel.get(name))
+
+    def _watch(self, clip: Clip, meaning: Meaning) -> list[Marker]:
+        if meaning.action in GAITS:
+            footage = self._camera.film(clip)
+            if stride := self._feet.stride(footage):
+                self.strides[clip.name] = stride
+            return self._feet.footsteps(footage)
+        if not meaning.strikes or clip.marker_source is not None:
+            return []
+        footage = self._camera.film(clip)
+        if meaning.action == "shoot":
+            return strikes.shot_keys(footage, self._anatomy.hands.get("right", self._anatomy.head))
+        unarmed = meaning.action in ("bite", "punch", "kick")
+        held = None if unarmed else self._armoury.held(meaning.group or "one-handed")
+        blade = held or self._armoury.fastest_limb(footage)
+        return strikes.swing_keys(footage, blade, "release" if meaning.action == "throw" else "hit")
+
+    def _settle(self, clip: Clip, action: str, chosen: Travel | None) -> Clip:
+        """Gaits play in place, as the fighter's own speed moves it, and those who fall stay where they stood."""
+        steady = action in LOCOMOTION
+        travel = chosen or ("in-place" if steady else "keep" if action in _FALLS else "move")
+        if travel == "keep":
+            return clip
+        journey = self._surveyor.journey(clip, steady=steady, however_short=chosen is not None)
+        if journey is None:
+            return clip
+        if travel == "move":
+            self.root_motion[clip.name] = journey.motion
+        if steady:
+            self.strides[clip.name] = journey.velocity
+        return journey.clip
