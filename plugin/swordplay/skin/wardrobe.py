@@ -66,7 +66,7 @@ class Wardrobe:
             if own is not None and (item is None or is_built_in(item)):
                 chosen.append(own)
             elif item is not None:
-                items.append((socket, item))
+                items.append((wanted_kind if wanted_kind in character.sockets else socket, item))
         if shot is not None and kind != "thrown":  # a thrown weapon is its own projectile
             items.append((off, shot))
         shown = frozenset(
