@@ -21,7 +21,6 @@ cdef class Avoidance:
     cdef int threat_count
     cdef double margin, largest_radius, oncoming
 
-    cdef Walker neighbour(self, Walker walker, int index)
     cdef void look(self, Walker walker, Grid grid, double now) noexcept
     cdef void gather(self, Walker walker, Grid grid) noexcept
     cdef void list_threats(self, Walker walker) noexcept

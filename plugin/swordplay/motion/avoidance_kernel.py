@@ -22,7 +22,6 @@ if not cython.compiled:
 
 BEAT = cython.declare(cython.double, 0.1)  # seconds between looks
 FARTHEST = cython.declare(cython.double, 12.0)  # metres of gap that a look covers
-WIDEST = cython.declare(cython.double, 1.57)  # radians of swerve
 BRAKING = cython.declare(cython.double, 0.1)  # seconds in which a gap may be closed
 SHOULDER = cython.declare(cython.double, 0.3)  # of its pace at which a walker nudges others aside
 SQUEEZE = cython.declare(cython.double, 0.06)  # of its radius: the overlap at which it stops nudging
@@ -49,9 +48,6 @@ class Avoidance:
         self.threats = np.zeros((MOST_NEIGHBOURS, THREAT_COLUMNS))  # likewise; see `list_threats`
         self.threat_count = 0
         self.oncoming = 0.0  # how many of the threats come the other way
-
-    def neighbour(self, walker: Walker, index: cython.int) -> Walker:
-        return cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
 
     def look(self, walker: Walker, grid: Grid, now: cython.double) -> None:
         """Refresh the neighbours and the swerve of a walker that moves, when it is time to."""
@@ -106,7 +102,7 @@ class Avoidance:
         row: cython.int = 0
         self.oncoming = 0.0
         for index in range(walker.neighbours):
-            other = self.neighbour(walker, index)
+            other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
             if other.slot == walker.opponent or walker.shares_destination(other):
                 continue
             east, north = other.x - walker.x, other.y - walker.y
@@ -142,7 +138,7 @@ class Avoidance:
             aside = self.threats[row, EAST] * closing_y - self.threats[row, NORTH] * closing_x
             speed_squared = closing_x * closing_x + closing_y * closing_y
             room = self.threats[row, CLEAR] ** 2 * speed_squared
-            if along <= 0 or aside * aside >= room:
+            if (along <= 0) | (aside * aside >= room):
                 continue
             time = max(along - sqrt(room - aside * aside), 0.0) / speed_squared
             if time < walker.horizon:
@@ -153,8 +149,9 @@ class Avoidance:
 
     def cost(self, walker: Walker, swerve: cython.double, to_beat: cython.double) -> cython.double:
         """How bad a swerve is. The sum stops early once it passes `to_beat`."""
-        cosine, sine = cos(swerve), sin(swerve)
-        total = 1.0 - cosine + 0.15 * (swerve - walker.swerve) ** 2
+        sine = 2 * swerve / (1 + swerve * swerve)
+        cosine = 1 - swerve * sine
+        total = 1.0 - cosine + 0.45 * (swerve - walker.swerve) ** 2
         total += 0.1 * min(max(self.oncoming - 1.0, 0.0), 5.0) * sine  # against a stream, keep right
         if total >= to_beat:
             return total
@@ -175,15 +172,15 @@ class Avoidance:
             return 0.0
         best = 0.0
         least = self.cost(walker, best, 1e9)
-        step = WIDEST / 6
+        step = 0.2  # five of them make a right angle
         index: cython.int
-        for index in range(13):
+        for index in range(11):
             swerve = walker.swerve_goal if index == 0 else (index + 1) // 2 * (-step if index % 2 else step)
             cost = self.cost(walker, swerve, least)
             if cost < least - 1e-9:
                 best, least = swerve, cost
         middle = best
-        for index in range(10):
+        for index in range(8):
             if index % 2 == 0:
                 step, middle = 0.5 * step, best
             swerve = middle + (step if index % 2 else -step)
@@ -196,19 +193,20 @@ class Avoidance:
         """Take out of `go` what would run into a close neighbour, so that it slides round or waits."""
         sweep: cython.int
         index: cython.int
-        walker.blocker = -1
+        reach = walker.radius + max(sqrt(walker.go_x**2 + walker.go_y**2) * BRAKING, walker.radius)
         for sweep in range(3):
             held: cython.bint = False
             for index in range(walker.close):
-                other = self.neighbour(walker, index)
+                other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
                 east, north = other.x - walker.x, other.y - walker.y
                 closing = walker.go_x * east + walker.go_y * north
-                if closing <= 0 or not level_with(walker, other):
+                squared = east * east + north * north
+                if (closing <= 0) | (squared > (reach + other.radius) ** 2) or not level_with(walker, other):
                     continue
-                distance = sqrt(east * east + north * north)
+                distance = sqrt(squared)
                 east, north, closing = east / distance, north / distance, closing / distance
                 gap = distance - walker.radius - other.radius
-                if other.way_x * walker.way_x + other.way_y * walker.way_y > 0 and gap < 2 * walker.radius:
+                if other.way_x * walker.way_x + other.way_y * walker.way_y > 0:
                     walker.queued_at = max(walker.queued_at, other.advanced_at)
                 allowed = self.leeway(walker, other, east, north, gap)
                 if closing <= allowed + 1e-6:
@@ -248,7 +246,7 @@ class Avoidance:
         index: cython.int
         walker.restless = False
         for index in range(walker.close):
-            other = self.neighbour(walker, index)
+            other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
             east, north = other.x - walker.x, other.y - walker.y
             squared = east * east + north * north
             if squared >= (walker.radius + other.radius - TOUCHING) ** 2 or not level_with(walker, other):

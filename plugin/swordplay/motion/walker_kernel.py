@@ -31,6 +31,8 @@ GRAVITY = cython.declare(cython.double, 9.81)  # m/s², for fliers that are stru
 
 def wrapped(degrees: cython.double) -> cython.double:
     """The same angle, from -180 to 180."""
+    if -180.0 <= degrees <= 180.0:
+        return degrees
     turns: cython.double = floor(degrees / 360.0 + 0.5)
     return degrees - 360.0 * turns
 
@@ -82,7 +84,7 @@ class Walker:
         self.lean = self.lean_goal = 0.0  # see `steady_heading`
         self.neighbours = self.close = 0
         self.plan_x = self.plan_y = 0.0  # m/s: `way` and `pace` after swerving
-        self.swerve = self.swerve_goal = 0.0  # radians to the left
+        self.swerve = self.swerve_goal = 0.0  # the tangent of half the angle to the left, which saves trigonometry
         self.horizon = 0.0  # seconds
         self.look_at = self.look_reach = self.drift = 0.0
         self.advanced_at = self.queued_at = -1e9
@@ -236,9 +238,10 @@ class Walker:
             self.swerve = self.swerve_goal = self.lean = self.lean_goal = 0.0
         elif self.swerve != 0 or self.swerve_goal != 0:
             self.swerve += (self.swerve_goal - self.swerve) * dt / (SWERVE_TIME + dt)
-            if fabs(self.swerve) < 1e-4:
+            if fabs(self.swerve) < 1e-3 and self.swerve_goal == 0:
                 self.swerve = 0.0
-            cosine, sine = cos(self.swerve), sin(self.swerve)
+            sine = 2 * self.swerve / (1 + self.swerve**2)
+            cosine = 1 - self.swerve * sine
             east, north = east * cosine - north * sine, east * sine + north * cosine
         if self.faces:
             self.turn(self.facing, dt)
