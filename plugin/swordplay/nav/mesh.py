@@ -5,16 +5,18 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from swordplay.core.arrays import Doubles3
-from swordplay.core.checks import number, whole_number
+from swordplay.core.checks import Position, number, whole_number
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File, write_atomically
+from swordplay.nav.alterations import Alterations, Obstacle
 from swordplay.nav.links import MAX_LINKS, Link, checked_link
+from swordplay.nav.live import Live, Update
 from swordplay.nav.path import Path, checked_paths
 from swordplay.nav.queries import Queries
 from swordplay.nav.sight import Sight
@@ -42,7 +44,11 @@ class NavMesh(Queries):
     """
 
     def __init__(
-        self, tiles: Iterable[Tile], settings: BakeSettings, geometry: Geometry | None = None
+        self,
+        tiles: Iterable[Tile],
+        settings: BakeSettings,
+        geometry: Geometry | None = None,
+        alterations: Alterations | None = None,
     ) -> None:
         super().__init__(max(4 * settings.radius, settings.cell), 2 * settings.height)  # 4 × the half-extents
         self.settings = settings
@@ -56,6 +62,7 @@ class NavMesh(Queries):
         self._blockers: Doubles3 = np.zeros((0, 3, 3))
         self._sight: Sight | None = None
         self._adopt(stitch(self.tiles.values(), settings.cell, settings.climb))
+        self._live = Live(self, alterations or Alterations())
 
     def __repr__(self) -> str:
         return f"<NavMesh of {self.polygon_count} polygons for a radius of {self.settings.radius:g} m>"
@@ -92,6 +99,47 @@ class NavMesh(Queries):
         del self._links[link]
         self._note_change([_around(link, self._reach)])
 
+    @property
+    def alterations(self) -> Alterations:
+        """The closed doors, obstacles and focus that the tiles show."""
+        return self._live.site.alterations if self._live.site else Alterations()
+
+    @property
+    def doors(self) -> dict[str, bool]:
+        """Whether each of the level's doors was last set open. All start open."""
+        names = self._live.geometry.door_names if self._live.geometry else ()
+        return {name: name not in self._live.alterations.closed_doors for name in names}
+
+    def set_door(self, name: str, open: bool) -> None:
+        """Open or close a door. Like the next four calls, it takes effect in the next update."""
+        self._live.set_door(name, bool(open))
+
+    def add_obstacle(
+        self, position: Position, size: Position, heading: float = 0, shape: str = "box"
+    ) -> Obstacle:
+        """Stand a "box" or a "cylinder" of (width, depth, height) with the middle of its base at `position`."""
+        return self._live.add_obstacle(position, size, heading, shape)
+
+    def remove_obstacle(self, obstacle: Obstacle) -> None:
+        self._live.remove_obstacle(obstacle)
+
+    def rebake(self, source: Any, *, up: str | None = None, scale: float | None = None) -> None:
+        """Read the whole level again. Only the tiles whose triangles differ are baked."""
+        self._live.rebake(source, up, scale)
+
+    def focus(self, position: Position | None, radius: float | None = None) -> None:
+        """Keep only the tiles within `radius` metres of `position`, or with None all of them."""
+        self._live.focus(position, radius)
+
+    def start_update(self) -> Update | None:
+        """Start baking the changes on another thread, if there are any. Call `finish` on the result."""
+        return self._live.start_update()
+
+    def update(self) -> None:
+        """Bake the changes now."""
+        if update := self.start_update():
+            update.finish()
+
     def changed_since(self, version: int) -> list[Region]:
         """Rectangles (west, south, east, north) that cover every change after an earlier `version`."""
         missed = self.version - int(number(version, "version", 0, self.version))
@@ -102,7 +150,7 @@ class NavMesh(Queries):
     def copy(self) -> NavMesh:
         """A mesh whose doors, obstacles and links change apart from this one's."""
         twin = NavMesh(self.tiles.values(), self.settings, self.geometry)
-        twin.coverage, twin._blockers = self.coverage, self._blockers
+        twin._live.follow(self._live)
         twin._links.update(self._links)
         return twin
 

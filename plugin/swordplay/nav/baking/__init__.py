@@ -1,0 +1,1 @@
+"""Turning triangles into tiles of convex polygons. `baker.py` lists the stages."""

@@ -1,0 +1,64 @@
+"""The one call that bakes a level."""
+
+import os
+from typing import Any
+
+from swordplay.core.checks import Position, whole_number
+from swordplay.core.errors import SwordplayError
+from swordplay.core.files import File
+from swordplay.nav.alterations import Alterations, checked_focus
+from swordplay.nav.baking.baker import Progress, bake_tiles
+from swordplay.nav.baking.site import Site
+from swordplay.nav.geometry import read_geometry
+from swordplay.nav.mesh import NavMesh
+from swordplay.nav.settings import BakeSettings, load_profile, overridden
+
+_USUAL_WORKERS = 8  # at most, unless more are asked for
+
+
+def bake(
+    source: Any,
+    *,
+    radius: float | None = None,
+    height: float | None = None,
+    climb: float | None = None,
+    slope: float | None = None,
+    cell: float | None = None,
+    cell_height: float | None = None,
+    workers: int | None = None,
+    profile: BakeSettings | File | None = None,
+    tile_cells: int | None = None,
+    two_sided: bool | None = None,
+    up: str | None = None,
+    scale: float | None = None,
+    focus: tuple[Position, float] | None = None,
+    progress: Progress | None = None,
+) -> NavMesh:
+    """Bake a NodePath, a glTF, OBJ, egg or bam file, or `(vertices, triangles)` for one size of body.
+
+    Settings left out come from `profile`: a built-in's name, a file, or by default "human". `up` and
+    `scale` turn a source to Z up and metres. With `focus=(point, radius)` only the tiles in that
+    circle are baked. `progress(done, total)` is told of tiles. Any number of `workers` gives the same mesh.
+    """
+    body = {"radius": radius, "height": height, "climb": climb, "slope": slope}
+    detail = {"cell": cell, "cell_height": cell_height, "tile_cells": tile_cells, "two_sided": two_sided}
+    settings = overridden(load_profile(profile), body | detail)
+    if workers is None:
+        workers = min(os.cpu_count() or 1, _USUAL_WORKERS)
+    workers = whole_number(workers, "workers", 1, 256)
+    if progress is not None and not callable(progress):
+        raise SwordplayError(f"progress must be a function of (done, total), not {progress!r}")
+    site = Site(read_geometry(source, up=up, scale=scale), settings, _at_first(focus))
+    site.check_size()
+    tiles = bake_tiles((site.level, site.fittings), site.grid, site.keys, workers, progress)
+    mesh = NavMesh(tiles.values(), settings, site.geometry)
+    mesh._live.begin_at(site)
+    return mesh
+
+
+def _at_first(focus: object) -> Alterations:
+    if focus is None:
+        return Alterations()
+    if not isinstance(focus, tuple | list) or len(focus) != 2:
+        raise SwordplayError(f"focus must be (point, radius), not {focus!r}")
+    return Alterations(focus=checked_focus(*focus))

@@ -1,0 +1,32 @@
+cimport cython
+
+from swordplay.core.arrays cimport Ints, Ints2
+from swordplay.nav.baking.layout cimport *
+from swordplay.nav.baking.voxel_kernel cimport Voxels
+
+
+@cython.final
+cdef class Floors:
+    cdef readonly int standing
+    cdef readonly int enclosed
+    cdef Voxels voxels
+    cdef Ints lowest_span
+    cdef Ints2 spans
+    cdef Ints2 floors
+    cdef Ints rims
+    cdef int rim_count
+    cdef int size
+    cdef int margin
+    cdef int headroom
+    cdef int climb
+    cdef int steepest
+    cdef int clear
+
+    cdef void classify(self) noexcept nogil
+    cdef inline int area_of(self, int span, int column) noexcept nogil
+    cdef void connect(self) noexcept nogil
+    cdef inline void connect_floor(self, int span, int column) noexcept nogil
+    cdef inline int step_to(self, int high, int ceiling, int column) noexcept nogil
+    cdef void erode(self) noexcept nogil
+    cdef void erode_row(self, int span, int direction, int across) noexcept nogil
+    cdef inline void erode_column(self, int span, int direction, int across, int along) noexcept nogil

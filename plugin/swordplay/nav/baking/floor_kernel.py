@@ -1,0 +1,169 @@
+# cython: infer_types=True
+# ruff: noqa: F403, F405
+"""Stage 2: the tops of spans become floors, joined to their neighbours and kept clear of obstacles.
+
+Each obstacle erodes an exact disc, walked through the floors' own links, so a wall never narrows
+the storey above it and the result depends only on what lies within the body's radius.
+"""
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from swordplay.core.arrays import Ints, Ints2
+    from swordplay.nav.baking.layout import *
+    from swordplay.nav.baking.voxel_kernel import Voxels
+
+DROP = cython.declare(cython.int, -1)  # in place of a neighbour
+AWASH = cython.declare(cython.int, 10)  # steps: ground this little above the surface is still water
+
+
+class Floors:
+    def __init__(self, voxels: Voxels, margin: int, climb: int, steepest: int, clear: int) -> None:
+        self.voxels = voxels
+        self.size, self.headroom = voxels.size, voxels.headroom
+        self.margin = margin  # cells between the tile and the edge of the grid
+        self.climb = climb  # steps, from a cell to the next
+        self.steepest = steepest  # steps, between the neighbours of one cell
+        # A floor's GAP is the squared distance in half cells from its centre to the nearest obstacle's
+        # side, up to `clear`, which a body needs. Only floors that have it are meshed.
+        self.clear = clear
+        lowest_span: Ints = voxels.lowest_span
+        spans: Ints2 = voxels.spans
+        self.lowest_span, self.spans = lowest_span, spans
+        self.floors = np.empty((spans.shape[0], FLOOR_COLUMNS), np.int32)  # (spans, FLOOR_COLUMNS)
+        self.rims = np.empty(spans.shape[0], np.int32)  # the floors beside a wall or a drop
+
+    def find(self) -> None:
+        """Also counts the cells that are `standing` room, and those `enclosed` in solids."""
+        with cython.nogil:
+            self.classify()
+            self.connect()
+            self.erode()
+
+    def classify(self) -> None:
+        self.standing = self.enclosed = 0
+        self.floors[0, GAP] = -1
+        for column in range(self.size * self.size):
+            span: cython.int = self.lowest_span[column]
+            while span:
+                self.spans[span, AREA] = self.area_of(span, column)
+                self.floors[span, GAP] = -1
+                if self.spans[span, HIGH] - self.spans[span, CENTRE] > self.steepest:
+                    self.spans[span, CENTRE] = self.spans[span, HIGH]
+                span = self.spans[span, ABOVE]
+
+    def area_of(self, span: cython.int, column: cython.int) -> cython.int:
+        """A floor is inside a solid if the solid's faces wind round a body that stands on it."""
+        high, area = self.spans[span, HIGH], self.spans[span, AREA]
+        if area == BLOCKED or high - self.spans[span, TREAD] > self.climb:
+            return NO_GROUND
+        waist = high + self.headroom // 2
+        winding: cython.int = 0
+        mark: cython.int = self.voxels.latest_mark[column]
+        while mark:
+            top, meaning = self.voxels.marks[mark, TOP], self.voxels.marks[mark, MEANING]
+            if meaning == IN_WATER:
+                if area != DOOR and high - AWASH <= top < self.spans[self.spans[span, ABOVE], LOW]:
+                    area = WATER
+            elif meaning == IN_DOOR:
+                if self.voxels.marks[mark, BOTTOM] <= waist and high < top:
+                    area = DOOR
+            elif self.voxels.marks[mark, BOTTOM] <= waist < top:
+                winding += meaning
+            mark = self.voxels.marks[mark, EARLIER]
+        if winding > 0:
+            self.enclosed += 1
+            return NO_GROUND
+        return area
+
+    def connect(self) -> None:
+        """Link the floors. The grid's outermost cells are only looked at."""
+        self.rim_count = 0
+        for y in range(self.size):
+            for x in range(self.size):
+                column = y * self.size + x
+                inside: cython.bint = 0 < x < self.size - 1 and 0 < y < self.size - 1
+                span: cython.int = self.lowest_span[column]
+                while span:
+                    if inside and self.spans[span, AREA] != NO_GROUND:
+                        self.connect_floor(span, column)
+                    else:
+                        for direction in range(4):
+                            self.floors[span, direction] = 0
+                    span = self.spans[span, ABOVE]
+
+    def connect_floor(self, span: cython.int, column: cython.int) -> None:
+        high, ceiling = self.spans[span, HIGH], self.spans[self.spans[span, ABOVE], LOW]
+        lowest: cython.int = high
+        highest: cython.int = high
+        brink, rim = False, False
+        for direction in range(4):
+            stride = self.size if direction & 1 else 1
+            other = self.step_to(high, ceiling, column + stride if direction < WEST else column - stride)
+            if other > 0:
+                lowest, highest = min(lowest, self.spans[other, HIGH]), max(highest, self.spans[other, HIGH])
+            elif other == DROP:
+                brink, other = True, 0
+            if self.spans[other, AREA] == NO_GROUND:
+                rim, other = True, 0
+            self.floors[span, direction] = other
+        self.standing += 1
+        self.floors[span, GAP] = self.clear
+        # The ground may end anywhere in the cell at a brink, so that cell is the obstacle itself.
+        if brink or highest - lowest > self.steepest:
+            rim = True
+            self.floors[span, GAP] = self.floors[span, OBSTACLE_X] = self.floors[span, OBSTACLE_Y] = 0
+        if rim:
+            self.rims[self.rim_count] = span
+            self.rim_count += 1
+
+    def step_to(self, high: cython.int, ceiling: cython.int, column: cython.int) -> cython.int:
+        """The span in `column` onto which a body can step, DROP if it would fall, or 0 at a wall."""
+        below: cython.int = 0
+        span: cython.int = self.lowest_span[column]
+        while span and self.spans[span, HIGH] - high <= self.climb:
+            below, span = span, self.spans[span, ABOVE]
+        ground = self.spans[below, HIGH] if below else 0
+        if min(ceiling, self.spans[span, LOW]) - max(high, ground) < self.headroom:
+            return 0
+        return below if high - ground <= self.climb else DROP
+
+    def erode(self) -> None:
+        for index in range(self.rim_count):
+            span = self.rims[index]
+            if self.floors[span, GAP] == 0:
+                self.erode_row(span, EAST, 0)
+                self.erode_row(self.floors[span, WEST], WEST, -1)
+                continue
+            if not self.floors[span, WEST]:
+                self.erode_row(span, EAST, 1)
+            if not self.floors[span, EAST]:
+                self.erode_row(span, WEST, -1)
+            if not self.floors[span, SOUTH]:
+                self.erode_column(span, NORTH, 0, 1)
+            if not self.floors[span, NORTH]:
+                self.erode_column(span, SOUTH, 0, -1)
+
+    def erode_row(self, span: cython.int, direction: cython.int, across: cython.int) -> None:
+        """Walk away from an obstacle that lies `across` cells west of `span`, eroding each column."""
+        while span and (across == 0 or (2 * abs(across) - 1) ** 2 < self.clear):
+            self.erode_column(span, NORTH, across, 0)
+            self.erode_column(self.floors[span, SOUTH], SOUTH, across, -1)
+            span = self.floors[span, direction]
+            across += 1 if direction == EAST else -1
+
+    def erode_column(
+        self, span: cython.int, direction: cython.int, across: cython.int, along: cython.int
+    ) -> None:
+        east = max(2 * abs(across) - 1, 0)
+        while span:
+            north = max(2 * abs(along) - 1, 0)
+            gap = east * east + north * north
+            if gap >= self.clear:
+                return
+            if gap < self.floors[span, GAP]:
+                self.floors[span, GAP] = gap
+                self.floors[span, OBSTACLE_X], self.floors[span, OBSTACLE_Y] = -across, -along
+            span = self.floors[span, direction]
+            along += 1 if direction == NORTH else -1

@@ -1,0 +1,29 @@
+# The C side of layout.py.
+cdef enum:
+    STEPS_A_METRE = 500
+    DATUM = 600000000
+    SKY = 2000000000
+cdef enum:
+    SURFACE, TWO_SIDED, SHELL, INSIDE_OUT_SHELL, WATER_FACE, DOOR_FACE
+cdef enum:
+    GROUND, WATER, DOOR
+    NO_GROUND = 254
+    BLOCKED = 255
+cdef enum:
+    LOW, HIGH, TREAD, CENTRE, AREA, ABOVE, SPAN_COLUMNS
+cdef enum:
+    BOTTOM, TOP, MEANING, EARLIER, MARK_COLUMNS
+cdef enum:
+    IN_HOLLOW = -1
+    IN_SOLID = 1
+    IN_WATER = 2
+    IN_DOOR = 3
+cdef enum:
+    EAST, NORTH, WEST, SOUTH, GAP, OBSTACLE_X, OBSTACLE_Y, FLOOR_COLUMNS
+cdef enum:
+    NEXT, PREVIOUS, TWIN, CORNER, X, Y, FLOOR, CELL_X, CELL_Y, EDGE_COLUMNS
+cdef enum:
+    REMOVED = -1
+    TO_WALL = -2
+    TO_AREA = -3
+    TO_TILE = -4

@@ -1,0 +1,47 @@
+cimport cython
+
+from swordplay.core.arrays cimport Bytes, Ints, Ints2
+from swordplay.nav.baking.edge_kernel cimport Edges
+from swordplay.nav.baking.layout cimport *
+from swordplay.nav.baking.outline_kernel cimport Outline
+
+
+@cython.final
+cdef class Polygons:
+    cdef readonly bint overflowed
+    cdef Outline outline
+    cdef Edges mesh
+    cdef Ints2 edges
+    cdef Ints2 spans
+    cdef Ints2 floors
+    cdef int smallest
+    cdef int flatness
+    cdef Ints polygon_of
+    cdef Ints vertex_of
+    cdef Ints first_edge
+    cdef Ints2 queue
+    cdef Ints row_first
+    cdef Ints row_last
+    cdef int vertex_count
+    cdef int polygon_count
+    cdef int height_count
+    cdef Ints2 vertices
+    cdef Ints elevations
+    cdef Ints2 corners
+    cdef Ints2 neighbours
+    cdef Bytes areas
+    cdef Ints2 patches
+    cdef Ints heights
+    cdef int west, south, width, depth
+
+    cdef void number_polygons(self) noexcept nogil
+    cdef bint is_speck(self, int first) noexcept nogil
+    cdef void write_polygon(self, int polygon) noexcept nogil
+    cdef int vertex_at(self, int edge) noexcept nogil
+    cdef void write_patch(self, int polygon) noexcept nogil
+    cdef void measure(self, int polygon) noexcept nogil
+    cdef void widen_rows(self, int start, int end) noexcept nogil
+    cdef int flood(self, int corner) noexcept nogil
+    cdef inline int visit(self, int floor, int x, int y, int count) noexcept nogil
+    cdef void spread(self, int first, int stride, int count) noexcept nogil
+    cdef int height_at(self, int x, int y) noexcept nogil

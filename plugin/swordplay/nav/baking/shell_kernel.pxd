@@ -1,0 +1,28 @@
+cimport cython
+
+from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2, Longs2
+
+
+@cython.final
+cdef class Shells:
+    cdef Doubles2 vertices
+    cdef Ints2 triangles
+    cdef Longs2 places
+    cdef Ints welded
+    cdef Ints first_side
+    cdef Ints sides
+    cdef Ints balance
+    cdef Ints met
+    cdef Ints table
+    cdef readonly Ints piece_of
+    cdef readonly Doubles2 boxes
+    cdef readonly Doubles volumes
+    cdef readonly Doubles open_up_to
+
+    cdef void weld(self) noexcept nogil
+    cdef void sort_sides(self) noexcept nogil
+    cdef inline int start(self, int side) noexcept nogil
+    cdef inline int end(self, int side) noexcept nogil
+    cdef void join_at(self, int vertex) noexcept nogil
+    cdef inline int root(self, int triangle) noexcept nogil
+    cdef void measure(self) noexcept nogil

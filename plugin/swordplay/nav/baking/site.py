@@ -1,0 +1,85 @@
+"""A level as it stands at one moment, and which tiles differ between two such moments."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from swordplay.core.arrays import Doubles3
+from swordplay.nav.alterations import Alterations
+from swordplay.nav.baking.grid import Grid
+from swordplay.nav.baking.shapes import Prism, thickened
+from swordplay.nav.baking.soup import Key, Soup, level_soup, prism_soup
+from swordplay.nav.geometry import Door, Geometry
+from swordplay.nav.settings import BakeSettings
+
+
+class Site:
+    """It never changes, so threads and copies of a mesh can share it. Soups are made when first needed."""
+
+    def __init__(self, geometry: Geometry, settings: BakeSettings, alterations: Alterations) -> None:
+        self.geometry, self.settings, self.alterations = geometry, settings, alterations
+        self.grid = Grid(settings, geometry.origin)
+
+    def altered(self, geometry: Geometry, alterations: Alterations) -> "Site":
+        site = Site(geometry, self.settings, alterations)
+        if geometry is self.geometry:
+            site.level = self.level
+            if alterations.model_copy(update={"focus": self.alterations.focus}) == self.alterations:
+                site.fittings = self.fittings
+        return site
+
+    @property
+    def coverage(self) -> float:
+        return self.alterations.focus.radius if self.alterations.focus else math.inf
+
+    @cached_property
+    def level(self) -> Soup:
+        self.grid.check_size(self.geometry.vertices, self.geometry.triangles, within=0)
+        return level_soup(self.geometry, self.grid)
+
+    @cached_property
+    def fittings(self) -> Soup:
+        """Doors and obstacles, kept apart from the level so that changing them is cheap."""
+        doorways = [self._doorway(door) for door in self.geometry.doors if not door.is_threshold]
+        return prism_soup(doorways, self._blockers, self.grid)
+
+    @cached_property
+    def keys(self) -> set[Key]:
+        """The tiles to keep baked."""
+        if (focus := self.alterations.focus) is None:
+            return set(self.level.by_tile)
+        side, tiles = self.grid.side, self.level.by_tile
+        west, south = (math.floor((middle - focus.radius) / side) for middle in (focus.x, focus.y))
+        across = math.ceil(2 * focus.radius / side) + 1
+        near = ((west + x, south + y) for x in range(across) for y in range(across))
+        return {
+            key
+            for key in (near if across**2 < len(tiles) else tiles)
+            if key in tiles and focus.reaches(key, side)
+        }
+
+    @property
+    def blocking_triangles(self) -> Doubles3:
+        return np.concatenate([np.zeros((0, 3, 3)), *(prism.faces for prism in self._blockers)])
+
+    def check_size(self) -> None:
+        self.grid.check_size(self.geometry.vertices, self.geometry.triangles, self.coverage)
+
+    def stale_since(self, earlier: "Site") -> set[Key]:
+        changed = self.level.differences(earlier.level) | self.fittings.differences(earlier.fittings)
+        return self.keys & changed | self.keys - earlier.keys
+
+    @cached_property
+    def _blockers(self) -> list[Prism]:
+        closed = (door for door in self.geometry.doors if door.name in self.alterations.closed_doors)
+        return [*map(self._closed, closed), *(obstacle.prism for obstacle in self.alterations.obstacles)]
+
+    def _doorway(self, door: Door) -> Prism:
+        """Thick enough that no path can slip between its cells."""
+        return thickened(door.box, 2 * self.settings.cell)
+
+    def _closed(self, door: Door) -> Prism:
+        box = thickened(door.box, 0.01)
+        return replace(box, top=box.top + self.settings.height) if door.is_threshold else box

@@ -1,0 +1,1 @@
+"""Reading levels: from scene graphs, files and arrays to one Geometry."""
