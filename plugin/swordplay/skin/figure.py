@@ -1,6 +1,6 @@
 """One character on screen: an ordinary node that shows whatever pose it is given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -78,9 +78,10 @@ class Figure:
         """
         self._wear(self._troupe.wardrobe.armed(kind, model, name, shield, projectile))
 
-    def tint(self, color: Sequence[float] | None) -> None:
+    def tint(self, color: Iterable[float] | None) -> None:
         """Multiply a material named "team" by `color`, or the whole figure mildly if it has none."""
-        srgb = np.clip([checks.point((1, 1, 1) if color is None else tuple(color)[:3], "a tint")], 0, 1)
+        rgb = tuple(color)[:3] if isinstance(color, Iterable) else color
+        srgb = np.clip([checks.point((1, 1, 1) if rgb is None else rgb, "a tint")], 0, 1)
         self._tint[:] = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
         self._dress()
 

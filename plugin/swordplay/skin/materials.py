@@ -4,6 +4,7 @@ The base colour is not in the state but in the vertices. Every kind of shading r
 meshes that differ only in colour can then be drawn in one call.
 """
 
+import math
 from dataclasses import dataclass
 from io import BytesIO
 from weakref import WeakKeyDictionary
@@ -18,6 +19,7 @@ from swordplay.core.errors import warn
 
 MOST_PIXELS = 8192 * 8192
 
+_LEAST_RESIZED = 256  # pixels
 _WRAP_MODES = {33071: p3d.SamplerState.WM_clamp, 33648: p3d.SamplerState.WM_mirror}
 
 _textures: WeakKeyDictionary[Image, dict[bool, p3d.Texture | None]] = WeakKeyDictionary()
@@ -103,7 +105,7 @@ def _texture_attrib(material: Material, finish: Finish) -> p3d.RenderAttrib:
 
 def _decode(image: Image, srgb: bool) -> p3d.Texture | None:
     try:
-        pixels = _pixels(image.data)
+        pixels = _in_powers_of_two(_pixels(image.data), image.nearest)
     except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError) as error:
         warn(f"the texture {image.name!r} is left out, since it cannot be read as a PNG or JPEG: {error}")
         return None
@@ -129,3 +131,14 @@ def _pixels(data: bytes) -> PIL.Image.Image:
     if picture.mode.startswith("I"):  # 16-bit grey, which Pillow would clip instead of scaling
         return PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)).convert("RGBA")
     return picture.convert("RGBA")
+
+
+def _in_powers_of_two(picture: PIL.Image.Image, nearest: bool) -> PIL.Image.Image:
+    """Panda3D's software renderer takes no other size. A small palette grows enough to keep its borders."""
+    width, height = (
+        side if side.bit_count() == 1 else max(2 ** round(math.log2(side)), _LEAST_RESIZED)
+        for side in picture.size
+    )
+    return picture.resize(
+        (width, height), PIL.Image.Resampling.NEAREST if nearest else PIL.Image.Resampling.BILINEAR
+    )

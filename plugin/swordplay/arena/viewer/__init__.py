@@ -1,0 +1,1 @@
+"""`swordplay view`: a character's clips, with markers that can be dragged and saved."""
