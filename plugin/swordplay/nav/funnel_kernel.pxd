@@ -1,5 +1,4 @@
 cimport cython
-from libc.math cimport fabs
 
 from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2
 from swordplay.nav.stitch_kernel cimport END_X, END_Y, NEIGHBOUR, OWNER, TWIN, X, Y, Z

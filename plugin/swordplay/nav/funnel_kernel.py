@@ -9,8 +9,6 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import fabs
-
     from swordplay.core.arrays import Doubles, Doubles2
     from swordplay.nav.stitch_kernel import END_X, END_Y, NEIGHBOUR, OWNER, TWIN, X, Y, Z
     from swordplay.nav.surface_kernel import Surface
@@ -18,7 +16,8 @@ if not cython.compiled:
     PORTAL, SIDE = range(2)  # of `corners`
     RIGHT, LEFT = 0, 3  # where each end of a portal begins in its row of `edges`
 
-SLACK = cython.declare(cython.double, 2e-7)  # m²: more than a start may lie outside its polygon
+SLACK = cython.declare(cython.double, 2e-7)  # m²: rounding in a cross product that still counts as in line
+TOUCH = cython.declare(cython.double, 1e-9)  # m²: the squared distance at which a point is on a portal
 
 
 class Funnel:
@@ -54,10 +53,11 @@ class Funnel:
         for index in range(self.corner_count):
             edge: cython.int = self.corridor[self.corners[index, PORTAL]]
             side: cython.int = self.corners[index, SIDE]
-            corner_x: cython.double = self.surface.edges[edge, side + X]
-            corner_y: cython.double = self.surface.edges[edge, side + Y]
-            if index + 1 < self.corner_count or fabs(corner_x - x) + fabs(corner_y - y) > SLACK:
-                self.add_point(corner_x, corner_y, self.surface.edges[edge, side + Z])
+            self.add_point(
+                self.surface.edges[edge, side + X],
+                self.surface.edges[edge, side + Y],
+                self.surface.edges[edge, side + Z],
+            )
         self.add_point(x, y, z)
         self.size = 0
 
@@ -73,6 +73,11 @@ class Funnel:
         right: cython.int = 0
         portal: cython.int = 0
         self.corner_count = 0
+        # A portal that an end of the leg stands on has no width seen from there, and holds nothing back.
+        while self.size > 0 and self.surface.gap(self.corridor[self.size - 1], goal_x, goal_y) < TOUCH:
+            self.size -= 1
+        while portal < self.size and self.surface.gap(self.corridor[portal], apex_x, apex_y) < TOUCH:
+            portal += 1
         while portal <= self.size:
             new_left_x: cython.double = goal_x - apex_x
             new_left_y: cython.double = goal_y - apex_y
@@ -93,7 +98,7 @@ class Funnel:
                 else:
                     right_x, right_y, right = new_right_x, new_right_y, portal
             if side < 0 and left_x * new_left_y - left_y * new_left_x <= SLACK:
-                if right_x * new_left_y - right_y * new_left_x < -SLACK and right < portal:
+                if right_x * new_left_y - right_y * new_left_x < -SLACK:
                     side = RIGHT
                 else:
                     left_x, left_y, left = new_left_x, new_left_y, portal
