@@ -1,0 +1,63 @@
+"""`swordplay path`: find a path over a saved navmesh."""
+
+import argparse
+import json
+from typing import Any
+
+from swordplay.nav.path import Path
+from swordplay.nav.storage import load
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    place: dict[str, Any] = {"nargs": 3, "type": float, "required": True, "metavar": ("X", "Y", "Z")}
+    parser.add_argument("file", metavar="FILE", help="a navmesh from `swordplay bake`")
+    parser.add_argument("--from", dest="start", help="the start, in metres with Z up", **place)
+    parser.add_argument("--to", dest="goal", help="the goal", **place)
+    parser.add_argument("--max-range", type=float, metavar="METRES", help="plan no farther than this")
+    parser.add_argument(
+        "--speed",
+        type=_area_speed,
+        action="append",
+        default=[],
+        metavar="AREA=SPEED",
+        help="such as water=0.5, where ground is 1 and 0 keeps out; may be repeated",
+    )
+    parser.add_argument("--png", metavar="FILE", help="draw the mesh and the path from above")
+    parser.add_argument("--json", action="store_true", help="print the path as JSON")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    mesh = load(arguments.file)
+    start, speeds = arguments.start, dict(arguments.speed)
+    path = mesh.find_path(start, arguments.goal, max_range=arguments.max_range, speeds=speeds)
+    if arguments.png:
+        mesh.save_picture(arguments.png, [path])
+    if arguments.json:
+        fields = {
+            name: getattr(path, name) for name in ("status", "reason", "length", "start", "goal", "links")
+        }
+        print(json.dumps(fields | {"points": path.points.tolist()}))
+    elif path.status != "failed":
+        print(_described(path))
+    else:
+        nearest = mesh.nearest_point(start, speeds=speeds)
+        hint = "; the nearest is at {:.2f} {:.2f} {:.2f} (Z is up)".format(*nearest) if nearest else ""
+        print(f"failed: {path.reason}{hint}")
+
+
+def _described(path: Path) -> str:
+    lines = [f"{path.status}: {path.length:.2f} m through {len(path.points)} points"]
+    if path.reason:
+        lines[0] += f"; {path.reason}"
+    links = dict(path.links)
+    for index, (x, y, z) in enumerate(path.points):
+        lines.append(f"{x:10.2f}{y:10.2f}{z:10.2f}  {links.get(index, '')}".rstrip())
+    return "\n".join(lines)
+
+
+def _area_speed(text: str) -> tuple[str, float]:
+    area, _, speed = text.rpartition("=")
+    try:
+        return area, float(speed)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not AREA=SPEED, such as water=0.5") from None
