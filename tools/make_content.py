@@ -3,7 +3,16 @@
 import argparse
 from pathlib import Path
 
-from content import levels, soldier_attacks, soldier_body, soldier_moves, sounds, weapons, wolf_body, wolf_moves
+from content import (
+    levels,
+    soldier_attacks,
+    soldier_body,
+    soldier_moves,
+    sounds,
+    weapons,
+    wolf_body,
+    wolf_moves,
+)
 from content.glb import character_model, static_model
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -11,7 +20,10 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def files():
     soldier_clips = soldier_moves.clips() | soldier_attacks.clips()
-    for name, body, clips in [("soldier", soldier_body, soldier_clips), ("wolf", wolf_body, wolf_moves.clips())]:
+    for name, body, clips in [
+        ("soldier", soldier_body, soldier_clips),
+        ("wolf", wolf_body, wolf_moves.clips()),
+    ]:
         yield f"{name}.glb", character_model(name, body.shape(), body.JOINTS, body.solve, clips)
     for name, shape in weapons.shapes().items():
         yield f"weapons/{name}.glb", static_model({name: shape})

@@ -108,8 +108,11 @@ class _Document:
             self._materials[material] = self.append("materials", {"name": material, **MATERIALS[material]})
         sizes = [len(face.points) for face in faces]
         starts = np.cumsum([0, *sizes[:-1]])
-        fans = [(0, corner, corner + 1) + start for start, size in zip(starts, sizes, strict=True)
-                for corner in range(1, size - 1)]  # fmt: skip
+        fans = [
+            (start, start + corner, start + corner + 1)
+            for start, size in zip(starts, sizes, strict=True)
+            for corner in range(1, size - 1)
+        ]
         positions = np.concatenate([face.points for face in faces]) @ axes.T
         normals = np.repeat([face.normal for face in faces], sizes, axis=0) @ axes.T
         attributes = {

@@ -46,7 +46,9 @@ def field():
             a, b, c, d = (west, south, 0), (east, south, 0), (east, north, 0), (west, north, 0)
             for triangle in ([a, b, c], [a, c, d]) if rng.random() < 0.5 else ([a, b, d], [b, c, d]):
                 trampled = np.hypot(west, 1.6 * south) + rng.uniform(-6, 6) < 14
-                ground.face(triangle, (Paint(0x94A056) if trampled else GRASS).shaded(rng.uniform(0.96, 1.04)))
+                ground.face(
+                    triangle, (Paint(0x94A056) if trampled else GRASS).shaded(rng.uniform(0.96, 1.04))
+                )
     scenery = masonry.countryside(rng, 30, trees=60, tree_height=6)
     return static_model({"ground": ground, "scenery": scenery}, {"scenery": "ignore"})
 
@@ -75,7 +77,9 @@ def _ground(rng):
             a, b, c, d = (west, south), (east, south), (east, north), (west, north)
             for triangle in ([a, b, d], [b, c, d]):
                 points = [(x, y, _pool_floor(x, y)) for x, y in triangle]
-                ground.face(points, SAND.shaded(rng.uniform(0.9, 1)), shades=[1 + 0.22 * z for *_, z in points])
+                ground.face(
+                    points, SAND.shaded(rng.uniform(0.9, 1)), shades=[1 + 0.22 * z for *_, z in points]
+                )
     return ground
 
 
@@ -176,7 +180,9 @@ def _guardroom(rng):
     room.box((-13.8, -10.3, 3.15), (3, 0.8, 0.8), PALE_STONE)
     for x, y, size in [(-17.2, -17.2, 1.2), (-15.9, -17.4, 0.9)]:
         room.box((x, y, size / 2), (size, size, size), WOOD.shaded(size * 0.85))
-    barrel = [Ring((-11.4, -17.2, z), radius) for z, radius in [(0, 0.36), (0.35, 0.45), (0.75, 0.45), (1.1, 0.36)]]
+    barrel = [
+        Ring((-11.4, -17.2, z), radius) for z, radius in [(0, 0.36), (0.35, 0.45), (0.75, 0.45), (1.1, 0.36)]
+    ]
     room.loft(barrel, WOOD.shaded(0.8), sides=8)
     return room
 

@@ -53,7 +53,12 @@ def block(shape, rng, xs, ys, top, *, bottom=0.0, paint=STONE, slabs=2.0):
 def pillar(height):
     shape = Shape()
     shape.box((0, 0, 0.2), (1.15, 1.15, 0.4), STONE.shaded(0.85))
-    shaft = [Ring(0.4 * Z, 0.5), Ring(0.6 * Z, 0.42), Ring((height - 0.5) * Z, 0.36), Ring((height - 0.25) * Z, 0.5)]
+    shaft = [
+        Ring(0.4 * Z, 0.5),
+        Ring(0.6 * Z, 0.42),
+        Ring((height - 0.5) * Z, 0.36),
+        Ring((height - 0.25) * Z, 0.5),
+    ]
     shape.loft(shaft, PALE_STONE, sides=8)
     shape.box((0, 0, height - 0.125), (1.1, 1.1, 0.25), STONE)
     return shape
@@ -62,7 +67,9 @@ def pillar(height):
 def tower():
     shape = Shape()
     sections = [(0, 2.3, 0.8), (1.4, 2.1, 0.95), (4, 2.05, 1), (6.4, 2.0, 0.8), (7, 2.5, 1.08), (8, 2.5, 1)]
-    shape.loft([Ring(z * Z, radius, paint=STONE.shaded(shade)) for z, radius, shade in sections], STONE, sides=8)
+    shape.loft(
+        [Ring(z * Z, radius, paint=STONE.shaded(shade)) for z, radius, shade in sections], STONE, sides=8
+    )
     shape.loft([Ring(8 * Z, 2.9), Ring(9.2 * Z, 1.6), Ring(12 * Z, 0)], ROOF, sides=8)
     return shape
 
@@ -98,6 +105,10 @@ def countryside(rng, clearing, trees, tree_height):
     for angle in np.linspace(0, 2 * np.pi, 14, endpoint=False):
         foot = np.array([np.cos(angle), np.sin(angle), 0]) * clearing * rng.uniform(4, 4.6)
         height, radius = clearing * rng.uniform(0.7, 1.4), clearing * rng.uniform(1.2, 1.6)
-        slopes = [Ring(foot, radius), Ring(foot + 0.6 * height * Z, 0.45 * radius), Ring(foot + height * Z, 0)]
+        slopes = [
+            Ring(foot, radius),
+            Ring(foot + 0.6 * height * Z, 0.45 * radius),
+            Ring(foot + height * Z, 0),
+        ]
         shape.loft(slopes, LEAVES.shaded(rng.uniform(1.1, 1.35)), sides=7)
     return shape

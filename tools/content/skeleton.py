@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from content.space import bend, frame
+from content.space import bend, cross, frame
 
 
 @dataclass(frozen=True)
@@ -74,5 +74,5 @@ class Posture:
 
 
 def _bone_frames(start, middle, end):
-    hinge = np.cross(middle - start, end - middle)
+    hinge = cross(middle - start, end - middle)
     return frame(middle - start, hinge), frame(end - middle, hinge)

@@ -2,7 +2,7 @@
 
 from content.clips import Clip, keyed, mix, nudged, tween
 from content.soldier_body import STAND
-from content.soldier_stances import READY, STANCES
+from content.soldier_stances import STANCES
 
 # How much of the full overswing and of the recovery time each follow-through takes.
 FOLLOW_SIZES = {"large": (1.0, 1.0), "medium": (0.65, 0.85), "small": (0.3, 0.7)}
@@ -22,16 +22,19 @@ OVERHEAD = dict(right_elbow=(0.8, 0.5, -0.2), left_elbow=(-0.8, 0.5, -0.3))
 # fmt: off
 BLOWS = {
     "one-handed-chop": (
-        COILED | SHIELD_OUT | OVERHEAD | dict(chest=(-48, 12, 6), right=(0.30, -0.16, 0.32), blade=(-8, 168, 0)),
+        COILED | SHIELD_OUT | OVERHEAD
+        | dict(chest=(-48, 12, 6), right=(0.30, -0.16, 0.32), blade=(-8, 168, 0)),
         OVERHEAD | dict(chest=(-12, -2, 0), right=(0.24, 0.30, 0.34), blade=(0, 96, 0)),
         LUNGE | SHIELD_BACK | dict(chest=(26, -19, -4), right=(0.08, 0.62, -0.10), blade=(4, 6, 6)),
-        SUNK | SHIELD_BACK | dict(chest=(42, -34, -6), head=(8, -16, 0), right=(-0.06, 0.42, -0.44), blade=(26, -34, 14)),
+        SUNK | SHIELD_BACK
+        | dict(chest=(42, -34, -6), head=(8, -16, 0), right=(-0.06, 0.42, -0.44), blade=(26, -34, 14)),
     ),
     "one-handed-slash": (
         COILED | SHIELD_OUT | dict(chest=(-68, 2, 5), right=(0.44, -0.34, -0.04), blade=(-142, 24, 80)),
         dict(chest=(-26, -6, 2), right=(0.60, 0.24, -0.10), blade=(-76, 12, 88)),
         LUNGE | SHIELD_BACK | dict(chest=(26, -13, -3), right=(0.10, 0.66, -0.12), blade=(4, 2, 90)),
-        SUNK | SHIELD_BACK | dict(chest=(66, -18, -6), head=(18, -6, 0), right=(-0.40, 0.38, -0.20), blade=(104, -8, 96)),
+        SUNK | SHIELD_BACK
+        | dict(chest=(66, -18, -6), head=(18, -6, 0), right=(-0.40, 0.38, -0.20), blade=(104, -8, 96)),
     ),
     "one-handed-thrust": (
         COILED | SHIELD_OUT | dict(chest=(-62, 3, 3), right=(0.33, -0.30, -0.24), blade=(9, 6, 30)),
@@ -60,20 +63,26 @@ BLOWS = {
     "fists-chop": (
         COILED | OVERHEAD | dict(chest=(-52, 9, 6), right=(0.32, -0.18, 0.20), blade=(0, 150, 0)),
         OVERHEAD | dict(chest=(-10, -4, 0), right=(0.24, 0.32, 0.26), blade=(0, 120, -20)),
-        LUNGE | dict(chest=(36, -20, -5), right=(0.03, 0.72, 0.02), blade=(0, 85, -50), left=(-0.24, 0.12, -0.14)),
-        SUNK | dict(chest=(50, -32, -8), right=(-0.10, 0.56, -0.32), blade=(10, 50, -50), left=(-0.28, 0.02, -0.16)),
+        LUNGE
+        | dict(chest=(36, -20, -5), right=(0.03, 0.72, 0.02), blade=(0, 85, -50), left=(-0.24, 0.12, -0.14)),
+        SUNK | dict(chest=(50, -32, -8), right=(-0.10, 0.56, -0.32), blade=(10, 50, -50),
+                    left=(-0.28, 0.02, -0.16)),
     ),
     "fists-slash": (
         COILED | dict(chest=(-62, 0, 7), right=(0.46, -0.22, -0.10), blade=(-50, 90, 0)),
         dict(chest=(-16, -8, 2), right=(0.52, 0.36, -0.02), blade=(0, 90, 0), right_elbow=(1, -0.3, 0)),
-        LUNGE | dict(chest=(40, -16, -5), right=(0.02, 0.70, 0.04), blade=(50, 90, 0), right_elbow=(1, 0, 0), left=(-0.24, 0.12, -0.14)),
-        SUNK | dict(chest=(68, -20, -8), right=(-0.34, 0.42, -0.02), blade=(100, 90, 0), right_elbow=(1, 0, 0), left=(-0.28, 0, -0.16)),
+        LUNGE | dict(chest=(40, -16, -5), right=(0.02, 0.70, 0.04), blade=(50, 90, 0),
+                     right_elbow=(1, 0, 0), left=(-0.24, 0.12, -0.14)),
+        SUNK | dict(chest=(68, -20, -8), right=(-0.34, 0.42, -0.02), blade=(100, 90, 0),
+                    right_elbow=(1, 0, 0), left=(-0.28, 0, -0.16)),
     ),
     "fists-thrust": (
         COILED | dict(chest=(-54, 0, 2), right=(0.28, -0.14, -0.16), blade=(0, 90, 0)),
         dict(chest=(-10, -8, 0), right=(0.20, 0.30, -0.06), blade=(0, 90, 0)),
-        LUNGE | dict(chest=(44, -17, 0), right=(0.04, 0.76, 0.02), blade=(0, 90, 0), left=(-0.24, 0.10, -0.14)),
-        SUNK | dict(chest=(52, -23, 0), right=(0.02, 0.80, 0.02), blade=(0, 90, 0), left=(-0.26, 0.04, -0.14)),
+        LUNGE
+        | dict(chest=(44, -17, 0), right=(0.04, 0.76, 0.02), blade=(0, 90, 0), left=(-0.24, 0.10, -0.14)),
+        SUNK
+        | dict(chest=(52, -23, 0), right=(0.02, 0.80, 0.02), blade=(0, 90, 0), left=(-0.26, 0.04, -0.14)),
     ),
 }
 # fmt: on
@@ -96,7 +105,13 @@ def _melee(group, top, live, contact, overswing):
     live = mix(top, contact, 0.55) | live
     least, hit = round(0.45 * wind_up), wind_up + swing
     opening = {0: ready, least: mix(ready, top, 0.74), wind_up: top, hit - 2: live, hit: contact}
-    markers = [("start", 0), ("min attack", least), ("max attack", wind_up), ("min hit", hit - 3), ("hit", hit)]
+    markers = [
+        ("start", 0),
+        ("min attack", least),
+        ("max attack", wind_up),
+        ("min hit", hit - 3),
+        ("hit", hit),
+    ]
     poses = []
     for size, (amount, time) in FOLLOW_SIZES.items():
         furthest, frames = mix(contact, overswing, amount), round(time * recovery)
@@ -153,7 +168,12 @@ def _throw():
     ready = STANCES["thrown"]
     top, live, contact, overswing = (ready | pose for pose in BLOWS["one-handed-chop"])
     thrown = contact | dict(right=(0.12, 0.62, 0.10), blade=(0, 30, 0))
-    keys = {0: ready, 5: mix(ready, top, 0.74), 12: top, 15: mix(top, thrown, 0.55) | dict(right=live["right"])}
+    keys = {
+        0: ready,
+        5: mix(ready, top, 0.74),
+        12: top,
+        15: mix(top, thrown, 0.55) | dict(right=live["right"]),
+    }
     keys |= {17: thrown, 20: mix(contact, overswing, 0.7), 31: ready}
     markers = _shot_keys(attach=0, least=5, most=12, release=17, stop=31)
     return keyed(keys, markers | {"follow attach": 28})
@@ -185,6 +205,8 @@ def _handling(group):
     else:
         stowed = halfway | dict(chest=(26, -10, 0), right=(-0.17, 0.20, -0.42), blade=(160, -35, 0))
         clear = ready | dict(chest=(-4, -4, 0), right=(0.16, 0.48, -0.16), blade=(70, 30, 0))
-    draw = keyed({0: STAND, 6: stowed, 11: clear, 17: ready}, {"equip start": 0, "equip attach": 6, "equip stop": 17})
+    draw = keyed(
+        {0: STAND, 6: stowed, 11: clear, 17: ready}, {"equip start": 0, "equip attach": 6, "equip stop": 17}
+    )
     markers = {"unequip start": 0, "unequip detach": 11, "unequip stop": 17}
     return draw, keyed({0: ready, 6: clear, 11: stowed, 17: STAND}, markers)

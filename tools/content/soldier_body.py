@@ -194,7 +194,9 @@ def _arm(right):
     right.loft(sleeve, CLOTH)
     bracer = [Ring(ELBOW + 0.04 * down, 0.078), Ring(FIST - 0.09 * down, 0.055, paint=LEATHER)]
     right.loft([*bracer, Ring(FIST, 0.045)], STEEL, "forearm.R")
-    fist = [Ring(FIST + y * Y, size) for y, size in [(-0.065, 0.04), (-0.035, 0.06), (0.04, 0.06), (0.07, 0.04)]]
+    fist = [
+        Ring(FIST + y * Y, size) for y, size in [(-0.065, 0.04), (-0.035, 0.06), (0.04, 0.06), (0.07, 0.04)]
+    ]
     right.loft(fist, LEATHER, "hand.R")
     pauldron = [
         Ring((0.315, 0, 1.315), 0.105, 0.12, paint=GOLD),

@@ -33,7 +33,9 @@ GAITS = {
     "strafe-right": Gait(2.7, 20, 0.40, 0.18, 0.09, 0.025, 7, 0.06, direction=-90, pelvis=-58),
     "sneak": Gait(1.0, 34, 0.62, 0.11, 0.27, -0.012, 30, 0.05),
 }
-CARRY = STAND | dict(right=(0.34, 0.16, -0.43), blade=(-6, 42, 0), left=(-0.33, 0.16, -0.40), shield=(55, 76, 0))
+CARRY = STAND | dict(
+    right=(0.34, 0.16, -0.43), blade=(-6, 42, 0), left=(-0.33, 0.16, -0.40), shield=(55, 76, 0)
+)
 GUARD = READY | dict(
     hips=(0, -0.03, -0.14), chest=(-30, -14, 0), head=(0, -10, 0), left=(-0.06, 0.42, -0.08),
     shield=(-4, 96, 0), right=(0.36, 0.02, -0.28), blade=(6, 26, 0),
@@ -41,7 +43,8 @@ GUARD = READY | dict(
 CROUCH = READY | dict(hips=(0, -0.04, -0.30), chest=(-10, -28, 0), head=(0, -10, 0), cape=14)
 AIRBORNE = CARRY | dict(
     hips=(0, 0, 0), chest=(0, -6, 0), cape=55, left_foot=(-0.14, 0.22, 0.28), left_toes=(0, -20, 0),
-    right_foot=(0.15, -0.20, 0.12), right_toes=(0, -45, 0), right=(0.52, 0.08, -0.16), left=(-0.52, 0.10, -0.16),
+    right_foot=(0.15, -0.20, 0.12), right_toes=(0, -45, 0), right=(0.52, 0.08, -0.16),
+    left=(-0.52, 0.10, -0.16),
 )  # fmt: skip
 STRUCK = READY | dict(
     hips=(0, -0.09, -0.09), pelvis=(-28, 6, 0), chest=(-26, 17, 5), head=(-10, 22, 6), cape=0,
@@ -149,7 +152,9 @@ def _climbing(phase):
 def _flying(phase):
     drift = wave(phase)
     gliding = AIRBORNE | dict(pelvis=(0, -24, 0), chest=(0, -20, 0), left_foot=(-0.13, -0.22, 0.26))
-    return nudged(gliding, hips=(0, 0, 0.03 * drift), right_foot=(0, -0.2, 0.03 * drift), cape=8 * wave(2 * phase))
+    return nudged(
+        gliding, hips=(0, 0, 0.03 * drift), right_foot=(0, -0.2, 0.03 * drift), cape=8 * wave(2 * phase)
+    )
 
 
 def _off_the_ground():
@@ -169,18 +174,37 @@ def _off_the_ground():
 
 
 def _reactions():
-    jolted = nudged(GUARD, hips=(0, -0.09, -0.03), chest=(-6, 12, 0), left=(0, -0.12, 0.04), shield=(8, 12, 0))
-    thrown = mix(STRUCK, SEATED, 0.35) | dict(chest=(-14, 40, 0), head=(0, 36, 0), left_foot=(-0.17, 0.3, 0.2))
+    jolted = nudged(
+        GUARD, hips=(0, -0.09, -0.03), chest=(-6, 12, 0), left=(0, -0.12, 0.04), shield=(8, 12, 0)
+    )
+    thrown = mix(STRUCK, SEATED, 0.35) | dict(
+        chest=(-14, 40, 0), head=(0, 36, 0), left_foot=(-0.17, 0.3, 0.2)
+    )
     bounced = nudged(SUPINE, chest=(0, -9, 0), head=(0, -20, 0), right_foot=0.16 * Z, right=0.1 * Z)
     kneeling = CROUCH | dict(
         hips=(0, -0.16, -0.50), chest=(-8, -36, 0), right_toes=(-20, -55, 0), right_foot=(0.18, -0.34, 0),
         right=(0.34, 0.22, -0.48), blade=(-10, 10, 0),
     )  # fmt: skip
-    slumped = kneeling | dict(head=(10, -42, 10), chest=(6, -24, 8), left=(-0.34, 0.08, -0.56), shield=(50, 30, -20))
-    sitting = SEATED | dict(chest=(0, -22, 0), pelvis=(0, 20, 0), right_foot=(0.2, 0.05, 0), left_toes=(0, 0, 0))
+    slumped = kneeling | dict(
+        head=(10, -42, 10), chest=(6, -24, 8), left=(-0.34, 0.08, -0.56), shield=(50, 30, -20)
+    )
+    sitting = SEATED | dict(
+        chest=(0, -22, 0), pelvis=(0, 20, 0), right_foot=(0.2, 0.05, 0), left_toes=(0, 0, 0)
+    )
     falling = {0: READY, 3: STRUCK, 7: thrown, 11: SEATED, 15: SUPINE, 18: bounced, 23: SUPINE}
-    dying = {0: READY, 3: STRUCK, 8: mix(STRUCK, slumped, 0.2), 16: slumped, 20: nudged(slumped, hips=-0.03 * Z)}
-    dying |= {27: SEATED | dict(head=(0, -25, 10), right_foot=(0.22, 0.1, 0)), 32: SUPINE, 35: bounced, 41: SUPINE}
+    dying = {
+        0: READY,
+        3: STRUCK,
+        8: mix(STRUCK, slumped, 0.2),
+        16: slumped,
+        20: nudged(slumped, hips=-0.03 * Z),
+    }
+    dying |= {
+        27: SEATED | dict(head=(0, -25, 10), right_foot=(0.22, 0.1, 0)),
+        32: SUPINE,
+        35: bounced,
+        41: SUPINE,
+    }
     return {
         "hit": keyed({0: READY, 2: STRUCK, 5: mix(READY, STRUCK, 0.75), 12: READY}),
         "block-hit": keyed({0: GUARD, 2: jolted, 10: GUARD}),

@@ -32,7 +32,9 @@ def _thump(time, start, end, decay):
 
 
 def _ringing(time, partials):
-    return sum(level * np.sin(2 * np.pi * pitch * time) * np.exp(-time / decay) for pitch, level, decay in partials)
+    return sum(
+        level * np.sin(2 * np.pi * pitch * time) * np.exp(-time / decay) for pitch, level, decay in partials
+    )
 
 
 def _swish(rng):
@@ -60,7 +62,9 @@ def _block(rng):
 
 def _shot(rng):
     time = _clock(0.35)
-    string = _ringing(time, [(147 * harmonic, 1 / harmonic, 0.09 / harmonic**0.5) for harmonic in range(1, 7)])
+    string = _ringing(
+        time, [(147 * harmonic, 1 / harmonic, 0.09 / harmonic**0.5) for harmonic in range(1, 7)]
+    )
     return string + 0.7 * _noise(rng, time, 2600) * np.exp(-time / 0.07)
 
 

@@ -9,6 +9,12 @@ def unit(vector):
     return np.asarray(vector, float) / np.linalg.norm(vector)
 
 
+def cross(first, second):
+    """`np.cross` is ten times slower on one pair."""
+    (ax, ay, az), (bx, by, bz) = first, second
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
+
+
 def turn(heading=0.0, pitch=0.0, roll=0.0):
     """Panda3D's angles, in degrees: heading turns left, pitch lifts the nose, roll leans right."""
     angles = np.radians([heading, pitch, roll])
@@ -22,8 +28,8 @@ def turn(heading=0.0, pitch=0.0, roll=0.0):
 def frame(along, towards):
     """Axes whose Z lies `along`, and whose Y leans `towards`."""
     z = unit(along)
-    x = unit(np.cross(towards, z))
-    return np.column_stack([x, np.cross(z, x), z])
+    x = unit(cross(towards, z))
+    return np.column_stack([x, cross(z, x), z])
 
 
 def quaternion(rotation):

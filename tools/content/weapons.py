@@ -89,7 +89,13 @@ def _warhammer():
 
 def _bow():
     item = Shape()
-    curve = [(0.02, 0, 0.02), (0.01, 0.18, 0.021), (-0.06, 0.42, 0.017), (-0.16, 0.60, 0.012), (-0.15, 0.68, 0.007)]
+    curve = [
+        (0.02, 0, 0.02),
+        (0.01, 0.18, 0.021),
+        (-0.06, 0.42, 0.017),
+        (-0.16, 0.60, 0.012),
+        (-0.15, 0.68, 0.007),
+    ]
     whole = [(y, -z, size) for y, z, size in curve[:0:-1]] + curve
     item.loft([Ring((0, y, z), size) for y, z, size in whole], WOOD, sides=4)
     item.rod((0, 0.02, -0.08), (0, 0.02, 0.08), 0.026, DARK_LEATHER)
@@ -101,7 +107,13 @@ def _crossbow():
     item = Shape()
     stock = [Ring((0, 0.03, -0.24), 0.022, 0.055), Ring((0, -0.01, -0.04), 0.022), Ring((0, 0, 0.52), 0.024)]
     item.loft(stock, WOOD, sides=4)
-    prod = [(-0.34, -0.03, 0.36), (-0.17, -0.03, 0.46), (0, -0.03, 0.49), (0.17, -0.03, 0.46), (0.34, -0.03, 0.36)]
+    prod = [
+        (-0.34, -0.03, 0.36),
+        (-0.17, -0.03, 0.46),
+        (0, -0.03, 0.49),
+        (0.17, -0.03, 0.46),
+        (0.34, -0.03, 0.36),
+    ]
     item.loft([Ring(point, 0.022 - 0.03 * abs(point[0])) for point in prod], STEEL, sides=4)
     for start, end in pairwise([prod[0], (0, -0.035, 0.15), prod[-1]]):
         item.rod(start, end, 0.004, BONE, sides=3)
@@ -120,7 +132,16 @@ def _lockpick():
 def _shield():
     """A heater shield, gripped behind its boss and facing +Y."""
     item = Shape()
-    outline = [(-0.24, 0.27), (0, 0.31), (0.24, 0.27), (0.25, 0), (0.16, -0.23), (0, -0.38), (-0.16, -0.23), (-0.25, 0)]
+    outline = [
+        (-0.24, 0.27),
+        (0, 0.31),
+        (0.24, 0.27),
+        (0.25, 0),
+        (0.16, -0.23),
+        (0, -0.38),
+        (-0.16, -0.23),
+        (-0.25, 0),
+    ]
     for scale, y, paint in [(1, 0.085, STEEL), (0.87, 0.097, TEAM), (0.9, 0.073, WOOD.shaded(0.8))]:
         item.plate([(scale * x, y, scale * z) for x, z in outline], 0.024 * Y, paint)
     item.box((0, 0.108, -0.025), (0.055, 0.01, 0.56), GOLD)

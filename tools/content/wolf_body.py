@@ -129,5 +129,6 @@ def _leg(right, end, joints, haunch):
         Ring(ankle - 0.02 * Z, 0.033),
     ]
     right.loft(leg, FUR, sides=5)
-    toes = [Ring(ankle + (0, -0.04, -0.025), 0.04, 0.035), Ring(ankle + (0, 0.09, -0.04), 0.045, 0.02)]
+    heel, claws = np.add(ankle, [(0, -0.04, -0.025), (0, 0.09, -0.04)])
+    toes = [Ring(heel, 0.04, 0.035), Ring(claws, 0.045, 0.02)]
     right.loft(toes, PALE_FUR, paw, sides=4)

@@ -16,8 +16,8 @@ YELP = STAND | dict(
     hips=(0, -0.10, -0.08), chest=(14, 6, 8), head=(32, 20, 12), jaw=28, tail=(0, 42, 0)
 )  # fmt: skip
 FALLEN = STAND | dict(
-    hips=(-0.14, 0, -0.52), pelvis=(0, 0, -84), chest=(6, 2, -86), head=(20, -6, -80), jaw=16, tail=(14, 8, 0),
-    front_right_foot=(0.34, 0.42, 0.02), front_left_foot=(0.30, 0.22, -0.02),
+    hips=(-0.14, 0, -0.52), pelvis=(0, 0, -84), chest=(6, 2, -86), head=(20, -6, -80), jaw=16,
+    tail=(14, 8, 0), front_right_foot=(0.34, 0.42, 0.02), front_left_foot=(0.30, 0.22, -0.02),
     hind_right_foot=(0.36, -0.52, 0.02), hind_left_foot=(0.32, -0.32, -0.02),
 )  # fmt: skip
 LEAP = STAND | dict(
@@ -112,7 +112,11 @@ def _attacks():
     aside = dict(pelvis=(-8, -3, 0), chest=(-26, -6, 0), head=(-46, 2, -20))
     raked = lunge | dict(pelvis=(6, 0, 0), chest=(22, 0, 0), head=(50, 0, 30))
     return {
-        "attack1": _attack(nudged(CROUCH, hips=(0, 0, -0.06)), reared, pounced, lunge | dict(head=(0, -24, 0)), 15),
+        "attack1": _attack(
+            nudged(CROUCH, hips=(0, 0, -0.06)), reared, pounced, lunge | dict(head=(0, -24, 0)), 15
+        ),
         "attack2": _attack(CROUCH | aside, gaping | aside, lunge | dict(head=(6, 6, 24)), raked, 13),
-        "attack3": _attack(CROUCH, gaping, lunge, lunge | dict(hips=(0, 0.28, -0.1), head=(-14, -6, -24)), 12),
+        "attack3": _attack(
+            CROUCH, gaping, lunge, lunge | dict(hips=(0, 0.28, -0.1), head=(-14, -6, -24)), 12
+        ),
     }
