@@ -1,0 +1,142 @@
+"""Boxes and text over the game. Each frame says all that it shows; unchanged text is not set again."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal, TypeAlias
+
+import numpy as np
+import panda3d.core as p3d
+from direct.showbase.ShowBase import ShowBase
+from PIL import ImageFont
+
+from swordplay.arena.sketch import Sketch
+
+Color: TypeAlias = Sequence[float]  # red, green, blue and opacity
+Align: TypeAlias = Literal["left", "centre", "right"]
+_Lettering: TypeAlias = tuple[str, Align, bool, float]  # text, alignment, whether it is large, wrapping width
+
+WHITE = (1.0, 0.98, 0.94, 1.0)
+GREY = (0.78, 0.8, 0.84, 1.0)
+GOLD = (1.0, 0.8, 0.3, 1.0)
+RED = (1.0, 0.36, 0.3, 1.0)
+GREEN = (0.5, 0.88, 0.45, 1.0)
+BLUE = (0.5, 0.78, 1.0, 1.0)
+PANEL = (0.06, 0.07, 0.11, 0.68)
+TRACK = (1.0, 1.0, 1.0, 0.16)
+
+LEAST_WIDTH, LEAST_HEIGHT = 1280.0, 720.0
+LINE = 1.3  # the height of a line, in text sizes
+
+_SMALL, _LARGE = 14, 48  # the sizes at which letters are rasterised
+_ALIGNMENTS = {"left": p3d.TextNode.A_left, "centre": p3d.TextNode.A_center, "right": p3d.TextNode.A_right}
+
+
+def faded(color: Color, opacity: float) -> Color:
+    return (*color[:3], opacity)
+
+
+class Canvas:
+    """X runs right and Y down from the top left, in units that are pixels in a window of 1280 × 720."""
+
+    def __init__(self, base: ShowBase) -> None:
+        self.width, self.height = LEAST_WIDTH, LEAST_HEIGHT
+        self._base = base
+        self._root = base.render2d.attach_new_node("canvas")
+        self._sketch = Sketch(self._root, "boxes")
+        self._letters = self._root.attach_new_node("letters")
+        self._letters.set_bin("fixed", 1)
+        self._boxes: list[tuple[float, ...]] = []
+        self._shown: defaultdict[_Lettering, list[p3d.NodePath]] = defaultdict(list)
+        self._spare: defaultdict[_Lettering, list[p3d.NodePath]] = defaultdict(list)
+        self._ruler = p3d.TextNode("ruler")
+        self._window_size = (0, 0)
+        self._fit()
+
+    def box(self, x: float, y: float, width: float, height: float, color: Color) -> None:
+        self._boxes.append((x, -y, x + width, -y - height, *color))
+
+    def bar(self, x: float, y: float, width: float, height: float, share: float, color: Color) -> None:
+        self.box(x, y, width, height, TRACK)
+        self.box(x, y, width * min(max(share, 0.0), 1.0), height, color)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        color: Color = WHITE,
+        *,
+        size: float = _SMALL,
+        align: Align = "left",
+        wrap: float = 0.0,
+    ) -> p3d.LVector2:
+        """`y` is the first line's baseline. Returns the text's width and height."""
+        lettering = (text, align, size > 1.3 * _SMALL, wrap / size)
+        node = self._spare[lettering].pop() if self._spare[lettering] else self._letter(*lettering)
+        self._shown[lettering].append(node)
+        node.set_pos_hpr_scale((round(x), 0, -round(y)), (0, 0, 0), size)
+        node.set_color_scale(*color)
+        return p3d.LVector2(node.node().get_width(), node.node().get_num_rows() * LINE) * size
+
+    def measure(self, text: str) -> float:
+        """The width of a line of small text."""
+        self._ruler.font = self._fonts[False]
+        return float(self._ruler.calc_width(text)) * _SMALL
+
+    def project(self, point: p3d.LPoint3) -> tuple[float, float] | None:
+        """Where a point of the world is on the canvas, if it is in view."""
+        camera, spot = self._base.cam, p3d.LPoint2()
+        if not camera.node().get_lens().project(camera.get_relative_point(self._base.render, point), spot):
+            return None
+        return (1 + spot.x) * self.width / 2, (1 - spot.y) * self.height / 2
+
+    def flush(self) -> None:
+        """Show what was added since the last call, in place of what was shown."""
+        boxes = np.array(self._boxes).reshape(-1, 8)
+        corners = np.zeros((len(boxes), 6, 3))
+        corners[..., 0], corners[..., 2] = boxes[:, [0, 2, 2, 0, 2, 0]], boxes[:, [1, 1, 3, 1, 3, 3]]
+        self._sketch.triangles(corners, boxes[:, 4:].repeat(6, axis=0))
+        self._sketch.flush()
+        self._boxes.clear()
+        for nodes in self._spare.values():
+            for node in nodes:
+                node.remove_node()
+        self._spare, self._shown = self._shown, defaultdict(list)
+        self._fit()
+
+    def _letter(self, text: str, align: Align, large: bool, wrap: float) -> p3d.NodePath:
+        node = p3d.TextNode("text")
+        node.font, node.align = self._fonts[large], _ALIGNMENTS[align]
+        if wrap:
+            node.wordwrap = wrap
+        # The font has no accented letters.
+        node.text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+        return self._letters.attach_new_node(node)
+
+    def _fit(self) -> None:
+        across, down = size = tuple(max(1, side) for side in self._base.win.size)
+        if size != self._window_size:
+            self._window_size = across, down
+            pixels = min(across / LEAST_WIDTH, down / LEAST_HEIGHT)  # in a unit
+            self.width, self.height = across / pixels, down / pixels
+            self._root.set_pos_hpr_scale((-1, 0, 1), (0, 0, 0), (2 / self.width, 1, 2 / self.height))
+            self._fonts = _font(_SMALL * max(pixels, 0.5), outline=0.0), _font(_LARGE, outline=0.45)
+            self._letters.node().remove_all_children()
+            self._spare.clear()
+
+
+def _font(pixels: float, outline: float) -> p3d.DynamicTextFont:
+    """Aileron, which comes inside Pillow and is easier to read than Panda3D's own font."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "aileron.otf")
+        path.write_bytes(ImageFont.load_default(_SMALL).font_bytes)  # type: ignore[union-attr]
+        font = p3d.DynamicTextFont(p3d.Filename.from_os_specific(str(path)))
+    font.pixels_per_unit, font.scale_factor, font.native_antialias = pixels, 1, True
+    font.line_height, font.page_size = LINE, (512, 512)
+    font.minfilter = font.magfilter = p3d.SamplerState.FT_linear
+    if outline:
+        font.set_outline((0.05, 0.05, 0.08, 0.9), outline, 0.3)
+    return font
