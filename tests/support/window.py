@@ -33,7 +33,9 @@ def in_own_process(test):
         )
         report = done.stderr.decode(errors="replace")
         assert done.returncode == 0, report
-        assert not [line for line in report.splitlines() if "(error)" in line and ":device" not in line], report
+        assert not [line for line in report.splitlines() if "(error)" in line and ":device" not in line], (
+            report
+        )
 
     return launch
 

@@ -29,6 +29,7 @@ class Crowd:
             if number not in self._bodies:
                 node = p3d.GeomNode(f"crowd of {troupe.wardrobe.character.name}")
                 node.set_final(True)
+                node.set_tag("nav", "ignore")
                 troupe.dress(node, look, shading)
                 self._bodies[number] = self._parent.attach_new_node(node)
             self._fill(self._bodies[number], instances)

@@ -35,6 +35,7 @@ class Figure:
     ) -> None:
         self.character = character
         self.node = p3d.NodePath(character.name)
+        self.node.set_tag("nav", "ignore")
         self._troupe = troupe or Troupe(character)
         self.row = self._troupe.join(self)
         self._instanced = instanced

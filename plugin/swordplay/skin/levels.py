@@ -8,8 +8,8 @@ import panda3d.core as p3d
 
 from swordplay.assets.model import Material, Mesh
 from swordplay.core import files
-from swordplay.core.errors import SwordplayError
 from swordplay.nav.geometry import read_geometry
+from swordplay.nav.sources import scene_graph
 from swordplay.skin.materials import Finish
 from swordplay.skin.parts import Part, make_part
 from swordplay.skin.props import make_prop, read_parts
@@ -25,7 +25,7 @@ def load_level_node(file: files.File, *, pbr: bool = False) -> p3d.NodePath:
     path = files.locate(file)
     suffix = path.suffix.lower()
     if suffix not in (".glb", ".gltf", ".obj"):
-        return _load_with_panda(path)
+        return scene_graph.load(path)
     by_name: dict[str, list[Part]] = defaultdict(list)
     for name, part in [(path.stem, _faceted(path))] if suffix == ".obj" else read_parts(path):
         by_name[name].append(part)
@@ -42,11 +42,3 @@ def _faceted(path: Path) -> Part:
     triangles = np.arange(len(normals), dtype=np.int32).reshape(-1, 3)
     mesh = Mesh(path.stem, 0, corners.reshape(-1, 3), normals, triangles, _STONE)
     return make_part(mesh, np.eye(4, dtype=np.float32))
-
-
-def _load_with_panda(path: Path) -> p3d.NodePath:
-    options = p3d.LoaderOptions(p3d.LoaderOptions.LF_no_cache)
-    node = p3d.Loader.get_global_ptr().load_sync(p3d.Filename.from_os_specific(str(path.resolve())), options)
-    if node is None:
-        raise SwordplayError(f"{path}: Panda3D cannot load this as a level; use glTF, OBJ, egg or bam")
-    return p3d.NodePath(node)

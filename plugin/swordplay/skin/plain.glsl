@@ -19,40 +19,10 @@ varying vec2 uv;
 varying vec3 view_position;
 varying vec3 view_normal;
 
-#if VERTEX
-
-uniform mat4 p3d_ModelViewMatrix;
-uniform mat4 p3d_ProjectionMatrix;
-uniform mat3 p3d_NormalMatrix;
-uniform vec4 p3d_ColorScale;
-
-attribute vec4 p3d_Vertex;
-attribute vec3 p3d_Normal;
-attribute vec4 p3d_Color;
-attribute vec2 p3d_MultiTexCoord0;
-
-void main() {
-    vec4 position = p3d_ModelViewMatrix * p3d_Vertex;
-    color = p3d_Color * p3d_ColorScale;
-    uv = p3d_MultiTexCoord0;
-    view_position = position.xyz;
-    view_normal = p3d_NormalMatrix * p3d_Normal;
-    gl_Position = p3d_ProjectionMatrix * position;
-}
-
-#else
-
-#if __VERSION__ >= 130
-out vec4 fragment;
-#else
-#define fragment gl_FragColor
-#endif
-
-uniform sampler2D p3d_Texture0;
-uniform vec4 p3d_TexAlphaOnly;
+// Light falls on each vertex, or where there are shadows to look up, on each fragment.
+#if LIT && VERTEX != SHADOWS
 uniform struct { vec4 emission; } p3d_Material;
 uniform struct { vec4 ambient; } p3d_LightModel;
-uniform struct { vec4 color; float density; float end; float scale; } p3d_Fog;
 
 #if LIGHTS
 uniform struct p3d_LightSourceParameters {
@@ -87,12 +57,49 @@ vec3 diffuse(vec4 position, vec3 attenuation, vec3 spot, float exponent, float c
 #define UNSHADOWED(i) SHADOW(L(i).shadowMap, L(i).shadowViewMatrix * vec4(view_position, 1.0))
 #endif
 
-void main() {
-    fragment = color;
-#if LIT
-    fragment.rgb = fragment.rgb * min(p3d_LightModel.ambient.rgb LIGHT_TERMS, 1.0) + p3d_Material.emission.rgb;
+vec4 lit(vec4 surface) {
+    vec3 light = p3d_LightModel.ambient.rgb LIGHT_TERMS;
+    return vec4(min(surface.rgb * light + p3d_Material.emission.rgb, 1.0), surface.a);
+}
+#else
+#define lit(surface) (surface)
 #endif
-    fragment *= texture2D(p3d_Texture0, uv) + p3d_TexAlphaOnly;
+
+#if VERTEX
+
+uniform mat4 p3d_ModelViewMatrix;
+uniform mat4 p3d_ProjectionMatrix;
+uniform mat3 p3d_NormalMatrix;
+uniform vec4 p3d_ColorScale;
+
+attribute vec4 p3d_Vertex;
+attribute vec3 p3d_Normal;
+attribute vec4 p3d_Color;
+attribute vec2 p3d_MultiTexCoord0;
+
+void main() {
+    vec4 position = p3d_ModelViewMatrix * p3d_Vertex;
+    uv = p3d_MultiTexCoord0;
+    view_position = position.xyz;
+    view_normal = p3d_NormalMatrix * p3d_Normal;
+    color = lit(p3d_Color * p3d_ColorScale);
+    gl_Position = p3d_ProjectionMatrix * position;
+}
+
+#else
+
+#if __VERSION__ >= 130
+out vec4 fragment;
+#else
+#define fragment gl_FragColor
+#endif
+
+uniform sampler2D p3d_Texture0;
+uniform vec4 p3d_TexAlphaOnly;
+uniform struct { vec4 color; float density; float end; float scale; } p3d_Fog;
+
+void main() {
+    fragment = lit(color) * (texture2D(p3d_Texture0, uv) + p3d_TexAlphaOnly);
 #if FOG
     float depth = -view_position.z;
     float clear = FOG == 1 ? (p3d_Fog.end - depth) * p3d_Fog.scale : exp(-pow(p3d_Fog.density * depth, float(FOG - 1)));
