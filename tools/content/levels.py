@@ -178,6 +178,9 @@ def _guardroom(rng):
     block(room, rng, (-YARD, -15), (-10.6, -10), height)
     block(room, rng, (-12.6, -10.6), (-10.6, -10), height)
     room.box((-13.8, -10.3, 3.15), (3, 0.8, 0.8), PALE_STONE)
+    for x in (-15.15, -12.45):  # the door rises between these
+        room.box((x, -10.3, 4.4), (0.3, 0.4, 1.8), WOOD.shaded(0.6))
+    room.box((-13.8, -10.3, 5.4), (3.4, 0.5, 0.3), WOOD.shaded(0.7))
     for x, y, size in [(-17.2, -17.2, 1.2), (-15.9, -17.4, 0.9)]:
         room.box((x, y, size / 2), (size, size, size), WOOD.shaded(size * 0.85))
     barrel = [
