@@ -1,6 +1,64 @@
-"""Combat for Panda3D: glTF fighters that strike on markers and walk a baked navmesh."""
+"""Combat for Panda3D: glTF fighters that strike on markers and walk a baked navmesh.
 
-from swordplay.core.errors import SwordplayError
-from swordplay.core.kernels import KERNELS
+The names in `__all__` here and in `anim`, `nav` and `testing` are public. Every other module is private.
+"""
 
-__all__ = ["KERNELS", "SwordplayError"]
+from swordplay.core.kernels import KERNELS  # first: it decides how every kernel is imported
+
+# isort: split
+
+from swordplay import anim, nav
+from swordplay.ai.temperament import Temperament
+from swordplay.assets.model import Marker
+from swordplay.character.character import Character
+from swordplay.character.loading import load_character
+from swordplay.combat.events import Block, Death, Hit, Miss, Shot, Swish
+from swordplay.combat.hits import Outcome
+from swordplay.combat.weapons import Weapon
+from swordplay.core.errors import SwordplayError, SwordplayWarning
+from swordplay.core.events import Event
+from swordplay.core.version import VERSION
+from swordplay.motion.events import Arrived, FellShort, Stuck
+from swordplay.panda.attach import attach, init
+from swordplay.skin.animator import Animator
+from swordplay.world.fighter import Fighter
+from swordplay.world.fighter_state import Brain
+from swordplay.world.replay import load_replay
+from swordplay.world.rules import Rules
+from swordplay.world.scene import load_scene
+from swordplay.world.world import World
+
+__version__ = VERSION
+
+__all__ = [
+    "KERNELS",
+    "Animator",
+    "Arrived",
+    "Block",
+    "Brain",
+    "Character",
+    "Death",
+    "Event",
+    "FellShort",
+    "Fighter",
+    "Hit",
+    "Marker",
+    "Miss",
+    "Outcome",
+    "Rules",
+    "Shot",
+    "Stuck",
+    "Swish",
+    "SwordplayError",
+    "SwordplayWarning",
+    "Temperament",
+    "Weapon",
+    "World",
+    "anim",
+    "attach",
+    "init",
+    "load_character",
+    "load_replay",
+    "load_scene",
+    "nav",
+]

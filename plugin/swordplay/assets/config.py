@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import UnionType
@@ -67,6 +68,14 @@ class Document:
         if faults:
             lines = dict(_lines_of_keys(self.text))
             raise ConfigError(dict.fromkeys(f"{self._place(key, lines)}: {why}" for key, why in faults))
+
+    @contextmanager
+    def blaming(self, *key: str | int) -> Iterator[None]:
+        """Report an error in what a key names, such as another file, at that key's line."""
+        try:
+            yield
+        except SwordplayError as error:
+            self.refuse([(key, str(error))])
 
     def _place(self, key: Key, lines: Mapping[Key, int]) -> str:
         folded = tuple(names.fold(part) if isinstance(part, str) else part for part in key)

@@ -1,1 +1,6 @@
-"""A pytest plugin for testing fights without a window."""
+"""Testing fights without a window. Installing swordplay adds the `world` and `make_world` pytest fixtures."""
+
+from swordplay.testing.events import Events
+from swordplay.testing.running import run_for, run_until
+
+__all__ = ["Events", "run_for", "run_until"]

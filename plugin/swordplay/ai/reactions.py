@@ -1,0 +1,69 @@
+"""Each fighter's reaction ticks (AI-01, AI-02), as delayed Panda3D tasks on a private manager."""
+
+from collections.abc import Callable
+from random import Random
+
+from panda3d.core import AsyncTaskManager, ClockObject, EventQueue, PythonTask
+
+INTERVAL, JITTER = 0.25, 0.1  # seconds
+
+_MANAGER_NAME = "swordplay-ai"
+_AGAIN = PythonTask.DS_again
+
+
+class Reactions:
+    """Python's own `TaskManager`s all share one set of tasks, so each world has a C++ manager instead."""
+
+    def __init__(self, rng: Random) -> None:
+        self._random = rng.random
+        self._now = 0.0
+        self._clock = ClockObject(ClockObject.M_slave)
+        self._clock.set_frame_time(0.0)
+        self.manager = AsyncTaskManager(_MANAGER_NAME)
+        self.manager.clock = self._clock
+        self._announced = False
+
+    def start(self, react: Callable[[], object], now: float) -> PythonTask:
+        """Call `react` on every reaction tick from `now`, until the task is stopped."""
+        due = now + INTERVAL * self._random()
+
+        def tick(task: PythonTask) -> int:
+            nonlocal due
+            # Counting from when it was due keeps the mean interval; a task's own delay rounds up to a step.
+            due = max(due + INTERVAL + JITTER * (2 * self._random() - 1), self._now + 1e-6)
+            task.set_delay(due - self._now)
+            react()
+            return _AGAIN
+
+        task = PythonTask(tick, "react")
+        task.set_delay(due - self._now)
+        self.manager.add(task)
+        self._announced = True
+        return task
+
+    def stop(self, task: PythonTask) -> None:
+        self.manager.remove(task)
+        self._announced = True
+
+    def run(self, now: float) -> None:
+        self._now = now
+        self._clock.set_frame_time(now)
+        self.manager.poll()  # a poll wakes the sleepers as it ends,
+        self.manager.poll()  # so it takes a second one to run them on time
+        self.withdraw_announcements()
+
+    def withdraw_announcements(self) -> None:
+        """Panda3D announces each task's start and end on its global queue, which only a ShowBase empties.
+
+        Left there, the announcements would keep every task, and so the whole world, alive.
+        """
+        if not self._announced:
+            return
+        self._announced = False
+        queue, others = EventQueue.get_global_event_queue(), []
+        while not queue.is_queue_empty():
+            event = queue.dequeue_event()
+            if not event.name.startswith(_MANAGER_NAME):
+                others.append(event)
+        for event in others:
+            queue.queue_event(event)
