@@ -89,7 +89,10 @@ class Document:
 def read(file: files.File, newest_format: int = 1) -> Document:
     """Parse a TOML file and check its `format`, which is then left out of the data."""
     path = files.locate(file)
-    text = files.read_text(path)
+    return parse(files.read_text(path), path, newest_format)
+
+
+def parse(text: str, path: Path, newest_format: int = 1) -> Document:
     try:
         data = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
     except ValueError as error:

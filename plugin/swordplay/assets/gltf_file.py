@@ -30,8 +30,8 @@ _COMPONENTS: dict[int, np.dtype[Any]] = {
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 _URL = re.compile(r"\s*([A-Za-z][\w+.-]+:|[/\\]{2})")
 _EXTENSIONS = {
-    "EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform", "VRM", "VRMC_vrm",
+    "EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_unlit", "VRM",
+    "KHR_materials_pbrSpecularGlossiness", "KHR_mesh_quantization", "KHR_texture_transform", "VRMC_vrm",
 }  # fmt: skip
 _DECOMPRESS = "`npx @gltf-transform/cli copy in.glb out.glb`"
 _RE_EXPORT = {
@@ -98,7 +98,7 @@ class GltfFile:
         if values.dtype.kind == "f":
             return values
         if self._accessors[index].get("normalized") or what == "colours":
-            return np.maximum(values / np.iinfo(values.dtype).max, -1).astype(np.float32)
+            return np.asarray(np.maximum(values / np.iinfo(values.dtype).max, -1), np.float32)
         return values.astype(np.float32)
 
     def check_finite(self, values: NDArray[np.floating[Any]], what: str) -> None:

@@ -38,7 +38,7 @@ class Materials:
     def uvs(self, primitive: schema.Primitive) -> Floats2 | None:
         """The coordinates that the base colour's texture uses, with its transform applied."""
         surface = _surface(self._source(primitive["material"]) if "material" in primitive else {})
-        use = surface.get("baseColorTexture", {"index": -1})
+        use = surface.get("baseColorTexture") or schema.TextureUse(index=-1)
         transform = use.get("extensions", {}).get("KHR_texture_transform", {})
         accessor = primitive["attributes"].get(
             f"TEXCOORD_{transform.get('texCoord', use.get('texCoord', 0))}"

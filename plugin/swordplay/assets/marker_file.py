@@ -30,7 +30,7 @@ class MarkerTable(Table):
     """With it, every time in the file is a frame number."""
     first_frame: Time = 0
     """The frame that is at 0 s."""
-    markers: dict[str, dict[str, Times]] = {}
+    markers: dict[str, dict[str, Times]] = Field(default_factory=dict)
 
     def seconds(self, written: float) -> float:
         return written if self.fps is None else (written - self.first_frame) / self.fps

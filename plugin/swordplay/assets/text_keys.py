@@ -114,7 +114,7 @@ def _cut(channel: Channel, start: float, stop: float) -> Channel:
 
 
 def _own_clip(clip: Clip, start: float, stop: float) -> tuple[Clip, float]:
-    """The clip that is named as its group, and the moment on the shared timeline at which its clock starts."""
+    """The clip that is named as its group, and where on the shared timeline its clock starts."""
     if stop > clip.duration + _LATE_START and stop - start <= clip.duration + _LATE_START:
         return clip, start  # it was exported from zero
     first_key = min((float(channel.times[0]) for channel in clip.channels), default=0.0)

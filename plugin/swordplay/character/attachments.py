@@ -22,7 +22,7 @@ _KINDS = words.vocabulary({
 _PRECEDENCE = ("shield", "crossbow", "bow", "thrown", "tool", "two-handed", "one-handed")
 # Each is the name of a built-in weapon.
 _SHAPES = words.vocabulary({
-    "longsword": "sword longsword shortsword greatsword claymore blade katana saber sabre scimitar rapier cutlass",
+    "longsword": "sword longsword shortsword greatsword claymore blade katana saber sabre scimitar rapier",
     "dagger": "dagger knife",
     "axe": "axe hatchet greataxe battleaxe",
     "mace": "mace club hammer warhammer",
@@ -76,7 +76,7 @@ def find_attachments(
 
 
 def choose(attachments: Iterable[Attachment], kind: str, weapon: str) -> Attachment | None:
-    """The mesh for a weapon: one of its name or shape, or of its type unless that is plainly something else."""
+    """The mesh for a weapon: of its type and most like it by name, but never a sword for an axe."""
     shape, said = _shape(weapon), set(words.split(weapon))
     fitting = [each for each in attachments if each.kind == kind]
     if kind in ("one-handed", "two-handed"):

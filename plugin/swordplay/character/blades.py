@@ -61,7 +61,8 @@ class Armoury:
         def haste(limb: Blade) -> float:
             path = footage.path(limb.node, limb.tip)
             pace = np.linalg.norm(np.diff(path, axis=0), axis=1).max()
-            return float(self._limbs[limb] ** 2 * pace * np.linalg.norm(np.ptp(path, axis=0)))
+            thrust = path[:, 1].max() - path[0, 1]  # the other arm swings as fast, but backwards
+            return float(self._limbs[limb] ** 2 * pace * (thrust + 0.1 * np.ptp(path, axis=0).max()))
 
         return max(self._limbs, key=haste)
 

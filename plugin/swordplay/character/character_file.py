@@ -64,7 +64,7 @@ def _socket_table(socket: Any) -> Any:
 
 class CharacterTable(Table):
     model: str
-    clips_from: Annotated[list[str], BeforeValidator(listed), Field(max_length=1000)] = []
+    clips_from: Annotated[list[str], BeforeValidator(listed)] = Field(default_factory=list, max_length=1000)
     text_keys: str | None = None
     take: str | None = None
     marker_file: str | None = None
@@ -81,13 +81,13 @@ class CharacterTable(Table):
     swims: bool | None = None
     flies: bool | None = None
     joints: Joints = Field(default_factory=Joints)
-    masks: dict[str, dict[str, Annotated[float, Field(ge=0, le=1)]]] = {}
-    sockets: dict[str, Annotated[SocketTable, BeforeValidator(_socket_table)]] = {}
-    attachments: dict[str, Use] = {}
-    roles: dict[str, str] = {}
-    root_motion: dict[str, Travel] = {}
-    strides: dict[str, tuple[Coordinate, Coordinate]] = {}
-    markers: dict[str, dict[str, Times]] = {}
+    masks: dict[str, dict[str, Annotated[float, Field(ge=0, le=1)]]] = Field(default_factory=dict)
+    sockets: dict[str, Annotated[SocketTable, BeforeValidator(_socket_table)]] = Field(default_factory=dict)
+    attachments: dict[str, Use] = Field(default_factory=dict)
+    roles: dict[str, str] = Field(default_factory=dict)
+    root_motion: dict[str, Travel] = Field(default_factory=dict)
+    strides: dict[str, tuple[Coordinate, Coordinate]] = Field(default_factory=dict)
+    markers: dict[str, dict[str, Times]] = Field(default_factory=dict)
 
 
 class Choices:
@@ -107,6 +107,10 @@ class Choices:
     @classmethod
     def none(cls, model: Path) -> "Choices":
         return cls(Document(model, {"model": model.name}), model.with_name(model.stem + SUFFIX))
+
+    @property
+    def model(self) -> Path:
+        return self.locate("model", self.table.model)
 
     @property
     def stem(self) -> str:
@@ -146,6 +150,14 @@ class Choices:
 
     def refuse_faults(self) -> None:
         self._document.refuse(self._faults)
+
+
+def find_file(path: Path) -> Path | None:
+    """A file that is used if it is there."""
+    try:
+        return files.locate(path)
+    except SwordplayError:
+        return None
 
 
 def nodes_by_name(skeleton: Skeleton) -> dict[str, int]:

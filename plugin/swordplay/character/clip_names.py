@@ -119,13 +119,12 @@ def _meaning(parts: list[str]) -> Meaning | None:
     action = _reaction(said) or _fighting(said) or _getting_about(said)
     if not action:
         return Meaning("") if said & {"pose", "other", "lie", "aim"} else None
-    doubt = (
-        len(said)
-        + 2 * len(said & _ASIDES)
-        + sum(not word.isdigit() and word not in _MEANINGS for word in parts)
-    )
+    strange = sum(not word.isdigit() and word not in _MEANINGS for word in parts)
+    doubt: float = len(said) + 2 * len(said & _ASIDES) + strange
     if action == "block" and _HELD_WORDS.intersection(parts):
         doubt -= 2
+    if action in ("shoot", "idle") and {"crossbow", "two-handed"} <= said:
+        doubt -= 0.5
     if "start" in said:
         doubt += -2 if action == "jump" else 3
     doubt += 2 * bool({"dead", "survey", "sprint", "shooting"}.intersection(parts))

@@ -27,9 +27,6 @@ class Footage:
         local = np.append((0, 0, 0) if point is None else point, 1)
         return np.asarray(local @ self.matrices[:, node] @ self.placement[:, :3])
 
-    def pose(self, time: float) -> Reals:
-        return np.asarray(self.matrices[np.abs(self.times - time).argmin()] @ self.placement)
-
 
 class Camera:
     def __init__(self, sampler: Sampler, placement: Reals) -> None:
@@ -41,6 +38,9 @@ class Camera:
         start = max(0.0, min((float(channel.times[0]) for channel in clip.channels[:8]), default=0.0))
         frames = min(max(round((clip.duration - start) * _RATE), 8), _MOST_FRAMES) + 1
         return self.at(clip, np.linspace(start, clip.duration, frames))
+
+    def pose(self, clip: Clip, time: float) -> Reals:
+        return np.asarray(finite(self._sampler.matrices(clip.name, [time]))[0] @ self.placement)
 
     def at(self, clip: Clip, times: Reals) -> Footage:
         return Footage(times, finite(self._sampler.matrices(clip.name, times)), self.placement)

@@ -1,71 +1,75 @@
-"""Footsteps and ground speed, from when the feet are down and how they move then."""
+"""Footsteps and ground speed. A foot is planted while it is low and moves against the body's way.
 
-from collections.abc import Sequence
+Height alone is not enough: many clips drag their toes through the floor on the swing forwards.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from swordplay.assets.model import Marker
-from swordplay.assets.transforms import Reals
+from swordplay.assets.transforms import Reals, unit
 from swordplay.character.footage import Footage
 from swordplay.character.physique import Physique
 from swordplay.character.stature import Stature
 
-GAITS = ("walk", "run", "walk-back", "strafe-left", "strafe-right", "sneak")
+# Each gait's way, right and forward.
+GAITS = {
+    "walk": (0, 1), "run": (0, 1), "sneak": (0, 1),
+    "walk-back": (0, -1), "strafe-left": (-1, 0), "strafe-right": (1, 0),
+}  # fmt: skip
 
-_DOWN, _UP = 0.2, 0.5  # of a foot's lift; apart, so that a heel's bounce is not a second step
-_LEAST_LIFT = 0.004  # of the body's height
+_LOW = 0.2  # of a foot's lift
+_SHORTEST_STEP = 0.03  # of the body's height
 _TOGETHER = 0.06  # seconds; feet that land so close make one sound
 _SOLE_POINTS = 48
 
 
+@dataclass(frozen=True)
+class Gait:
+    footsteps: list[Marker]
+    stride: tuple[float, float] | None  # m/s right and forward at which planted feet do not slide
+
+
 class Feet:
     def __init__(self, physique: Physique, stature: Stature) -> None:
-        self._height, self._hips = stature.height, stature.anatomy.hips
+        self._shortest_step, self._hips = _SHORTEST_STEP * stature.height, stature.anatomy.hips
         self._soles = [physique.flesh(physique.below(foot), _SOLE_POINTS) for foot in stature.anatomy.feet]
 
-    def footsteps(self, footage: Footage) -> list[Marker]:
-        frames = [
-            frame for sole in self._paths(footage) for frame in self._landings(sole[..., 2].min(axis=1))
-        ]
-        times = np.sort(footage.times[frames])
-        apart = np.diff(times, prepend=-np.inf) > _TOGETHER
-        return [Marker("footstep", round(time, 3)) for time in times[apart].tolist()]
-
-    def stride(self, footage: Footage) -> tuple[float, float] | None:
-        """The metres a second, right and forward, at which planted feet would not slide."""
-        slides = [self._slides(sole) for sole in self._paths(footage)]
+    def gait(self, footage: Footage, way: tuple[float, float]) -> Gait:
+        hips = footage.path(self._hips)[:, :2]
+        travel = (hips[-1] - hips[0]) / (len(hips) - 1)
+        landings, slides = [], []
+        for owners, points in self._soles:
+            sole = np.einsum("pi,fpij->fpj", points, footage.matrices[:, owners]) @ footage.placement[:, :3]
+            moves = np.diff(sole[..., :2].mean(axis=1), axis=0) - travel
+            for planted in self._stances(moves @ way, sole[..., 2].min(axis=1)):
+                landings.append(planted[0])
+                touching = (sole[planted, :, 2] + sole[1:][planted, :, 2]).argmin(axis=1)  # heel, then toe
+                slides.append(np.diff(sole[..., :2], axis=0)[planted, touching] - travel)
         if not slides:
-            return None
-        velocity = -np.median(np.concatenate(slides), axis=0) / footage.interval
-        if np.linalg.norm(velocity) < 0.1 * self._height:
-            return None
-        right, forward = (
-            np.where(np.abs(velocity) < 0.15 * np.abs(velocity).max(), 0, velocity).round(3).tolist()
-        )
-        return right, forward
+            return Gait([], None)
+        return Gait(_footsteps(footage.times[landings]), _stride(np.concatenate(slides) / footage.interval))
 
-    def _paths(self, footage: Footage) -> Sequence[Reals]:
-        """(frames, points, 3) for each foot."""
-        return [
-            np.einsum("pi,fpij->fpj", points, footage.matrices[:, owners]) @ footage.placement[:, :3]
-            for owners, points in self._soles
-        ]
+    def _stances(self, advances: Reals, heights: Reals) -> list[list[int]]:
+        """The frames of each stay on the ground, which may run over the loop's seam."""
+        frames = np.roll(np.arange(len(advances)), -int(advances.argmax()))
+        backwards = advances[frames] < -0.1 * np.abs(advances).mean()
+        runs = np.split(frames, np.flatnonzero(np.diff(backwards)) + 1)
+        least = max(self._shortest_step, 0.4 * max(-advances[run].sum() for run in runs))
+        margin = _LOW * np.ptp(heights) + 1e-4
+        steps = (run for run in runs if -advances[run].sum() >= least)
+        return [run[heights[run] <= heights[run].min() + margin].tolist() for run in steps]
 
-    def _landings(self, heights: Reals) -> list[int]:
-        lift = float(np.ptp(heights))
-        if lift < _LEAST_LIFT * self._height:
-            return []
-        levels = ((heights[:-1] - heights.min()) / lift).tolist()
-        landings, raised = [], False
-        for frame, level in enumerate(levels * 2):  # the first lap only finds the state at the loop's seam
-            if raised and level < _DOWN and frame >= len(levels):
-                landings.append(frame - len(levels))
-            raised = level > _UP or (raised and level >= _DOWN)
-        return landings
 
-    def _slides(self, sole: Reals) -> Reals:
-        """(frames, 2) how far the lowest point moves in each frame in which the foot is down."""
-        heights = (sole[1:, :, 2] + sole[:-1, :, 2]) / 2
-        lowest = heights.min(axis=1)
-        frames = np.flatnonzero(lowest <= lowest.min() + _DOWN * np.ptp(lowest))
-        return np.asarray(np.diff(sole[..., :2], axis=0)[frames, heights[frames].argmin(axis=1)])
+def _footsteps(landings: Reals) -> list[Marker]:
+    times = np.sort(landings)
+    apart = np.diff(times, prepend=-np.inf) > _TOGETHER
+    return [Marker("footstep", round(time, 3)) for time in times[apart].tolist()]
+
+
+def _stride(slides: Reals) -> tuple[float, float]:
+    way = -unit(slides.sum(axis=0))
+    way = unit(np.where(np.abs(way) < 0.15, 0, way))
+    right, forward = (way * np.median(-slides @ way)).round(3).tolist()
+    return right, forward

@@ -28,7 +28,7 @@ _PARTS = words.vocabulary({
     "foot": "foot feet ankle paw hoof",
     "toe": "toe toes ball",
     "tail": "tail",
-    "trimming": "wing wings ear ears hair skirt cape cloak coat bust breast eye horn antler antenna fin sleeve",
+    "trimming": "wing wings ear ears hair skirt cape cloak coat bust breast eye horn antler antenna fin",
     "socket": "slot socket weapon prop grip hold holder attach attachment item sword shield",
     "control": "ik pole target ctrl control end tip top nub twist roll",
     "": "left right upper lower up front back",

@@ -10,7 +10,7 @@ from swordplay.assets.gltf_clips import free_name
 from swordplay.assets.model import Marker, Model
 from swordplay.assets.retarget import Retarget
 from swordplay.assets.text_keys import holds_text_keys, read_text_keys
-from swordplay.character.character_file import Choices
+from swordplay.character.character_file import Choices, find_file
 from swordplay.character.clip_names import is_nameless
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError, warn
@@ -35,7 +35,7 @@ class Repertoire:
         if (
             found := choices.locate("marker_file", table.marker_file)
             if table.marker_file
-            else _existing(self.marker_file)
+            else find_file(self.marker_file)
         ):
             self.marker_file = found
             self.files.append(found)
@@ -73,7 +73,7 @@ class Repertoire:
     def _add_text_keys(self) -> None:
         choices, table = self._choices, self._choices.table
         if table.text_keys is None:
-            path = _existing(self._model.path.with_suffix(".txt"))
+            path = find_file(self._model.path.with_suffix(".txt"))
             if path is None or not holds_text_keys(files.read_text(path)):
                 return
         elif table.text_keys:
@@ -100,13 +100,6 @@ class Repertoire:
     def _warn(self, message: str) -> None:
         self.notices.append(message)
         warn(message)
-
-
-def _existing(path: Path) -> Path | None:
-    try:
-        return files.locate(path)
-    except SwordplayError:
-        return None
 
 
 def _listing(names: Iterable[str]) -> str:

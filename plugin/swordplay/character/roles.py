@@ -1,10 +1,13 @@
 """Choosing a clip for each role."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 
 from swordplay.anim.roles import CREATURE_ATTACKS, ROLES, SWIMMING_ATTACKS, WEAPON_GROUPS
 from swordplay.assets.model import Clip
+from swordplay.character.character_file import Choices
 from swordplay.character.clip_names import Meaning, meanings
+from swordplay.core import names
 from swordplay.core.names import fold
 
 MELEE_GROUPS = ("one-handed", "two-handed", "fists")
@@ -16,13 +19,25 @@ ATTACK_ROLES = {
     **{role: Meaning("throw", "thrown") for role in ("thrown", "thrown-shoot")},
 }
 
+_RANGED = ("shoot", "throw")
 _BY_FOLDED_NAME = {fold(role): role for role in ROLES}
 
 
-def understand(clips: Mapping[str, Clip], names: Mapping[str, str]) -> dict[str, Meaning]:
-    """What each clip is for, by its name or else its markers. `names` are those in the clips' own files."""
-    by_name = meanings(names.values())
-    found = {clip: by_name[name] for clip, name in names.items() if name in by_name}
+def chosen_roles(choices: Choices, clips: Mapping[str, Clip]) -> dict[str, str]:
+    """The user's. A role that we do not know is the game's own, unless it looks like a slip of the pen."""
+    chosen = {}
+    for role, name in choices.table.roles.items():
+        known = names.find(role, ROLES)
+        if known is None and get_close_matches(role.lower()[:100], ROLES, cutoff=0.75):
+            choices.fault(("roles", role), names.unknown("role", role, ROLES))
+        chosen[known or role] = name and (choices.find(("roles", role), "clip", name, clips) or "")
+    return chosen
+
+
+def understand(clips: Mapping[str, Clip], filed_as: Mapping[str, str]) -> dict[str, Meaning]:
+    """What each clip is for, by its name or else its markers. `filed_as` is its name in its own file."""
+    by_name = meanings(filed_as.values())
+    found = {clip: by_name[name] for clip, name in filed_as.items() if name in by_name}
     for name, clip in clips.items():
         keys = {fold(marker.name) for marker in clip.markers}
         if name not in found and (keys & {"hit", "max attack"} or _has_every_action(clip)):
@@ -42,6 +57,8 @@ def assign(
     attacks = {name: meaning for name, meaning in ranked.items() if meaning.strikes and clips[name].duration}
     attacks = attacks or {name: Meaning("attack") for name in ranked if ranked[name].action == "cast"}
     roles = _plain_roles(ranked)
+    if "block" in roles:  # `Block` raises the guard that `Blocking` holds
+        exact.pop("block", None)
     given = exact | dict(chosen)
     if biped:
         roles |= _weapon_roles(attacks, clips, given)
@@ -54,19 +71,21 @@ def assign(
 
 
 def as_cast(understood: Mapping[str, Meaning], roles: Mapping[str, str]) -> dict[str, Meaning]:
-    """What each clip is for once it has its roles, which say more than its name does."""
+    """What each clip is for once it has its roles, which the user may have given against its name."""
+    jobs: dict[str, list[Meaning]] = {}
+    for role, name in roles.items():
+        jobs.setdefault(name, []).append(ATTACK_ROLES.get(role, Meaning(role)))
     cast = dict(understood)
-    for role, name in reversed(roles.items()):
-        known, wanted = understood.get(name), ATTACK_ROLES.get(role, Meaning(role))
-        if wanted.strikes:
-            ranged = ("shoot", "throw")
-            fits = known and known.strikes and (known.action in ranged) == (wanted.action in ranged)
-            cast[name] = known if known and fits else wanted
-        elif not cast.get(name, wanted).strikes and (
-            known is None or known.action not in roles or roles[known.action] != name
-        ):
-            cast[name] = wanted
+    for name, wanted in jobs.items():
+        if name not in understood or not any(_agree(understood[name], job) for job in wanted):
+            cast[name] = next((job for job in wanted if job.strikes), wanted[0])
     return cast
+
+
+def _agree(named: Meaning, job: Meaning) -> bool:
+    if named.strikes and job.strikes:
+        return (named.action in _RANGED) == (job.action in _RANGED)
+    return named.action == job.action
 
 
 def can_attack(roles: Mapping[str, str]) -> bool:
@@ -86,7 +105,7 @@ def _plain_roles(ranked: Mapping[str, Meaning]) -> dict[str, str]:
 
 
 def _creature_roles(attacks: Mapping[str, Meaning]) -> dict[str, str]:
-    close = [name for name, meaning in attacks.items() if meaning.action not in ("shoot", "throw")]
+    close = [name for name, meaning in attacks.items() if meaning.action not in _RANGED]
     in_water = [name for name in close if attacks[name].swimming]
     on_land = [name for name in close if name not in in_water] or list(attacks)
     return dict(zip(CREATURE_ATTACKS, on_land, strict=False)) | dict(

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from swordplay.assets import transforms
+from swordplay.assets.model import Clip
 from swordplay.assets.transforms import Reals, unit
 from swordplay.character import words
 from swordplay.character.attachments import Attachment
 from swordplay.character.character_file import Choices, SocketTable
+from swordplay.character.footage import Camera
 from swordplay.character.physique import Physique
 from swordplay.character.stature import Stature
 from swordplay.core import names
@@ -18,11 +19,11 @@ from swordplay.core.arrays import Floats2
 HANDS: Mapping[str, words.Side] = {"weapon": "right", "off-hand": "left"}
 
 _FORWARD, _UP = np.array((0.0, 1, 0)), np.array((0.0, 0, 1))
-# Things that are not held as a sword is: their hand, and their blade's and edge's directions when in use.
+# What is not held as a sword is: its hand, the roles that use it, and its blade's and edge's ways then.
 _AIMS = {
-    "shield": ("off-hand", _UP, _FORWARD),
-    "bow": ("off-hand", _UP, _FORWARD),
-    "crossbow": ("weapon", _FORWARD, -_UP),
+    "shield": ("off-hand", ("block",), _UP, _FORWARD),
+    "bow": ("off-hand", ("bow-shoot", "bow"), _UP, _FORWARD),
+    "crossbow": ("weapon", ("crossbow-shoot", "crossbow"), _FORWARD, -_UP),
 }
 
 
@@ -49,13 +50,15 @@ class Fitter:
                 sockets[names.find(name, (*HANDS, *_AIMS)) or name] = self._given(node, name, given)
         return sockets
 
-    def aimed(self, sockets: Mapping[str, Socket], in_use: Mapping[str, Reals]) -> dict[str, Socket]:
-        """A socket for each of shield, bow and crossbow, turned to face the enemy in its pose `in_use`."""
+    def aimed(
+        self, sockets: Mapping[str, Socket], camera: Camera, by_role: Mapping[str, Clip]
+    ) -> dict[str, Socket]:
+        """A socket each for shield, bow and crossbow, turned to face the enemy while it is in use."""
         aimed = {}
-        for kind, pose in in_use.items():
-            hand, blade, edge = _AIMS[kind]
-            if kind not in sockets and (grip := sockets.get(hand)):
-                held = transforms.unit((grip.matrix @ pose[grip.node])[:3, :3])
+        for kind, (hand, roles, blade, edge) in _AIMS.items():
+            clip = next((by_role[role] for role in roles if role in by_role), None)
+            if clip and kind not in sockets and (grip := sockets.get(hand)):
+                held = unit((grip.matrix @ camera.pose(clip, _aiming_time(clip))[grip.node])[:3, :3])
                 turn = np.eye(4)
                 turn[:3, :3] = _frame(*_squared(held @ blade, held @ edge))
                 aimed[kind] = Socket(grip.node, (turn @ grip.matrix).astype(np.float32))
@@ -80,8 +83,8 @@ class Fitter:
         if hand is None:
             return self._socket(node, np.zeros(3), axes @ _UP, axes @ _FORWARD)
         palm = physique.skin(pose, physique.below(hand)).mean(axis=0)
-        elbow = physique.above(hand)[-3:][0 if len(physique.above(hand)) > 4 else -1]
-        knuckles = unit(palm - pose[elbow, 3, :3])
+        arm = physique.above(hand)[-2:]
+        knuckles = unit(palm - pose[arm[0], 3, :3])
         blade, edge = axes @ _across(self._thumb_side(hand), knuckles), axes @ knuckles
         if node != hand:
             return self._socket(node, np.zeros(3), *_squared(blade, edge))
@@ -112,6 +115,11 @@ class Fitter:
             matrix[0] *= -1
         matrix[:, :3] /= self._scale(node)
         return Socket(node, matrix.astype(np.float32))
+
+
+def _aiming_time(clip: Clip) -> float:
+    held = (marker.time for marker in clip.markers if names.fold(marker.name).endswith("max attack"))
+    return next(held, clip.duration / 2)
 
 
 def _frame(blade: Reals, edge: Reals) -> Reals:

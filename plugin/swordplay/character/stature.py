@@ -11,6 +11,7 @@ from swordplay.assets.transforms import Reals, unit
 from swordplay.character.anatomy import Anatomy, Survey
 from swordplay.character.character_file import Axis, Choices
 from swordplay.character.physique import Physique
+from swordplay.core.arrays import Floats2
 
 _UNITS = (1.0, 0.01, 100.0, 0.001)  # metres in one of the file's
 _BIPED_HEIGHTS, _USUAL_HEIGHT = (0.9, 2.05), 1.8
@@ -40,7 +41,7 @@ class Stature:
     pose: Reals  # (nodes, 4, 4) in body space, standing as plainly as it ever does
 
     @property
-    def fit(self) -> Reals:
+    def fit(self) -> Floats2:
         return np.asarray(Y_UP_TO_Z_UP @ self.placement, np.float32)
 
 

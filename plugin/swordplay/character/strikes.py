@@ -11,34 +11,48 @@ from swordplay.character.blades import Blade
 from swordplay.character.footage import Footage
 
 _LULL = 0.2  # of the blow's speed
-_SPENT = 0.75  # likewise: by then it has landed
-_LONGEST_LANDING = 0.05  # seconds after the peak
+_FAST = 0.6  # likewise
+_LANDING = 0.7  # of the way through the blow's fast part
 _EARLIEST_RELEASE = 0.4  # of the wind-up
-_SHORTEST_AIM = 0.05  # seconds
+_SHORTEST_AIM = 0.08  # seconds
 
 
 def swing_keys(footage: Footage, blade: Blade, strike_key: str = "hit") -> list[Marker]:
-    base, tip = (footage.path(blade.node, point) for point in (blade.base, blade.tip))
-    speeds = (
-        (_speeds(base) * _speeds(tip)) ** 0.5
-        if _speeds(base).max() > 0.1 * _speeds(tip).max()
-        else _speeds(tip)
-    )
-    peak = int((speeds * _promise(tip, footage.interval)).argmax())
-    peak = _summit(speeds, peak)
+    path = footage.path(blade.node, blade.tip)
+    tip, hand = _speeds(path), _speeds(footage.path(blade.node, blade.base))
+    if hand.max() < 0.1 * tip.max():  # a flick of the wrist
+        hand = tip
+    speeds = np.sqrt(hand * tip)
+    peak = _summit(speeds, int((speeds * _promise(path, footage.interval)).argmax()))
     top = _lull_before(speeds, peak)
-    latest = min(peak + round(_LONGEST_LANDING / footage.interval), len(speeds) - 1)
-    landing = next((frame for frame in range(peak, latest) if speeds[frame] < _SPENT * speeds[peak]), latest)
-    return _keys(footage, float(footage.times[top]), float(footage.times[landing]), strike_key)
+    swinging = hand[top : peak + 1]  # the hand is under way before a heavy blade is
+    first = footage.times[max(top + int(np.argmax(swinging >= _FAST * swinging.max())) - 1, top)]
+    slowed = np.flatnonzero(speeds[peak:] < _FAST * speeds[peak])
+    last = footage.times[peak + slowed[0] if len(slowed) else -1]
+    return _keys(footage, float(footage.times[top]), float(first + _LANDING * (last - first)), strike_key)
 
 
-def shot_keys(footage: Footage, hand: int) -> list[Marker]:
-    """A shot leaves as the recoil starts, or as the hand flies back from the string."""
-    speeds = _speeds(footage.path(hand))
-    jolt = int(np.diff(speeds, prepend=speeds[0]).argmax())
+def gun_keys(footage: Footage, barrel: Blade) -> list[Marker]:
+    """The shot leaves as the barrel first kicks."""
+    aim = footage.path(barrel.node, barrel.tip) - footage.path(barrel.node, barrel.base)
+    return _shot_keys(footage, _speeds(aim), earliest=_SHORTEST_AIM)
+
+
+def bow_keys(footage: Footage, hand: int) -> list[Marker]:
+    """The shot leaves as the hand flies from the string, once it has drawn it."""
+    path = footage.path(hand)
+    drawn = path[:, 1] <= path[:, 1].min() + 0.3 * np.ptp(path[:, 1])
+    return _shot_keys(
+        footage, _speeds(path), earliest=float(footage.times[drawn.argmax()] - footage.times[0])
+    )
+
+
+def _shot_keys(footage: Footage, speeds: Reals, earliest: float) -> list[Marker]:
     start, end = footage.times[[0, -1]].tolist()
-    release = min(max(float(footage.times[jolt]), start + _SHORTEST_AIM), end)
-    return _keys(footage, max(release - footage.interval, start), release, "release")
+    jolts = np.diff(speeds, prepend=speeds[0]) * (footage.times >= start + earliest)
+    jolt = float(footage.times[np.argmax(jolts >= 0.6 * jolts.max())])
+    release = min(max(jolt, start + _SHORTEST_AIM), end)
+    return _keys(footage, release - footage.interval, release, "release")
 
 
 def _keys(footage: Footage, top: float, strike: float, strike_key: str) -> list[Marker]:
@@ -60,7 +74,7 @@ def _speeds(path: Reals) -> Reals:
     """Metres a frame, around each frame."""
     steps = np.linalg.norm(np.diff(path, axis=0), axis=1)
     padded = np.pad(steps, 1, mode="edge")
-    return np.asarray(padded[1:] + padded[:-1]) / 2
+    return np.asarray((padded[1:] + padded[:-1]) / 2)
 
 
 def _promise(tip: Reals, interval: float) -> Reals:
@@ -85,7 +99,7 @@ def _summit(speeds: Reals, frame: int) -> int:
 def _lull_before(speeds: Reals, peak: int) -> int:
     frame = peak
     while frame > 0 and speeds[frame] > _LULL * speeds[peak]:
-        if speeds[frame] < _SPENT * speeds[peak] and speeds[frame - 1] > speeds[frame]:
+        if speeds[frame] < _FAST * speeds[peak] and speeds[frame - 1] > speeds[frame]:
             break
         frame -= 1
     return frame

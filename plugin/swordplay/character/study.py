@@ -1,5 +1,6 @@
 """Going through a character's clips for travel, strides and the markers that nobody wrote."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from swordplay.character.physique import Physique
 from swordplay.character.stature import Stature
 from swordplay.character.travel import Surveyor
 
+_CRAWL = 0.2  # m/s; anything slower is drift
 _FALLS = ("death", "knockdown", "knockout", "get-up", "hit", "block-hit")
 
 
@@ -42,22 +44,25 @@ class Study:
 
     def _watch(self, clip: Clip, meaning: Meaning) -> list[Marker]:
         if meaning.action in GAITS:
-            footage = self._camera.film(clip)
-            if stride := self._feet.stride(footage):
-                self.strides[clip.name] = stride
-            return self._feet.footsteps(footage)
+            gait = self._feet.gait(self._camera.film(clip), GAITS[meaning.action])
+            if gait.stride:
+                self.strides[clip.name] = gait.stride
+            return gait.footsteps
         if not meaning.strikes or clip.marker_source is not None:
             return []
         footage = self._camera.film(clip)
         if meaning.action == "shoot":
-            return strikes.shot_keys(footage, self._anatomy.hands.get("right", self._anatomy.head))
+            if meaning.group == "bow" and "right" in self._anatomy.hands:
+                return strikes.bow_keys(footage, self._anatomy.hands["right"])
+            barrel = self._armoury.held("crossbow") or self._armoury.fastest_limb(footage)
+            return strikes.gun_keys(footage, barrel)
         unarmed = meaning.action in ("bite", "punch", "kick")
         held = None if unarmed else self._armoury.held(meaning.group or "one-handed")
         blade = held or self._armoury.fastest_limb(footage)
         return strikes.swing_keys(footage, blade, "release" if meaning.action == "throw" else "hit")
 
     def _settle(self, clip: Clip, action: str, chosen: Travel | None) -> Clip:
-        """Gaits play in place, as the fighter's own speed moves it, and those who fall stay where they stood."""
+        """Gaits play in place, since the fighter's speed moves it. The fallen stay where they stood."""
         steady = action in LOCOMOTION
         travel = chosen or ("in-place" if steady else "keep" if action in _FALLS else "move")
         if travel == "keep":
@@ -67,6 +72,6 @@ class Study:
             return clip
         if travel == "move":
             self.root_motion[clip.name] = journey.motion
-        if steady:
+        if steady and math.hypot(*journey.velocity) > _CRAWL:
             self.strides[clip.name] = journey.velocity
         return journey.clip
