@@ -1,5 +1,6 @@
 """Each fighter's reaction ticks (AI-01, AI-02), as delayed Panda3D tasks on a private manager."""
 
+import weakref
 from collections.abc import Callable
 from random import Random
 
@@ -21,6 +22,7 @@ class Reactions:
         self._clock.set_frame_time(0.0)
         self.manager = AsyncTaskManager(_MANAGER_NAME)
         self.manager.clock = self._clock
+        self._ticks: dict[int, Callable[[PythonTask], int]] = {}  # by task
         self._announced = False
 
     def start(self, react: Callable[[], object], now: float) -> PythonTask:
@@ -35,7 +37,9 @@ class Reactions:
             react()
             return _AGAIN
 
-        task = PythonTask(tick, "react")
+        # The garbage collector cannot see through a C++ task, so a strong hold would keep the world for ever.
+        task = PythonTask(weakref.proxy(tick), "react")
+        self._ticks[task.id] = tick
         task.set_delay(due - self._now)
         self.manager.add(task)
         self._announced = True
@@ -43,6 +47,7 @@ class Reactions:
 
     def stop(self, task: PythonTask) -> None:
         self.manager.remove(task)
+        del self._ticks[task.id]
         self._announced = True
 
     def run(self, now: float) -> None:
@@ -55,7 +60,7 @@ class Reactions:
     def withdraw_announcements(self) -> None:
         """Panda3D announces each task's start and end on its global queue, which only a ShowBase empties.
 
-        Left there, the announcements would keep every task, and so the whole world, alive.
+        Left there, the announcements would pile up for as long as the process runs.
         """
         if not self._announced:
             return

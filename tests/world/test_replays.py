@@ -1,0 +1,111 @@
+import json
+import shutil
+import zipfile
+
+import pytest
+
+import swordplay
+from support.fights import dummy, warrior, yard
+from swordplay import Outcome, SwordplayError, Weapon, World, load_replay
+from swordplay.core.files import content
+from swordplay.world.events import as_record
+from swordplay.world.replay import DivergenceError
+
+
+class Skirmisher:
+    def react(self, fighter):
+        fighter.go_to((fighter.world.time % 5, 3, 0))
+
+
+def play(world, seconds):
+    return [as_record(event) for _ in range(round(seconds * 60)) for event in world.step(1 / 60)]
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(path) as archive:
+        entries = {name: archive.read(name) for name in archive.namelist()}
+    script = json.loads(entries["replay.json"])
+    change(script, entries)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in (entries | {"replay.json": json.dumps(script)}).items():
+            archive.writestr(name, data)
+    return path
+
+
+@pytest.fixture
+def short_replay(tmp_path):
+    world = World()
+    recording, walker = world.record(), dummy(world, (0, 0, 0))
+    play(world, 1)
+    walker.move(0, 1)
+    play(world, 1)
+    recording.save(tmp_path / "short.replay")
+    return tmp_path / "short.replay"
+
+
+def test_a_replay_repeats_inputs_spawns_reloads_and_the_games_own_code(tmp_path):
+    world = World(yard((4, -2, 5, 2, 3)), seed=7)
+    recording = world.record()
+    hero, enemy = dummy(world, (0, 0, 0), team="blue"), warrior(world, (0, 5, 0), team="red")
+    warrior(world, (8, 0, 0), ai=Skirmisher(), weapon=Weapon(name="stick", type="two-handed"))
+    world.set_resolver(lambda hit: Outcome(hit.damage * 2, "recoil"))
+    world.on("hit", lambda hit: hit.victim.damage(1))
+    log = play(world, 2)
+    hero.begin_attack("slash")
+    world.reload_weapons({"weapons": {"longsword": {"type": "one-handed", "speed": 2}}})
+    world.spawn("wolf", (-5, 0, 0), team="red", ai=True)
+    log += play(world, 1)
+    hero.release_attack()
+    hero.heading, enemy.health = 20, 30
+    log += play(world, 5)
+    recording.save(tmp_path / "fight.replay")
+
+    replay = load_replay(tmp_path / "fight.replay")
+    assert play(replay, 9) == log
+    assert replay.finished
+    assert [each.health for each in replay.fighters] == [each.health for each in world.fighters]
+
+
+def test_a_replay_needs_none_of_the_files_that_it_was_made_from(tmp_path):
+    model = shutil.copy(content("models") / "soldier.glb", tmp_path / "héros.glb")
+    world = swordplay.load_scene("duel", model=model)
+    recording = world.record()
+    log = play(world, 4)
+    model.unlink()
+    recording.save(tmp_path / "duel.replay")
+    assert play(load_replay(tmp_path / "duel.replay"), 4) == log
+
+
+def test_a_divergence_names_its_first_tick(short_replay):
+    replay = load_replay(rewritten(short_replay, lambda script, _: script["calls"].pop()))
+    with pytest.raises(DivergenceError, match="diverges at tick 60 of 120"):
+        play(replay, 2)
+
+
+def test_recording_starts_at_the_beginning():
+    world = World()
+    world.step(0.1)
+    with pytest.raises(SwordplayError, match="before the first step"):
+        world.record()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda script, _: script.update(format=2), "upgrade swordplay"),
+        (lambda script, _: script.pop("seed"), "seed"),
+        (lambda script, _: script["checksums"].pop(), "differ in number"),
+        (lambda script, _: script["calls"][0].__setitem__(2, "destroy"), "is no input"),
+        (lambda _, entries: entries.update({"../outside.txt": b""}), "not a plain relative name"),
+        (lambda script, _: script["characters"].append("gone.glb"), "gone.glb is missing"),
+    ],
+)
+def test_a_damaged_replay_is_refused_with_its_name(short_replay, change, message):
+    with pytest.raises(SwordplayError, match=f"short.replay: .*{message}"):
+        load_replay(rewritten(short_replay, change))
+
+
+def test_a_truncated_replay_is_refused(short_replay):
+    short_replay.write_bytes(short_replay.read_bytes()[:-40])
+    with pytest.raises(SwordplayError, match="not a whole swordplay replay"):
+        load_replay(short_replay)
