@@ -1,11 +1,13 @@
 """Boxes and text over the game. Each frame says all that it shows; unchanged text is not set again."""
 
+from __future__ import annotations
+
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import panda3d.core as p3d
@@ -14,10 +16,11 @@ from PIL import ImageFont
 
 from swordplay.arena.sketch import Sketch
 
-Color: TypeAlias = Sequence[float]  # red, green, blue and opacity
+Color: TypeAlias = tuple[float, float, float, float]  # red, green, blue and opacity
 Align: TypeAlias = Literal["left", "centre", "right"]
 _Lettering: TypeAlias = tuple[str, Align, bool, float]  # text, alignment, whether it is large, wrapping width
 
+PLAIN = (1.0, 1.0, 1.0, 1.0)
 WHITE = (1.0, 0.98, 0.94, 1.0)
 GREY = (0.78, 0.8, 0.84, 1.0)
 GOLD = (1.0, 0.8, 0.3, 1.0)
@@ -31,11 +34,24 @@ LEAST_WIDTH, LEAST_HEIGHT = 1280.0, 720.0
 LINE = 1.3  # the height of a line, in text sizes
 
 _SMALL, _LARGE = 14, 48  # the sizes at which letters are rasterised
-_ALIGNMENTS = {"left": p3d.TextNode.A_left, "centre": p3d.TextNode.A_center, "right": p3d.TextNode.A_right}
+_ALIGNMENTS: dict[Align, Any] = {
+    "left": p3d.TextNode.A_left,
+    "centre": p3d.TextNode.A_center,
+    "right": p3d.TextNode.A_right,
+}
 
 
 def faded(color: Color, opacity: float) -> Color:
     return (*color[:3], opacity)
+
+
+@cache
+def tinted(text: str, color: Color) -> str:
+    """`text`, marked up to keep its own colour inside a longer text that is drawn `PLAIN`."""
+    properties, name = p3d.TextProperties(), f"swordplay {color}"
+    properties.set_text_color(color)
+    p3d.TextPropertiesManager.get_global_ptr().set_properties(name, properties)
+    return f"\1{name}\1{text}\2"
 
 
 class Canvas:
@@ -49,8 +65,8 @@ class Canvas:
         self._letters = self._root.attach_new_node("letters")
         self._letters.set_bin("fixed", 1)
         self._boxes: list[tuple[float, ...]] = []
-        self._shown: defaultdict[_Lettering, list[p3d.NodePath]] = defaultdict(list)
-        self._spare: defaultdict[_Lettering, list[p3d.NodePath]] = defaultdict(list)
+        self._shown: defaultdict[_Lettering, list[p3d.NodePath[p3d.TextNode]]] = defaultdict(list)
+        self._spare: defaultdict[_Lettering, list[p3d.NodePath[p3d.TextNode]]] = defaultdict(list)
         self._ruler = p3d.TextNode("ruler")
         self._window_size = (0, 0)
         self._fit()
@@ -77,7 +93,7 @@ class Canvas:
         lettering = (text, align, size > 1.3 * _SMALL, wrap / size)
         node = self._spare[lettering].pop() if self._spare[lettering] else self._letter(*lettering)
         self._shown[lettering].append(node)
-        node.set_pos_hpr_scale((round(x), 0, -round(y)), (0, 0, 0), size)
+        node.set_pos_hpr_scale((round(x), 0, -round(y)), (0, 0, 0), (size, size, size))
         node.set_color_scale(*color)
         return p3d.LVector2(node.node().get_width(), node.node().get_num_rows() * LINE) * size
 
@@ -107,7 +123,7 @@ class Canvas:
         self._spare, self._shown = self._shown, defaultdict(list)
         self._fit()
 
-    def _letter(self, text: str, align: Align, large: bool, wrap: float) -> p3d.NodePath:
+    def _letter(self, text: str, align: Align, large: bool, wrap: float) -> p3d.NodePath[p3d.TextNode]:
         node = p3d.TextNode("text")
         node.font, node.align = self._fonts[large], _ALIGNMENTS[align]
         if wrap:
@@ -123,7 +139,7 @@ class Canvas:
             pixels = min(across / LEAST_WIDTH, down / LEAST_HEIGHT)  # in a unit
             self.width, self.height = across / pixels, down / pixels
             self._root.set_pos_hpr_scale((-1, 0, 1), (0, 0, 0), (2 / self.width, 1, 2 / self.height))
-            self._fonts = _font(_SMALL * max(pixels, 0.5), outline=0.0), _font(_LARGE, outline=0.45)
+            self._fonts = _font(_SMALL * max(pixels, 0.5), outline=0.0), _font(_LARGE, outline=0.7)
             self._letters.node().remove_all_children()
             self._spare.clear()
 
@@ -135,7 +151,8 @@ def _font(pixels: float, outline: float) -> p3d.DynamicTextFont:
         path.write_bytes(ImageFont.load_default(_SMALL).font_bytes)  # type: ignore[union-attr]
         font = p3d.DynamicTextFont(p3d.Filename.from_os_specific(str(path)))
     font.pixels_per_unit, font.scale_factor, font.native_antialias = pixels, 1, True
-    font.line_height, font.page_size = LINE, (512, 512)
+    font.line_height = LINE
+    font.set_page_size(512, 512)
     font.minfilter = font.magfilter = p3d.SamplerState.FT_linear
     if outline:
         font.set_outline((0.05, 0.05, 0.08, 0.9), outline, 0.3)

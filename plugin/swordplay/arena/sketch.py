@@ -5,6 +5,7 @@ import panda3d.core as p3d
 from numpy.typing import ArrayLike
 
 from swordplay.core.arrays import Doubles2, Floats2
+from swordplay.core.checks import Position
 from swordplay.skin.parts import array_format, fill
 
 SHADOW_PASS = p3d.BitMask32.bit(1)  # `node.hide(SHADOW_PASS)` stops it casting a shadow
@@ -62,14 +63,14 @@ def unlit(node: p3d.NodePath) -> None:
     node.hide(SHADOW_PASS)
 
 
-def arc(centre: ArrayLike, radius: float, start: float, stop: float, sides: int = 24) -> Doubles2:
+def arc(centre: Position, radius: float, start: float, stop: float, sides: int = 24) -> Doubles2:
     """Level points from one heading to another, in degrees."""
     headings = np.radians(np.linspace(start, stop, sides + 1))
     offsets: Doubles2 = radius * np.column_stack([-np.sin(headings), np.cos(headings), np.zeros(sides + 1)])
-    return offsets + np.asarray(centre, np.float64)
+    return offsets + np.array([*centre])
 
 
-def circle(centre: ArrayLike, radius: float, sides: int = 24) -> Doubles2:
+def circle(centre: Position, radius: float, sides: int = 24) -> Doubles2:
     return arc(centre, radius, 0, 360, sides)
 
 

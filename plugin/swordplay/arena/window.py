@@ -105,17 +105,19 @@ def _open(base: ShowBase, pipe: p3d.GraphicsPipe, quality: Quality) -> bool:
     base.disable_mouse()
     # Otherwise a held Shift would turn "w" into "shift-w".
     base.mouseWatcherNode.set_modifier_buttons(p3d.ModifierButtons())
-    base.buttonThrowers[0].node().set_modifier_buttons(p3d.ModifierButtons())
+    base.buttonThrowers[0].node().set_modifier_buttons(p3d.ModifierButtons())  # type: ignore[attr-defined]
     return True
 
 
 def _renderer(pipe: p3d.GraphicsPipe) -> str:
     """Asked of a tiny buffer, since a window's samples cannot change once it is open."""
-    engine = p3d.GraphicsEngine(pipe)
+    engine = p3d.GraphicsEngine.get_global_ptr()
     size, flags = p3d.WindowProperties(size=(1, 1)), p3d.GraphicsPipe.BF_refuse_window
     probe = engine.make_output(pipe, "probe", 0, p3d.FrameBufferProperties(), size, flags)
-    name = "" if probe is None else probe.gsg.driver_renderer
-    engine.remove_all_windows()
+    if probe is None:
+        return ""
+    name = probe.gsg.driver_renderer
+    engine.remove_window(probe)
     return name
 
 

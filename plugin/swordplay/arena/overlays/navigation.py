@@ -1,0 +1,37 @@
+"""The navmesh, and the way that each fighter means to go."""
+
+import numpy as np
+
+from swordplay.arena.canvas import RED, WHITE
+from swordplay.arena.overlays.overlay import LIFT, Overlay
+from swordplay.arena.sketch import circle, unlit
+from swordplay.arena.view import View, team_color
+from swordplay.world.fighter import Fighter
+
+MOST_PATHS = 60
+
+
+class Navigation(Overlay):
+    title = "navmesh, paths"
+
+    _version = -1
+
+    def draw(self, view: View) -> None:
+        mesh = self._world.navmesh
+        if mesh is not None and mesh.version != self._version:
+            self._version = mesh.version
+            self._node.node().remove_all_children()
+            mesh.debug_node().reparent_to(self._node)
+            unlit(self._node)
+        fighters = self._world.fighters
+        for fighter in fighters if len(fighters) <= MOST_PATHS else (seen.fighter for seen in view.seen):
+            if fighter.alive and len(waypoints := fighter._mover.path):
+                self._draw_path(
+                    view, fighter, np.vstack([tuple(fighter.node.get_pos()), waypoints]) + 2 * np.array(LIFT)
+                )
+
+    def _draw_path(self, view: View, fighter: Fighter, points: np.ndarray) -> None:
+        view.sketch.path(points, team_color(self._world, fighter.team))
+        for corner in points[1:-1]:
+            view.sketch.path(circle(corner, 0.12, sides=4), WHITE)
+        view.sketch.path(circle(points[-1], 0.3, sides=12), RED if fighter._mover.fell_short else WHITE)

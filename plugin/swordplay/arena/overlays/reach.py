@@ -1,0 +1,45 @@
+"""Each body, the ground that its attacks cover, and the path of its blade from `min hit` to `hit`."""
+
+import numpy as np
+
+from swordplay.arena.canvas import GOLD, RED, WHITE, faded
+from swordplay.arena.overlays.overlay import LIFT, Overlay
+from swordplay.arena.sketch import arc, circle
+from swordplay.arena.trails import in_world
+from swordplay.arena.view import View, team_color
+from swordplay.world.fighter import Fighter
+
+AIM_LENGTH = 4.0  # metres
+
+
+class Reach(Overlay):
+    title = "reach, sweeps"
+
+    def draw(self, view: View) -> None:
+        for seen in view.seen:
+            self._draw_reach(view, seen.fighter)
+            self._draw_sweep(view, seen.fighter)
+
+    def _draw_reach(self, view: View, fighter: Fighter) -> None:
+        feet, heading = fighter.node.get_pos() + LIFT, fighter.node.get_h()
+        view.sketch.path(circle(feet, fighter.radius), WHITE)
+        if fighter._combatant.ranged:
+            cone, reach = 0.5, min(fighter.reach, AIM_LENGTH)
+        else:
+            cone, reach = self._world._combat.settings.cone, fighter.reach
+        near, far = (
+            arc(feet, fighter.radius + metres, heading - cone, heading + cone, sides=12)
+            for metres in (0, reach)
+        )
+        color = team_color(self._world, fighter.team)
+        view.sketch.ribbon(near, far, faded(color, 0.15), faded(color, 0.45))
+        view.sketch.path(np.vstack([near[:1], far, near[-1:]]), color)
+
+    def _draw_sweep(self, view: View, fighter: Fighter) -> None:
+        attack = fighter._combatant.controller.attack
+        if attack is not None and attack.move.delivery in ("blow", "sweep"):
+            blades = in_world(fighter, attack.move.blade_path)
+            color = RED if fighter.attack_state == "release" else GOLD
+            view.sketch.ribbon(blades[:, 0], blades[:, 1], faded(color, 0.1), faded(color, 0.3))
+            view.sketch.lines(blades, faded(color, 0.6))
+            view.sketch.path(blades[:, 1], color)

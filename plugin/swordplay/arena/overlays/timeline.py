@@ -1,0 +1,73 @@
+"""The clip that the followed fighter is playing, with its sections, markers and playhead."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+from swordplay.arena.canvas import BLUE, GOLD, GREY, PANEL, RED, TRACK, WHITE, Canvas, faded
+from swordplay.arena.overlays.overlay import Overlay
+from swordplay.arena.view import View
+from swordplay.assets.model import Clip
+from swordplay.world.fighter import Fighter
+
+LEFT, RIGHT, BOTTOM, HEIGHT = 16, 16, 134, 116  # it lies above the keys and the charge meter
+ROWS = 3  # of marker names
+_PADDING = 14
+
+
+class Timeline(Overlay):
+    title = "clip timeline"
+
+    def draw(self, view: View) -> None:
+        if view.subject is None or (playing := current_clip(view.subject)) is None:
+            return
+        canvas, (clip, time) = view.canvas, playing
+        top, right = canvas.height - BOTTOM - HEIGHT, canvas.width - RIGHT - _PADDING
+        left, track = LEFT + _PADDING, top + 32
+
+        def x_of(seconds: float) -> float:
+            return left + (right - left) * min(max(seconds / (clip.duration or 1.0), 0.0), 1.0)
+
+        canvas.box(LEFT, top, canvas.width - LEFT - RIGHT, HEIGHT, PANEL)
+        guessed = "  (guessed markers)" if clip.marker_source == "guess" and clip.markers else ""
+        canvas.text(clip.name + guessed, left, top + 21, GOLD)
+        canvas.text(f"{time:.2f} of {clip.duration:.2f} s", right, top + 21, GREY, align="right")
+        canvas.box(left, track, right - left, 14, TRACK)
+        if attack := view.subject._combatant.controller.attack:
+            timeline = attack.move.timeline
+            sections = (timeline.wind_up, timeline.release, timeline.follow_throughs[attack.size])
+            for section, color in zip(
+                sections[: 2 if attack.strength is None else 3], (GOLD, RED, BLUE), strict=False
+            ):
+                canvas.box(
+                    x_of(section.start),
+                    track,
+                    x_of(section.stop) - x_of(section.start),
+                    14,
+                    faded(color, 0.7),
+                )
+        _draw_markers(canvas, clip, x_of, track, right)
+        canvas.box(x_of(time) - 1.5, track - 6, 3, 26, WHITE)
+
+
+def current_clip(fighter: Fighter) -> tuple[Clip, float] | None:
+    """That of an attack, draw or sheathe, or else the heaviest in its graph; and the time on its clock."""
+    clips = fighter.character.rig.clips
+    if action := fighter._combatant.timeline:
+        return clips[action.clip], action.time
+    name, time, _ = max(fighter._performer.clips, key=lambda each: each[2], default=(None, 0.0, 0.0))
+    return None if name is None else (clips[name], time)
+
+
+def _draw_markers(
+    canvas: Canvas, clip: Clip, x_of: Callable[[float], float], track: float, right: float
+) -> None:
+    """Each name goes in the first row that has room for it."""
+    taken = [0.0] * ROWS  # how far to the right each row is filled
+    for time, together in groupby(clip.markers, key=lambda marker: marker.time):
+        x, text = x_of(time), ", ".join(marker.name for marker in together)
+        width = canvas.measure(text)
+        start = min(x + 4, right - width) if x + 4 + width < right else x - 4 - width
+        row = next((row for row, end in enumerate(taken) if end < min(start, x)), taken.index(min(taken)))
+        taken[row] = max(start + width, x) + 6
+        canvas.box(x, track, 1, 32 + 18 * row, faded(WHITE, 0.55))
+        canvas.text(text, start, track + 32 + 18 * row)

@@ -1,0 +1,93 @@
+"""The level as it is seen, with doors that open."""
+
+import numpy as np
+import panda3d.core as p3d
+
+from swordplay.arena.daylight import Daylight, Surface
+from swordplay.arena.sketch import SHADOW_PASS
+from swordplay.assets.model import Material, Mesh
+from swordplay.core import files
+from swordplay.core.arrays import Doubles3
+from swordplay.nav.storage import is_navmesh_file
+from swordplay.skin.levels import load_level_node
+from swordplay.skin.materials import Finish
+from swordplay.skin.parts import make_part
+from swordplay.skin.props import make_prop
+from swordplay.world.world import World
+
+DOOR_SECONDS = 0.4
+_GROUND = Material("ground", (0.42, 0.38, 0.3, 1.0))
+_FLAT_HALF, _FLAT_SQUARES = 300.0, 30  # metres; haze is worked out at the corners of each square
+
+
+class Scenery:
+    def __init__(self, render: p3d.NodePath, world: World, daylight: Daylight) -> None:
+        file = world.scene.level_file if world.scene else None
+        if file is None or is_navmesh_file(file):
+            self.node = _faceted(_triangles_of(world))
+        else:
+            self.node = load_level_node(file)
+            self.node.set_scale(world.scene.level_scale if world.scene else 1)
+        self.node.reparent_to(render)
+        built_in = file is not None and file.parent == files.content("models")
+        for part in self.node.find_all_matches("**/+GeomNode"):
+            daylight.shade(part, surface := _surface(part, built_in))
+            if surface == "WATER" or (built_in and part.name in ("ground", "scenery")):
+                part.hide(SHADOW_PASS)
+        self._world = world
+        self._doors = {name: _Door(node) for name in world.doors if (node := self._named(name))}
+        self.update(DOOR_SECONDS)
+
+    def update(self, dt: float) -> None:
+        for name, door in self._doors.items():
+            door.slide(dt / DOOR_SECONDS if self._world.doors[name] else -dt / DOOR_SECONDS)
+
+    def _named(self, name: str) -> p3d.NodePath | None:
+        return next((node for node in self.node.find_all_matches("**") if node.name == name), None)
+
+
+class _Door:
+    """It rises like a portcullis, which suits a door of any shape."""
+
+    def __init__(self, node: p3d.NodePath) -> None:
+        low, high = node.get_tight_bounds() or (p3d.LPoint3(), p3d.LPoint3())
+        self._node, self._shut, self._height = node, node.get_z(), high.z - low.z
+        self._openness = 0.0
+
+    def slide(self, by: float) -> None:
+        self._openness = share = min(max(self._openness + by, 0.0), 1.0)
+        self._node.set_z(self._shut + 0.85 * self._height * share * share * (3 - 2 * share))
+
+
+def _surface(part: p3d.NodePath, built_in: bool) -> Surface:
+    if len(part.find_all_textures()):
+        return "TEXTURED"
+    if "water" in part.name.casefold():
+        return "WATER"
+    return "PLAIN" if built_in else "CHECKERED"  # without a pattern, bare ground shows no movement
+
+
+def _triangles_of(world: World) -> Doubles3:
+    """(triangles, corners, 3) of a level that has no file to look at."""
+    mesh = world.navmesh
+    if mesh is None:
+        side = 2 * _FLAT_HALF / _FLAT_SQUARES
+        starts = np.arange(-_FLAT_HALF, _FLAT_HALF, side)
+        square = side * np.array([[(0, 0, 0), (1, 0, 0), (1, 1, 0)], [(0, 0, 0), (1, 1, 0), (0, 1, 0)]])
+        return np.concatenate([square + np.array([x, y, 0]) for x in starts for y in starts])
+    if mesh.geometry is not None:
+        return np.asarray(mesh.geometry.vertices[mesh.geometry.triangles], np.float64)
+    fans = [corners[[0, i, i + 1]] for corners in mesh.polygons() for i in range(1, len(corners) - 1)]
+    return np.array(fans).reshape(-1, 3, 3)
+
+
+def _faceted(triangles: Doubles3) -> p3d.NodePath:
+    corners = triangles.astype(np.float32)
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]).repeat(3, axis=0)
+    indices = np.arange(len(normals), dtype=np.int32).reshape(-1, 3)
+    part = make_part(
+        Mesh("level", 0, corners.reshape(-1, 3), normals, indices, _GROUND), np.eye(4, dtype="f")
+    )
+    level = p3d.NodePath("level")
+    level.attach_new_node(make_prop("level", [part], Finish(pbr=False, linear=False)))
+    return level

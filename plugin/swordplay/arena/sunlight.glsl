@@ -1,0 +1,100 @@
+// One sun with a shadow map, light from the sky and the ground, and haze. All but the shadow is worked out
+// for each vertex, which is what lets a software renderer keep up.
+// Both stages are here. Defined above: VERTEX, SOFT, TEXEL, and one of the surfaces.
+
+varying vec4 shaded;  // the colour out of the sun
+varying vec3 sunlit;  // what the sun adds
+varying vec4 in_shadow_map;
+#if defined(TEXTURED) || defined(WATER) || defined(CHECKERED)
+varying vec2 uv;
+#endif
+#ifdef TEXTURED
+varying vec3 haze;
+#endif
+
+uniform struct {
+    vec4 color;
+    vec4 position;
+    sampler2DShadow shadowMap;
+    mat4 shadowViewMatrix;
+} p3d_LightSource[1];
+
+#if VERTEX
+
+const vec3 SKY_LIGHT = vec3(0.60, 0.65, 0.77);
+const vec3 GROUND_LIGHT = vec3(0.52, 0.47, 0.45);
+const float RIM = 0.22;
+const float THICKEST_HAZE = 0.8;
+
+uniform mat4 p3d_ModelViewMatrix;
+uniform mat4 p3d_ProjectionMatrix;
+uniform mat4 p3d_ViewMatrixInverse;
+uniform mat3 p3d_NormalMatrix;
+uniform vec4 p3d_ColorScale;
+uniform vec4 horizon;  // its colour, and the metres at which haze hides most of a surface
+
+attribute vec4 p3d_Vertex;
+attribute vec3 p3d_Normal;
+attribute vec4 p3d_Color;
+attribute vec2 p3d_MultiTexCoord0;
+
+void main() {
+    vec4 position = p3d_ModelViewMatrix * p3d_Vertex;
+    vec3 normal = normalize(p3d_NormalMatrix * p3d_Normal);
+    vec4 color = p3d_Color * p3d_ColorScale;
+    float range = length(position.xyz) / horizon.a;
+    float hazy = THICKEST_HAZE * (1.0 - exp(-range * range));
+
+    float upward = (p3d_ViewMatrixInverse * vec4(normal, 0.0)).z;
+    vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * upward);
+    float sun = max(dot(normal, normalize(p3d_LightSource[0].position.xyz)), 0.0);
+    sunlit = color.rgb * p3d_LightSource[0].color.rgb * sqrt(sun) * (1.0 - hazy);
+#ifdef TEXTURED
+    float edge = 1.0 - abs(dot(normal, normalize(position.xyz)));
+    shaded = vec4(color.rgb * (ambient + RIM * edge * edge) * (1.0 - hazy), color.a);
+    haze = horizon.rgb * hazy;
+    uv = p3d_MultiTexCoord0;
+#else
+    shaded = vec4(mix(color.rgb * ambient, horizon.rgb, hazy), color.a);
+#endif
+#if defined(WATER) || defined(CHECKERED)
+    uv = (p3d_ViewMatrixInverse * position).xy;
+#endif
+
+    // Looking the shadow up a little off the surface keeps it from shadowing itself.
+    in_shadow_map = p3d_LightSource[0].shadowViewMatrix * vec4(position.xyz + 0.03 * normal, 1.0);
+    gl_Position = p3d_ProjectionMatrix * position;
+}
+
+#else
+
+uniform sampler2D p3d_Texture0;
+uniform float osg_FrameTime;
+
+float sunshine(vec2 offset) {
+    return shadow2D(p3d_LightSource[0].shadowMap, in_shadow_map.xyz + vec3(offset * TEXEL, 0.0)).r;
+}
+
+void main() {
+#if SOFT
+    float sun = 0.25 * (sunshine(vec2(-1.2, -0.4)) + sunshine(vec2(0.4, -1.2))
+                      + sunshine(vec2(1.2, 0.4)) + sunshine(vec2(-0.4, 1.2)));
+#else
+    float sun = sunshine(vec2(0.0));
+#endif
+    vec4 color = vec4(shaded.rgb + sun * sunlit, shaded.a);
+#if defined(TEXTURED)
+    color *= texture2D(p3d_Texture0, uv);
+    color.rgb += haze;
+#elif defined(WATER)
+    float wave = sin(2.3 * uv.x + 1.1 * osg_FrameTime + 1.4 * sin(1.7 * uv.y + 0.7 * osg_FrameTime))
+               + sin(2.9 * uv.y - 0.9 * osg_FrameTime + 1.4 * sin(1.3 * uv.x));
+    color += vec4(0.02 * wave + (0.06 + 0.12 * sun) * smoothstep(1.55, 1.75, wave));
+#elif defined(CHECKERED)
+    vec2 square = floor(0.5 * uv + 0.013);  // off the whole metres, where walls tend to stand
+    color.rgb *= 0.94 + 0.06 * mod(square.x + square.y, 2.0);
+#endif
+    gl_FragColor = color;
+}
+
+#endif

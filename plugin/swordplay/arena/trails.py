@@ -1,0 +1,86 @@
+"""The streak behind a swinging blade, and the arc that a shot will take.
+
+A trail is sampled from the clip and not from past frames, so it is as round at 20 frames a second as at 200.
+"""
+
+import math
+
+import numpy as np
+import panda3d.core as p3d
+
+from swordplay.arena.canvas import GOLD, WHITE
+from swordplay.arena.view import View
+from swordplay.combat.projectiles import GRAVITY
+from swordplay.core.arrays import Doubles, Doubles3
+from swordplay.world.fighter import Fighter
+
+TRAIL_SECONDS = 0.13
+TRAIL_SAMPLES = 14
+SLOWEST, FASTEST = 3.0, 9.0  # m/s of the tip, over which a trail appears
+HILT = 0.3  # of the blade, which leaves no trail
+FLIGHT_SECONDS, FLIGHT_SAMPLES = 2.0, 41
+
+
+def draw_trail(view: View, fighter: Fighter) -> None:
+    attack = fighter._combatant.controller.attack
+    if attack is None or (times := recent_clip_times(fighter, view.world.time - view.time)) is None:
+        return
+    blades = in_world(fighter, attack.move.blade.segments(times))
+    bases, tips = blades[:, 0], blades[:, 1]
+    speeds = np.linalg.norm(np.gradient(tips, axis=0), axis=1) * TRAIL_SAMPLES / TRAIL_SECONDS
+    opacity = np.linspace(0, 0.85, TRAIL_SAMPLES) * np.clip((speeds - SLOWEST) / (FASTEST - SLOWEST), 0, 1)
+    color = np.array(WHITE) + (np.array(GOLD) - WHITE) * (attack.strength or 0.0) ** 3
+    outer = np.column_stack([np.tile(color[:3], (TRAIL_SAMPLES, 1)), opacity])
+    view.sketch.ribbon(bases + (tips - bases) * HILT, tips, outer * (1, 1, 1, 0.05), outer)
+
+
+def recent_clip_times(fighter: Fighter, ago: float) -> Doubles | None:
+    """The clip's times over the last moments of a weapon's swing, oldest first, up to `ago` seconds back."""
+    controller = fighter._combatant.controller
+    attack, playhead = controller.attack, controller.playhead
+    if attack is None or attack.strength is None or playhead.section is None:
+        return None
+    timeline, start = attack.move.timeline, playhead.section.start
+    if attack.move.delivery in ("shot", "use") or timeline.automatic:
+        return None
+    times: Doubles = playhead.time - attack.weapon.speed * (
+        ago + np.linspace(TRAIL_SECONDS, 0, TRAIL_SAMPLES)
+    )
+    released = timeline.release_start(attack.charge)
+    if playhead.section is timeline.release:
+        return np.maximum(times, released)
+    if times[0] > start + TRAIL_SECONDS * attack.weapon.speed:
+        return None
+    # A follow-through may lie anywhere in the clip, so what came before it is the end of the release.
+    return np.where(times >= start, times, np.maximum(times - start + timeline.release.stop, released))
+
+
+def in_world(fighter: Fighter, points: Doubles3) -> Doubles3:
+    """Points of body space, placed as the fighter is drawn."""
+    matrix = np.array(fighter.node.get_mat(), np.float64)
+    return np.asarray(points @ matrix[:3, :3] + matrix[3, :3])
+
+
+def draw_aim(view: View, fighter: Fighter) -> None:
+    """Where a shot would fly if it were released now."""
+    if not (fighter.weapon.ranged and fighter.attack_state == "wind-up"):
+        return
+    speed = fighter._combatant.projectile_speed(max(fighter.charge, 0.0))
+    heading, pitch = math.radians(fighter.heading), math.radians(fighter.pitch)
+    aim = np.array(
+        [-math.sin(heading) * math.cos(pitch), math.cos(heading) * math.cos(pitch), math.sin(pitch)]
+    )
+    seconds = np.linspace(0, FLIGHT_SECONDS, FLIGHT_SAMPLES)[:, None]
+    start = fighter.node.get_pos() + p3d.LVector3(0, 0, 0.75 * fighter.height)
+    flight = np.array(start) + aim * speed * seconds - np.array([0, 0, GRAVITY / 2]) * seconds**2
+    mesh = view.world.navmesh
+    for index in range(1, FLIGHT_SAMPLES):
+        before, after = flight[index - 1], flight[index]
+        level = before[2] / (before[2] - after[2]) if after[2] < 0 <= before[2] else None
+        if (share := mesh.sight.cast(before, after) if mesh else level) is not None:
+            flight = np.vstack([flight[:index], before + (after - before) * share])
+            break
+    view.sketch.path(flight, (*WHITE[:3], 0.55))
+    if spot := view.canvas.project(p3d.LPoint3(*flight[-1])):
+        view.canvas.box(spot[0] - 8, spot[1] - 1, 16, 2, GOLD)
+        view.canvas.box(spot[0] - 1, spot[1] - 8, 2, 16, GOLD)
