@@ -4,6 +4,7 @@ import weakref
 
 import numpy as np
 import pytest
+from panda3d.core import AsyncTaskManager, PythonTask
 
 import swordplay
 from support.fights import dummy, gap, tasks, warrior, yard
@@ -69,6 +70,13 @@ def test_one_seed_gives_one_fight_whatever_else_the_process_does():
     assert log_of(world, 15, lambda: (other.step(0.1), world.update_poses())) == alone
     assert log_of(swordplay.load_scene("arena", seed=5), 15) != alone
     assert [event["time"] for event in alone] == sorted(event["time"] for event in alone)
+
+
+def test_a_fight_stepped_from_inside_a_panda3d_task_is_the_same():
+    logs, manager = [], AsyncTaskManager("game")
+    manager.add(PythonTask(lambda task: logs.append(log_of(swordplay.load_scene("battle"), 12))))
+    manager.poll()
+    assert logs == [log_of(swordplay.load_scene("battle"), 12)]
 
 
 def test_a_listener_may_spawn_and_remove_fighters(world):

@@ -2,9 +2,11 @@
 
 import weakref
 from collections.abc import Callable
+from itertools import count
+from operator import attrgetter
 from random import Random
 
-from panda3d.core import AsyncTaskManager, ClockObject, EventQueue, PythonTask
+from panda3d.core import AsyncTaskManager, ClockObject, EventQueue, PythonTask, Thread
 
 INTERVAL, JITTER = 0.25, 0.1  # seconds
 
@@ -22,6 +24,7 @@ class Reactions:
         self._clock.set_frame_time(0.0)
         self.manager = AsyncTaskManager(_MANAGER_NAME)
         self.manager.clock = self._clock
+        self._numbers = count()
         self._ticks: dict[int, Callable[[PythonTask], int]] = {}  # by task
         self._announced = False
 
@@ -38,7 +41,9 @@ class Reactions:
             return _AGAIN
 
         # The garbage collector cannot see through a C++ task, so a strong hold would keep the world for ever.
-        task = PythonTask(weakref.proxy(tick), "react")
+        number = next(self._numbers)
+        task = PythonTask(weakref.proxy(tick), f"react-{number}")  # removal searches all of one name
+        task.priority = -number  # tasks that wake together run in the order that they were started
         self._ticks[task.id] = tick
         task.set_delay(due - self._now)
         self.manager.add(task)
@@ -53,9 +58,25 @@ class Reactions:
     def run(self, now: float) -> None:
         self._now = now
         self._clock.set_frame_time(now)
-        self.manager.poll()  # a poll wakes the sleepers as it ends,
-        self.manager.poll()  # so it takes a second one to run them on time
+        if Thread.get_current_thread().get_current_task() is None:
+            self.manager.poll()  # a poll wakes the sleepers as it ends,
+            self.manager.poll()  # so it takes a second one to run them on time
+        else:
+            self._run_inside_another_task()
         self.withdraw_announcements()
+
+    def _run_inside_another_task(self) -> None:
+        """Panda3D will not run one task inside another. Its manager still wakes them, and we call them."""
+        manager = self.manager
+        if not manager.active_tasks:  # some are left awake when a reaction raises
+            manager.poll()
+        for task in sorted(manager.active_tasks, key=attrgetter("priority"), reverse=True):
+            if tick := self._ticks.get(task.id):
+                tick(task)
+            if task.id in self._ticks:
+                manager.remove(task)
+                manager.add(task)  # back to sleep, for its new delay
+                self._announced = True
 
     def withdraw_announcements(self) -> None:
         """Panda3D announces each task's start and end on its global queue, which only a ShowBase empties.

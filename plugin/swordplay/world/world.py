@@ -150,7 +150,10 @@ class World(Simulation):
 
     def update_poses(self) -> None:
         """Compute every fighter's pose. A window does this once a frame; the fight never needs it."""
-        self._pose()
+        if self.display:
+            self.display.draw(exactly=True)
+        else:
+            self._pose()
 
     @overload
     def on(self, kind: type[_Kind], callback: Callable[[_Kind], object]) -> Callable[[], None]: ...
