@@ -72,7 +72,8 @@ class Arena(DirectObject):
         window = cast(p3d.GraphicsWindow, base.win)
         self.shown = {"keys", *options.overlays}
         self._base, self._options = base, options
-        self._daylight, self._canvas, self._pointer = Daylight(base, quality), Canvas(base), Pointer(window)
+        self._daylight, self._pointer = Daylight(base, quality), Pointer(window)
+        self._tags, self._panels = Canvas(base), Canvas(base, layer=1)
         self._running, self._focused = True, False
         self._held: set[str] = set()
         self._notice, self._notice_ends = "", 0.0
@@ -136,7 +137,7 @@ class Arena(DirectObject):
         self._watcher = Watcher(world) if live else None
         self._report = Report(world)
         world.on(Event, self._report.add)
-        self.match = Match(self._base, world, self._daylight, self._canvas)
+        self.match = Match(self._base, world, self._daylight, self._tags, self._panels)
         self._bindings = keys.bindings(self)
         self._listen()
         if playing:
@@ -209,7 +210,7 @@ class Arena(DirectObject):
     def _draw(self, task: p3d.PythonTask) -> int:
         if not self._running:
             return task.DS_done
-        canvas, world = self._canvas, self.match.world
+        canvas, world = self._panels, self.match.world
         self.match.draw(self._base.clock.dt, self.shown)
         hud.draw_keys(canvas, self._bindings, "keys" in self.shown)
         if error := (self._watcher and self._watcher.error) or self._error:

@@ -7,14 +7,14 @@ import panda3d.core as p3d
 from swordplay.nav.sight import Sight
 
 FIELD_OF_VIEW = 46.0  # degrees, from top to bottom
-REST_PITCH = -15.0  # degrees; a fighter's aim is level when the camera looks down this much
+REST_PITCH = -16.0  # degrees; a fighter's aim is level when the camera looks down this much
 PITCH_LIMITS = (-70.0, 25.0)
 OVERHEAD_PITCH = -62.0
-CHASE_DISTANCE, OVERHEAD_DISTANCE = 2.9, 17.0  # heights of the fighter
+CHASE_DISTANCE, OVERHEAD_DISTANCE = 3.2, 17.0  # heights of the fighter
 ZOOM_LIMITS = (0.35, 6.0)
 SHOULDER = 0.3  # heights to the right, so that the fighter does not hide its enemy
 CLEARANCE = 0.3  # metres between the lens and a wall
-WATCHING_ANGLE = 38.0  # degrees round from behind, at which both sides of a duel can be seen
+WATCHING_ANGLE = 48.0  # degrees round from behind, at which both sides of a duel can be seen
 
 _RISING, _RETREATING, _TRAILING, _SETTLING = 9.0, 3.0, 1.6, 9.0  # rates of easing, per second
 

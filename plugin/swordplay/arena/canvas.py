@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, TypeAlias
@@ -57,13 +57,15 @@ def tinted(text: str, color: Color) -> str:
 class Canvas:
     """X runs right and Y down from the top left, in units that are pixels in a window of 1280 × 720."""
 
-    def __init__(self, base: ShowBase) -> None:
+    def __init__(self, base: ShowBase, layer: int = 0) -> None:
+        """All of a higher layer covers all of a lower one. Within one, text covers boxes."""
         self.width, self.height = LEAST_WIDTH, LEAST_HEIGHT
         self._base = base
         self._root = base.render2d.attach_new_node("canvas")
         self._sketch = Sketch(self._root, "boxes")
         self._letters = self._root.attach_new_node("letters")
-        self._letters.set_bin("fixed", 1)
+        self._sketch.node.set_bin("fixed", 2 * layer)
+        self._letters.set_bin("fixed", 2 * layer + 1)
         self._boxes: list[tuple[float, ...]] = []
         self._shown: defaultdict[_Lettering, list[p3d.NodePath[p3d.TextNode]]] = defaultdict(list)
         self._spare: defaultdict[_Lettering, list[p3d.NodePath[p3d.TextNode]]] = defaultdict(list)
@@ -144,6 +146,7 @@ class Canvas:
             self._spare.clear()
 
 
+@lru_cache(maxsize=2)
 def _font(pixels: float, outline: float) -> p3d.DynamicTextFont:
     """Aileron, which comes inside Pillow and is easier to read than Panda3D's own font."""
     with TemporaryDirectory() as folder:

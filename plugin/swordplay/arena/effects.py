@@ -142,9 +142,9 @@ def _draw_sparks(view: View, burst: _Burst, age: float) -> None:
 
 
 def _draw_number(view: View, number: _Number, share: float) -> None:
-    if spot := view.canvas.project(number.point):
+    if spot := view.tags.project(number.point):
         rise = 1 - (1 - share) ** 3
         size = number.size * (1 + 0.5 * max(0.0, 1 - 7 * share))  # it pops
         color = faded(number.color, min(1.0, 3 * (1 - share)))
         x, y = spot[0] + number.drift * rise, spot[1] - 20 - 70 * rise
-        view.canvas.text(number.text, x, y, color, size=size, align="centre")
+        view.tags.text(number.text, x, y, color, size=size, align="centre")

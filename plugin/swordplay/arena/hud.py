@@ -38,12 +38,14 @@ class Hud:
         if view.subject is not None:
             self._draw_status(view, view.subject)
             _draw_charge(view, view.subject)
+        if playing:
+            view.tags.box(view.tags.width / 2 - 2, view.tags.height / 2 - 2, 4, 4, faded(WHITE, 0.7))
         _draw_banner(view, standing, playing)
 
     def _draw_bar_above(self, view: View, seen: Seen) -> None:
         width = min(max(380 / seen.distance, 26), 70)
         box = (seen.x - width / 2, seen.y - 8 - width / 6, width, max(3, round(width / 11)))
-        self._draw_health(view.canvas, seen.fighter, box, team_color(view.world, seen.fighter.team))
+        self._draw_health(view.tags, seen.fighter, box, team_color(view.world, seen.fighter.team))
 
     def _draw_health(self, canvas: Canvas, fighter: Fighter, box: tuple[float, ...], color: Color) -> None:
         x, y, width, height = map(round, box)
@@ -52,7 +54,7 @@ class Hud:
         canvas.box(x, y, width * _health(fighter), height, color)
 
     def _draw_status(self, view: View, fighter: Fighter) -> None:
-        canvas, width = view.canvas, 290
+        canvas, width = view.panels, 290
         x, y = MARGIN + 14, MARGIN
         canvas.box(x - 14, y, width + 28, 72, PANEL)
         canvas.text(fighter.weapon.name.replace("-", " ").capitalize(), x, y + 29, size=22)
@@ -83,14 +85,16 @@ def draw_keys(canvas: Canvas, rows: list[list[Binding]], expanded: bool) -> None
 
 
 def draw_notice(canvas: Canvas, text: str, opacity: float) -> None:
-    canvas.text(text, canvas.width / 2, 92, faded(WHITE, opacity), size=20, align="centre", wrap=680)
+    canvas.text(
+        text, canvas.width / 2, canvas.height - 150, faded(WHITE, opacity), size=20, align="centre", wrap=680
+    )
 
 
 def draw_error(canvas: Canvas, error: str) -> None:
     lines = error.splitlines()
     if (hidden := len(lines) - MOST_ERROR_LINES) > 0:
         lines[MOST_ERROR_LINES:] = [f"and {hidden} more, which the terminal shows"]
-    x, y, width = canvas.width / 2 - 340, 110, 680
+    x, y, width = canvas.width / 2 - 340, 224, 680
     canvas.text("The last good values stay in use until this is mended", x + 16, y + 25, GOLD)
     size = canvas.text("\n".join(lines), x + 16, y + 49, wrap=width - 32)
     canvas.box(x, y, width, size.y + 46, (0.3, 0.04, 0.05, 0.92))
@@ -112,7 +116,7 @@ def _standing(view: View) -> Counter[str]:
 
 
 def _draw_score(view: View, standing: Counter[str]) -> None:
-    canvas, teams, width = view.canvas, list(standing.items())[:MOST_TEAMS], 104
+    canvas, teams, width = view.panels, list(standing.items())[:MOST_TEAMS], 104
     x = (canvas.width - width * len(teams)) / 2
     for team, count in teams:
         canvas.box(x + 1, MARGIN, width - 2, 36, PANEL)
@@ -126,7 +130,7 @@ def _draw_charge(view: View, fighter: Fighter) -> None:
     attack = fighter._combatant.controller.attack
     if attack is None or fighter.charge < 0:
         return
-    canvas, width = view.canvas, 220
+    canvas, width = view.panels, 220
     x, y = (canvas.width - width) / 2, canvas.height - 104
     color = GOLD if fighter.charge >= 1 else WHITE
     opacity = 1.0 if attack.strength is None else 0.6
@@ -138,12 +142,10 @@ def _draw_charge(view: View, fighter: Fighter) -> None:
 
 
 def _draw_banner(view: View, standing: Counter[str], playing: bool) -> None:
-    world, canvas, left = view.world, view.canvas, list(+standing)
+    world, canvas, left = view.world, view.panels, list(+standing)
     if world.paused or world.time_scale != 1:
         pace = "Paused" if world.paused else f"{world.time_scale:.0%} speed"
-        canvas.text(
-            f"{pace}  ·  {world.time:.2f} s", canvas.width / 2, 92 + 30, GOLD, size=20, align="centre"
-        )
+        canvas.text(f"{pace}  ·  {world.time:.2f} s", canvas.width / 2, 81, GOLD, size=20, align="centre")
         return
     if world.rules.respawn is not None:
         return
@@ -154,5 +156,5 @@ def _draw_banner(view: View, standing: Counter[str], playing: bool) -> None:
         hint = "N brings another enemy  ·  R restarts" if playing else "R restarts"
     else:
         return
-    canvas.text(title, canvas.width / 2, 160, color, size=54, align="centre")
-    canvas.text(hint, canvas.width / 2, 194, size=20, align="centre")
+    canvas.text(title, canvas.width / 2, 262, color, size=54, align="centre")
+    canvas.text(hint, canvas.width / 2, 296, size=20, align="centre")

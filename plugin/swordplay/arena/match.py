@@ -24,12 +24,14 @@ PERSON = 1.8  # metres: what the camera frames when there is nobody to follow
 
 
 class Match:
-    def __init__(self, base: ShowBase, world: World, daylight: Daylight, canvas: Canvas) -> None:
+    def __init__(
+        self, base: ShowBase, world: World, daylight: Daylight, tags: Canvas, panels: Canvas
+    ) -> None:
         self.world = world
         self.subject = subject = world.scene.player if world.scene else next(iter(world.fighters), None)
         self.camera = Camera(base.camera, subject.heading if subject else 0.0)
         self.player = None if subject is None or isinstance(world, Replay) else Player(subject, self.camera)
-        self._daylight, self._canvas = daylight, canvas
+        self._daylight, self._tags, self._panels = daylight, tags, panels
         self._root = base.render.attach_new_node("match")
         self._scenery = Scenery(self._root, world, daylight)
         self._sketch = Sketch(self._root, "effects")
@@ -49,8 +51,10 @@ class Match:
         """`dt` is in real seconds, and `shown` names the overlays."""
         centre = self._move_camera(dt)
         self._scenery.update(dt)
-        seen = fighters_in_sight(self.world, centre, self.camera, self._canvas)
-        view = View(self.world, self._display.time, self.subject, seen, self._sketch, self._canvas)
+        seen = fighters_in_sight(self.world, centre, self.camera, self._tags)
+        view = View(
+            self.world, self._display.time, self.subject, seen, self._sketch, self._tags, self._panels
+        )
         for each in seen:
             draw_trail(view, each.fighter)
         if self.subject and self.playing:
@@ -59,6 +63,7 @@ class Match:
         self._draw_overlays(view, shown)
         self._hud.draw(view, self.playing)
         self._sketch.flush()
+        self._tags.flush()
 
     def toggle_pause(self) -> None:
         self.world.paused = not self.world.paused

@@ -81,6 +81,6 @@ def draw_aim(view: View, fighter: Fighter) -> None:
             flight = np.vstack([flight[:index], before + (after - before) * share])
             break
     view.sketch.path(flight, (*WHITE[:3], 0.55))
-    if spot := view.canvas.project(p3d.LPoint3(*flight[-1])):
-        view.canvas.box(spot[0] - 8, spot[1] - 1, 16, 2, GOLD)
-        view.canvas.box(spot[0] - 1, spot[1] - 8, 2, 16, GOLD)
+    if spot := view.tags.project(p3d.LPoint3(*flight[-1])):
+        view.tags.box(spot[0] - 8, spot[1] - 1, 16, 2, GOLD)
+        view.tags.box(spot[0] - 1, spot[1] - 8, 2, 16, GOLD)

@@ -31,7 +31,8 @@ class View:
     subject: Fighter | None  # whom the camera follows
     seen: list[Seen]  # nearest the subject first
     sketch: Sketch
-    canvas: Canvas
+    tags: Canvas  # for what is tied to a place in the world
+    panels: Canvas  # over the tags
     labels: list[tuple[float, float, float, float]] = field(default_factory=list)  # left, top, right, bottom
 
 

@@ -28,7 +28,7 @@ class GraphStates(Overlay):
 
     def draw(self, view: View) -> None:
         for seen in view.seen[:MOST_LABELS]:
-            if feet := view.canvas.project(seen.fighter.node.get_pos()):
+            if feet := view.tags.project(seen.fighter.node.get_pos()):
                 rows = [
                     (name, BLUE) if weight > 0.995 else (f"{name} {weight:.0%}", GREY)
                     for name, weight in seen.fighter.states.items()
@@ -38,7 +38,7 @@ class GraphStates(Overlay):
 
 def _label(view: View, x: float, y: float, rows: list[tuple[str, Color]], above: bool) -> None:
     """A panel of centred rows at a point, moved up or down until it covers no other."""
-    canvas = view.canvas
+    canvas = view.tags
     width = max((canvas.measure(text) for text, _ in rows), default=0) + 12
     height = len(rows) * _ROW + 4
     left, top = x - width / 2, y - height if above else y

@@ -9,7 +9,7 @@ from swordplay.arena.view import View
 from swordplay.assets.model import Clip
 from swordplay.world.fighter import Fighter
 
-LEFT, RIGHT, BOTTOM, HEIGHT = 16, 16, 134, 116  # it lies above the keys and the charge meter
+LEFT, RIGHT, TOP, HEIGHT = 16, 324, 96, 112  # it leaves room for the timings
 ROWS = 3  # of marker names
 _PADDING = 14
 
@@ -20,8 +20,8 @@ class Timeline(Overlay):
     def draw(self, view: View) -> None:
         if view.subject is None or (playing := current_clip(view.subject)) is None:
             return
-        canvas, (clip, time) = view.canvas, playing
-        top, right = canvas.height - BOTTOM - HEIGHT, canvas.width - RIGHT - _PADDING
+        canvas, (clip, time) = view.panels, playing
+        top, right = TOP, canvas.width - RIGHT - _PADDING
         left, track = LEFT + _PADDING, top + 32
 
         def x_of(seconds: float) -> float:

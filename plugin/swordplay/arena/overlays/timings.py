@@ -41,9 +41,9 @@ class Timings(Overlay):
 
     def _draw_table(self, view: View) -> None:
         canvas, rows, x, y = (
-            view.canvas,
+            view.panels,
             sorted(self._milliseconds.items(), key=_rest_last),
-            view.canvas.width - 304,
+            view.panels.width - 304,
             38,
         )
         frame = sum(self._milliseconds.values())
