@@ -80,7 +80,7 @@ class Attack:
     # What each kind adds
 
     def swishes(self) -> bool:
-        return self.weapon.swish
+        return False
 
     def commit(self) -> None:
         """The attack is released."""
@@ -102,6 +102,9 @@ class Blow(Attack):
     """Melee that picks its victim on release and hits it at the strike key (ATK-12)."""
 
     _chosen: Combatant | Escape = NOBODY
+
+    def swishes(self) -> bool:
+        return self.weapon.swish or self.weapon.ranged  # a creature bites, whatever it is given
 
     def commit(self) -> None:
         self._chosen = victims.choose_victim(self.attacker, self.reach)
@@ -207,9 +210,6 @@ class Shooting(Attack):
 
 class ToolUse(Attack):
     """ATK-25."""
-
-    def swishes(self) -> bool:
-        return False
 
     def commit(self) -> None:
         attacker, combat = self.attacker, self.attacker.combat

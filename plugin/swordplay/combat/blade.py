@@ -1,5 +1,7 @@
 """Where the weapon is during a clip, sampled from the joints once and never from the pose on screen."""
 
+from functools import cache, partial
+
 import numpy as np
 
 from swordplay.anim.sampler import Sampler
@@ -21,16 +23,15 @@ class BladeTracker:
     def __init__(self, character: Character, sampler: Sampler, weapon: Weapon, kind: str, part: Part) -> None:
         self._sampler = sampler
         self._clip = part.keys.clip.name if part.keys.clip else None
-        blade = character.blade(kind, part.role)
-        self._node = blade.node
-        self._ends = np.ones((2, 4))  # base and tip, in the node's space
-        self._ends[:, :3] = blade.base, blade.tip
+        self._find_blade = cache(partial(character.blade, kind, part.role))  # it may study the whole clip
         holds_its_own = character.attachment_for(kind, weapon.name) is not None
         self._length = None if holds_its_own or kind == "fists" else weapon.length
 
     def segments(self, times: Doubles) -> Doubles3:
         """(times, base and tip, 3) metres."""
-        ends: Doubles3 = np.nan_to_num(self._ends @ self._sampler.matrices(self._clip, times)[:, self._node])
+        blade = self._find_blade()
+        in_node = np.array([(*blade.base, 1.0), (*blade.tip, 1.0)])
+        ends: Doubles3 = np.nan_to_num(in_node @ self._sampler.matrices(self._clip, times)[:, blade.node])
         base, tip = ends[:, 0, :3], ends[:, 1, :3]
         if self._length is not None:
             along = tip - base

@@ -28,7 +28,7 @@ SPARED_TEAM = cython.declare(cython.int, 20)  # negative for none
 SPARED_SLOT = cython.declare(cython.int, 21)  # a body that it has already passed; negative for none
 
 LEVEL = cython.declare(cython.int, -1)  # in place of a slot
-NEVER = cython.declare(cython.double, 2.0)  # in place of a share of a segment
+NEVER: cython.double = cython.declare(cython.double, 2.0)  # in place of a share of a segment
 
 
 def flight(

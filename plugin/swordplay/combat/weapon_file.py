@@ -178,18 +178,20 @@ def _overlaid(earlier: dict[str, _Fields], own: dict[str, _Fields]) -> dict[str,
 
 
 def _build(entries: dict[str, _Fields], faults: list[Fault]) -> dict[str, Weapon]:
-    weapons = {}
+    weapons: dict[str, Weapon] = {}
     for name, own in entries.items():
         at = ("weapons", name)
         try:
-            fields, orphan = _inherited(name, entries), False
+            fields = _inherited(name, entries)
         except SwordplayError as error:
             faults.append(((*at, "inherits"), str(error)))
-            fields, orphan = {key: value for key, value in own.items() if key != "inherits"}, True
+            fields = {key: value for key, value in own.items() if key != "inherits"}
         entry, refused = config.check(WeaponEntry, fields, at)
+        if "type" not in own and "inherits" not in own:
+            others = names.unknown("weapon", name, weapons)
+            faults.append(((*at, "type"), f"is missing; a new weapon needs one ({others})"))
         # A fault that was inherited is reported once, where it was written.
-        inherits = orphan or "inherits" in own
-        faults += [(key, why) for key, why in refused if key[2] in own or not inherits]
+        faults += [(key, why) for key, why in refused if key[2] in own]
         if entry is not None:
             weapons[name] = Weapon.model_construct(name=name, **dict(entry))
     return weapons

@@ -1,0 +1,1 @@
+"""What `swordplay weapons` measures, and its picture."""

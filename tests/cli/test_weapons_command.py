@@ -1,0 +1,91 @@
+"""`swordplay weapons`."""
+
+import json
+
+import pytest
+from PIL import Image
+from pytest import approx
+
+from support.combat import SWORD, actor, built_in, swordsman
+from swordplay.cli import main
+from swordplay.cli.balance import duels
+from swordplay.cli.balance.frame_data import measure
+from swordplay.combat.weapon_file import load_weapons
+
+
+def test_frame_data_is_what_the_keys_and_the_speed_make_it():
+    table = load_weapons({"test": SWORD | {"speed": 2}})
+    chop, _, thrust = measure(swordsman(), table, ["test"])
+    assert chop.full == approx((0.3, 0.45, 0.6, 20))
+    assert chop.tap == approx((0.1, 0.15, 0.2, 10))
+    assert (chop.recovery, chop.reach, thrust.full.damage) == approx((0.15, 1, 2))
+    assert (chop.damage_rate, chop.time_to_kill) == approx((50, 9 * 0.2 + 0.15))  # taps do better
+
+
+def test_a_swept_blades_reach_is_where_it_stops_hitting():
+    table = load_weapons(
+        {name: SWORD | {"swept": True, "length": length} for name, length in [("a", 1), ("b", 2)]}
+    )
+    rows = list(measure(built_in("soldier"), table, ["a", "b"]))
+    assert rows[5].reach - rows[2].reach == approx(1, abs=0.1)
+
+
+@pytest.mark.filterwarnings("ignore:.*no attack clip")
+def test_a_character_that_cannot_strike_never_kills():
+    (row,) = measure(actor({}), load_weapons(), ["bow"])
+    assert (row.full.hit, row.damage_rate, row.time_to_kill) == (None, 0, float("inf"))
+
+
+def test_it_prints_every_weapon_of_a_file(tmp_path, capsys):
+    (tmp_path / "mine.toml").write_text("[weapons.'[red] club']\ninherits = 'mace'\nchop = [1, 77]")
+    assert main(["weapons", str(tmp_path / "mine.toml")]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert any(line.startswith("[red] club") and "77.0" in line for line in lines)
+    assert all(any(line.startswith(name) for line in lines) for name in load_weapons())
+
+
+def test_duels_favour_the_better_weapon_and_are_plotted(tmp_path, capsys):
+    (tmp_path / "mine.toml").write_text("weapons.axe = {chop = 200, slash = 200, thrust = 200}")
+    options = [
+        "--only",
+        "fists",
+        "Axe",
+        "lockpick",
+        "--duels",
+        "4",
+        "--json",
+        "--plot",
+        str(tmp_path / "plot.png"),
+    ]
+    assert main(["weapons", str(tmp_path / "mine.toml"), *options]) == 0
+    assert json.loads(capsys.readouterr().out)["win_rates"] == {"fists": {"axe": 0}, "axe": {"fists": 1}}
+    with Image.open(tmp_path / "plot.png") as picture:
+        assert {(232, 176, 74), (84, 148, 214)} <= {color for _, color in picture.getcolors(100_000)}
+
+
+def test_duels_do_not_depend_on_the_number_of_cores(monkeypatch):
+    table = load_weapons({"axe": {"chop": 60}, "mace": {"chop": 60}}).as_mapping()
+    monkeypatch.setattr(duels, "_PER_WORLD", 5)
+    results, done = [], []
+    for cores in (1, 2):
+        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        results.append(duels.win_rates("soldier", table, ["axe", "mace"], 10, 1, done.append))
+    assert results[0] == results[1]
+    assert 0 < results[0]["axe"]["mace"] < 1
+    assert sum(done) == 20
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--only", "ax"], "did you mean 'axe'"),
+        (["--duels", "0"], "--duels must be at least 1"),
+        (["--duels", "1000000000"], "the limit is"),
+        (["--duels", "1", "--only", "axe"], "at least two weapons"),
+        (["--plot", "plot.docx"], "plot.docx: a plot's name must end in"),
+        (["gone.toml"], "gone.toml: no such file"),
+    ],
+)
+def test_bad_input_exits_with_2(options, message, capsys):
+    assert main(["weapons", *options]) == 2
+    assert message in capsys.readouterr().err
