@@ -8,6 +8,8 @@ from swordplay.core.bodies import Bodies
 from swordplay.core.clock import Clock
 from swordplay.motion.settings import MotionSettings
 from swordplay.motion.system import Motion
+from swordplay.nav.baking.api import bake
+from swordplay.nav.geometry import BUILT_IN_AREAS, Geometry
 
 TICK = 1 / 60
 
@@ -101,10 +103,15 @@ def floor(west, south, east, north, level=0.0):
     return box(west, south, east, north, level - 0.2, level)
 
 
-def baked(*boxes):
-    from swordplay.nav.baking.api import bake
-
-    return bake(level_of(*boxes), radius=0.4, height=1.8, climb=0.4, cell=0.2, workers=1)
+def baked(*boxes, water=None, **settings):
+    """`water` is a box that it fills."""
+    vertices, triangles = level_of(*boxes, *[water] * bool(water))
+    if water:
+        triangles = np.vstack([triangles[: -len(_TRIANGLES)], triangles[-2:]])  # only its top
+    areas = np.zeros(len(triangles), np.uint8)
+    areas[len(boxes) * len(_TRIANGLES) :] = BUILT_IN_AREAS.index("water")
+    geometry = Geometry(vertices, triangles.astype(np.int32), areas, np.zeros(len(areas), np.int32))
+    return bake(geometry, radius=0.4, height=1.8, climb=0.4, cell=0.2, workers=1, **settings)
 
 
 def level_of(*boxes):

@@ -226,7 +226,8 @@ class Mover:
             self.terrain.carry(self.walker)
         if self.pilot.crossing:
             return
-        self.walker.place(*self._position(), ANYWHERE)
+        loaded = self.terrain is None or self.terrain.covers(self.walker.x, self.walker.y)
+        self.walker.place(*self._position(), ANYWHERE if loaded else self.walker.radius)
         self._motion.show_place(self.walker)
         leg = self._current_leg()
         unfinished = self.pilot.fell_short or (leg is not None and leg.ending is not Ending.DESTINATION)

@@ -1,5 +1,6 @@
 """One navmesh as the movers on it see it."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -39,6 +40,11 @@ class Terrain:
         paces = [self._pace_in(area) for area in names]
         self.area_paces = np.array(paces if any(paces) else [1.0] * len(paces))
         self.costs = self.mesh.costs(dict(zip(names, paces, strict=True)))
+
+    def covers(self, x: float, y: float) -> bool:
+        """Whether a place is within the mesh's focus. Beyond it, missing ground may only be unloaded."""
+        focus = self.mesh.alterations.focus
+        return focus is None or math.hypot(x - focus.x, y - focus.y) <= focus.radius
 
     def carry(self, walker: Walker) -> None:
         """Hand a walker the current surface, or a flier the level's triangles."""
