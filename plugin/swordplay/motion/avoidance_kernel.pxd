@@ -3,6 +3,7 @@ from libc.math cimport INFINITY, cos, fabs, floor, sin, sqrt
 
 from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2
 from swordplay.core.grid_kernel cimport Grid
+from swordplay.motion.traffic_kernel cimport Traffic
 from swordplay.motion.walker_kernel cimport Walker
 
 cdef enum:
@@ -15,6 +16,7 @@ cdef enum:
 cdef class Avoidance:
     cdef list walkers
     cdef Ints2 neighbours
+    cdef Traffic traffic
     cdef Ints found
     cdef Doubles gaps
     cdef Doubles2 threats

@@ -15,6 +15,7 @@ if not cython.compiled:
     from math import cos, fabs, floor, sin, sqrt
 
     from swordplay.core.grid_kernel import Grid
+    from swordplay.motion.traffic_kernel import Traffic
     from swordplay.motion.walker_kernel import Walker
 
     MOST_NEIGHBOURS = 12
@@ -43,6 +44,7 @@ class Avoidance:
         self.margin = margin  # metres at which bodies aim to pass
         self.largest_radius = 0.0
         self.neighbours = np.zeros((len(walkers), MOST_NEIGHBOURS), np.int32)  # slots, nearest first
+        self.traffic = Traffic(walkers, self.neighbours)
         self.found = np.zeros(len(walkers), np.int32)
         self.gaps = np.zeros(MOST_NEIGHBOURS)  # metres, for the walker in hand
         self.threats = np.zeros((MOST_NEIGHBOURS, THREAT_COLUMNS))  # likewise; see `list_threats`
@@ -58,6 +60,10 @@ class Avoidance:
         walker.look_at = (floor(now / BEAT - phase + 1e-3) + 1 + phase - 1e-4) * BEAT
         walker.drift = 0.0
         self.gather(walker, grid)
+        if not walker.commutes:
+            walker.right_of_way = walker.pressure = 0.0
+        elif self.traffic.direct(walker, now):
+            return
         if walker.avoids:
             self.list_threats(walker)
             walker.swerve_goal = self.choose_swerve(walker) if self.threat_count else 0.0
@@ -103,7 +109,7 @@ class Avoidance:
         self.oncoming = 0.0
         for index in range(walker.neighbours):
             other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
-            if other.slot == walker.opponent or walker.shares_destination(other):
+            if other.slot in (walker.opponent, walker.quarry) or walker.shares_destination(other):
                 continue
             east, north = other.x - walker.x, other.y - walker.y
             ahead = east * walker.way_x + north * walker.way_y

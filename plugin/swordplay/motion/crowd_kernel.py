@@ -171,7 +171,7 @@ class Crowd:
         if pilot.order != TRAVEL or not pilot.route.on_last_leg():
             return
         if walker.shares_destination(other):
-            if walker.impatience >= LONGEST_PUSH or pilot.distance < self.group_radius(walker):
+            if pilot.watch.stalled >= LONGEST_PUSH or pilot.distance < self.group_radius(walker):
                 pilot.news = JOINED if pilot.ends_at_goal else AT_END
         elif other.firm:
             off_goal = sqrt((other.x - pilot.goal_x) ** 2 + (other.y - pilot.goal_y) ** 2)

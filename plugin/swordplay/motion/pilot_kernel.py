@@ -66,6 +66,7 @@ class Pilot:
         self.planned = self.in_view = self.settled = self.wants_path = self.fell_short = False
         self.bearing_rest = self.review_in = 0.0
         self.walker.arrived = self.returning = False
+        self.walker.quarry = -1
         self.walker.bound_x, self.walker.impatience = 1e9, 0.0
         self.route.clear()
         self.watch.reset()
@@ -100,6 +101,7 @@ class Pilot:
     ) -> None:
         if target != self.target:
             self.begin(CHASE)
+        self.walker.quarry = target
         self.target, self.gap, self.has_bearing, self.bearing = target, gap, has_bearing, bearing
         self.tolerance, self.effort = 0.0, 1.0
 
@@ -222,6 +224,9 @@ class Pilot:
             self.walker.way_x, self.walker.way_y = east / along, north / along
             self.walker.pace, self.walker.corner_distance, self.walker.avoids = rate * along, along, True
             self.walker.horizon = min(self.time_to_arrival(dt), LONGEST_HORIZON)
+            if self.walker.opponent < 0 and (along > 1.5 or not self.route.on_last_leg()):
+                self.walker.commutes = True
+                self.route.set_course()
 
     def time_to_arrival(self, dt: cython.double) -> cython.double:
         if self.order < TRAVEL or self.walker.max_speed == 0:
@@ -286,7 +291,8 @@ class Pilot:
         else:
             self.settled = error < (0.1 if error > excess else 0.0) and excess <= 0 and receding < 0.3
         if not self.settled:
-            self.head_for(min((max(error, 0.0) + 0.08) / 0.12 + receding, self.walker.top_speed()), dt)
+            pace = max((error + 0.08) / 0.12 + receding, 0.3)
+            self.head_for(min(pace, self.walker.top_speed()), dt)
         if self.settled or (error < 1.0 and self.watch.sidesteps):
             self.walker.faces, self.walker.facing = True, heading_of(east, north)
 
@@ -308,7 +314,7 @@ class Pilot:
     def sidle(self, dt: cython.double) -> None:
         """Swap the wanted direction for the evasion's."""
         self.watch.evading = self.watch.evading - dt if self.watch.evading > dt + 1e-9 else 0.0
-        if not self.steering:
+        if not self.steering or self.walker.pressure > 0:
             return
         east, north = self.walker.way_x, self.walker.way_y
         self.walker.way_x = self.watch.forward * east + self.watch.right * north
@@ -361,6 +367,8 @@ class Pilot:
             self.walker.advanced_at = max(self.walker.advanced_at, self.walker.queued_at)
             self.walker.impatience = min(self.walker.impatience + dt, 2.0)
         if self.watch.is_stuck(progress, threshold, now - self.walker.queued_at < QUEUE_PATIENCE, dt):
+            if self.walker.pressure > 0:  # backing away for others is no reason to give up
+                self.watch.futile = 0
             self.watch.evade()
             self.news = BLOCKED if self.watch.futile > MOST_EVASIONS and self.order == TRAVEL else STUCK
             self.doubted = not self.route.sees(self.route.aim)

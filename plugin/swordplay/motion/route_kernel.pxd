@@ -26,6 +26,7 @@ cdef class Route:
     cdef bint on_last_leg(self) noexcept nogil
     cdef double tolerance(self, double dt) noexcept nogil
     cdef void follow(self, double dt) noexcept nogil
+    cdef void set_course(self) noexcept nogil
     cdef bint repair(self) noexcept nogil
 
 

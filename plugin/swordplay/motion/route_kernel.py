@@ -15,6 +15,7 @@ if not cython.compiled:
 
 BERTH = cython.declare(cython.double, 0.12)  # metres by which corners are given room
 ASTRAY = cython.declare(cython.double, 0.15)  # metres off the line at which the way is checked
+LOOKAHEAD = cython.declare(cython.double, 4.0)  # metres
 STUCK_AFTER = cython.declare(cython.double, 1.5)  # seconds
 EVASION = cython.declare(cython.double, 1.0)  # seconds
 WORTHWHILE = cython.declare(cython.double, 0.25)  # metres that an evasion must win
@@ -136,6 +137,23 @@ class Route:
             self.distance_to(self.aim) <= max(self.walker.max_speed * dt, 0.03) or self.sees(self.aim + 1)
         ):
             self.aim_at(self.aim + 1)
+
+    def set_course(self) -> None:
+        """Point the walker's course at the place a few metres along the route, which smooths its corners."""
+        x, y, left = self.walker.x, self.walker.y, LOOKAHEAD
+        index: cython.int
+        for index in range(self.aim, self.count):
+            east, north = self.points[index, X] - x, self.points[index, Y] - y
+            length = sqrt(east * east + north * north)
+            share = left / length if length > left else 1.0
+            x, y, left = x + share * east, y + share * north, left - length
+            if left <= 0:
+                break
+        length = sqrt((x - self.walker.x) ** 2 + (y - self.walker.y) ** 2) + 1e-9
+        self.walker.course_x, self.walker.course_y = (
+            (x - self.walker.x) / length,
+            (y - self.walker.y) / length,
+        )
 
     def repair(self) -> cython.bint:
         """For a walker that was pushed off its line: cut a corner if it can. False if it has lost the way."""

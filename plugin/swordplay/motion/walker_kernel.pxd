@@ -18,11 +18,11 @@ cdef class Walker:
     cdef readonly double x, y, z
     cdef readonly double radius, height
     cdef double velocity_x, velocity_y, way_x, way_y, pace, plan_x, plan_y, advanced_at
-    cdef bint solid, avoids, firm, restless, arrived, held
+    cdef bint solid, avoids, firm, restless, arrived, held, commutes
     cdef readonly int slot
     cdef public int opponent, blocker
-    cdef int neighbours, close
-    cdef double bound_x, bound_y
+    cdef int quarry, neighbours, close
+    cdef double bound_x, bound_y, course_x, course_y, stream_at, right_of_way, pressure
 
     cdef double swerve, swerve_goal, horizon, look_at, look_reach, queued_at, drift, impatience, lean, lean_goal
     cdef double go_x, go_y, go_z, rise, from_x, from_y, from_z, last_x, last_y

@@ -76,7 +76,7 @@ class Walker:
         self.shown_right = self.shown_forward = 0.0  # the same, steadied, for the feet
 
         self.avoids = self.firm = self.restless = False  # see avoidance_kernel
-        self.opponent = self.blocker = -1  # slots
+        self.opponent = self.quarry = self.blocker = -1  # slots: whom it fights, chases and is held up by
         self.arrived = False  # whether it stands where a trip ended
         self.bound_x = self.bound_y = 0.0  # the destination of that trip, or of the present one
         self.held = False  # whether it gave way this tick
@@ -84,10 +84,17 @@ class Walker:
         self.lean = self.lean_goal = 0.0  # see `steady_heading`
         self.neighbours = self.close = 0
         self.plan_x = self.plan_y = 0.0  # m/s: `way` and `pace` after swerving
-        self.swerve = self.swerve_goal = 0.0  # the tangent of half the angle to the left, which saves trigonometry
+        self.swerve = self.swerve_goal = (
+            0.0  # the tangent of half the angle to the left, which saves trigonometry
+        )
         self.horizon = 0.0  # seconds
         self.look_at = self.look_reach = self.drift = 0.0
         self.advanced_at = self.queued_at = -1e9
+
+        self.commutes = False  # whether it follows a route, and so the rules of traffic_kernel
+        self.course_x = self.course_y = 0.0  # the unit direction of the next few metres of that route
+        self.stream_at = -1e9  # when somebody last met a stream coming the other way
+        self.right_of_way = self.pressure = 0.0  # its own, and that of whomever it backs away from
 
     def set_ground(self, surface: Surface, area_paces: Doubles, barred: AreaMask, slow: AreaMask) -> None:
         """Take a new surface. The walker has no footing until it is placed again."""
@@ -220,7 +227,7 @@ class Walker:
     def rest(self) -> None:
         """Want nothing, until the pilot says otherwise."""
         self.way_x = self.way_y = self.pace = self.rise = 0.0
-        self.avoids = self.faces = self.pivoting = False
+        self.avoids = self.commutes = self.faces = self.pivoting = False
 
     def turn(self, heading: cython.double, dt: cython.double) -> None:
         error = wrapped(heading - self.heading)

@@ -1,0 +1,16 @@
+cimport cython
+from libc.math cimport fabs, sqrt
+
+from swordplay.core.arrays cimport Ints2
+from swordplay.motion.walker_kernel cimport Walker
+
+
+@cython.final
+cdef class Traffic:
+    cdef list walkers
+    cdef Ints2 neighbours
+
+    cdef bint direct(self, Walker walker, double now) noexcept
+    cdef void listen(self, Walker walker, double now) noexcept
+    cdef double find_lane(self, Walker walker) noexcept nogil
+    cdef double feel_pressure(self, Walker walker) noexcept
