@@ -28,9 +28,7 @@ class Funnel:
         self.corridor = np.zeros(room, np.int32)  # the edges that a leg leaves its polygons by
         self.draft = np.zeros(room, np.int32)  # the next corridor
         self.detour = np.zeros(room, np.int32)
-        self.corners = np.zeros(
-            (room, 2), np.int32
-        )  # (corners, PORTAL SIDE): a place in `corridor`, and its end
+        self.corners = np.zeros((room, 2), np.int32)  # (corners, PORTAL SIDE) ends of the corridor's portals
         self.points = points  # (points, 3) the whole path so far
         self.size = self.draft_size = self.corner_count = self.point_count = 0
 

@@ -33,6 +33,7 @@ cdef class Planner:
     cdef Search search
     cdef Funnel funnel
     cdef object points
+    cdef list slices
     cdef Ints2 link_ends
     cdef list kinds
     cdef dict known_islands
@@ -45,4 +46,5 @@ cdef class Planner:
         self, double x, double y, double z, double goal_x, double goal_y, double goal_z,
         double max_range, double margin, bint complete,
     )
+    cdef object copy_points(self, int count)
     cdef tuple straighten(self, int steps, double x, double y, double z)

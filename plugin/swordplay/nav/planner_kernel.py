@@ -1,5 +1,7 @@
 """A whole path query: snapping the ends, settling where the path can end, searching and straightening."""
 
+from typing import Any
+
 import cython
 import numpy as np
 
@@ -32,9 +34,7 @@ class Islands:
         self.next_link = np.full(link_ends.shape[0], -1, np.int32)
         self.link_island = np.full(link_ends.shape[0], -1, np.int32)  # (links,) where each lands
         self.reached = np.zeros(self.count, np.int32)  # the islands that the first of them leads to
-        self.origins = np.full(
-            self.count, -1, np.int32
-        )  # (islands,) that first island, for those in `reached`
+        self.origins = np.full(self.count, -1, np.int32)  # (islands,) that first one, for those reached
         self.reached_count = 0
         link: cython.int
         for link in range(link_ends.shape[0]):
@@ -135,6 +135,7 @@ class Planner:
         self.surface = surface
         self.search = Search(surface, links, link_ends)
         self.points = np.empty((3 * (self.search.route.shape[0] + 8), 3))
+        self.slices: list[Any] = []  # the first 0, 1, 2... rows of `points`
         self.funnel = Funnel(surface, self.search.costs, self.points)
         self.link_ends = link_ends
         self.kinds = kinds  # (links,)
@@ -193,7 +194,7 @@ class Planner:
         self.search.aim(surface.x, surface.y, surface.z)
         first: cython.int = surface.locate(x, y, z, self.reach, self.rise, barred)
         if first < 0:
-            return Path(np.empty((0, 3)), "failed", outcomes.START_OFF_MESH, goal, (), 0)
+            return Path(self.copy_points(0), "failed", outcomes.START_OFF_MESH, goal, (), 0)
         x, y, z = surface.x, surface.y, surface.z
 
         status: outcomes.Status = "complete"
@@ -201,7 +202,7 @@ class Planner:
         if last < 0 or not self.islands.connected(first, last):
             status, reason = "partial", outcomes.GOAL_OFF_MESH if last < 0 else outcomes.GOAL_CUT_OFF
             if complete:
-                return Path(np.empty((0, 3)), "failed", reason, goal, (), 0)
+                return Path(self.copy_points(0), "failed", reason, goal, (), 0)
         distance: cython.double = sqrt((goal_x - x) ** 2 + (goal_y - y) ** 2)
         if distance > max_range:
             status, reason = "range-limited", outcomes.GOAL_OUT_OF_RANGE
@@ -216,9 +217,13 @@ class Planner:
             self.search.aim(surface.x, surface.y, surface.z)
 
         links = self.straighten(self.search.run(first, x, y, z, last), x, y, z)
-        return Path(
-            self.points[: self.funnel.point_count].copy(), status, reason, goal, links, self.search.work
-        )
+        return Path(self.copy_points(self.funnel.point_count), status, reason, goal, links, self.search.work)
+
+    def copy_points(self, count: cython.int) -> Any:
+        """Slicing would take as long as copying, so the slices are kept."""
+        while len(self.slices) <= count:
+            self.slices.append(self.points[: len(self.slices)])
+        return self.slices[count].copy()
 
     def straighten(
         self, steps: cython.int, x: cython.double, y: cython.double, z: cython.double

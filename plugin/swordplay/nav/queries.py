@@ -39,7 +39,7 @@ class Queries:
 
     @property
     def polygon_count(self) -> int:
-        return self.surface.count
+        return int(self.surface.count)
 
     @property
     def area(self) -> float:
@@ -71,7 +71,7 @@ class Queries:
         *,
         max_range: float | None = None,
         speeds: Speeds = None,
-        goal_margin: float = 0,
+        goal_margin: float | None = None,
         complete: bool = False,
     ) -> Path:
         """The cheapest path, or else one to the reachable ground nearest the goal.
@@ -79,8 +79,9 @@ class Queries:
         A goal beyond `max_range` metres gives a path to the edge of that circle. `goal_margin` widens
         the search for ground near the goal. With `complete`, an unreachable goal fails instead.
         """
-        x, y, z = point(start, "start")
-        goal_x, goal_y, goal_z = point(goal, "goal")
+        # Unpacking an array one number at a time would take longer than a short search.
+        x, y, z = point(start.tolist() if isinstance(start, np.ndarray) else start, "start")
+        goal_x, goal_y, goal_z = point(goal.tolist() if isinstance(goal, np.ndarray) else goal, "goal")
         limit, margin = _limits(max_range, goal_margin)
         return self._planner_for(speeds).plan(x, y, z, goal_x, goal_y, goal_z, limit, margin, complete)
 
@@ -91,7 +92,7 @@ class Queries:
         *,
         max_range: float | None = None,
         speeds: Speeds = None,
-        goal_margin: float = 0,
+        goal_margin: float | None = None,
         complete: bool = False,
     ) -> list[Path]:
         """`find_path` for each pair of rows. One start or one goal serves all the others."""
@@ -209,9 +210,10 @@ class Queries:
         return self.surface.x, self.surface.y, self.surface.z
 
 
-def _limits(max_range: float | None, goal_margin: float) -> tuple[float, float]:
-    limit = math.inf if max_range is None or max_range == math.inf else number(max_range, "max_range", 0)
-    return limit, number(goal_margin, "goal_margin", 0) if goal_margin != 0 else 0.0
+def _limits(max_range: float | None, goal_margin: float | None) -> tuple[float, float]:
+    unlimited = max_range is None or (isinstance(max_range, float) and max_range == math.inf)
+    limit = math.inf if unlimited else number(max_range, "max_range", 0)
+    return limit, 0.0 if goal_margin is None else number(goal_margin, "goal_margin", 0)
 
 
 def _points(value: ArrayLike, what: str) -> Doubles2:

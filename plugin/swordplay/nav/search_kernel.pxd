@@ -2,6 +2,7 @@ cimport cython
 from libc.math cimport fabs, sqrt
 
 from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2
+from swordplay.nav.dead_end_kernel cimport COUNT_BEYOND, FIRST_BEYOND, WRAP, DeadEnds
 from swordplay.nav.stitch_kernel cimport END_X, END_Y, END_Z, NEIGHBOUR, TWIN, X, Y, Z
 from swordplay.nav.surface_kernel cimport Surface
 
@@ -10,7 +11,7 @@ cdef enum:
 cdef enum:
     VISIT, PLACE, PARENT, EXIT
 cdef enum:
-    NODE, ENTERS, AREA, CROSSING
+    NODE, ENTERS, AREA, CROSSING, FIRST_GOAL, GOAL_COUNT, EXIT_COLUMNS
 cdef enum:
     LINK_COST = 6
 cdef enum:
@@ -25,13 +26,14 @@ cdef class Search:
     cdef Doubles2 links
     cdef Ints first_exit
     cdef Ints2 exits
+    cdef Ints numbers
     cdef Doubles2 nodes
     cdef Ints2 marks
     cdef Ints heap
     cdef Doubles estimates
     cdef Doubles costs
     cdef Ints route
-    cdef int heap_size, visit, start, goal, work
+    cdef int heap_size, visit, start, goal, goal_number, work
     cdef double goal_x, goal_y, goal_z
 
     cdef void aim(self, double x, double y, double z) noexcept nogil

@@ -11,12 +11,13 @@ if not cython.compiled:
     from math import fabs, sqrt
 
     from swordplay.core.arrays import Doubles2, Ints, Ints2
+    from swordplay.nav.dead_end_kernel import COUNT_BEYOND, FIRST_BEYOND, WRAP, DeadEnds
     from swordplay.nav.stitch_kernel import END_X, END_Y, END_Z, NEIGHBOUR, TWIN, X, Y, Z
     from swordplay.nav.surface_kernel import Surface
 
     ALONG_X, ALONG_Y, ALONG_Z, AT_X, AT_Y, AT_Z, SPENT, NODE_COLUMNS = range(3, 11)  # of `nodes`, after X Y Z
     VISIT, PLACE, PARENT, EXIT = range(4)  # of `marks`
-    NODE, ENTERS, AREA, CROSSING = range(4)  # of `exits`
+    NODE, ENTERS, AREA, CROSSING, FIRST_GOAL, GOAL_COUNT, EXIT_COLUMNS = range(7)  # of `exits`
     LINK_COST = 6  # of `links`, after X Y Z END_X END_Y END_Z
     FROM_POLYGON, TO_POLYGON = range(2)  # of `link_ends`
     CLOSED = -1  # in PLACE
@@ -40,18 +41,18 @@ class Search:
         self.start, self.goal = count - 2, count - 1  # the nodes of a query's two ends
         self.first_exit = np.zeros(surface.count + 1, np.int32)  # (polygons + 1,)
         # The ways out of each polygon. CROSSING is an edge, or -1 - link; AREA is that of ENTERS.
-        self.exits = np.zeros((2 * portals + links.shape[0], 4), np.int32)
+        self.exits = np.zeros((2 * portals + links.shape[0], EXIT_COLUMNS), np.int32)
         # A portal's start and extent, then where the best route so far stands after it, and at what cost.
         self.nodes = np.zeros((count, NODE_COLUMNS))
-        self.marks = np.zeros(
-            (count, 4), np.int32
-        )  # the last search to come by, the place in `heap`, the way here
+        # The last search to come by, the node's place in `heap`, and the way here.
+        self.marks = np.zeros((count, 4), np.int32)
         self.heap = np.zeros(count, np.int32)  # open nodes, as a binary heap
         self.estimates = np.zeros(count + 1)  # beside `heap`: the cost of a whole path through each
         self.costs = np.ones(64)  # (areas,) per metre, or 0 where barred
         self.route = np.zeros(count, np.int32)  # the CROSSINGs of the path found
         self.heap_size = self.visit = self.work = 0
         self._list_exits(link_ends, portals)
+        self._signpost_exits(DeadEnds(surface, link_ends))
 
     def _list_exits(self, link_ends: Ints2, portals: cython.int) -> None:
         surface: Surface = self.surface
@@ -83,8 +84,16 @@ class Search:
                 self.exits[count, ENTERS] = link_ends[link, TO_POLYGON]
                 count, link = count + 1, link + 1
             self.first_exit[polygon + 1] = count
-        for edge in range(count):
-            self.exits[edge, AREA] = surface.areas[self.exits[edge, ENTERS]]
+
+    def _signpost_exits(self, dead_ends: DeadEnds) -> None:
+        """Note beside each exit the area that it enters, and the goals that it can lead to."""
+        way: cython.int
+        self.numbers = dead_ends.numbers
+        for way in range(self.exits.shape[0]):
+            edge: cython.int = self.exits[way, CROSSING]
+            self.exits[way, AREA] = self.surface.areas[self.exits[way, ENTERS]]
+            self.exits[way, FIRST_GOAL] = dead_ends.beyond[edge, FIRST_BEYOND] if edge >= 0 else 0
+            self.exits[way, GOAL_COUNT] = dead_ends.beyond[edge, COUNT_BEYOND] if edge >= 0 else WRAP + 1
 
     def aim(self, x: cython.double, y: cython.double, z: cython.double) -> None:
         self.goal_x, self.goal_y, self.goal_z = x, y, z
@@ -105,6 +114,7 @@ class Search:
                 self.marks[node, VISIT] = 0
         self.visit += 1
         self.heap_size = self.work = 0
+        self.goal_number = self.numbers[goal_polygon]
         node = self.start
         self.nodes[node, AT_X], self.nodes[node, AT_Y], self.nodes[node, AT_Z] = x, y, z
         cost: cython.double = self.costs[self.surface.areas[polygon]]
@@ -136,9 +146,12 @@ class Search:
         way: cython.int
         for way in range(self.first_exit[polygon], self.first_exit[polygon + 1]):
             other: cython.int = self.exits[way, NODE]
-            if self.marks[other, VISIT] == self.visit and self.marks[other, PLACE] == CLOSED:
-                continue
-            if self.costs[self.exits[way, AREA]] == 0:
+            closed: cython.bint = (self.marks[other, VISIT] == self.visit) & (
+                self.marks[other, PLACE] == CLOSED
+            )
+            goals_before: cython.int = (self.goal_number - self.exits[way, FIRST_GOAL]) & WRAP
+            barred: cython.bint = self.costs[self.exits[way, AREA]] == 0
+            if closed | barred | (goals_before >= self.exits[way, GOAL_COUNT]):  # one branch to mispredict
                 continue
             at_x: cython.double = self.nodes[other, X]
             at_y: cython.double = self.nodes[other, Y]
@@ -150,7 +163,7 @@ class Search:
             share: cython.double = far * (along_x * (x - at_x) + along_y * (y - at_y))
             share += near * (along_x * (self.goal_x - at_x) + along_y * (self.goal_y - at_y))
             share /= (near + far) * (along_x * along_x + along_y * along_y) + 1e-30
-            share = min(max(share, 0.0), 1.0)
+            share = (fabs(share) - fabs(share - 1) + 1) / 2  # from 0 to 1; min and max would branch
             at_x += share * along_x
             at_y += share * along_y
             at_z: cython.double = self.nodes[other, Z] + share * self.nodes[other, ALONG_Z]
