@@ -9,9 +9,8 @@ from PIL import Image
 
 from support.skinning import posed_mesh, shown_meshes, vertices_under
 from support.worm import write_worm
-from swordplay import SwordplayError
+from swordplay import SwordplayError, load_character
 from swordplay.anim.sampler import Sampler
-from swordplay.character.loading import load_character
 from swordplay.core.errors import SwordplayWarning
 from swordplay.skin.figure import Figure
 

@@ -7,8 +7,8 @@ import pytest
 from support.skinning import posed_mesh
 from support.window import differing, in_own_process, open_window, photograph
 from support.worm import write_worm
+from swordplay import load_character
 from swordplay.anim.sampler import Sampler
-from swordplay.character.loading import load_character
 from swordplay.skin.crowd import Crowd
 from swordplay.skin.figure import Figure
 from swordplay.skin.parts import make_part
@@ -113,7 +113,7 @@ def test_a_limb_is_drawn_when_the_rest_pose_is_out_of_view(tmp_path):
     base, worm = open_window(), load_character(write_worm(tmp_path))
     pose = Sampler(worm.rig).matrices("stretch", [1])[0]
     tip = p3d.LPoint3(*pose[worm.model.skeleton.names.index("j7"), 3, :3].tolist())
-    base.cam.set_pos(tip + (0, 0.1, 2))
+    base.cam.set_pos(tip + p3d.LVector3(0, 0.1, 2))
     base.cam.look_at(tip)
     empty = photograph(base)
     assert differing(figure_picture(base, worm, Sampler(worm.rig).matrices(None, [0])[0]), empty) == 0

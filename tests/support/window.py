@@ -18,7 +18,7 @@ CONFIG = f"audio-library-name null\nsync-video 0\nmodel-cache-dir\nwin-size {SIZ
 
 
 def in_own_process(test):
-    """Paths arrive as strings. An error from Panda3D, as for a shader that does not compile, fails the test."""
+    """Paths arrive as strings. An error that Panda3D prints, as for a bad shader, fails the test."""
 
     @functools.wraps(test)
     def launch(**arguments):

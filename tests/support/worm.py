@@ -47,13 +47,21 @@ def write_worm(folder, *, joints=8, influences=4, scale=1.0, material=None, imag
         "nodes": [*chain, armature, {"name": "worm", "mesh": 0, "skin": 0}],
         "scenes": [{"nodes": [joints, joints + 1]}],
         "skins": [{"joints": list(range(joints)), "inverseBindMatrices": accessor(binds)}],
-        "materials": [material or {"pbrMetallicRoughness": {"baseColorFactor": [1, 0.2, 0, 1], "metallicFactor": 0}}],
-        "meshes": [{"primitives": [{"attributes": attributes, "indices": accessor(triangles, np.uint16), "material": 0}]}],
+        "materials": [
+            material or {"pbrMetallicRoughness": {"baseColorFactor": [1, 0.2, 0, 1], "metallicFactor": 0}}
+        ],
+        "meshes": [
+            {
+                "primitives": [
+                    {"attributes": attributes, "indices": accessor(triangles, np.uint16), "material": 0}
+                ]
+            }
+        ],
         "animations": [
             clip("bend", range(joints), "rotation", [[0, 0, 0, 1], [0, 0, np.sin(half), np.cos(half)]]),
             clip("stretch", [joints // 2], "translation", [[0, step, 0], [6 / scale, step, 0]]),
         ],
-    }  # fmt: skip
+    }
     if image is not None:
         file |= {"images": [{"name": "skin", "uri": _uri(image)}], "textures": [{"source": 0}]}
     path = Path(folder, f"worm-{joints}-{influences}.gltf")
@@ -67,9 +75,7 @@ def _tube(joints, influences):
     columns = {
         "POSITION": WIDTH * sides + np.outer(rings, [0, HEIGHT / joints, 0]),
         "NORMAL": sides,
-        "TEXCOORD_0": np.column_stack(
-            [np.full(len(rings), 0.5), 1 - rings / joints]
-        ),  # the top row is on top
+        "TEXCOORD_0": np.column_stack([np.full(len(rings), 0.5), 1 - rings / joints]),
     }
     for first in range(0, influences, 4):
         columns[f"JOINTS_{first // 4}"] = (rings[:, None] - 1 - first - np.arange(4)) % joints

@@ -15,6 +15,7 @@ from swordplay.skin.figure import Figure
 from swordplay.skin.materials import Finish
 from swordplay.skin.shading import Graphics, Shading, shading_of, survey
 from swordplay.skin.troupe import Troupe
+from swordplay.skin.wardrobe import Wardrobe
 from swordplay.world.fighter import Fighter
 from swordplay.world.world import World
 
@@ -50,6 +51,7 @@ class Cast:
         self._world = world
         self._instanced = instanced
         self._companies: dict[Character, _Company] = {}
+        self._retired: deque[Wardrobe] = deque(maxlen=8)  # kept, in case more of them are spawned
         self._members: dict[Fighter, _Member] = {}
         self._newcomers: set[Fighter] = set()  # not posed yet
         self._reviews: list[Fighter] = []  # still to check, in this round
@@ -120,6 +122,7 @@ class Cast:
     def clear(self) -> None:
         for fighter in list(self._members):
             self.remove(fighter)
+        self._retired.clear()
 
     def _enlist(self, fighter: Fighter) -> _Member:
         character, slot = fighter.character, fighter._slot
@@ -149,6 +152,7 @@ class Cast:
         company.batches -= Counter([member.batch])
         if not company.batches:
             del self._companies[member.figure.character]
+            self._retired.append(company.troupe.wardrobe)
             if company.crowd is not None:
                 company.crowd.clear()
 
@@ -178,8 +182,9 @@ class Cast:
         self._reviews = self._reviews or list(self._members)
         turn = [self._reviews.pop() for _ in range(min(REVIEWS_IN_A_FRAME, len(self._reviews)))]
         for fighter in self._members if changed else [*turn, *self._newcomers]:
-            if member := self._members.get(fighter):
-                member.figure.shade(shading_of(member.figure.node, graphics))
+            if fighter in self._members:
+                figure = self.figure(fighter)
+                figure.shade(shading_of(figure.node, graphics))
 
     def _place_nodes(self, places: Doubles2) -> None:
         moved = np.flatnonzero((np.abs(places - self._placed) > 0).any(axis=1))

@@ -1,5 +1,7 @@
 """Which fighters are worth posing in this frame. The fight itself never reads a pose."""
 
+from typing import Any
+
 import numpy as np
 import panda3d.core as p3d
 
@@ -24,14 +26,14 @@ def due_for_posing(
     size = np.max([_apparent_size(feet, heights, camera, render) for camera in viewers], axis=0)
     periods = np.array([UNSEEN_PERIOD, TINY_PERIOD, SMALL_PERIOD, EVERY_FRAME])
     period = periods[np.searchsorted([0, TINY, SMALL], size)]
-    return ((np.arange(len(feet)) + frame) % period == 0).astype(np.uint8)
+    return np.array((np.arange(len(feet)) + frame) % period == 0, np.uint8)
 
 
 def _looks_at(camera: p3d.NodePath, render: p3d.NodePath) -> bool:
     return not isinstance(camera.node(), p3d.LightLensNode) and camera.get_top() == render.get_top()
 
 
-def _apparent_size(feet: Doubles2, heights: Doubles, camera: p3d.NodePath, render: p3d.NodePath) -> Doubles:
+def _apparent_size(feet: Doubles2, heights: Doubles, camera: Any, render: p3d.NodePath) -> Doubles:
     """The part of the view's height that each body fills, or 0 where it is out of view."""
     to_clip = np.array(render.get_mat(camera) * camera.node().get_lens().get_projection_mat(), np.float64)
     x, y, _, depth = (feet @ to_clip[:3] + to_clip[3]).T

@@ -43,6 +43,8 @@ class Display:
         self._missiles = Missiles(base.render)
         self._owed = 0.0  # seconds that have passed but are less than a tick
         self._last_move = np.zeros((0, 4))  # (slots, 4) metres and degrees moved in the last tick
+        self._ticked = np.zeros((0, 4))  # where it left them
+        self._born: list[int] = []  # slots that were filled during it, whose past is another's
         self._frames = 0
         self._attached = True
         for fighter in world.fighters:
@@ -64,16 +66,15 @@ class Display:
         self._last_move[:] = 0
         self._owed = TICK * (1 - 1e-3)
 
-    def draw(self) -> None:
-        """Bring every node up to date. The task does so in each frame."""
+    def draw(self, *, exactly: bool = False) -> None:
+        """Bring every node up to date, as the task does. `exactly` poses all, as of the world's own time."""
         world, graphics = self.world, survey()
         start = perf_counter()
-        ago = TICK - self._owed if world.time else 0.0
+        ago = TICK - self._owed if world.time and not exactly else 0.0
         self.time = world.time - ago
-        places = self._places()
-        places[: len(self._last_move)] -= self._last_move * (ago / TICK)
+        places = self._places_before(ago)
         due = None
-        if not self.pose_all:
+        if not (self.pose_all or exactly):
             due = due_for_posing(
                 places[:, :3], world._bodies.height, self._base.render, graphics, self._frames
             )
@@ -90,6 +91,7 @@ class Display:
     def spawned(self, fighter: Fighter) -> None:
         self._cast.add(fighter)
         self._last_move[fighter._slot : fighter._slot + 1] = 0
+        self._born.append(fighter._slot)
 
     def noded(self, fighter: Fighter) -> None:
         self._cast.adopt_node(fighter)
@@ -128,12 +130,22 @@ class Display:
 
     def _tick(self) -> None:
         before = self._places()
-        self._last_move = np.ones_like(before)  # `spawned` clears the rows whose past is another's
+        self._ticked, self._last_move = before, np.zeros_like(before)
+        self._born.clear()
         self.world.step(TICK)
-        move = (self._places()[: len(before)] - before) * self._last_move
+        self._ticked = self._places()[: len(before)]
+        move = self._ticked - before
+        move[[slot for slot in self._born if slot < len(move)]] = 0
         move[:, 3] = (move[:, 3] + 180) % 360 - 180
         move[np.einsum("ij,ij->i", move[:, :3], move[:, :3]) > TELEPORT**2] = 0
         self._last_move = move
+
+    def _places_before(self, ago: float) -> Doubles2:
+        """Back along the last tick's moves. What the game has set since then shows as it is."""
+        places = self._places()
+        known = places[: len(self._ticked)]
+        known -= np.where(known == self._ticked, self._last_move, 0) * (ago / TICK)
+        return places
 
     def _places(self) -> Doubles2:
         """(slots, 4) position and heading."""

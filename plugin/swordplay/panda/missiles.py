@@ -30,7 +30,7 @@ class Missiles:
         if not len(projectiles):
             return
         velocities, directions = projectiles.velocities, projectiles.directions
-        flying = velocities.any(axis=1)
+        flying = np.asarray(velocities.any(axis=1))
         tips = projectiles.positions + np.where(flying[:, None], -ago * velocities, SUNK * directions)
         rows: dict[tuple[str, bool], list[int]] = {}
         for row, key in enumerate(zip(projectiles.models, flying.tolist(), strict=True)):

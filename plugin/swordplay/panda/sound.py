@@ -33,13 +33,11 @@ class Sounds:
     def __init__(self, base: ShowBase) -> None:
         self._base = base
         folder = files.content("models") / "sounds"
-        self._voices = {
-            name: [
-                base.loader.load_sfx(p3d.Filename.from_os_specific(str(folder / f"{name}.wav")))
-                for _ in range(VOICES)
-            ]
-            for name in _NAMES
-        }
+        manager = base.sfxManagerList[0]
+        self._voices: dict[str, list[p3d.AudioSound]] = {}
+        for name in _NAMES:
+            file = p3d.Filename.from_os_specific(str(folder / f"{name}.wav"))
+            self._voices[name] = [manager.get_sound(file) for _ in range(VOICES)]
 
     def play(self, event: Event) -> None:
         if (wanted := cue(event)) is None:

@@ -71,7 +71,7 @@ class Animator:
         travel = np.zeros((1, 2))
         self._stage.collect_travel(travel)
         if self.root_motion and travel.any() and self.node:
-            self.node.set_pos(self.node, *travel[0].tolist(), 0)
+            self.node.set_pos(self.node, travel.item(0), travel.item(1), 0)
         self._show()
         events = sorted(self._events, key=attrgetter("time"))
         self._events.clear()

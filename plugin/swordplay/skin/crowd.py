@@ -4,7 +4,7 @@ import numpy as np
 import panda3d.core as p3d
 
 from swordplay.core.arrays import Doubles2, Ints
-from swordplay.skin.shading import Shading
+from swordplay.skin.shading import Shading, attrib_of
 from swordplay.skin.troupe import PLACE, Troupe, set_instances
 
 
@@ -13,7 +13,7 @@ class Crowd:
         self._troupe = troupe
         self._parent = parent
         self._shading: Shading | None = None
-        self._bodies: dict[int, p3d.NodePath] = {}  # by the number of the look
+        self._bodies: dict[int, p3d.NodePath[p3d.GeomNode]] = {}  # by the number of the look
 
     def place(self, rows: Ints, places: Doubles2) -> None:
         """Stand these rows of the troupe at `places`: x, y, z and heading."""
@@ -39,16 +39,18 @@ class Crowd:
             body.remove_node()
         self._bodies.clear()
 
-    def _fill(self, body: p3d.NodePath, instances: np.ndarray) -> None:
+    def _fill(self, body: "p3d.NodePath[p3d.GeomNode]", instances: np.ndarray) -> None:
         if not len(instances):
             body.hide()
             return
         body.show()
         node = body.node()
         set_instances(node, instances)
-        if body.get_instance_count() != len(instances):
-            attrib = node.get_attrib(p3d.ShaderAttrib).set_instance_count(len(instances))
-            node.set_attrib(attrib, node.state.get_override(p3d.ShaderAttrib))
+        attrib = attrib_of(node.state, p3d.ShaderAttrib)
+        if attrib and attrib.instance_count != len(instances):  # NodePath's own setter drops the override
+            node.set_attrib(
+                attrib.set_instance_count(len(instances)), node.state.get_override(p3d.ShaderAttrib)
+            )
         feet, reach = instances[:, :3], self._troupe.radii.max() + self._troupe.middle
         low, high = feet.min(axis=0) - reach, feet.max(axis=0) + reach
         node.set_bounds(p3d.BoundingBox(p3d.LPoint3(*low.tolist()), p3d.LPoint3(*high.tolist())))

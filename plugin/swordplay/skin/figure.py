@@ -34,13 +34,13 @@ class Figure:
         self, character: Character, troupe: Troupe | None = None, *, instanced: bool = False
     ) -> None:
         self.character = character
-        self.node = p3d.NodePath(character.name)
+        self.node: p3d.NodePath = p3d.NodePath(character.name)
         self.node.set_tag("nav", "ignore")
         self._troupe = troupe or Troupe(character)
         self.row = self._troupe.join(self)
         self._instanced = instanced
         self._ghostly = False
-        self._body = p3d.NodePath()
+        self._body: p3d.NodePath[p3d.GeomNode] = p3d.NodePath()
         self._shading: Shading | None = None
         self._blends: Blends | None = None
         self._sockets: dict[str, tuple[p3d.NodePath, int, Floats2]] = {}

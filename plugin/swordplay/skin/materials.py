@@ -7,6 +7,7 @@ meshes that differ only in colour can then be drawn in one call.
 import math
 from dataclasses import dataclass
 from io import BytesIO
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -20,12 +21,12 @@ from swordplay.core.errors import warn
 MOST_PIXELS = 8192 * 8192
 
 _LEAST_RESIZED = 256  # pixels
-_WRAP_MODES = {33071: p3d.SamplerState.WM_clamp, 33648: p3d.SamplerState.WM_mirror}
+_WRAP_MODES: dict[int, Any] = {33071: p3d.SamplerState.WM_clamp, 33648: p3d.SamplerState.WM_mirror}
 
 _textures: WeakKeyDictionary[Image, dict[bool, p3d.Texture | None]] = WeakKeyDictionary()
 
 
-def _stage(name: str, mode: int, sort: int) -> p3d.TextureStage:
+def _stage(name: str, mode: Any, sort: int) -> p3d.TextureStage:
     stage = p3d.TextureStage(name)
     stage.mode = mode
     stage.sort = sort

@@ -13,7 +13,7 @@ from swordplay.core.arrays import Floats, Floats2, Ints2
 from swordplay.core.names import fold
 from swordplay.skin.materials import Finish
 
-_CONTENTS = {
+_CONTENTS: dict[str, Any] = {
     "vertex": p3d.Geom.C_point,
     "normal": p3d.Geom.C_normal,
     "tangent": p3d.Geom.C_vector,

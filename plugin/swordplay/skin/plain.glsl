@@ -38,11 +38,11 @@ uniform struct p3d_LightSourceParameters {
 #endif
 } p3d_LightSource[LIGHTS];
 
-vec3 diffuse(vec4 position, vec3 attenuation, vec3 spot, float exponent, float cutoff, vec3 light) {
-    vec3 towards = position.xyz - view_position * position.w;
+vec3 diffuse(vec3 at, vec3 normal, vec4 position, vec3 attenuation, vec3 spot, float exponent, float cutoff, vec3 light) {
+    vec3 towards = position.xyz - at * position.w;
     float range = length(towards);
     towards /= range;
-    float amount = max(dot(normalize(view_normal), towards), 0.0);
+    float amount = max(dot(normal, towards), 0.0);
     if (position.w > 0.0) {
         amount /= dot(attenuation, vec3(1.0, range, range * range));
         float centred = dot(normalize(spot), -towards);
@@ -53,16 +53,16 @@ vec3 diffuse(vec4 position, vec3 attenuation, vec3 spot, float exponent, float c
 
 // A macro, since an array that holds samplers can only be indexed by constants.
 #define L(i) p3d_LightSource[i]
-#define LIGHT(i) diffuse(L(i).position, L(i).attenuation, L(i).spotDirection, L(i).spotExponent, L(i).spotCosCutoff, L(i).color.rgb)
-#define UNSHADOWED(i) SHADOW(L(i).shadowMap, L(i).shadowViewMatrix * vec4(view_position, 1.0))
+#define LIGHT(i) diffuse(at, normal, L(i).position, L(i).attenuation, L(i).spotDirection, L(i).spotExponent, L(i).spotCosCutoff, L(i).color.rgb)
+#define UNSHADOWED(i) SHADOW(L(i).shadowMap, L(i).shadowViewMatrix * vec4(at, 1.0))
 #endif
 
-vec4 lit(vec4 surface) {
+vec4 lit(vec4 surface, vec3 at, vec3 normal) {
     vec3 light = p3d_LightModel.ambient.rgb LIGHT_TERMS;
     return vec4(min(surface.rgb * light + p3d_Material.emission.rgb, 1.0), surface.a);
 }
 #else
-#define lit(surface) (surface)
+#define lit(surface, at, normal) (surface)
 #endif
 
 #if VERTEX
@@ -81,8 +81,9 @@ void main() {
     vec4 position = p3d_ModelViewMatrix * p3d_Vertex;
     uv = p3d_MultiTexCoord0;
     view_position = position.xyz;
-    view_normal = p3d_NormalMatrix * p3d_Normal;
-    color = lit(p3d_Color * p3d_ColorScale);
+    vec3 normal = normalize(p3d_NormalMatrix * p3d_Normal);
+    view_normal = normal;
+    color = lit(p3d_Color * p3d_ColorScale, position.xyz, normal);
     gl_Position = p3d_ProjectionMatrix * position;
 }
 
@@ -99,7 +100,7 @@ uniform vec4 p3d_TexAlphaOnly;
 uniform struct { vec4 color; float density; float end; float scale; } p3d_Fog;
 
 void main() {
-    fragment = lit(color) * (texture2D(p3d_Texture0, uv) + p3d_TexAlphaOnly);
+    fragment = lit(color, view_position, normalize(view_normal)) * (texture2D(p3d_Texture0, uv) + p3d_TexAlphaOnly);
 #if FOG
     float depth = -view_position.z;
     float clear = FOG == 1 ? (p3d_Fog.end - depth) * p3d_Fog.scale : exp(-pow(p3d_Fog.density * depth, float(FOG - 1)));

@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import resources
+from typing import Final
 
 import panda3d.core as p3d
 
@@ -23,7 +24,7 @@ _USE = re.compile(rf"\bp3d_({_INPUTS})\b")
 _MAIN = re.compile(r"\bvoid\s+main\b")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _SIMPLEPBR_SKINNING = re.compile(r"#define ENABLE_SKINNING\b")
-_LATER_STAGES = (
+_LATER_STAGES: Final = (
     p3d.Shader.ST_fragment,
     p3d.Shader.ST_geometry,
     p3d.Shader.ST_tess_control,
@@ -40,21 +41,26 @@ class Lighting:
     fog: int = 0
 
 
+@lru_cache(maxsize=64)
 def can_skin(shader: p3d.Shader) -> bool:
-    return with_skinning(shader, 1) is not None
+    """Whether it is GLSL, and we can find the declaration of each input that it uses."""
+    if shader.get_language() != p3d.Shader.SL_GLSL:
+        return False
+    text = _vertex_text(shader)
+    declared = {match[3] for match in _DECLARATION.finditer(text)}
+    return "Vertex" in declared and declared == set(_USE.findall(text))
 
 
 @lru_cache(maxsize=64)
-def with_skinning(shader: p3d.Shader, influences: int) -> p3d.Shader | None:
-    """`shader` reading its vertices through the palette, or None if we cannot follow its text."""
-    if shader.get_language() != p3d.Shader.SL_GLSL or not (original := shader.get_text(p3d.Shader.ST_vertex)):
-        return None
-    text = _SIMPLEPBR_SKINNING.sub("", _COMMENT.sub(" ", original))
-    declared = {match[3] for match in _DECLARATION.finditer(text)}
-    if "Vertex" not in declared or declared != set(_USE.findall(text)):
-        return None
+def is_pbr(shader: p3d.Shader) -> bool:
+    return shader.get_language() == p3d.Shader.SL_GLSL and "metallic" in shader.get_text(shader.ST_fragment)
+
+
+@lru_cache(maxsize=64)
+def with_skinning(shader: p3d.Shader, influences: int) -> p3d.Shader:
+    """A copy of a shader that `can_skin`, which reads its vertices through the palette."""
     # Each input becomes a global, with a macro that says, past any #if, that it exists and its type.
-    text = _DECLARATION.sub(r"\1 swordplay_\3 = \2(0.0);\n#define SWORDPLAY_\3 \2\n", text)
+    text = _DECLARATION.sub(r"\1 swordplay_\3 = \2(0.0);\n#define SWORDPLAY_\3 \2\n", _vertex_text(shader))
     text = _MAIN.sub("void swordplay_main", _USE.sub(r"swordplay_\1", text))
     later = (shader.get_text(stage) for stage in _LATER_STAGES)
     return p3d.Shader.make(p3d.Shader.SL_GLSL, f"{text}\n{_skinning(influences)}", *later)
@@ -76,6 +82,10 @@ def plain_shader(version: int, lighting: Lighting) -> p3d.Shader:
     body = "".join(f"#define {name} {value}\n" for name, value in defines.items()) + _source("plain.glsl")
     vertex, fragment = (f"#version {version}\n#define VERTEX {is_vertex}\n{body}" for is_vertex in (1, 0))
     return p3d.Shader.make(p3d.Shader.SL_GLSL, vertex, fragment)
+
+
+def _vertex_text(shader: p3d.Shader) -> str:
+    return _SIMPLEPBR_SKINNING.sub("", _COMMENT.sub(" ", shader.get_text(p3d.Shader.ST_vertex)))
 
 
 def _skinning(influences: int) -> str:

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any, TypeVar, cast
 
 import panda3d.core as p3d
 
 from swordplay.skin.materials import Finish
-from swordplay.skin.shaders import Lighting, can_skin, plain_shader, with_skinning
+from swordplay.skin.shaders import Lighting, can_skin, is_pbr, plain_shader, with_skinning
 from swordplay.skin.wardrobe import MOST_WEIGHT_SETS, WEIGHTS_IN_A_SET
 
 MOST_LIGHTS = 8  # as in the fixed-function pipeline
+
+_Attrib = TypeVar("_Attrib", bound=p3d.RenderAttrib)
 
 _TAG_KEY = "swordplay"
 _INFLUENCES = range(MOST_WEIGHT_SETS * WEIGHTS_IN_A_SET + 1)  # 0 is for figures that Panda3D skins
@@ -25,7 +28,7 @@ class Graphics:
     cg: bool = False
     srgb: bool = False
     tag_keys: frozenset[str] = frozenset()  # of the cameras that have a state of their own for figures
-    cameras: tuple[p3d.NodePath, ...] = field(default=(), compare=False)
+    cameras: tuple[Any, ...] = field(default=(), compare=False)  # their NodePaths
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ def survey() -> Graphics:
         return Graphics()
     glsl = _glsl_version(screen.gsg)
     regions = (region for output in outputs for region in output.get_active_display_regions())
-    cameras = tuple(camera for region in regions if (camera := region.camera))
+    cameras: tuple[Any, ...] = tuple(camera for region in regions if (camera := region.camera))
     tag_keys = frozenset(key for camera in cameras if glsl and (key := _teach(camera.node(), glsl)))
     cg = screen.gsg.supports_basic_shaders
     return Graphics(glsl, cg, screen.get_fb_properties().srgb_color, tag_keys, cameras)
@@ -72,10 +75,10 @@ def untag_cameras() -> None:
 
 def shading_of(node: p3d.NodePath, graphics: Graphics, *, instanced: bool = False) -> Shading:
     state = node.get_net_state()
-    attrib = state.get_attrib(p3d.ShaderAttrib)
+    attrib = attrib_of(state, p3d.ShaderAttrib)
     shader = attrib.get_shader() if attrib else None
     generated = bool(attrib and attrib.auto_shader() and graphics.cg)
-    pbr = shader is not None and _is_pbr(shader)
+    pbr = shader is not None and is_pbr(shader)
     finish = Finish(pbr, linear=pbr or graphics.srgb)
     foreign = generated or (shader is not None and not can_skin(shader))
     if not graphics.glsl or (foreign and not instanced):
@@ -87,8 +90,8 @@ def shading_of(node: p3d.NodePath, graphics: Graphics, *, instanced: bool = Fals
     return Shading(finish, shader, priority, override, tag_keys=graphics.tag_keys)
 
 
-def _is_pbr(shader: p3d.Shader) -> bool:
-    return shader.get_language() == p3d.Shader.SL_GLSL and "metallic" in shader.get_text(shader.ST_fragment)
+def attrib_of(state: p3d.RenderState, kind: type[_Attrib]) -> _Attrib | None:
+    return cast("_Attrib | None", state.get_attrib(kind))
 
 
 def _glsl_version(gsg: p3d.GraphicsStateGuardian) -> int:
@@ -98,8 +101,8 @@ def _glsl_version(gsg: p3d.GraphicsStateGuardian) -> int:
 
 
 def _lighting(state: p3d.RenderState, shadows: bool) -> Lighting:
-    attrib, fog = state.get_attrib(p3d.LightAttrib), state.get_attrib(p3d.FogAttrib)
-    lights = [light.node() for light in attrib.on_lights] if attrib else []
+    attrib, fog = attrib_of(state, p3d.LightAttrib), attrib_of(state, p3d.FogAttrib)
+    lights: list[Any] = [light.node() for light in attrib.on_lights] if attrib else []
     # The shader gets its lights in this order, the ambient ones summed apart.
     casts = tuple(
         shadows and light.is_shadow_caster() and not isinstance(light, p3d.PointLight)
@@ -117,7 +120,7 @@ def _teach(camera: p3d.Camera, glsl: int) -> str | None:
         return None
     camera.tag_state_key = camera.tag_state_key or _TAG_KEY
     state = camera.initial_state
-    culling = state.get_attrib(p3d.CullFaceAttrib)
+    culling = attrib_of(state, p3d.CullFaceAttrib)
     # A light with no bias draws back faces instead. Two-sided materials would shadow themselves.
     states = _tag_states(attrib, override, bool(culling and culling.reverse), glsl)
     if camera.get_tag_state(_tag_value(1)) != states[1]:
@@ -129,7 +132,7 @@ def _teach(camera: p3d.Camera, glsl: int) -> str | None:
 def _forced_shader(camera: p3d.Camera) -> tuple[p3d.ShaderAttrib | None, int]:
     """What a camera puts on all that it sees, as simplepbr's lights do, and the override that it uses."""
     state = camera.initial_state
-    attrib, override = state.get_attrib(p3d.ShaderAttrib), state.get_override(p3d.ShaderAttrib)
+    attrib, override = attrib_of(state, p3d.ShaderAttrib), state.get_override(p3d.ShaderAttrib)
     if attrib and attrib.has_shader() and (override > 0 or attrib.get_shader_priority() > 0):
         return attrib, override
     return None, 0

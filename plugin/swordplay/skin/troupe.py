@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import panda3d.core as p3d
@@ -16,7 +16,7 @@ from swordplay.skin.materials import Finish, material_state
 from swordplay.skin.palette_kernel import PaletteWriter
 from swordplay.skin.shaders import with_skinning
 from swordplay.skin.shading import Shading
-from swordplay.skin.wardrobe import WEIGHTS_IN_A_SET, Look, Wardrobe
+from swordplay.skin.wardrobe import WEIGHTS_IN_A_SET, Look, wardrobe_of
 
 if TYPE_CHECKING:
     from swordplay.skin.figure import Figure
@@ -38,7 +38,7 @@ class Troupe:
     """
 
     def __init__(self, character: Character) -> None:
-        self.wardrobe = wardrobe = Wardrobe(character)
+        self.wardrobe = wardrobe = wardrobe_of(character)
         self.middle = character.height / 2
         self.figures: list[Figure | None] = []
         self.followers: set[int] = set()  # rows whose figures have sockets or skinning to update
@@ -48,7 +48,6 @@ class Troupe:
         self.radii = np.zeros(0, np.float32)  # of each figure's bounds, metres
         self._reaches = np.zeros(0, np.float32)  # the farthest that it has needed
         self._free: list[int] = []
-        self._geoms: dict[tuple[Look, Finish], list[tuple[p3d.Geom, p3d.RenderState]]] = {}
         if _TEXELS_IN_A_BONE * len(wardrobe.nodes) > MOST_TEXELS:
             most = MOST_TEXELS // _TEXELS_IN_A_BONE
             raise SwordplayError(f"{character.path}: at most {most:,} joints that move a mesh can be drawn")
@@ -92,12 +91,14 @@ class Troupe:
 
     def dress(self, node: p3d.GeomNode, look: Look, shading: Shading) -> None:
         """Fill `node` with the geometry of `look`. It draws nothing until `set_instances`."""
-        if (look, shading.finish) not in self._geoms:
-            self._geoms[look, shading.finish] = [
+        assert shading.shader is not None
+        geoms = self.wardrobe.geoms
+        if (look, shading.finish) not in geoms:
+            geoms[look, shading.finish] = [
                 (self._geom(part, shading.finish), material_state(part.material, shading.finish))
                 for part in self.wardrobe.parts(look)
             ]
-        for geom, state in self._geoms[look, shading.finish]:
+        for geom, state in geoms[look, shading.finish]:
             node.add_geom(geom.make_copy(), state)
         influences = self.wardrobe.influences
         attrib = p3d.ShaderAttrib.make(with_skinning(shading.shader, influences), shading.priority)
@@ -106,7 +107,7 @@ class Troupe:
         shading.tag(node, influences)
 
     def _geom(self, part: parts.Part, finish: Finish) -> p3d.Geom:
-        columns = {"swordplay_dye": part.dye[:, None]}
+        columns: dict[str, Any] = {"swordplay_dye": part.dye[:, None]}
         for group, first in enumerate(range(0, self.wardrobe.influences, WEIGHTS_IN_A_SET)):
             columns[f"swordplay_bones{group}"] = part.bones[:, first : first + WEIGHTS_IN_A_SET]
             columns[f"swordplay_weights{group}"] = part.weights[:, first : first + WEIGHTS_IN_A_SET]
@@ -117,7 +118,7 @@ class Troupe:
 
     def _palette(self) -> Floats3:
         """(rows, bones, 12), in the texture's own memory, which this marks as changed."""
-        texels = np.frombuffer(self._texture.modify_ram_image(), np.float32)
+        texels = np.asarray(self._texture.modify_ram_image()).view(np.float32)
         return texels.reshape(len(self.figures), -1, 4 * _TEXELS_IN_A_BONE)
 
     def _grow(self, rows: int) -> None:

@@ -6,13 +6,16 @@ its helmet, sword and shield is still one draw call for each material.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
 
 import numpy as np
+import panda3d.core as p3d
 
 from swordplay.anim.sampler import Sampler
 from swordplay.assets.model import Mesh
 from swordplay.character.character import Character
 from swordplay.core.arrays import Floats2, Ints2
+from swordplay.skin.materials import Finish
 from swordplay.skin.parts import Part, make_part, merge, takes_team_color
 from swordplay.skin.props import is_built_in, item_parts
 
@@ -33,6 +36,8 @@ class Wardrobe:
         self.rest = Sampler(character.rig).matrices(None, [0.0])[0]  # (nodes, 4, 4)
         self._bones: dict[tuple[int, bytes], int] = {}
         self._looks: dict[Look, list[Part]] = {}
+        self._armed: dict[tuple[object, ...], Look] = {}
+        self.geoms: dict[tuple[Look, Finish], list[tuple[p3d.Geom, p3d.RenderState]]] = {}  # troupes fill it
         meshes = character.model.meshes
         influences = max((_influences(mesh) for mesh in meshes), default=1)
         self.influences = min(influences, MOST_WEIGHT_SETS * WEIGHTS_IN_A_SET)
@@ -57,6 +62,11 @@ class Wardrobe:
 
     def armed(self, kind: str | None, model: str | None, name: str, shield: bool, shot: str | None) -> Look:
         """The character's own weapon and shield where it has them, and else the given models."""
+        if (held := (kind, model, name, shield, shot)) not in self._armed:
+            self._armed[held] = self._arm(*held)
+        return self._armed[held]
+
+    def _arm(self, kind: str | None, model: str | None, name: str, shield: bool, shot: str | None) -> Look:
         character = self.character
         main, off = ("off-hand", "weapon") if kind == "bow" else ("weapon", "off-hand")
         chosen, items = [], []
@@ -66,7 +76,9 @@ class Wardrobe:
             if own is not None and (item is None or is_built_in(item)):
                 chosen.append(own)
             elif item is not None:
-                items.append((wanted_kind if wanted_kind in character.sockets else socket, item))
+                items.append(
+                    (wanted_kind if wanted_kind and wanted_kind in character.sockets else socket, item)
+                )
         if shot is not None and kind != "thrown":  # a thrown weapon is its own projectile
             items.append((off, shot))
         shown = frozenset(
@@ -132,6 +144,14 @@ class Wardrobe:
         used = np.unique(bones)
         self.spheres[used, :3] = (low[used] + high[used]) / 2
         self.spheres[used, 3] = np.linalg.norm(high[used] - low[used], axis=1) / 2
+
+
+_in_use: WeakValueDictionary[Character, Wardrobe] = WeakValueDictionary()
+
+
+def wardrobe_of(character: Character) -> Wardrobe:
+    """Shared by every world and animator that draws the character, so its meshes are prepared once."""
+    return _in_use.get(character) or _in_use.setdefault(character, Wardrobe(character))
 
 
 def _influences(mesh: Mesh) -> int:

@@ -3,12 +3,11 @@ import shutil
 import pytest
 from PIL import Image
 
-from swordplay import SwordplayError
+from swordplay import SwordplayError, load_character
 from swordplay.arena.viewer.session import Session
 from swordplay.arena.viewer.sheet import CELL
 from swordplay.arena.viewer.studio import hit_windows
 from swordplay.assets.model import Marker
-from swordplay.character.loading import load_character
 from swordplay.cli import main
 from swordplay.core import files
 

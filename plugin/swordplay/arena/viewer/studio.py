@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import panda3d.core as p3d
@@ -18,7 +19,7 @@ from swordplay.core.arrays import Doubles2, Floats3
 from swordplay.core.names import fold
 from swordplay.skin.figure import Figure
 
-BACKGROUND = (0.17, 0.19, 0.23, 1.0)
+BACKGROUND = p3d.LColor(0.17, 0.19, 0.23, 1.0)
 FIELD_OF_VIEW = 30.0  # degrees
 
 Color = tuple[float, float, float, float]
@@ -63,7 +64,9 @@ class Studio:
     def fit(self, times: Sequence[float]) -> None:
         """Have `aim` take in the whole body and its blade at these moments of the clip."""
         poses = self._sampler.matrices(self._clip, times)
-        points = [poses[:, [joint for bone in self._bones for joint in bone], 3, :3].reshape(-1, 3)]
+        points: list[Any] = [
+            poses[:, [joint for bone in self._bones for joint in bone], 3, :3].reshape(-1, 3)
+        ]
         points.append(np.array([[0, 0, 0], [0, 0, self.character.height]]))
         if self._strikes(()):
             points.append(self._blade(poses)[1])
@@ -72,7 +75,7 @@ class Studio:
         self._centre = p3d.LPoint3(*centre.tolist())
         self._radius = _FLESH * float(np.linalg.norm(cloud - centre, axis=1).max())
 
-    def aim(self, camera: p3d.NodePath, heading: float, pitch: float, zoom: float = 1.0) -> None:
+    def aim(self, camera: Any, heading: float, pitch: float, zoom: float = 1.0) -> None:
         """Heading 180 looks the character in the face."""
         camera.set_pos_hpr(self._centre, (heading, pitch, 0))
         camera.set_y(camera, -zoom * self._radius / math.sin(math.radians(FIELD_OF_VIEW / 2)))
@@ -175,11 +178,11 @@ def hit_windows(markers: Iterable[Marker]) -> list[tuple[float, float]]:
 def _lit(root: p3d.NodePath) -> p3d.NodePath:
     lit = root.attach_new_node("lit")
     ambient = p3d.AmbientLight("ambient")
-    ambient.color = (0.5, 0.5, 0.54, 1)
+    ambient.color = p3d.LColor(0.5, 0.5, 0.54, 1)
     lit.set_light(root.attach_new_node(ambient))
     for heading, pitch, strength in ((160, -45, 0.65), (-20, -15, 0.3)):
         light = p3d.DirectionalLight("sun")
-        light.color = (strength, strength, strength, 1)
+        light.color = p3d.LColor(strength, strength, strength, 1)
         sun = root.attach_new_node(light)
         sun.set_hpr(heading, pitch, 0)
         lit.set_light(sun)
@@ -190,13 +193,12 @@ def _floor(size: float) -> p3d.GeomNode:
     """A grid of half metres, with an arrow that points forward."""
     lines, cells = _lines(1), min(max(round(2 * size), 2), 40)
     lines.set_color(_GRID)
-    for offset in np.arange(-cells, cells + 1) / 2:
-        for start, end in (
-            ((offset, -cells / 2), (offset, cells / 2)),
-            ((-cells / 2, offset), (cells / 2, offset)),
-        ):
-            lines.move_to(*start, 0)
-            lines.draw_to(*end, 0)
+    edge = cells / 2
+    for offset in np.linspace(-edge, edge, 2 * cells + 1).tolist():
+        lines.move_to(offset, -edge, 0)
+        lines.draw_to(offset, edge, 0)
+        lines.move_to(-edge, offset, 0)
+        lines.draw_to(edge, offset, 0)
     lines.set_color(_FORWARD)
     lines.move_to(-0.1 * size, 0.6 * size, 0)
     lines.draw_to(0, 0.75 * size, 0)
