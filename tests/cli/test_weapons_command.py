@@ -4,7 +4,6 @@ import json
 
 import pytest
 from PIL import Image
-from pytest import approx
 
 from support.combat import SWORD, actor, built_in, swordsman
 from swordplay.cli import main
@@ -16,10 +15,10 @@ from swordplay.combat.weapon_file import load_weapons
 def test_frame_data_is_what_the_keys_and_the_speed_make_it():
     table = load_weapons({"test": SWORD | {"speed": 2}})
     chop, _, thrust = measure(swordsman(), table, ["test"])
-    assert chop.full == approx((0.3, 0.45, 0.6, 20))
-    assert chop.tap == approx((0.1, 0.15, 0.2, 10))
-    assert (chop.recovery, chop.reach, thrust.full.damage) == approx((0.15, 1, 2))
-    assert (chop.damage_rate, chop.time_to_kill) == approx((50, 9 * 0.2 + 0.15))  # taps do better
+    assert chop.full == pytest.approx((0.3, 0.45, 0.6, 20))
+    assert chop.tap == pytest.approx((0.1, 0.15, 0.2, 10))
+    assert (chop.recovery, chop.reach, thrust.full.damage) == pytest.approx((0.15, 1, 2))
+    assert (chop.damage_rate, chop.time_to_kill) == pytest.approx((50, 9 * 0.2 + 0.15))  # taps do better
 
 
 def test_a_swept_blades_reach_is_where_it_stops_hitting():
@@ -27,7 +26,7 @@ def test_a_swept_blades_reach_is_where_it_stops_hitting():
         {name: SWORD | {"swept": True, "length": length} for name, length in [("a", 1), ("b", 2)]}
     )
     rows = list(measure(built_in("soldier"), table, ["a", "b"]))
-    assert rows[5].reach - rows[2].reach == approx(1, abs=0.1)
+    assert rows[5].reach - rows[2].reach == pytest.approx(1, abs=0.1)
 
 
 @pytest.mark.filterwarnings("ignore:.*no attack clip")

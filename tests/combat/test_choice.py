@@ -3,7 +3,6 @@
 from collections import Counter
 
 import pytest
-from pytest import approx
 
 from support.combat import KEYS, Bout, actor, built_in
 from swordplay import SwordplayError, load_character
@@ -24,8 +23,9 @@ def shares(bout, attack, count=600):
 @pytest.mark.parametrize(
     ("right", "forward", "type"),
     [
-        (0, 0, "chop"), (0, 1, "thrust"), (0, -1, "thrust"), (1, 0, "slash"), (-1, 0, "slash"), (1, 1, "chop"),
-        (0.5, 0.69, "chop"), (0.5, 0.71, "thrust"), (0.71, -0.5, "slash"), (0.79, 1, "thrust"), (0, 0.19, "chop"),
+        (0, 0, "chop"), (0, 1, "thrust"), (0, -1, "thrust"), (1, 0, "slash"), (-1, 0, "slash"),
+        (1, 1, "chop"), (0, 0.19, "chop"), (0.5, 0.69, "chop"),
+        (0.5, 0.71, "thrust"), (0.71, -0.5, "slash"), (0.79, 1, "thrust"),
     ],
 )  # fmt: skip
 def test_atk_19_the_type_follows_movement_input(right, forward, type):
@@ -55,21 +55,21 @@ def test_atk_20_best_attack_with_fists_is_uniform():
     """ATK-20"""
     bout = Bout(type="fists", chop=50, speed=100, gap=None)
     bout.hero.best_attack = True
-    assert shares(bout, bout.hero.begin_attack) == approx([1 / 3] * 3, abs=0.07)
+    assert shares(bout, bout.hero.begin_attack) == pytest.approx([1 / 3] * 3, abs=0.07)
 
 
 @pytest.mark.parametrize(("damage", "expected"), [((6, 3, 1), (0.6, 0.3, 0.1)), ((0, 0, 0), (1 / 3,) * 3)])
 def test_atk_21_ai_draws_a_type_by_average_damage(damage, expected):
     """ATK-21"""
     bout = Bout(speed=100, gap=None, **dict(zip(("chop", "slash", "thrust"), damage, strict=True)))
-    assert shares(bout, lambda: bout.hero._combatant.attack(0)) == approx(expected, abs=0.07)
+    assert shares(bout, lambda: bout.hero._combatant.attack(0)) == pytest.approx(expected, abs=0.07)
 
 
 def test_atk_21_a_script_names_a_type_or_draws_uniformly():
     """ATK-21"""
     bout = Bout(speed=100, gap=None)
     bout.hero._combatant.targets = ()
-    assert shares(bout, bout.hero.begin_attack) == approx([1 / 3] * 3, abs=0.07)
+    assert shares(bout, bout.hero.begin_attack) == pytest.approx([1 / 3] * 3, abs=0.07)
     assert bout.swing(0, "Thrust").of("swish")[0].type == "thrust"
 
 
@@ -82,7 +82,7 @@ def test_an_unknown_type_is_refused_with_the_nearest():
 def test_atk_22_a_creature_draws_from_its_three_attacks(weapon):
     """ATK-22"""
     bout = Bout(built_in("wolf"), weapon, gap=None)
-    assert shares(bout, bout.hero.begin_attack, 300) == approx([1 / 3] * 3, abs=0.09)
+    assert shares(bout, bout.hero.begin_attack, 300) == pytest.approx([1 / 3] * 3, abs=0.09)
 
 
 def test_atk_22_the_three_attacks_deal_chop_slash_and_thrust_damage():
@@ -122,7 +122,7 @@ def test_atk_23_creatures_and_tools_play_through_whatever_the_input(role, body, 
     bout.run(0.01)
     assert bout.hero.attack_state == "follow-through"
     bout.swing(hold)
-    assert bout.ready_since == approx(1.0)
+    assert bout.ready_since == pytest.approx(1.0)
 
 
 @pytest.mark.parametrize(("times", "time"), [({"start": 0.2, "hit": 0.7}, 0.5), ({"start": 0.2}, 0)])
@@ -131,7 +131,11 @@ def test_atk_24_a_creature_strikes_at_hit_or_else_at_start(times, time):
     bout = Bout(actor({"attack1": times}, body="wolf"), type="fists", reach=1)
     bout.swing(0)
     hit = bout.one("hit")
-    assert (hit.time, hit.victim, hit.strength) == (approx(time), bout.dummy, bout.one("swish").strength)
+    assert (hit.time, hit.victim, hit.strength) == (
+        pytest.approx(time),
+        bout.dummy,
+        bout.one("swish").strength,
+    )
 
 
 def test_held_input_does_not_repeat_a_bite_that_takes_no_time():

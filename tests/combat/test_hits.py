@@ -3,7 +3,6 @@
 import math
 
 import pytest
-from pytest import approx
 
 from support.combat import Bout, built_in, swordsman, wall
 from swordplay import Outcome, SwordplayError
@@ -31,7 +30,7 @@ def test_atk_12_the_victim_is_picked_at_release_and_reported_at_hit():
         1,
         1,
     )
-    assert math.dist(hit.point[:2], bout.dummy.pos.xy) == approx(bout.dummy.radius, abs=0.02)
+    assert math.dist(hit.point[:2], bout.dummy.pos.xy) == pytest.approx(bout.dummy.radius, abs=0.02)
 
 
 @pytest.mark.parametrize("reason", ["dead", "out-of-reach", "dodged"])
@@ -75,7 +74,7 @@ def test_ai_13_a_miss_says_why_and_by_how_much(gap, bearing, reason, by):
     bout = Bout(gap=None)
     bout.add_dummy(gap, bearing)
     bout.swing()
-    assert (bout.one("miss").reason, bout.one("miss").by) == (reason, approx(by, abs=1e-3))
+    assert (bout.one("miss").reason, bout.one("miss").by) == (reason, pytest.approx(by, abs=1e-3))
 
 
 def test_ai_13_the_height_difference_must_be_below_reach():
@@ -84,7 +83,9 @@ def test_ai_13_the_height_difference_must_be_below_reach():
     bout.hero.begin_attack()
     bout.run(1)
     bout.dummy._bodies.position[bout.dummy._slot, 2] = 1.2
-    assert [(miss.reason, miss.by) for miss in bout.finish().of("miss")] == [("out-of-reach", approx(0.2))]
+    assert [(miss.reason, miss.by) for miss in bout.finish().of("miss")] == [
+        ("out-of-reach", pytest.approx(0.2))
+    ]
 
 
 @pytest.mark.parametrize("swept", [False, True])
@@ -117,7 +118,7 @@ def test_ai_14_the_aim_must_be_near_the_victim(margin):
     head = math.sin(math.atan2(0.15 * bout.hero.height, bout.dummy.pos.y))
     bout.hero.pitch = math.degrees(math.asin(head + 2 / 3)) + margin
     misses = [(miss.reason, miss.by) for miss in bout.swing().of("miss")]
-    assert misses == ([("aimed-high", approx(1, abs=0.01))] if margin > 0 else [])
+    assert misses == ([("aimed-high", pytest.approx(1, abs=0.01))] if margin > 0 else [])
 
 
 def test_ai_14_aiming_at_the_ground_misses_a_far_victim_unless_swimming():
@@ -188,7 +189,7 @@ def test_ai_16_the_chance_of_a_block(rating, strength, forward, percent):
     bout = Bout(block_rating=rating)
     bout.hero.move(0, forward)
     blocks = sum(bout.hero._combatant.guard.stops(strength, 10, 0) for _ in range(5000))
-    assert blocks / 50 == approx(percent, abs=2)
+    assert blocks / 50 == pytest.approx(percent, abs=2)
 
 
 def test_ai_16_a_block_cancels_the_damage_and_jolts_the_shield():
@@ -205,7 +206,7 @@ def test_atk_42_damage_is_linear_in_strength(type, hold, damage):
     """ATK-42"""
     bout = Bout(swordsman())
     bout.swing(hold, type)
-    assert (bout.one("hit").damage, 1e6 - bout.dummy.health) == approx((damage, damage))
+    assert (bout.one("hit").damage, 1e6 - bout.dummy.health) == pytest.approx((damage, damage))
 
 
 @pytest.mark.parametrize(
@@ -251,5 +252,5 @@ def test_a_resolver_may_remove_either_fighter(who, swept):
 
 def test_reach_defaults_to_how_far_the_blade_extends():
     reaches = [Bout(type="one-handed", length=length).hero.reach for length in (0.6, 1.6)]
-    assert reaches[1] - reaches[0] == approx(1, abs=0.05)
+    assert reaches[1] - reaches[0] == pytest.approx(1, abs=0.05)
     assert 0.5 <= Bout(built_in("wolf"), "fangs").hero.reach < 1

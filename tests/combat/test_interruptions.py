@@ -1,7 +1,6 @@
 """Drawing, sheathing, and everything that cuts an action short."""
 
 import pytest
-from pytest import approx
 
 from support.combat import KEYS, Bout, actor, swordsman
 
@@ -61,7 +60,7 @@ def test_a_fighter_that_is_down_cannot_walk():
     bout.hero.knock_down()
     bout.hero.move(0, 1)
     bout.run(1)
-    assert bout.hero.pos.y == approx(0, abs=0.01)
+    assert bout.hero.pos.y == pytest.approx(0, abs=0.01)
 
 
 def test_atk_33_recoil_lets_an_attack_go_on_and_ends_with_it():
@@ -70,7 +69,7 @@ def test_atk_33_recoil_lets_an_attack_go_on_and_ends_with_it():
     in_state(bout, "release")
     bout.hero.damage(1)
     bout.finish()
-    assert (bout.one("hit").time, bout.ready_since) == approx((1.3, 1.6))
+    assert (bout.one("hit").time, bout.ready_since) == pytest.approx((1.3, 1.6))
 
 
 @pytest.mark.parametrize("recoils", [True, False])
@@ -168,7 +167,7 @@ def test_a_combo_cuts_each_follow_through_short_at_its_marked_window():
         bout.until("swish")
     swishes = bout.events.of("swish")
     assert [swish.type for swish in swishes] == ["chop", "slash", "thrust", "chop"]
-    assert [swish.time for swish in swishes] == approx([0.2, 0.55, 0.9, 1.3])
+    assert [swish.time for swish in swishes] == pytest.approx([0.2, 0.55, 0.9, 1.3])
 
 
 def test_a_press_after_the_combo_window_waits_for_the_end():
@@ -177,7 +176,7 @@ def test_a_press_after_the_combo_window_waits_for_the_end():
     bout.run(0.15)
     bout.hero.begin_attack()
     bout.until(lambda: bout.hero.attack_state == "wind-up")
-    assert bout.ready_since == approx(1.6)
+    assert bout.ready_since == pytest.approx(1.6)
     assert bout.finish().of("swish")[0].type == "chop"
 
 
@@ -212,4 +211,4 @@ def test_a_dodge_moves_by_root_motion(direction, way):
     bout.finish()
     travel = bout.hero.pos.xy
     assert travel.length() > 1
-    assert tuple(travel.normalized()) == approx(way, abs=0.05)
+    assert tuple(travel.normalized()) == pytest.approx(way, abs=0.05)

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pytest
-from pytest import approx
 
 from support.combat import SHOOT_KEYS, Bout, actor, keys, wall
 from swordplay import load_character
@@ -22,7 +21,7 @@ def test_atk_26_attach_keys_show_the_projectile():
     for seconds in (0.09, 0.02, 0.49, 0.29, 0.02, 0.28, 0.02):
         bout.run(seconds)
         shown.append(bout.held.projectile == "arrow")
-        if bout.hero.charge == approx(1):
+        if bout.hero.charge == pytest.approx(1):
             bout.hero.release_attack()
     assert shown == [False, True, True, True, False, False, True]
 
@@ -50,7 +49,7 @@ def test_atk_27_release_launches_one_round_along_the_aim(type, hold, speed):
     bout = archer(type, ammunition=3)
     bout.hero.heading, bout.hero.pitch = 90, 30
     bout.swing(hold)
-    assert bout.one("shot").velocity == approx((-speed * math.cos(math.radians(30)), 0, speed / 2))
+    assert bout.one("shot").velocity == pytest.approx((-speed * math.cos(math.radians(30)), 0, speed / 2))
     assert bout.hero.ammunition == 2
 
 
@@ -63,9 +62,9 @@ def test_a_projectile_falls_as_a_parabola_and_sticks_for_a_while(rate):
     bout.hero.release_attack()
     bout.until("miss")
     seconds = math.sqrt(2 * 0.75 * bout.hero.height / 9.81)
-    assert bout.one("miss").time - bout.one("shot").time == approx(seconds, abs=1e-3)
+    assert bout.one("miss").time - bout.one("shot").time == pytest.approx(seconds, abs=1e-3)
     (place,) = bout.projectiles.positions
-    assert place == approx((0, 42.9 * seconds + bout.one("shot").point[1], 0), abs=0.05)
+    assert place == pytest.approx((0, 42.9 * seconds + bout.one("shot").point[1], 0), abs=0.05)
     assert bout.projectiles.directions[0, 2] < 0
     assert not bout.projectiles.velocities.any()
     bout.run(0.6)
@@ -77,7 +76,7 @@ def test_no_speed_tunnels_through_a_wall(y):
     bout = archer(projectile_speed=10_000, gap=7, level=wall(y), dt=0.1)
     bout.swing()
     assert bout.one("miss").reason == "hit-level"
-    assert bout.projectiles.positions[0, 1] == approx(y, abs=1e-3)
+    assert bout.projectiles.positions[0, 1] == pytest.approx(y, abs=1e-3)
 
 
 @pytest.mark.kernel
@@ -86,7 +85,11 @@ def test_no_speed_tunnels_through_a_body(gap):
     bout = archer(projectile_speed=10_000, shoot=[3, 9], gap=gap)
     behind = bout.add_dummy(gap + 1)
     bout.swing(0.6)
-    assert (bout.one("hit").victim, bout.one("hit").damage, behind.health) == (bout.dummy, approx(9), 1e6)
+    assert (bout.one("hit").victim, bout.one("hit").damage, behind.health) == (
+        bout.dummy,
+        pytest.approx(9),
+        1e6,
+    )
 
 
 def test_a_shot_passes_friends_and_those_who_dodge():
@@ -157,7 +160,7 @@ def test_atk_29_the_last_throw_follows_through_and_leaves_fists_ready():
     bout.until("shot")
     assert (bout.hero.attack_state, bout.hero.weapon.name) == ("follow-through", "test")
     bout.finish()
-    assert (bout.hero.weapon.name, bout.ready_since) == ("fists", approx(0.8))
+    assert (bout.hero.weapon.name, bout.ready_since) == ("fists", pytest.approx(0.8))
 
 
 def test_revival_brings_back_a_weapon_that_ran_out():
@@ -184,7 +187,7 @@ def test_atk_30_the_torso_takes_up_the_aim_and_lets_it_go(type, hold, factors):
     bout.hero.begin_attack()
     for time, factor in factors.items():
         bout.run(time - bout.world.time)
-        assert bout.world._combat.torso_pitch()[0] == approx(40 * factor, abs=1e-6)
+        assert bout.world._combat.torso_pitch()[0] == pytest.approx(40 * factor, abs=1e-6)
         if time == hold:
             bout.hero.release_attack()
 

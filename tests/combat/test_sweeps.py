@@ -1,7 +1,6 @@
 """Swept hits: the blade's real path finds the victims."""
 
 import pytest
-from pytest import approx
 
 from support.combat import Bout, wall
 
@@ -65,7 +64,7 @@ def test_the_step_size_does_not_change_when_a_blade_lands():
         bout = slashing(dt=1 / rate, speed=4)
         bout.add_dummy(0.7, -30)
         times.append(bout.finish().of("hit")[0].time)
-    assert times[0] == approx(times[1])
+    assert times[0] == pytest.approx(times[1])
 
 
 def test_ai_cleaves_its_targets_team_and_spares_others():

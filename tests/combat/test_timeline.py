@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import pytest
-from pytest import approx
 
 from support.combat import KEYS, SHOOT_KEYS, Bout, actor, built_in, keys, prefixed, swordsman
 
@@ -18,7 +17,7 @@ def test_atk_01_each_type_reads_its_own_keys_from_one_take(type, shift):
     bout = Bout(actor({"one-handed": take}, seconds=6))
     bout.hero.begin_attack(type)
     bout.run(1)
-    assert bout.timeline.time == approx(0.7 + shift)
+    assert bout.timeline.time == pytest.approx(0.7 + shift)
     assert [hit.type for hit in bout.finish().of("hit")] == [type]
 
 
@@ -35,14 +34,14 @@ def test_atk_02_three_states_play_at_the_weapons_speed(speed):
     bout = Bout(swordsman(), speed=speed)
     bout.hero.begin_attack()
     bout.run(0.6 / speed)
-    assert (bout.hero.attack_state, bout.hero.charge) == ("wind-up", approx(1))
+    assert (bout.hero.attack_state, bout.hero.charge) == ("wind-up", pytest.approx(1))
     bout.hero.release_attack()
     for state in ("release", "follow-through"):
         bout.run(0.29 / speed)
         assert bout.hero.attack_state == state
         bout.run(0.01 / speed)
     assert bout.hero.attack_state == "ready"
-    assert bout.one("hit").time == approx(0.9 / speed)
+    assert bout.one("hit").time == pytest.approx(0.9 / speed)
 
 
 def test_atk_03_held_input_waits_until_the_fighter_is_ready():
@@ -86,10 +85,10 @@ def test_atk_05_charge_follows_the_wind_up_and_strength_is_fixed_at_release():
     bout.hero.begin_attack()
     for seconds, charge in [(0.1, 0), (0.2, 0.25), (0.2, 0.75)]:
         bout.run(seconds)
-        assert (bout.hero.charge, bout.hero.strength) == (approx(charge), None)
+        assert (bout.hero.charge, bout.hero.strength) == (pytest.approx(charge), None)
     bout.hero.release_attack()
     bout.until("miss")
-    assert (bout.hero.attack_state, bout.hero.strength) == ("follow-through", approx(0.75))
+    assert (bout.hero.attack_state, bout.hero.strength) == ("follow-through", pytest.approx(0.75))
 
 
 @pytest.mark.parametrize(
@@ -112,7 +111,7 @@ def test_atk_06_a_creatures_strength_is_a_tenth_more_than_a_uniform_draw():
     bout.hero.begin_attack()
     strengths = [swish.strength for swish in bout.run(5).of("swish")]
     assert 0.1 <= min(strengths) < 0.12
-    assert strengths.count(1) / len(strengths) == approx(0.1, abs=0.04)
+    assert strengths.count(1) / len(strengths) == pytest.approx(0.1, abs=0.04)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +121,7 @@ def test_atk_07_an_early_release_plays_on_to_min_attack(times, released):
     """ATK-07"""
     bout = Bout(swordsman(times))
     bout.swing(0.05)
-    assert bout.one("swish").time == approx(released)
+    assert bout.one("swish").time == pytest.approx(released)
     assert (bout.one("hit").strength == 0) == (times is KEYS)
 
 
@@ -143,7 +142,7 @@ def test_atk_08_a_weak_attack_skips_the_top_of_the_swing(times, hold, seconds):
     """ATK-08"""
     bout = Bout(swordsman(times))
     bout.swing(hold)
-    assert bout.one("hit").time - bout.one("swish").time == approx(seconds)
+    assert bout.one("hit").time - bout.one("swish").time == pytest.approx(seconds)
 
 
 @pytest.mark.parametrize(("strength", "seconds"), [(0.32, 0.1), (0.34, 0.2), (0.65, 0.2), (0.67, 0.3)])
@@ -151,7 +150,7 @@ def test_atk_09_strength_chooses_the_follow_through(strength, seconds):
     """ATK-09"""
     bout = Bout(swordsman())
     bout.swing(0.2 + 0.4 * strength)
-    assert bout.ready_since - bout.one("hit").time == approx(seconds)
+    assert bout.ready_since - bout.one("hit").time == pytest.approx(seconds)
 
 
 def test_atk_09_a_ranged_follow_through_has_no_size():
@@ -159,7 +158,7 @@ def test_atk_09_a_ranged_follow_through_has_no_size():
     times = keys(SHOOT_KEYS, large_follow_start=1.8, large_follow_stop=1.9)
     bout = Bout(actor({"bow-shoot": times}), type="bow")
     bout.swing()
-    assert bout.ready_since - bout.one("shot").time == approx(0.5)
+    assert bout.ready_since - bout.one("shot").time == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("weapon", ["longsword", "fists", "bow", "throwing-knife", "lockpick"])
@@ -183,7 +182,7 @@ def test_atk_11_a_swish_rises_with_strength():
     bout = Bout(swordsman())
     bout.swing(0.4)
     swish = bout.one("swish")
-    assert (swish.time, swish.volume, swish.pitch) == approx((0.4, 0.99, 0.95))
+    assert (swish.time, swish.volume, swish.pitch) == pytest.approx((0.4, 0.99, 0.95))
 
 
 @pytest.mark.parametrize(
@@ -206,7 +205,7 @@ def test_atk_13_stray_strike_keys_are_ignored():
     take = prefixed("chop", keys(hit=[0.5, 1.0, 1.0, 1.7])) | {"slash hit": 0.8}
     bout = Bout(actor({"one-handed": take}))
     bout.swing(type="chop")
-    assert bout.one("hit").time == approx(1.3)
+    assert bout.one("hit").time == pytest.approx(1.3)
 
 
 def test_atk_14_without_a_clip_it_waits_for_the_input_and_runs_through():
@@ -242,7 +241,7 @@ def test_atk_16_a_strike_has_its_exact_time_at_any_step_size(dt):
     """ATK-16"""
     bout = Bout(swordsman(), dt=dt, speed=1.3)
     bout.swing(0)
-    assert bout.one("hit").time == approx(0.3 / 1.3)
+    assert bout.one("hit").time == pytest.approx(0.3 / 1.3)
 
 
 @pytest.mark.parametrize(("state", "seconds", "time"), [("wind-up", 0.3, 0.8), ("release", 0.75, 1.7)])
@@ -258,10 +257,10 @@ def test_atk_17_new_clips_take_over_at_the_same_fraction(state, seconds, time):
     strength = bout.hero.strength
     bout.hero.transform(slow)
     assert (bout.hero.attack_state, bout.hero.strength) == (state, strength)
-    assert bout.timeline[:2] == ("one-handed-slash", approx(time))
+    assert bout.timeline[:2] == ("one-handed-slash", pytest.approx(time))
     bout.finish()
     assert bout.count("swish") == 1
-    assert bout.one("hit").time == approx(1.05 if state == "release" else 0.6)
+    assert bout.one("hit").time == pytest.approx(1.05 if state == "release" else 0.6)
 
 
 def test_atk_17_a_strike_is_not_repeated_in_the_new_clips():
@@ -298,7 +297,7 @@ def test_a_bow_finds_its_keys_in_a_swords_take():
         actor({"one-handed": prefixed("chop", KEYS) | prefixed("shoot", SHOOT_KEYS, 2)}, seconds=4), "bow"
     )
     bout.hero.begin_attack()
-    assert bout.timeline.time == approx(2.1)
+    assert bout.timeline.time == pytest.approx(2.1)
 
 
 def test_atk_38_nothing_survives_from_the_last_attack():
@@ -320,7 +319,7 @@ def test_atk_41_key_names_ignore_case_and_separators():
     """ATK-41"""
     bout = Bout(swordsman({"Min_Attack": 0.3, "MAX-ATTACK": 0.7, "Chop_Hit": 1.0}))
     bout.swing(0.5)  # from the first frame, for want of `start`
-    assert bout.one("hit").strength == approx(0.5)
+    assert bout.one("hit").strength == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize(("more", "seconds"), [({"follow_start": 1.2, "follow_stop": 1.6}, 0.4), ({}, 1.0)])
@@ -328,13 +327,14 @@ def test_atk_41_follow_keys_fall_back_to_unsized_ones_and_then_to_the_clips_end(
     """ATK-41"""
     bout = Bout(swordsman(keys(without=FOLLOW_KEYS, **more)))
     bout.swing()
-    assert bout.ready_since - bout.one("hit").time == approx(seconds)
+    assert bout.ready_since - bout.one("hit").time == pytest.approx(seconds)
 
 
 def test_each_marker_that_an_attack_passes_is_reported_once_and_in_order():
     bout = Bout(swordsman(keys(grunt=0.8)))
     markers = bout.swing().of("marker", fighter=bout.hero)
     assert [marker.name for marker in markers] == [
-        "start", "min attack", "max attack", "grunt", "min hit", "hit", "large follow start", "large follow stop",
+        "start", "min attack", "max attack", "grunt", "min hit", "hit",
+        "large follow start", "large follow stop",
     ]  # fmt: skip
     assert all(first.time <= second.time for first, second in pairwise(markers))

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 import pytest
-from pytest import approx
 
 from support.combat import Bout, swordsman
 from swordplay import SwordplayError, Weapon
@@ -146,8 +145,8 @@ def test_an_attack_under_way_finishes_with_the_old_numbers():
     seconds = [
         hit.time - swish.time for swish, hit in zip(*map(bout.events.of, ("swish", "hit")), strict=True)
     ]
-    assert [hit.damage for hit in bout.events.of("hit")] == approx([20, 1])
-    assert seconds == approx([0.3, 0.1])
+    assert [hit.damage for hit in bout.events.of("hit")] == pytest.approx([20, 1])
+    assert seconds == pytest.approx([0.3, 0.1])
 
 
 def test_a_reload_leaves_the_arrow_on_the_string():

@@ -67,7 +67,8 @@ def _draw_frame_data(sheet: _Sheet, title: str, rows: Sequence[FrameData]) -> No
         sheet.text(1, _LABELS + 100 * index + 20, phase)
     for x, heading in ((0, "damage a second"), (_RATE + 50, "reach"), (_RATE + 120, "to kill")):
         sheet.text(1, rates_at + x, heading)
-    step = 10 ** math.floor(math.log10(longest / 2)) * 2
+    decade = 10 ** math.floor(math.log10(longest))
+    step = decade / 4 if longest < 3 * decade else decade
     for tick in range(int(longest / step) + 1):
         x = _LABELS + tick * step * scale
         sheet.text(len(rows) + 2, x, f"{tick * step:g} s", centred=True)
