@@ -1,11 +1,10 @@
-import json
 import shutil
-import zipfile
 
 import pytest
 
 import swordplay
 from support.fights import dummy, warrior, yard
+from support.replays import rewritten
 from swordplay import Outcome, SwordplayError, Weapon, World, load_replay
 from swordplay.core.files import content
 from swordplay.world.events import as_record
@@ -19,17 +18,6 @@ class Skirmisher:
 
 def play(world, seconds):
     return [as_record(event) for _ in range(round(seconds * 60)) for event in world.step(1 / 60)]
-
-
-def rewritten(path, change):
-    with zipfile.ZipFile(path) as archive:
-        entries = {name: archive.read(name) for name in archive.namelist()}
-    script = json.loads(entries["replay.json"])
-    change(script, entries)
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, data in (entries | {"replay.json": json.dumps(script)}).items():
-            archive.writestr(name, data)
-    return path
 
 
 @pytest.fixture
@@ -80,6 +68,13 @@ def test_a_divergence_names_its_first_tick(short_replay):
     replay = load_replay(rewritten(short_replay, lambda script, _: script["calls"].pop()))
     with pytest.raises(DivergenceError, match="diverges at tick 60 of 120"):
         play(replay, 2)
+
+
+def test_a_lenient_replay_warns_once_and_plays_on(short_replay):
+    replay = load_replay(rewritten(short_replay, lambda script, _: script["calls"].pop()), strict=False)
+    with pytest.warns(swordplay.SwordplayWarning, match="tick 60") as warnings:
+        play(replay, 2)
+    assert (len(warnings), replay.finished) == (1, True)
 
 
 def test_recording_starts_at_the_beginning():

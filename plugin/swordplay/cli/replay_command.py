@@ -18,13 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     try:
-        replay = Replay(arguments.file)
+        replay = Replay(arguments.file, strict=arguments.check)
         if arguments.check or not _watch(replay, arguments):
             _verify(replay)
     except DivergenceError as error:
         print(f"swordplay: {error}", file=sys.stderr)
         return DIVERGED
-    return 0
+    return 0 if replay.diverged_at is None else DIVERGED
 
 
 def _watch(replay: Replay, arguments: argparse.Namespace) -> bool:
@@ -37,4 +37,6 @@ def _verify(replay: Replay) -> None:
     report = Report(replay)
     while not replay.finished:
         report.step()
-    print(f"{report.text()}\nAll {replay.length:,} ticks match the recording.")
+    print(report.text())
+    if replay.diverged_at is None:
+        print(f"All {replay.length:,} ticks match the recording.")

@@ -9,7 +9,7 @@ from swordplay.character.loading import load_character
 from swordplay.combat.hits import Outcome
 from swordplay.combat.weapon_file import load_weapons
 from swordplay.core import files
-from swordplay.core.errors import SwordplayError
+from swordplay.core.errors import SwordplayError, warn
 from swordplay.nav.links import checked_link
 from swordplay.nav.storage import from_bytes
 from swordplay.world import replay_file
@@ -23,16 +23,15 @@ from swordplay.world.world import World
 
 
 class DivergenceError(SwordplayError):
-    def __init__(self, message: str, tick: int) -> None:
-        super().__init__(message)
-        self.tick = tick
+    """A replay did not go as it was recorded."""
 
 
 class Replay(World):
     """A world that gives itself the recorded inputs as it is stepped, and stops at their end."""
 
-    def __init__(self, file: files.File) -> None:
-        self._file = file
+    def __init__(self, file: files.File, strict: bool = True) -> None:
+        self.diverged_at: int | None = None  # the first tick that differed
+        self._file, self._strict = file, strict
         self._script, self._entries = replay_file.read(file)
         self._folder = TemporaryDirectory(prefix="swordplay-replay-")
         folder, script = Path(self._folder.name), self._script
@@ -76,14 +75,19 @@ class Replay(World):
             self._time_in_hand -= seconds
             self._tick(seconds)
             if checksum(self._bodies, self._events[first_event:]) != self._script.checksums[self._ticks - 1]:
-                raise self._divergence(self._ticks - 1, "positions or events differ")
+                self._diverge(self._ticks - 1, "positions or events differ")
             self._give_inputs()
 
-    def _divergence(self, tick: int, why: str) -> DivergenceError:
+    def _diverge(self, tick: int, why: str) -> None:
+        if self.diverged_at is not None:
+            return
+        self.diverged_at = tick
         message = f"{self._file}: diverges at tick {tick} of {self.length} ({self.time:.3f} s): {why}"
         if self._script.made_with != this_build():
             message += f". It was recorded by {self._script.made_with}, and this is {this_build()}"
-        return DivergenceError(message, tick)
+        if self._strict:
+            raise DivergenceError(message)
+        warn(message)
 
     def _give_inputs(self) -> None:
         while self._calls and self._calls[0].tick <= self._ticks:
@@ -98,7 +102,8 @@ class Replay(World):
                 raise TypeError(call.name)
             result = method(*arguments, **keywords)
         except SwordplayError as error:
-            raise self._divergence(self._ticks, f"{call.name} was refused: {error}") from error
+            self._diverge(self._ticks, f"{call.name} was refused: {error}")
+            return
         except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
             raise replay_file.damaged(
                 self._file, f"{call.name!r:.60} at tick {call.tick} is no input"
@@ -167,6 +172,6 @@ class _StandIn:
     react = __call__
 
 
-def load_replay(file: files.File) -> Replay:
-    """The world of a replay file, at its start. Stepping it raises an error where it diverges."""
-    return Replay(file)
+def load_replay(file: files.File, *, strict: bool = True) -> Replay:
+    """The world of a replay file, at its start. Where it diverges it raises, or unless `strict` warns."""
+    return Replay(file, strict)
