@@ -30,7 +30,7 @@ from swordplay.world.world import TICK, World
 
 SENSITIVITY = 0.16  # degrees for a pixel of the mouse
 POLL_SECONDS = 0.25
-NOTICE_SECONDS = 3.0
+NOTICE_SECONDS, REFUSAL_SECONDS = 3.0, 8.0
 SCREENSHOT_FRAMES = 300  # when a screenshot is asked for without a number of frames
 NEAR, FAR = 0.15, 1000.0  # metres
 
@@ -77,7 +77,7 @@ class Arena(DirectObject):
         self._running, self._focused = True, False
         self._held: set[str] = set()
         self._notice, self._notice_ends = "", 0.0
-        self._error: str | None = None  # of the last restart or save, beside the watcher's
+        self._refusal, self._refusal_ends = "", 0.0  # why a key could not do its job
         self._next_poll = 0.0
         base.camLens.set_min_fov(FIELD_OF_VIEW)
         base.camLens.set_near_far(NEAR, FAR)
@@ -144,7 +144,7 @@ class Arena(DirectObject):
             self._take_control()
 
     def _switch_to(self, world: World) -> None:
-        old, self._error = self.match, None
+        old, self._refusal_ends = self.match, 0.0
         old.close()
         self._begin(world, old.playing)
         self.match.camera.overhead, world.time_scale = old.camera.overhead, old.world.time_scale
@@ -164,10 +164,11 @@ class Arena(DirectObject):
     def _act(self, action: Callable[[], object], takes_control: bool) -> None:
         if takes_control:
             self._take_control()
+            self._steer()  # keys pressed in this same frame choose the type of attack and the way to dodge
         try:
             action()
         except SwordplayError as error:
-            self._error = str(error)
+            self._refusal, self._refusal_ends = str(error), perf_counter() + REFUSAL_SECONDS
             print(f"swordplay: {error}", file=sys.stderr)
 
     def _take_control(self) -> None:
@@ -187,20 +188,22 @@ class Arena(DirectObject):
         self._poll_files()
         right, down = self._pointer.movement() * SENSITIVITY
         self.match.camera.turn(-right, -down)
+        self._steer()
+        return task.DS_cont
+
+    def _steer(self) -> None:
         moves = [keys.MOVES[key] for key in self._held if key in keys.MOVES]
         if player := self.match.player:
             if moves:
                 self._take_control()
             if player.in_control:
                 player.steer(sum(x for x, _ in moves), sum(y for _, y in moves), keys.WALK in self._held)
-        return task.DS_cont
 
     def _poll_files(self) -> None:
         if (watcher := self._watcher) is None or perf_counter() < self._next_poll:
             return
         self._next_poll, known_error = perf_counter() + POLL_SECONDS, watcher.error
         if taken := watcher.poll():
-            self._error = None
             self._tell(f"Reloaded {', '.join(path.name for path in taken)}")
         if watcher.error not in (None, known_error):
             print(f"swordplay: {watcher.error}", file=sys.stderr, flush=True)
@@ -213,14 +216,16 @@ class Arena(DirectObject):
         canvas, world = self._panels, self.match.world
         self.match.draw(self._base.clock.dt, self.shown)
         hud.draw_keys(canvas, self._bindings, "keys" in self.shown)
-        if error := (self._watcher and self._watcher.error) or self._error:
-            hud.draw_error(canvas, error)
+        if self._watcher and self._watcher.error:
+            hud.draw_error(
+                canvas, "The last good values stay in use until this is mended", self._watcher.error
+            )
+        elif perf_counter() < self._refusal_ends:
+            hud.draw_error(canvas, "That did not work", self._refusal)
         if (left := self._notice_ends - perf_counter()) > 0:
             hud.draw_notice(canvas, self._notice, min(left, 1.0))
         elif isinstance(world, Replay):
-            hud.draw_notice(
-                canvas, "The replay is over. R shows it again." if world.finished else "Replay", 1.0
-            )
+            hud.draw_notice(canvas, "The replay is over. R shows it again." if world.finished else "Replay")
         canvas.flush()
         return task.DS_cont
 

@@ -18,7 +18,7 @@ from swordplay.arena.sketch import Sketch
 
 Color: TypeAlias = tuple[float, float, float, float]  # red, green, blue and opacity
 Align: TypeAlias = Literal["left", "centre", "right"]
-_Lettering: TypeAlias = tuple[str, Align, bool, float]  # text, alignment, whether it is large, wrapping width
+_Lettering: TypeAlias = tuple[str, Align, int, float]  # text, alignment, font, wrapping width
 
 PLAIN = (1.0, 1.0, 1.0, 1.0)
 WHITE = (1.0, 0.98, 0.94, 1.0)
@@ -33,7 +33,8 @@ TRACK = (1.0, 1.0, 1.0, 0.16)
 LEAST_WIDTH, LEAST_HEIGHT = 1280.0, 720.0
 LINE = 1.3  # the height of a line, in text sizes
 
-_SMALL, _LARGE = 14, 48  # the sizes at which letters are rasterised
+SMALL, MEDIUM, LARGE = 14, 20, 44  # the sizes at which letters are rasterised; others are scaled
+_OUTLINES = {SMALL: 0.0, MEDIUM: 0.4, LARGE: 0.6}
 _ALIGNMENTS: dict[Align, Any] = {
     "left": p3d.TextNode.A_left,
     "centre": p3d.TextNode.A_center,
@@ -87,12 +88,13 @@ class Canvas:
         y: float,
         color: Color = WHITE,
         *,
-        size: float = _SMALL,
+        size: float = SMALL,
         align: Align = "left",
         wrap: float = 0.0,
     ) -> p3d.LVector2:
         """`y` is the first line's baseline. Returns the text's width and height."""
-        lettering = (text, align, size > 1.3 * _SMALL, wrap / size)
+        font = SMALL if size < 1.2 * SMALL else MEDIUM if size < 1.25 * MEDIUM else LARGE
+        lettering = (text, align, font, wrap / size)
         node = self._spare[lettering].pop() if self._spare[lettering] else self._letter(*lettering)
         self._shown[lettering].append(node)
         node.set_pos_hpr_scale((round(x), 0, -round(y)), (0, 0, 0), (size, size, size))
@@ -101,8 +103,8 @@ class Canvas:
 
     def measure(self, text: str) -> float:
         """The width of a line of small text."""
-        self._ruler.font = self._fonts[False]
-        return float(self._ruler.calc_width(text)) * _SMALL
+        self._ruler.font = self._fonts[SMALL]
+        return float(self._ruler.calc_width(text)) * SMALL
 
     def project(self, point: p3d.LPoint3) -> tuple[float, float] | None:
         """Where a point of the world is on the canvas, if it is in view."""
@@ -125,9 +127,9 @@ class Canvas:
         self._spare, self._shown = self._shown, defaultdict(list)
         self._fit()
 
-    def _letter(self, text: str, align: Align, large: bool, wrap: float) -> p3d.NodePath[p3d.TextNode]:
+    def _letter(self, text: str, align: Align, font: int, wrap: float) -> p3d.NodePath[p3d.TextNode]:
         node = p3d.TextNode("text")
-        node.font, node.align = self._fonts[large], _ALIGNMENTS[align]
+        node.font, node.align = self._fonts[font], _ALIGNMENTS[align]
         if wrap:
             node.wordwrap = wrap
         # The font has no accented letters.
@@ -141,17 +143,17 @@ class Canvas:
             pixels = min(across / LEAST_WIDTH, down / LEAST_HEIGHT)  # in a unit
             self.width, self.height = across / pixels, down / pixels
             self._root.set_pos_hpr_scale((-1, 0, 1), (0, 0, 0), (2 / self.width, 1, 2 / self.height))
-            self._fonts = _font(_SMALL * max(pixels, 0.5), outline=0.0), _font(_LARGE, outline=0.7)
+            self._fonts = {size: _font(size * max(pixels, 0.5), width) for size, width in _OUTLINES.items()}
             self._letters.node().remove_all_children()
             self._spare.clear()
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=len(_OUTLINES))
 def _font(pixels: float, outline: float) -> p3d.DynamicTextFont:
     """Aileron, which comes inside Pillow and is easier to read than Panda3D's own font."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "aileron.otf")
-        path.write_bytes(ImageFont.load_default(_SMALL).font_bytes)  # type: ignore[union-attr]
+        path.write_bytes(ImageFont.load_default(SMALL).font_bytes)  # type: ignore[union-attr]
         font = p3d.DynamicTextFont(p3d.Filename.from_os_specific(str(path)))
     font.pixels_per_unit, font.scale_factor, font.native_antialias = pixels, 1, True
     font.line_height = LINE

@@ -10,7 +10,7 @@ import numpy as np
 import panda3d.core as p3d
 
 from swordplay.arena.camera import Camera
-from swordplay.arena.canvas import BLUE, GOLD, GREY, RED, WHITE, Color, faded
+from swordplay.arena.canvas import BLUE, GOLD, GREY, MEDIUM, RED, WHITE, Color, faded
 from swordplay.arena.sketch import circle
 from swordplay.arena.view import SEEING_RANGE, View
 from swordplay.combat.events import Block, Hit, Miss
@@ -92,7 +92,7 @@ class Effects:
 
     def _block(self, block: Block) -> None:
         if self._is_near(block.point):
-            self._say(block.time, block.point, "blocked", BLUE, 20)
+            self._say(block.time, block.point, "blocked", BLUE, MEDIUM)
             self._spark(block.time, block.point, 14, BLUE)
 
     def _miss(self, miss: Miss) -> None:
@@ -105,7 +105,7 @@ class Effects:
                 (x, y, z + 0.7 * miss.target.height),
                 _MISSES[miss.reason].format(miss.by),
                 GREY,
-                19,
+                MEDIUM,
             )
 
     def _is_near(self, point: Point) -> bool:

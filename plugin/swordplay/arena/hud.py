@@ -4,7 +4,21 @@ from collections import Counter
 
 import numpy as np
 
-from swordplay.arena.canvas import GOLD, GREEN, GREY, PANEL, PLAIN, RED, WHITE, Canvas, Color, faded, tinted
+from swordplay.arena.canvas import (
+    GOLD,
+    GREEN,
+    GREY,
+    MEDIUM,
+    PANEL,
+    PLAIN,
+    RED,
+    SMALL,
+    WHITE,
+    Canvas,
+    Color,
+    faded,
+    tinted,
+)
 from swordplay.arena.keys import Binding
 from swordplay.arena.view import Seen, View, team_color
 from swordplay.world.fighter import Fighter
@@ -57,20 +71,20 @@ class Hud:
         canvas, width = view.panels, 290
         x, y = MARGIN + 14, MARGIN
         canvas.box(x - 14, y, width + 28, 72, PANEL)
-        canvas.text(fighter.weapon.name.replace("-", " ").capitalize(), x, y + 29, size=22)
+        canvas.text(fighter.weapon.name.replace("-", " ").capitalize(), x, y + 29, size=MEDIUM)
         rounds = (
             f"{fighter.ammunition} left" if fighter.weapon.ranged and fighter.ammunition is not None else ""
         )
         canvas.text(rounds or str(fighter.attack_state), x + width, y + 28, GREY, align="right")
         color = GREEN if _health(fighter) > LOW_HEALTH else RED
         self._draw_health(canvas, fighter, (x, y + 43, width - 40, 14), color)
-        canvas.text(f"{np.ceil(fighter.health):.0f}", x + width, y + 56, color, size=19, align="right")
+        canvas.text(f"{np.ceil(fighter.health):.0f}", x + width, y + 56, color, size=MEDIUM, align="right")
 
 
 def draw_keys(canvas: Canvas, rows: list[list[Binding]], expanded: bool) -> None:
     """A band along the bottom, where it hides only ground. Switches that are on are green."""
     if not expanded:
-        canvas.text("H shows the keys", MARGIN, canvas.height - 12, size=19)
+        canvas.text("H shows the keys", MARGIN, canvas.height - 12, size=MEDIUM)
         return
     top = canvas.height - len(rows) * _ROW - 10
     canvas.box(0, top, canvas.width, canvas.height - top, PANEL)
@@ -84,21 +98,24 @@ def draw_keys(canvas: Canvas, rows: list[list[Binding]], expanded: bool) -> None
         )
 
 
-def draw_notice(canvas: Canvas, text: str, opacity: float) -> None:
-    canvas.text(
-        text, canvas.width / 2, canvas.height - 150, faded(WHITE, opacity), size=20, align="centre", wrap=680
-    )
+def draw_notice(canvas: Canvas, text: str, opacity: float = 1.0) -> None:
+    _draw_pill(canvas, text, canvas.height - 160, faded(WHITE, opacity))
 
 
-def draw_error(canvas: Canvas, error: str) -> None:
+def draw_error(canvas: Canvas, title: str, error: str) -> None:
     lines = error.splitlines()
     if (hidden := len(lines) - MOST_ERROR_LINES) > 0:
         lines[MOST_ERROR_LINES:] = [f"and {hidden} more, which the terminal shows"]
     x, y, width = canvas.width / 2 - 340, 224, 680
-    canvas.text("The last good values stay in use until this is mended", x + 16, y + 25, GOLD)
+    canvas.text(title, x + 16, y + 25, GOLD)
     size = canvas.text("\n".join(lines), x + 16, y + 49, wrap=width - 32)
     canvas.box(x, y, width, size.y + 46, (0.3, 0.04, 0.05, 0.92))
     canvas.box(x, y, 4, size.y + 46, RED)
+
+
+def _draw_pill(canvas: Canvas, text: str, y: float, color: Color) -> None:
+    width, height = canvas.text(text, canvas.width / 2, y + 19, color, align="centre", wrap=680)
+    canvas.box((canvas.width - width) / 2 - 12, y, width + 24, height + 10, faded(PANEL, PANEL[3] * color[3]))
 
 
 def _health(fighter: Fighter) -> float:
@@ -122,7 +139,9 @@ def _draw_score(view: View, standing: Counter[str]) -> None:
         canvas.box(x + 1, MARGIN, width - 2, 36, PANEL)
         canvas.box(x + 1, MARGIN + 36, width - 2, 3, team_color(view.world, team))
         canvas.text(team.upper()[:6], x + 11, MARGIN + 24, GREY)
-        canvas.text(str(count), x + width - 11, MARGIN + 26, size=22 if count < 1000 else 14, align="right")
+        canvas.text(
+            str(count), x + width - 11, MARGIN + 26, size=MEDIUM if count < 1000 else SMALL, align="right"
+        )
         x += width
 
 
@@ -138,14 +157,16 @@ def _draw_charge(view: View, fighter: Fighter) -> None:
     canvas.bar(x, y, width, 10, fighter.charge, faded(color, opacity))
     for threshold in view.world._combat.settings.follow_sizes:
         canvas.box(x + width * threshold - 1, y, 2, 10, _DARK)
-    canvas.text(attack.move.type, canvas.width / 2, y - 11, faded(color, opacity), size=19, align="centre")
+    canvas.text(
+        attack.move.type, canvas.width / 2, y - 11, faded(color, opacity), size=MEDIUM, align="centre"
+    )
 
 
 def _draw_banner(view: View, standing: Counter[str], playing: bool) -> None:
     world, canvas, left = view.world, view.panels, list(+standing)
     if world.paused or world.time_scale != 1:
         pace = "Paused" if world.paused else f"{world.time_scale:.0%} speed"
-        canvas.text(f"{pace}  ·  {world.time:.2f} s", canvas.width / 2, 81, GOLD, size=20, align="centre")
+        _draw_pill(canvas, f"{pace}  ·  {world.time:.2f} s", MARGIN + 44, GOLD)
         return
     if world.rules.respawn is not None:
         return
@@ -157,4 +178,4 @@ def _draw_banner(view: View, standing: Counter[str], playing: bool) -> None:
     else:
         return
     canvas.text(title, canvas.width / 2, 262, color, size=54, align="centre")
-    canvas.text(hint, canvas.width / 2, 296, size=20, align="centre")
+    canvas.text(hint, canvas.width / 2, 296, size=MEDIUM, align="centre")
