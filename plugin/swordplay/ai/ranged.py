@@ -10,6 +10,7 @@ FACING = 0.5  # degrees within which it shoots
 SAFE_DISTANCE = 1.5  # times a melee opponent's reach
 OBSTACLE_BEHIND, DROP_BEHIND, DROP = 0.23, 1.37, 1.37  # metres
 STEP_SECONDS = 0.35  # the longest wait for the next reaction
+BACK_PEDAL = 0.45  # of its speed; at a full run no swordsman would ever catch it
 CARRY = 0.6  # of a shot's longest flight; beyond it the arc is too high and slow to hit
 
 BACKING = Activity("backing away", "a melee opponent is too close")
@@ -43,7 +44,7 @@ class Ranged(Fight):
         opponent = self.target.combatant
         if not opponent.ranged and gap < SAFE_DISTANCE * opponent.reach and self._can_back_away():
             agent.activity = BACKING
-            agent.mover.step(0.0, -1.0, STEP_SECONDS)
+            agent.mover.step(0.0, -BACK_PEDAL, STEP_SECONDS)
         return True
 
     def end(self) -> None:

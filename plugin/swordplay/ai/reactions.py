@@ -6,7 +6,7 @@ from itertools import count
 from operator import attrgetter
 from random import Random
 
-from panda3d.core import AsyncTaskManager, ClockObject, EventQueue, PythonTask, Thread
+from panda3d.core import AsyncTask, AsyncTaskManager, ClockObject, EventQueue, PythonTask, Thread
 
 INTERVAL, JITTER = 0.25, 0.1  # seconds
 
@@ -25,14 +25,14 @@ class Reactions:
         self.manager = AsyncTaskManager(_MANAGER_NAME)
         self.manager.clock = self._clock
         self._numbers = count()
-        self._ticks: dict[int, Callable[[PythonTask], int]] = {}  # by task
+        self._ticks: dict[int, Callable[[AsyncTask], int]] = {}  # by task
         self._announced = False
 
     def start(self, react: Callable[[], object], now: float) -> PythonTask:
         """Call `react` on every reaction tick from `now`, until the task is stopped."""
         due = now + INTERVAL * self._random()
 
-        def tick(task: PythonTask) -> int:
+        def tick(task: AsyncTask) -> int:
             nonlocal due
             # Counting from when it was due keeps the mean interval; a task's own delay rounds up to a step.
             due = max(due + INTERVAL + JITTER * (2 * self._random() - 1), self._now + 1e-6)

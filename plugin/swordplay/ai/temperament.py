@@ -6,15 +6,15 @@ from swordplay.assets.config import Table
 
 
 class Temperament(Table):
-    sight_range: float = Field(10_000.0, ge=0, le=1e7)
+    sight_range: float = Field(default=10_000.0, ge=0, le=1e7)
     """Metres within which it picks a fight. It also turns on whoever hits it."""
-    guard_range: float = Field(8.0, ge=0, le=1e7)
+    guard_range: float = Field(default=8.0, ge=0, le=1e7)
     """The same while it follows or patrols."""
-    aggression: float = Field(1.0, ge=0, le=1)
+    aggression: float = Field(default=1.0, ge=0, le=1)
     """The chance that it takes an opening to attack, each reaction. At 0 it never attacks."""
-    caution: float = Field(0.5, ge=0, le=1)
+    caution: float = Field(default=0.5, ge=0, le=1)
     """The chance that it raises its shield against an enemy who is winding up, each reaction."""
-    flee_below: float = Field(0.0, ge=0, le=1)
+    flee_below: float = Field(default=0.0, ge=0, le=1)
     """The fraction of its health below which its morale breaks."""
     lead_shots: bool = True
     """Whether it aims where a moving target will be."""

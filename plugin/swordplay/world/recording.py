@@ -93,9 +93,8 @@ class Recording:
         scene = self._world.scene
         if scene is None:
             return None
-        level = scene.level_file and scene.level_file.resolve()
         return Look(
-            level_file=level and (level.name if level.parent == files.content("models") else str(level)),
+            level_file=_level_name(scene.level_file.resolve()) if scene.level_file else None,
             level_scale=scene.level_scale,
             instanced=scene.instanced,
             colors=scene.colors,
@@ -133,6 +132,10 @@ class Recording:
 
 
 TABLES: dict[str, type[Table]] = {"weapon": Weapon, "temperament": Temperament, "obstacle": Obstacle}
+
+
+def _level_name(path: Path) -> str:
+    return path.name if path.parent == files.content("models") else str(path)
 
 
 def _described(value: Any) -> dict[str, Any] | None:

@@ -58,7 +58,7 @@ class Replay(World):
         self._by_id: dict[int, Fighter] = {}
         self._time_in_hand = 0.0
         self._give_inputs()
-        self.scene = script.look and self._scene(script.look)
+        self.scene = self._scene(script.look) if script.look else None
 
     @property
     def finished(self) -> bool:

@@ -23,7 +23,7 @@ class Squad(Table):
     character: str = "soldier"
     """A built-in name, or a file relative to the scene."""
     weapon: str | None = None
-    count: int = Field(1, ge=0, le=100_000)
+    count: int = Field(default=1, ge=0, le=100_000)
     """With `--fighters`, the squad's share of them."""
     at: tuple[Coordinate, Coordinate, Coordinate] | None = None
     """Where it gathers. Without it, a place is chosen on the largest connected ground."""
@@ -37,7 +37,7 @@ class Squad(Table):
 class SceneFile(Table):
     level: str | None = None
     """A built-in name, or a file relative to the scene. Without it the ground is flat."""
-    area_per_fighter: float | None = Field(None, ge=1, le=1e4)
+    area_per_fighter: float | None = Field(default=None, ge=1, le=1e4)
     """Square metres. The level is scaled to give each fighter this much."""
     weapons: str | None = None
     """A file, relative to the scene, that overlays the built-in weapons."""
