@@ -16,6 +16,7 @@ def windowless_base():
         yield base
     finally:
         base.clock.mode = p3d.ClockObject.M_normal
+        base.task_mgr.remove("swordplay")  # the task manager outlives a ShowBase
         base.destroy()
         p3d.unload_prc_file(page)
 

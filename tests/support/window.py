@@ -44,7 +44,8 @@ def open_window(config="window-type offscreen"):
     """A ShowBase whose frames each take exactly 1/60 s."""
     from direct.showbase.ShowBase import ShowBase
 
-    p3d.load_prc_file_data("", CONFIG + config)
+    for page in CONFIG, config:
+        p3d.load_prc_file_data("", page)
     base = ShowBase()
     base.clock.mode, base.clock.dt = p3d.ClockObject.M_non_real_time, 1 / 60
     return base

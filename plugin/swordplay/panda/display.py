@@ -106,6 +106,7 @@ class Display:
         self._attached = False
         self.world.display = None
         self._task.remove()
+        del self._task  # the collector cannot see a cycle through Panda3D
         self._cast.clear()
         self._missiles.clear()
         if self._sounds is not None:

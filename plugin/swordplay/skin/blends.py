@@ -35,7 +35,7 @@ class Blends:
 
     def dress(self, node: p3d.GeomNode, look: Look, shading: Shading, tint: Floats) -> None:
         fits = self._wardrobe.influences <= WEIGHTS_IN_A_SET
-        for part in self._wardrobe.parts(look):
+        for part in self._wardrobe.parts(look, shading.finish.pbr):
             if part not in self._tables:
                 self._tables[part] = self._table(part)
             fits &= self._tables[part][0].get_num_transforms() <= GENERATOR_BONES

@@ -26,6 +26,10 @@ class Crowd:
             self._shading = shading
         for look, number in troupe.looks.items():
             instances = troupe.instances[troupe.look_of_row == number]
+            if not len(instances):
+                if number in self._bodies:
+                    self._bodies[number].hide()
+                continue
             if number not in self._bodies:
                 node = p3d.GeomNode(f"crowd of {troupe.wardrobe.character.name}")
                 node.set_final(True)
@@ -40,9 +44,6 @@ class Crowd:
         self._bodies.clear()
 
     def _fill(self, body: "p3d.NodePath[p3d.GeomNode]", instances: np.ndarray) -> None:
-        if not len(instances):
-            body.hide()
-            return
         body.show()
         node = body.node()
         set_instances(node, instances)

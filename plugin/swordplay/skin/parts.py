@@ -73,12 +73,16 @@ def make_part(mesh: Mesh, matrix: Floats2) -> Part:
     )
 
 
-def merge(parts: Iterable[Part]) -> list[Part]:
-    """One part for each set whose materials differ only in name and colour."""
+def merge(parts: Iterable[Part], pbr: bool = True) -> list[Part]:
+    """One part for each set whose materials differ only in name, colour, and what the shading ignores."""
     groups: dict[tuple[object, ...], list[Part]] = {}
     for part in parts:
         if len(part.triangles):
             surface = replace(part.material, name="", base_color=(1, 1, 1, 1))
+            if not pbr:
+                surface = replace(
+                    surface, metallic=0, roughness=0, metallic_roughness_image=None, normal_image=None
+                )
             groups.setdefault(tuple(vars(surface).values()), []).append(part)
     return [_join(group) for group in groups.values()]
 

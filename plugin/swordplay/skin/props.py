@@ -40,7 +40,7 @@ def item_parts(item: str) -> tuple[Part, ...]:
 
 def make_prop(name: str, parts: list[Part], finish: Finish) -> p3d.GeomNode:
     node = p3d.GeomNode(name)
-    for part in merge(parts):
+    for part in merge(parts, finish.pbr):
         geom = make_geom(vertex_data(part, finish), part.triangles)
         node.add_geom(geom, material_state(part.material, finish))
     return node

@@ -96,7 +96,7 @@ class Troupe:
         if (look, shading.finish) not in geoms:
             geoms[look, shading.finish] = [
                 (self._geom(part, shading.finish), material_state(part.material, shading.finish))
-                for part in self.wardrobe.parts(look)
+                for part in self.wardrobe.parts(look, shading.finish.pbr)
             ]
         for geom, state in geoms[look, shading.finish]:
             node.add_geom(geom.make_copy(), state)

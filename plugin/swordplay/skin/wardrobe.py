@@ -35,7 +35,7 @@ class Wardrobe:
         self.character = character
         self.rest = Sampler(character.rig).matrices(None, [0.0])[0]  # (nodes, 4, 4)
         self._bones: dict[tuple[int, bytes], int] = {}
-        self._looks: dict[Look, list[Part]] = {}
+        self._looks: dict[tuple[Look, bool], list[Part]] = {}
         self._armed: dict[tuple[object, ...], Look] = {}
         self.geoms: dict[tuple[Look, Finish], list[tuple[p3d.Geom, p3d.RenderState]]] = {}  # troupes fill it
         meshes = character.model.meshes
@@ -88,10 +88,10 @@ class Wardrobe:
         )
         return Look(shown, tuple(item for item in items if character.biped and item[0] in character.sockets))
 
-    def parts(self, look: Look) -> list[Part]:
-        if look not in self._looks:
-            self._looks[look] = merge(self._unmerged(look))
-        return self._looks[look]
+    def parts(self, look: Look, pbr: bool) -> list[Part]:
+        if (look, pbr) not in self._looks:
+            self._looks[look, pbr] = merge(self._unmerged(look), pbr)
+        return self._looks[look, pbr]
 
     def _unmerged(self, look: Look) -> Iterator[Part]:
         attachments = self.character.attachments
