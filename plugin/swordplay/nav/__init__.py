@@ -3,9 +3,10 @@
 from swordplay.nav.alterations import Obstacle
 from swordplay.nav.baking.api import bake
 from swordplay.nav.links import Link
+from swordplay.nav.live import Update
 from swordplay.nav.mesh import NavMesh
 from swordplay.nav.path import Path, RayHit
 from swordplay.nav.settings import BakeSettings
 from swordplay.nav.storage import load
 
-__all__ = ["BakeSettings", "Link", "NavMesh", "Obstacle", "Path", "RayHit", "bake", "load"]
+__all__ = ["BakeSettings", "Link", "NavMesh", "Obstacle", "Path", "RayHit", "Update", "bake", "load"]

@@ -66,7 +66,7 @@ def _polygons(mesh: "NavMesh") -> GeomNode:
         for one, other in pairwise(rim):
             for place in _subdivided(hub, one, other, strides):
                 vertex.add_data3(place.real, place.imag, mesh.surface.height(polygon, place.real, place.imag))
-                color.add_data4(*tints[polygon], 0.55)
+                color.add_data4((*tints[polygon], 0.55))
     triangles = GeomTriangles(Geom.UH_static)
     triangles.add_next_vertices(data.get_num_rows())
     geom = Geom(data)

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from swordplay.core.arrays import Doubles3
 from swordplay.core.checks import Position, number, whole_number
@@ -80,7 +79,7 @@ class NavMesh(Queries):
         return self._sight
 
     def add_link(
-        self, start: ArrayLike, end: ArrayLike, kind: str = "jump", two_way: bool = False, *, cost: float = 1
+        self, start: Position, end: Position, kind: str = "jump", two_way: bool = False, *, cost: float = 1
     ) -> Link:
         """Join two points of ground by a jump, a drop or a climb, at `cost` for each metre."""
         link = checked_link(start, end, kind, two_way, cost)

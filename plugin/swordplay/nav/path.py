@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -56,7 +56,7 @@ class RayHit:
 
 def checked_paths(value: object) -> list[Path]:
     """One path, or any number of them, as a list."""
-    paths = list(value) if isinstance(value, Iterable) else [value]
+    paths: list[Any] = list(value) if isinstance(value, Iterable) else [value]
     if not all(isinstance(path, Path) for path in paths):
         raise SwordplayError(f"paths must come from find_path or find_paths, not {value!r:.60}")
     return paths

@@ -160,5 +160,5 @@ class _Canvas:
         return min(max(x, -1e5), 1e5) * _OVERSAMPLING, min(max(y, -1e5), 1e5) * _OVERSAMPLING
 
     def _write(self, x: float, y: float, text: str) -> None:
-        outline = {"stroke_width": _OVERSAMPLING, "stroke_fill": _rgb(_BACKGROUND)}
+        outline: dict[str, Any] = {"stroke_width": _OVERSAMPLING, "stroke_fill": _rgb(_BACKGROUND)}
         self._pen.text((x, y), text, _rgb(_TEXT), self._font, "lm", **outline)

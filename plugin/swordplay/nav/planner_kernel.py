@@ -216,7 +216,7 @@ class Planner:
             last = self.islands.nearest(first, goal_x, goal_y, goal_z)
             self.search.aim(surface.x, surface.y, surface.z)
 
-        links = self.straighten(self.search.run(first, x, y, z, last), x, y, z)
+        links = self.straighten(self.search.run(first, x, y, last), x, y, z)
         return Path(self.copy_points(self.funnel.point_count), status, reason, goal, links, self.search.work)
 
     def copy_points(self, count: cython.int) -> Any:

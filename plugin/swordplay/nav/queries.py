@@ -1,15 +1,14 @@
 """The questions that a navmesh answers."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from swordplay.core.arrays import Doubles2
-from swordplay.core.checks import MAX_COORDINATE, Point, number, point
+from swordplay.core.checks import MAX_COORDINATE, Point, Position, number, point
 from swordplay.core.errors import SwordplayError
 from swordplay.nav.costs import Costs, area_costs
 from swordplay.nav.links import Link, anchor
@@ -19,6 +18,7 @@ from swordplay.nav.scatter import Scatter
 from swordplay.nav.surface_kernel import Surface
 
 Speeds: TypeAlias = Mapping[str, float] | Costs | None
+Points: TypeAlias = Sequence[Position] | Position
 
 
 class Queries:
@@ -66,8 +66,8 @@ class Queries:
 
     def find_path(
         self,
-        start: ArrayLike,
-        goal: ArrayLike,
+        start: Position,
+        goal: Position,
         *,
         max_range: float | None = None,
         speeds: Speeds = None,
@@ -87,8 +87,8 @@ class Queries:
 
     def find_paths(
         self,
-        starts: ArrayLike,
-        goals: ArrayLike,
+        starts: Points,
+        goals: Points,
         *,
         max_range: float | None = None,
         speeds: Speeds = None,
@@ -105,30 +105,30 @@ class Queries:
             first, last = (rows.copy() for rows in np.broadcast_arrays(first, last))
         return self._planner_for(speeds).plan_all(first, last, *_limits(max_range, goal_margin), complete)
 
-    def reachable(self, start: ArrayLike, goal: ArrayLike, *, speeds: Speeds = None) -> bool:
+    def reachable(self, start: Position, goal: Position, *, speeds: Speeds = None) -> bool:
         """Whether `find_path` would be complete, without a search."""
         costs = self._costs(speeds)
         first, last = self._locate(start, "start", costs), self._locate(goal, "goal", costs)
         return first >= 0 and last >= 0 and self._planner_for(costs).islands.connected(first, last)
 
     def nearest_point(
-        self, position: ArrayLike, *, within: float | None = None, speeds: Speeds = None
+        self, position: Position, *, within: float | None = None, speeds: Speeds = None
     ) -> Point | None:
         """The nearest ground: at any distance, or None if there is none `within` metres along each axis."""
         limit = math.inf if within is None else number(within, "within", 0)
         found = self.surface.locate(*point(position, "position"), limit, limit, self._costs(speeds).barred)
         return self._found() if found >= 0 else None
 
-    def height_at(self, position: ArrayLike) -> float | None:
+    def height_at(self, position: Position) -> float | None:
         """The height of the nearest ground straight above or below a point, or None if there is none."""
         return self.surface.z if self.surface.stand(*point(position, "position"), math.inf, 0) else None
 
-    def area_at(self, position: ArrayLike) -> str | None:
+    def area_at(self, position: Position) -> str | None:
         """The name of the area that a point snaps to, or None if it is off the mesh."""
         polygon = self._locate(position, "position", self._base_costs)
         return self.area_names[self.surface.areas[polygon]] if polygon >= 0 else None
 
-    def raycast(self, start: ArrayLike, end: ArrayLike, *, speeds: Speeds = None) -> RayHit | None:
+    def raycast(self, start: Position, end: Position, *, speeds: Speeds = None) -> RayHit | None:
         """What stops a straight walk over the ground, or None. The end's height is ignored."""
         to_x, to_y, _ = point(end, "end")
         costs, surface = self._costs(speeds), self.surface
@@ -141,7 +141,7 @@ class Queries:
         hit = (surface.x, surface.y, surface.height(surface.polygon, surface.x, surface.y))
         return RayHit(fraction, hit, ((y - end_y) / length, (end_x - x) / length, 0.0))
 
-    def move_along_surface(self, start: ArrayLike, end: ArrayLike, *, speeds: Speeds = None) -> Point:
+    def move_along_surface(self, start: Position, end: Position, *, speeds: Speeds = None) -> Point:
         """Where a step towards `end` finishes, sliding along walls and following the ground."""
         to_x, to_y, _ = point(end, "end")
         costs, surface = self._costs(speeds), self.surface
@@ -152,7 +152,7 @@ class Queries:
     def random_point(
         self,
         rng: Random,
-        near: ArrayLike | None = None,
+        near: Position | None = None,
         within: float | None = None,
         *,
         speeds: Speeds = None,
@@ -216,7 +216,7 @@ def _limits(max_range: float | None, goal_margin: float | None) -> tuple[float, 
     return limit, 0.0 if goal_margin is None else number(goal_margin, "goal_margin", 0)
 
 
-def _points(value: ArrayLike, what: str) -> Doubles2:
+def _points(value: Points, what: str) -> Doubles2:
     try:
         rows = np.array(value, np.float64, order="C", ndmin=2)
     except (TypeError, ValueError, OverflowError) as error:

@@ -3,11 +3,11 @@ from libc.math cimport fabs, sqrt
 
 from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2
 from swordplay.nav.dead_end_kernel cimport COUNT_BEYOND, FIRST_BEYOND, WRAP, DeadEnds
-from swordplay.nav.stitch_kernel cimport END_X, END_Y, END_Z, NEIGHBOUR, TWIN, X, Y, Z
+from swordplay.nav.stitch_kernel cimport END_X, END_Y, NEIGHBOUR, TWIN, X, Y
 from swordplay.nav.surface_kernel cimport Surface
 
 cdef enum:
-    ALONG_X = 3, ALONG_Y, ALONG_Z, AT_X, AT_Y, AT_Z, SPENT, NODE_COLUMNS
+    ALONG_X = 2, ALONG_Y, AT_X, AT_Y, SPENT, NODE_COLUMNS
 cdef enum:
     VISIT, PLACE, PARENT, EXIT
 cdef enum:
@@ -37,7 +37,7 @@ cdef class Search:
     cdef double goal_x, goal_y, goal_z
 
     cdef void aim(self, double x, double y, double z) noexcept nogil
-    cdef int run(self, int polygon, double x, double y, double z, int goal_polygon) noexcept nogil
+    cdef int run(self, int polygon, double x, double y, int goal_polygon) noexcept nogil
     cdef void expand(self, int node, int polygon, double cost) noexcept nogil
     cdef bint offer(self, int node, double estimate, int parent, int way) noexcept nogil
     cdef int pop(self) noexcept nogil

@@ -1,7 +1,8 @@
 """A* from polygon to polygon, with a node on each portal and on each off-mesh link.
 
 A portal is crossed where the straight line to the goal would cross it, not at its middle. That
-prices a route close to its pulled-tight length, which finds shorter paths for less work.
+prices a route close to its pulled-tight length, which finds shorter paths for less work. Distances
+are taken from above: on hills, the heights of a long portal's ends say nothing of its middle.
 """
 
 import cython
@@ -12,10 +13,10 @@ if not cython.compiled:
 
     from swordplay.core.arrays import Doubles2, Ints, Ints2
     from swordplay.nav.dead_end_kernel import COUNT_BEYOND, FIRST_BEYOND, WRAP, DeadEnds
-    from swordplay.nav.stitch_kernel import END_X, END_Y, END_Z, NEIGHBOUR, TWIN, X, Y, Z
+    from swordplay.nav.stitch_kernel import END_X, END_Y, NEIGHBOUR, TWIN, X, Y
     from swordplay.nav.surface_kernel import Surface
 
-    ALONG_X, ALONG_Y, ALONG_Z, AT_X, AT_Y, AT_Z, SPENT, NODE_COLUMNS = range(3, 11)  # of `nodes`, after X Y Z
+    ALONG_X, ALONG_Y, AT_X, AT_Y, SPENT, NODE_COLUMNS = range(2, 8)  # of `nodes`, after X Y
     VISIT, PLACE, PARENT, EXIT = range(4)  # of `marks`
     NODE, ENTERS, AREA, CROSSING, FIRST_GOAL, GOAL_COUNT, EXIT_COLUMNS = range(7)  # of `exits`
     LINK_COST = 6  # of `links`, after X Y Z END_X END_Y END_Z
@@ -27,8 +28,8 @@ if not cython.compiled:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def length(x: cython.double, y: cython.double, z: cython.double) -> cython.double:
-    return sqrt(x * x + y * y + z * z)
+def length(x: cython.double, y: cython.double) -> cython.double:
+    return sqrt(x * x + y * y)
 
 
 class Search:
@@ -67,7 +68,7 @@ class Search:
             for edge in range(surface.first_edge[polygon], surface.first_edge[polygon + 1]):
                 if surface.joins[edge, TWIN] > edge:
                     node_of[edge] = node_of[surface.joins[edge, TWIN]] = nodes
-                    for axis in range(3):
+                    for axis in range(2):
                         self.nodes[nodes, X + axis] = surface.edges[edge, X + axis]
                         self.nodes[nodes, ALONG_X + axis] = (
                             surface.edges[edge, END_X + axis] - self.nodes[nodes, axis]
@@ -78,7 +79,7 @@ class Search:
                     self.exits[count, ENTERS] = surface.joins[edge, NEIGHBOUR]
                     count += 1
             while link < link_ends.shape[0] and link_ends[link, FROM_POLYGON] == polygon:
-                for axis in range(3):
+                for axis in range(2):
                     self.nodes[portals + link, X + axis] = self.links[link, X + axis]
                 self.exits[count, NODE], self.exits[count, CROSSING] = portals + link, -1 - link
                 self.exits[count, ENTERS] = link_ends[link, TO_POLYGON]
@@ -99,12 +100,7 @@ class Search:
         self.goal_x, self.goal_y, self.goal_z = x, y, z
 
     def run(
-        self,
-        polygon: cython.int,
-        x: cython.double,
-        y: cython.double,
-        z: cython.double,
-        goal_polygon: cython.int,
+        self, polygon: cython.int, x: cython.double, y: cython.double, goal_polygon: cython.int
     ) -> cython.int:
         """Search from a point to the one aimed at, and return how much of `route` it takes, or -1."""
         node: cython.int
@@ -116,15 +112,13 @@ class Search:
         self.heap_size = self.work = 0
         self.goal_number = self.numbers[goal_polygon]
         node = self.start
-        self.nodes[node, AT_X], self.nodes[node, AT_Y], self.nodes[node, AT_Z] = x, y, z
+        self.nodes[node, AT_X], self.nodes[node, AT_Y] = x, y
         cost: cython.double = self.costs[self.surface.areas[polygon]]
         while True:
             self.work += 1
             if polygon == goal_polygon:
                 rest: cython.double = length(
-                    self.goal_x - self.nodes[node, AT_X],
-                    self.goal_y - self.nodes[node, AT_Y],
-                    self.goal_z - self.nodes[node, AT_Z],
+                    self.goal_x - self.nodes[node, AT_X], self.goal_y - self.nodes[node, AT_Y]
                 )
                 self.offer(self.goal, self.nodes[node, SPENT] + cost * rest, node, -1)
                 if cost == 1.0:  # no other way on from here can beat the straight one
@@ -142,7 +136,6 @@ class Search:
         """Offer a route across `polygon` from `node` to each way out."""
         x: cython.double = self.nodes[node, AT_X]
         y: cython.double = self.nodes[node, AT_Y]
-        z: cython.double = self.nodes[node, AT_Z]
         way: cython.int
         for way in range(self.first_exit[polygon], self.first_exit[polygon + 1]):
             other: cython.int = self.exits[way, NODE]
@@ -166,15 +159,14 @@ class Search:
             share = (fabs(share) - fabs(share - 1) + 1) / 2  # from 0 to 1; min and max would branch
             at_x += share * along_x
             at_y += share * along_y
-            at_z: cython.double = self.nodes[other, Z] + share * self.nodes[other, ALONG_Z]
-            spent: cython.double = self.nodes[node, SPENT] + cost * length(at_x - x, at_y - y, at_z - z)
+            spent: cython.double = self.nodes[node, SPENT] + cost * length(at_x - x, at_y - y)
             link: cython.int = -1 - self.exits[way, CROSSING]
             if link >= 0:
-                at_x, at_y, at_z = self.links[link, END_X], self.links[link, END_Y], self.links[link, END_Z]
+                at_x, at_y = self.links[link, END_X], self.links[link, END_Y]
                 spent += self.links[link, LINK_COST]
-            rest: cython.double = 0.999 * length(self.goal_x - at_x, self.goal_y - at_y, self.goal_z - at_z)
+            rest: cython.double = 0.999 * length(self.goal_x - at_x, self.goal_y - at_y)
             if self.offer(other, spent + rest, node, way):
-                self.nodes[other, AT_X], self.nodes[other, AT_Y], self.nodes[other, AT_Z] = at_x, at_y, at_z
+                self.nodes[other, AT_X], self.nodes[other, AT_Y] = at_x, at_y
                 self.nodes[other, SPENT] = spent
 
     def offer(

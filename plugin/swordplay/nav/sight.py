@@ -6,10 +6,9 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from swordplay.core.arrays import Doubles3
-from swordplay.core.checks import point
+from swordplay.core.checks import Position, point
 from swordplay.nav.sight_kernel import Rays, Tree
 
 if TYPE_CHECKING:
@@ -26,13 +25,13 @@ class Sight:
         self._rays = Rays(nothing, nothing)
         self._see(geometry)
 
-    def clear(self, start: ArrayLike, end: ArrayLike) -> bool:
+    def clear(self, start: Position, end: Position) -> bool:
         """Whether nothing lies between two points. Either may be on a surface."""
         start, end = point(start, "start"), point(end, "end")
         share = self._rays.cast(*start, *end)
         return share > 1 or (1 - share) * math.dist(start, end) < _TOUCH
 
-    def cast(self, start: ArrayLike, end: ArrayLike) -> float | None:
+    def cast(self, start: Position, end: Position) -> float | None:
         """How far from `start` (0) to `end` (1) the first surface is, or None if there is none."""
         share = self._rays.cast(*point(start, "start"), *point(end, "end"))
         return share if share <= 1 else None

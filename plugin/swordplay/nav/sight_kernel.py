@@ -3,6 +3,8 @@
 Nodes are stored depth first, each with the node that follows its subtree, so a cast needs no stack.
 """
 
+from typing import Any
+
 import cython
 import numpy as np
 
@@ -31,7 +33,7 @@ class Tree:
         for node in range(self.count - 1, -1, -1):
             self.enclose(node)
 
-    def _split(self, centres: Doubles2) -> object:
+    def _split(self, centres: Doubles2) -> Any:
         """Fill `nodes`, halving the triangles until few are left. Returns their new order."""
         order: Ints = np.arange(centres.shape[0], dtype=np.int32)
         waiting: Ints2 = np.zeros((centres.shape[0] + 1, 2), np.int32)  # a stack of ranges of `order`

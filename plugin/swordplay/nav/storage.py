@@ -103,7 +103,7 @@ def _header(fields: object) -> _Header:
 
 def _mesh(header: _Header, arrays: Arrays, origin: str) -> NavMesh:
     try:
-        geometry = header.level and _geometry(header.level, arrays, origin)
+        geometry = _geometry(header.level, arrays, origin) if header.level else None
         links = [checked_link(*link) for link in header.links]
     except SwordplayError as error:
         raise envelope.damaged(str(error).removeprefix(f"{origin}: ")) from error
