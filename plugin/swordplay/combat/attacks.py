@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from swordplay.combat.combatant import Combatant
 
 _CHEST = 0.7  # of the height
-_WALL_BAND = (0.3, 0.9)  # of the height: a blade meets walls here, and so not floors or ceilings
 
 
 class Attack:
@@ -147,18 +146,17 @@ class Sweep(Blow):
     def sweep(self, time: float) -> None:
         if not self._is_live or self.has_struck:
             return
-        attacker, combat, bodies = self.attacker, self.attacker.combat, self.attacker.combat.bodies
-        sample = min(bisect_left(self.move.sweep_times, time), len(self.move.sweep_times) - 1)
-        local_base, local_tip = self.move.blade_path[sample].tolist()
-        base, tip = attacker.to_world(local_base), attacker.to_world(local_tip)
-        for share, slot in combat.contacts.along(
-            bodies.grid, bodies.largest_radius, base, tip, self.weapon.thickness
-        ):
+        attacker, combat, move = self.attacker, self.attacker.combat, self.move
+        sample = min(bisect_left(move.sweep_times, time), len(move.sweep_times) - 1)
+        surroundings = combat.bodies.grid, combat.bodies.largest_radius, combat.rays
+        touched, is_in_wall = combat.contacts.cut(
+            *surroundings, attacker.slot, move.blade_path, sample, self.weapon.thickness
+        )
+        for _, slot, point in touched:
             other = combat.combatants.get(slot)
             if other and other not in self._touched and victims.may_cleave(attacker, other):
-                x, y, z = (between(ends, share) for ends in zip(base, tip, strict=True))
-                self._touch(other, (x, y, z))
-        if local_tip[1] > 0 and self._meets_wall(tip):  # a backswing may brush a wall behind
+                self._touch(other, point)
+        if is_in_wall:
             self._is_live, self._escape = False, self._escape or Escape("hit-level")
 
     def strike(self) -> None:
@@ -179,14 +177,6 @@ class Sweep(Blow):
             self._touched.append(victim)
             if not self._land(victim, point) or len(self._touched) >= self.weapon.cleave:
                 self._is_live = False
-
-    def _meets_wall(self, tip: Point) -> bool:
-        combat, slot = self.attacker.combat, self.attacker.slot
-        if combat.sight is None:
-            return False
-        (x, y, lowest), (_, _, highest) = (combat.bodies.point(slot, share) for share in _WALL_BAND)
-        z = min(max(tip[2], lowest), highest)
-        return not combat.sight.clear((x, y, z), (tip[0], tip[1], z))
 
 
 class Shooting(Attack):

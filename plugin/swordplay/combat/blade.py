@@ -3,12 +3,13 @@
 from functools import cache, partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from swordplay.anim.sampler import Sampler
 from swordplay.character.character import Character
 from swordplay.combat.casting import Part
 from swordplay.combat.weapons import Weapon
-from swordplay.core.arrays import Doubles, Doubles3
+from swordplay.core.arrays import Doubles3
 from swordplay.core.checks import Point
 
 SPACING = 0.1  # metres that the tip may move between two samples of a sweep
@@ -27,7 +28,7 @@ class BladeTracker:
         holds_its_own = character.attachment_for(kind, weapon.name) is not None
         self._length = None if holds_its_own or kind == "fists" else weapon.length
 
-    def segments(self, times: Doubles) -> Doubles3:
+    def segments(self, times: ArrayLike) -> Doubles3:
         """(times, base and tip, 3) metres."""
         blade = self._find_blade()
         in_node = np.array([(*blade.base, 1.0), (*blade.tip, 1.0)])
@@ -36,22 +37,22 @@ class BladeTracker:
         if self._length is not None:
             along = tip - base
             tip = base + along * self._length / np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-9)
-        return np.stack([base, tip], axis=1)
+        return np.ascontiguousarray(np.stack([base, tip], axis=1), np.float64)
 
     def grip(self, time: float) -> Point:
-        x, y, z = self.segments(np.array([time]))[0, 0].tolist()
+        x, y, z = self.segments([time])[0, 0].tolist()
         return x, y, z
 
     def extent(self, time: float) -> float:
         """How far from the body's axis the blade ends."""
-        return float(np.linalg.norm(self.segments(np.array([time]))[0, :, :2], axis=1).max())
+        return float(np.linalg.norm(self.segments([time])[0, :, :2], axis=1).max())
 
-    def sweep_times(self, start: float, stop: float) -> Doubles:
+    def sweep_times(self, start: float, stop: float) -> list[float]:
         """Times from `start` to `stop`, close enough together that no body fits between two blades."""
         if stop <= start:
-            return np.array([stop])
+            return [stop]
         fine = np.linspace(start, stop, _FINE_SAMPLES)
         moves = np.linalg.norm(np.diff(self.segments(fine), axis=0), axis=2).max(axis=1)
         needed = np.append(0.0, np.cumsum(np.maximum(moves / SPACING, np.diff(fine) / LONGEST_WAIT)))
         count = min(int(np.ceil(needed[-1])) + 1, MOST_SAMPLES)
-        return np.interp(np.linspace(0.0, needed[-1], count), needed, fine)
+        return [float(time) for time in np.interp(np.linspace(0.0, needed[-1], count), needed, fine)]

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from swordplay.combat.system import Combat
     from swordplay.combat.weapons import Weapon
     from swordplay.core.arrays import Doubles3
-    from swordplay.core.checks import Point
 
 DODGE_DIRECTIONS = ("back", "left", "right", "forward")
 _STANCES = {group: index + 1.0 for index, group in enumerate(WEAPON_GROUPS)}
@@ -195,13 +194,10 @@ class Combatant:
         """(samples, base and tip, 3) in world space, from the running attack's `min hit` to its `hit`."""
         attack = self.controller.attack
         path = attack.move.blade_path if attack else np.zeros((0, 2, 3))
-        return np.array([self.to_world(point) for point in path.reshape(-1, 3).tolist()]).reshape(path.shape)
-
-    def to_world(self, point: Sequence[float]) -> Point:
-        bodies, (right, forward, up) = self.combat.bodies, point
-        heading, (x, y, z) = math.radians(bodies.heading.item(self.slot)), bodies.point(self.slot)
+        heading = math.radians(self.combat.bodies.heading.item(self.slot))
         north, west = math.cos(heading), math.sin(heading)
-        return x + right * north - forward * west, y + right * west + forward * north, z + up
+        turn = np.array([[north, west, 0], [-west, north, 0], [0, 0, 1]])
+        return np.asarray(path @ turn + self.combat.bodies.position[self.slot], np.float64)
 
     def projectile_speed(self, strength: float) -> float:
         return between(self.weapon.projectile_speed, strength)

@@ -7,9 +7,9 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import hypot, sqrt
+    from math import cos, hypot, sin, sqrt
 
-    from swordplay.core.arrays import Doubles, Doubles2, Ints
+    from swordplay.core.arrays import Doubles, Doubles2, Doubles3, Ints
     from swordplay.core.grid_kernel import Grid
     from swordplay.nav.sight_kernel import Rays
 
@@ -26,6 +26,13 @@ REACHED = cython.declare(cython.int, 18)  # world time
 SHOOTER = cython.declare(cython.int, 19)  # slot
 SPARED_TEAM = cython.declare(cython.int, 20)  # negative for none
 SPARED_SLOT = cython.declare(cython.int, 21)  # a body that it has already passed; negative for none
+
+BASE = cython.declare(cython.int, 0)  # of a blade
+TIP = cython.declare(cython.int, 1)
+# Shares of its wielder's height between which a blade meets walls, and so not floors or ceilings.
+LOWEST_WALL = cython.declare(cython.double, 0.3)
+HIGHEST_WALL = cython.declare(cython.double, 0.9)
+RADIANS = cython.declare(cython.double, 0.017453292519943295)  # in a degree
 
 LEVEL = cython.declare(cython.int, -1)  # in place of a slot
 NEVER: cython.double = cython.declare(cython.double, 2.0)  # in place of a share of a segment
@@ -52,33 +59,42 @@ def spare(flights: Doubles2, row: cython.int, slot: cython.int) -> None:
 class Contacts:
     """Holds one segment at a time, from (x, y, z) to (to_x, to_y, to_z)."""
 
-    def __init__(self, position: Doubles2, radius: Doubles, height: Doubles, team: Ints) -> None:
+    def __init__(
+        self, position: Doubles2, heading: Doubles, radius: Doubles, height: Doubles, team: Ints
+    ) -> None:
         self.position = position  # (slots, 3) of the feet, metres
+        self.heading = heading  # (slots,) degrees
         self.radius = radius  # (slots,) metres
         self.height = height  # (slots,) metres
         self.team = team  # (slots,)
         self.nearby = np.zeros(position.shape[0], np.int32)
         self.x = self.y = self.z = self.to_x = self.to_y = self.to_z = 0.0
 
-    def along(
+    def cut(
         self,
         grid: Grid,
         largest_radius: cython.double,
-        start: tuple[float, ...],
-        end: tuple[float, ...],
-        margin: cython.double,
-    ) -> list[tuple[float, int]]:
-        """Each body within `margin` of a segment, as (share of the way along, slot), nearest first."""
-        self.x, self.y, self.z = start
-        self.to_x, self.to_y, self.to_z = end
+        rays: Rays | None,
+        wielder: cython.int,
+        path: Doubles3,
+        sample: cython.int,
+        thickness: cython.double,
+    ) -> tuple[list[tuple[float, int, tuple[float, float, float]]], bool]:
+        """What one sample of a blade's path touches. `path` is (samples, base and tip, 3) in body space.
+
+        Returns (share of the way to the tip, slot, point) for each body, and whether it is in a wall.
+        """
+        self.hold_blade(wielder, path, sample)
         touched = []
         index: cython.int
-        for index in range(self.gather(grid, largest_radius + margin)):
-            share: cython.double = self.entry(self.nearby[index], margin)
-            if share <= 1:
-                touched.append((float(share), int(self.nearby[index])))
+        for index in range(self.gather(grid, largest_radius + thickness)):
+            slot: cython.int = self.nearby[index]
+            share: cython.double = self.entry(slot, thickness)
+            if share <= 1 and slot != wielder:
+                touched.append((float(share), int(slot), self.point_at(share)))
         touched.sort()
-        return touched
+        is_in_front: cython.bint = path[sample, TIP, 1] > 0  # a backswing may brush a wall behind
+        return touched, rays is not None and is_in_front and self.tip_is_in_wall(rays, wielder)
 
     def fly(
         self,
@@ -116,6 +132,31 @@ class Contacts:
             if share <= 1:
                 stopped.append((float(flights[row, REACHED]), row, int(met)))
         return stopped
+
+    def hold_blade(self, wielder: cython.int, path: Doubles3, sample: cython.int) -> None:
+        north: cython.double = cos(self.heading[wielder] * RADIANS)
+        west: cython.double = sin(self.heading[wielder] * RADIANS)
+        self.x = self.position[wielder, 0] + path[sample, BASE, 0] * north - path[sample, BASE, 1] * west
+        self.y = self.position[wielder, 1] + path[sample, BASE, 0] * west + path[sample, BASE, 1] * north
+        self.z = self.position[wielder, 2] + path[sample, BASE, 2]
+        self.to_x = self.position[wielder, 0] + path[sample, TIP, 0] * north - path[sample, TIP, 1] * west
+        self.to_y = self.position[wielder, 1] + path[sample, TIP, 0] * west + path[sample, TIP, 1] * north
+        self.to_z = self.position[wielder, 2] + path[sample, TIP, 2]
+
+    def tip_is_in_wall(self, rays: Rays, wielder: cython.int) -> cython.bint:
+        feet: cython.double = self.position[wielder, 2]
+        z: cython.double = max(self.to_z, feet + LOWEST_WALL * self.height[wielder])
+        z = min(z, feet + HIGHEST_WALL * self.height[wielder])
+        return (
+            rays.cast(self.position[wielder, 0], self.position[wielder, 1], z, self.to_x, self.to_y, z) <= 1
+        )
+
+    def point_at(self, share: cython.double) -> tuple[float, float, float]:
+        return (
+            float(self.x + share * (self.to_x - self.x)),
+            float(self.y + share * (self.to_y - self.y)),
+            float(self.z + share * (self.to_z - self.z)),
+        )
 
     def aim_at_arc(self, flights: Doubles2, row: cython.int, time: cython.double) -> None:
         """Hold the segment from where a projectile is to where its parabola has it at `time`."""

@@ -15,7 +15,7 @@ from swordplay.combat.blade import BladeTracker
 from swordplay.combat.settings import CombatSettings
 from swordplay.combat.timeline import Act, Timeline, automatic_timeline, handling_section, weapon_timeline
 from swordplay.combat.weapons import Weapon
-from swordplay.core.arrays import Doubles, Doubles3
+from swordplay.core.arrays import Doubles3
 from swordplay.core.checks import Point
 
 Delivery: TypeAlias = Literal["blow", "sweep", "shot", "use"]
@@ -41,7 +41,7 @@ class Move:
         return self.delivery != "use" and not is_instant
 
     @cached_property
-    def sweep_times(self) -> Doubles:
+    def sweep_times(self) -> list[float]:
         timeline = self.timeline
         start = timeline.release.start if timeline.min_hit is None else timeline.min_hit
         return self.blade.sweep_times(start, start if timeline.strike is None else timeline.strike)
@@ -100,7 +100,7 @@ class Moveset:
             attack_type, delivery, timeline, BladeTracker(self._character, self._sampler, weapon, kind, part)
         )
         if delivery == "sweep" and timeline.strike is not None:
-            move.timeline = timeline.with_sweeps(move.sweep_times.tolist())
+            move.timeline = timeline.with_sweeps(move.sweep_times)
         return move
 
     def _delivery(self) -> Delivery:

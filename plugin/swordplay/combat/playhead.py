@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from swordplay.anim.events import MarkerEvent
-from swordplay.combat.timeline import Act, Section
+from swordplay.combat.timeline import Act, Cue, Section
 from swordplay.core.clock import Alarm
 
 if TYPE_CHECKING:
@@ -87,29 +87,29 @@ class Playhead:
         self._arrive()
 
     def _arrive(self) -> None:
-        """Deal with the cues that are due, then wait for the next one or stop."""
+        """Deal with the cues that are due, as far as the first act, and wait for the rest or stop."""
         assert self.section is not None
         cues, now = self.section.cues, self._clock.now
         time = self._reached = self._heading_for
-        self._since, upcoming = now, self._until
-        while self._next_cue < len(cues):
-            due, what = cues[self._next_cue]
-            if due > time:
-                upcoming = min(due, upcoming)
-                break
-            self._next_cue += 1
-            if isinstance(what, str):
-                self._fighter.combat.emit(MarkerEvent(now, self._fighter.owner, what, self._clip or ""))
-            else:
-                # An act may stop this playhead, or raise in a game's resolver: an alarm suits both.
-                self._alarm = self._clock.at(now, self._arrive)
-                self._on_act(what)
-                return
-        if time < self._until:
-            self._heading_for = upcoming
-            self._alarm = self._clock.at(now + (upcoming - time) / self._rate, self._arrive)
-        else:
+        self._since = now
+        act = self._pass(cues, time)
+        if act is None and time >= self._until:
             self._on_stop()
+            return
+        upcoming = cues[self._next_cue].time if self._next_cue < len(cues) else self._until
+        self._heading_for = max(time, min(upcoming, self._until))
+        self._alarm = self._clock.at(now + (self._heading_for - time) / self._rate, self._arrive)
+        if act is not None:  # last, since it may stop this playhead, or raise in a game's resolver
+            self._on_act(act)
+
+    def _pass(self, cues: tuple[Cue, ...], time: float) -> Act | None:
+        while self._next_cue < len(cues) and cues[self._next_cue].time <= time:
+            what = cues[self._next_cue].what
+            self._next_cue += 1
+            if not isinstance(what, str):
+                return what
+            self._fighter.combat.emit(MarkerEvent(self._since, self._fighter.owner, what, self._clip or ""))
+        return None
 
     def _show(self, time: float, until: float) -> None:
         if self._clip is not None:

@@ -136,9 +136,10 @@ class Projectiles:
     def _fly(self, first: int, last: int) -> None:
         combat = self._combat
         until = max(self._horizon, combat.clock.now)
-        rays = None if combat.sight is None else combat.sight._rays
         grid, largest = combat.bodies.grid, combat.bodies.largest_radius
-        for time, row, slot in combat.contacts.fly(grid, largest, rays, self._flights, first, last, until):
+        for time, row, slot in combat.contacts.fly(
+            grid, largest, combat.rays, self._flights, first, last, until
+        ):
             combat.clock.at(time, partial(self._arrive, self._flying[row], slot))
 
     def _arrive(self, shot: _Flying, slot: int) -> None:

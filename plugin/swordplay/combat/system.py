@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from swordplay.core.clock import Clock
     from swordplay.core.events import Emit
     from swordplay.nav.sight import Sight
+    from swordplay.nav.sight_kernel import Rays
 
 _MOST_MOVESETS = 512
 _MOST_SAMPLERS = 64
@@ -71,6 +72,11 @@ class Combat:
             else:
                 combatant.equip(new)
 
+    @property
+    def rays(self) -> Rays | None:
+        """The level, as kernels take it."""
+        return None if self.sight is None else self.sight._rays
+
     def add(
         self, slot: int, character: Character, performer: Performer, weapon: str | Weapon | None
     ) -> Combatant:
@@ -114,4 +120,6 @@ class Combat:
         bodies = self.bodies
         if len(self._leans) != bodies.capacity:
             self._leans = grown(self._leans, bodies.capacity)
-            self.contacts = Contacts(bodies.position, bodies.radius, bodies.height, bodies.team)
+            self.contacts = Contacts(
+                bodies.position, bodies.heading, bodies.radius, bodies.height, bodies.team
+            )
