@@ -15,7 +15,9 @@ ZOOM_LIMITS = (0.35, 6.0)
 SHOULDER = 0.3  # heights to the right, so that the fighter does not hide its enemy
 CLEARANCE = 0.3  # metres between the lens and a wall
 WATCHING_ANGLE = 48.0  # degrees round from behind, at which both sides of a duel can be seen
+WATCHING_PITCH = -22.0
 
+_PATIENCE = 3.0  # seconds after the mouse stops before it drifts again
 _RISING, _RETREATING, _TRAILING, _SETTLING = 9.0, 3.0, 1.6, 9.0  # rates of easing, per second
 
 
@@ -28,6 +30,7 @@ class Camera:
         self._level: float | None = None  # the height looked at, which lags so that stairs do not jolt it
         self._share = 1.0  # of the wanted distance, that walls allow
         self._jolt = self._seconds = 0.0
+        self._steered = -math.inf  # when the mouse last turned it
 
     @property
     def position(self) -> p3d.LPoint3:
@@ -38,14 +41,20 @@ class Camera:
         return self._node.get_quat().get_forward()
 
     def turn(self, left: float, up: float) -> None:
+        if left or up:
+            self._steered = self._seconds
         self.heading = math.remainder(self.heading + left, 360.0)
         self.pitch = min(max(self.pitch + up, PITCH_LIMITS[0]), PITCH_LIMITS[1])
 
     def trail(self, heading: float, dt: float) -> None:
-        """Drift round to watch a fighter that nobody is steering."""
-        if not self.overhead:
-            error = math.remainder(heading + WATCHING_ANGLE - self.heading, 360.0)
-            self.turn(error * _eased(_TRAILING, dt), 0)
+        """Drift round to watch a fighter that nobody is playing, unless the mouse is turning the view."""
+        if not self.overhead and self._seconds - self._steered > _PATIENCE:
+            error, share = (
+                math.remainder(heading + WATCHING_ANGLE - self.heading, 360.0),
+                _eased(_TRAILING, dt),
+            )
+            self.heading = math.remainder(self.heading + error * share, 360.0)
+            self.pitch += (WATCHING_PITCH - self.pitch) * share
 
     def zoom(self, factor: float) -> None:
         self._zoom = min(max(self._zoom * factor, ZOOM_LIMITS[0]), ZOOM_LIMITS[1])
@@ -54,6 +63,7 @@ class Camera:
         self._jolt = max(self._jolt, degrees)
 
     def follow(self, feet: p3d.LPoint3, height: float, sight: Sight | None, dt: float) -> None:
+        self._seconds += dt
         wanted = feet.z + 0.9 * height
         self._level = (
             wanted if self._level is None else self._level + (wanted - self._level) * _eased(_RISING, dt)
@@ -71,7 +81,6 @@ class Camera:
         self._shake(dt)
 
     def _shake(self, dt: float) -> None:
-        self._seconds += dt
         self._jolt *= 1 - _eased(_SETTLING, dt)
         sway = p3d.LVector3(math.sin(41 * self._seconds), math.cos(53 * self._seconds), 0)
         self._node.set_hpr(self._node.get_hpr() + sway * self._jolt)

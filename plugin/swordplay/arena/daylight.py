@@ -55,6 +55,10 @@ class Daylight:
         if self._has_shaders:
             node.set_shader(_shader(surface, self.quality))
 
+    @property
+    def towards_sun(self) -> p3d.LVector3:
+        return -self._sun.get_quat().get_forward()
+
     def cast_from(self, casters: p3d.NodePath) -> None:
         """Let only what is under this node cast shadows."""
         self._sun.node().scene = casters

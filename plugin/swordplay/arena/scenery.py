@@ -1,5 +1,7 @@
 """The level as it is seen, with doors that open."""
 
+from random import Random
+
 import numpy as np
 import panda3d.core as p3d
 
@@ -16,6 +18,7 @@ from swordplay.skin.props import make_prop
 from swordplay.world.world import World
 
 DOOR_SECONDS = 0.4
+_ROOF_SAMPLES = 60
 _GROUND = Material("ground", (0.42, 0.38, 0.3, 1.0))
 _FLAT_HALF, _FLAT_SQUARES = 300.0, 30  # metres; haze is worked out at the corners of each square
 
@@ -34,6 +37,8 @@ class Scenery:
             daylight.shade(part, surface := _surface(part, built_in))
             if surface == "WATER" or (built_in and part.name in ("ground", "scenery")):
                 part.hide(SHADOW_PASS)
+        if _is_roofed(world, daylight):
+            self.node.hide(SHADOW_PASS)
         self._world = world
         self._doors = {name: _Door(node) for name in world.doors if (node := self._named(name))}
         self.update(DOOR_SECONDS)
@@ -57,6 +62,17 @@ class _Door:
     def slide(self, by: float) -> None:
         self._openness = share = min(max(self._openness + by, 0.0), 1.0)
         self._node.set_z(self._shut + 0.85 * self._height * share * share * (3 - 2 * share))
+
+
+def _is_roofed(world: World, daylight: Daylight) -> bool:
+    """Whether the level would put most of its own ground in the shade, as a dungeon does."""
+    mesh, rng = world.navmesh, Random(0)
+    if mesh is None or not mesh.polygon_count:
+        return False
+    heads = [p3d.LPoint3(*mesh.random_point(rng)) + p3d.LVector3.up() for _ in range(_ROOF_SAMPLES)]
+    return (
+        sum(mesh.sight.clear(head, head + daylight.towards_sun * 100) for head in heads) < _ROOF_SAMPLES / 2
+    )
 
 
 def _surface(part: p3d.NodePath, built_in: bool) -> Surface:

@@ -23,7 +23,8 @@ uniform struct {
 
 const vec3 SKY_LIGHT = vec3(0.60, 0.65, 0.77);
 const vec3 GROUND_LIGHT = vec3(0.52, 0.47, 0.45);
-const float RIM = 0.22;
+const vec3 FILL = vec3(0.07, -0.07, 0.0);  // keeps walls apart where the sun does not reach
+const float RIM = 0.3;
 const float THICKEST_HAZE = 0.8;
 
 uniform mat4 p3d_ModelViewMatrix;
@@ -45,8 +46,8 @@ void main() {
     float range = length(position.xyz) / horizon.a;
     float hazy = THICKEST_HAZE * (1.0 - exp(-range * range));
 
-    float upward = (p3d_ViewMatrixInverse * vec4(normal, 0.0)).z;
-    vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * upward);
+    vec3 facing = (p3d_ViewMatrixInverse * vec4(normal, 0.0)).xyz;
+    vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * facing.z) + dot(facing, FILL);
     float sun = max(dot(normal, normalize(p3d_LightSource[0].position.xyz)), 0.0);
     sunlit = color.rgb * p3d_LightSource[0].color.rgb * sqrt(sun) * (1.0 - hazy);
 #ifdef TEXTURED
@@ -92,7 +93,8 @@ void main() {
     color += vec4(0.02 * wave + (0.06 + 0.12 * sun) * smoothstep(1.55, 1.75, wave));
 #elif defined(CHECKERED)
     vec2 square = floor(0.5 * uv + 0.013);  // off the whole metres, where walls tend to stand
-    color.rgb *= 0.94 + 0.06 * mod(square.x + square.y, 2.0);
+    float nearness = min(15.0 * gl_FragCoord.w, 1.0);  // far squares would shimmer
+    color.rgb *= 0.97 + 0.06 * nearness * nearness * (mod(square.x + square.y, 2.0) - 0.5);
 #endif
     gl_FragColor = color;
 }
