@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,6 +21,7 @@ _LONGEST_LINE = 300
 _LATE_START = 0.1  # seconds; exporters often leave the first frame empty
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|;)")
 _SECONDS = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
+_USUAL_ENDINGS = ("start", "stop", "attack", "hit")
 _SOUND_GROUPS = ("sound", "soundgen")  # these belong to whichever clip is playing
 
 
@@ -66,15 +67,19 @@ def read_text_keys(file: files.File) -> TextKeys:
     return parse_text_keys(files.read_text(path), path)
 
 
-def holds_text_keys(text: str) -> bool:
+def holds_text_keys(text: str, clips: Iterable[str]) -> bool:
     """Whether a text file that lies beside a model is for us, and not its licence."""
-    lines = [line for _, line in _lines(text)][:MAX_KEYS]
-    keys = sum(":" in line and bool(_SECONDS.fullmatch(line.split()[-1][:_LONGEST_LINE])) for line in lines)
-    return (
-        bool(lines)
-        and 2 * keys >= len(lines)
-        and any(re.search("start|stop|hit", line, re.I) for line in lines)
-    )
+    known = {names.fold(clip) for clip in clips}
+    for _, line in _lines(text)[:MAX_KEYS]:
+        group, _, rest = line[:_LONGEST_LINE].rpartition(":")
+        *key, last = names.fold(rest).split() or [""]
+        if (
+            group
+            and key
+            and (key[-1] in _USUAL_ENDINGS or (names.fold(group) in known and _SECONDS.fullmatch(last)))
+        ):
+            return True
+    return False
 
 
 def parse_text_keys(text: str, path: Path) -> TextKeys:

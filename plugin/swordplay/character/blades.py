@@ -54,15 +54,21 @@ class Armoury:
             self._held[kind] = self._find_held(kind)
         return self._held[kind]
 
+    def striker(self, kind: str, footage: Footage) -> Blade:
+        """The weapon, unless the clip leaves it idle and swings another limb."""
+        held, limb = self.held(kind), self.fastest_limb(footage)
+        return held if held and _pace(held, footage) >= 0.5 * _pace(limb, footage) else limb
+
     def fastest_limb(self, footage: Footage | None) -> Blade:
         if footage is None:
             return next(iter(self._limbs))
 
         def haste(limb: Blade) -> float:
             path = footage.path(limb.node, limb.tip)
-            pace = np.linalg.norm(np.diff(path, axis=0), axis=1).max()
             thrust = path[:, 1].max() - path[0, 1]  # the other arm swings as fast, but backwards
-            return float(self._limbs[limb] ** 2 * pace * (thrust + 0.1 * np.ptp(path, axis=0).max()))
+            return float(
+                self._limbs[limb] ** 2 * _pace(limb, footage) * (thrust + 0.1 * np.ptp(path, axis=0).max())
+            )
 
         return max(self._limbs, key=haste)
 
@@ -104,3 +110,7 @@ class Armoury:
         matrix = self._stature.pose[node]
         base, tip = (np.array([base, tip]) - matrix[3, :3]) @ np.linalg.pinv(matrix[:3, :3])
         return Blade(node, base, tip)
+
+
+def _pace(blade: Blade, footage: Footage) -> float:
+    return float(np.linalg.norm(np.diff(footage.path(blade.node, blade.tip), axis=0), axis=1).max())

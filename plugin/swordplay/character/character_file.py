@@ -1,5 +1,6 @@
 """The character file: everything that is otherwise guessed, for the user to decide."""
 
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar
@@ -119,7 +120,10 @@ class Choices:
 
     def file(self, name: str) -> Path:
         """A file named relative to the character file, with either kind of slash."""
-        return self.path.parent / name.replace("\\", "/")
+        written = name.replace("\\", "/")
+        if written.startswith("../"):  # which must work before this file's folder exists
+            return Path(os.path.normpath(self.path.parent.resolve() / written))
+        return self.path.parent / written
 
     def locate(self, key: str, name: str) -> Path:
         try:

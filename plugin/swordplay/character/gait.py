@@ -19,7 +19,7 @@ GAITS = {
     "walk-back": (0, -1), "strafe-left": (-1, 0), "strafe-right": (1, 0),
 }  # fmt: skip
 
-_LOW = 0.2  # of a foot's lift
+_LOW = 0.15  # of a foot's lift
 _SHORTEST_STEP = 0.03  # of the body's height
 _TOGETHER = 0.06  # seconds; feet that land so close make one sound
 _SOLE_POINTS = 48
@@ -43,13 +43,23 @@ class Feet:
         for owners, points in self._soles:
             sole = np.einsum("pi,fpij->fpj", points, footage.matrices[:, owners]) @ footage.placement[:, :3]
             moves = np.diff(sole[..., :2].mean(axis=1), axis=0) - travel
-            for planted in self._stances(moves @ way, sole[..., 2].min(axis=1)):
+            heights = sole[..., 2].min(axis=1)
+            stances = self._stances(moves @ way, heights)
+            if not stances:
+                landings += self._stamps(heights)
+            for planted in stances:
                 landings.append(planted[0])
                 touching = (sole[planted, :, 2] + sole[1:][planted, :, 2]).argmin(axis=1)  # heel, then toe
                 slides.append(np.diff(sole[..., :2], axis=0)[planted, touching] - travel)
-        if not slides:
-            return Gait([], None)
-        return Gait(_footsteps(footage.times[landings]), _stride(np.concatenate(slides) / footage.interval))
+        stride = _stride(np.concatenate(slides) / footage.interval) if slides else None
+        return Gait(_footsteps(footage.times[landings]), stride)
+
+    def _stamps(self, heights: Reals) -> list[int]:
+        """The landings of a foot that only rises and falls."""
+        if np.ptp(heights) < self._shortest_step / 2:
+            return []
+        low = heights[:-1] <= heights.min() + _LOW * np.ptp(heights)
+        return list(np.flatnonzero(low & ~np.roll(low, 1)).tolist())
 
     def _stances(self, advances: Reals, heights: Reals) -> list[list[int]]:
         """The frames of each stay on the ground, which may run over the loop's seam."""
@@ -59,7 +69,7 @@ class Feet:
         least = max(self._shortest_step, 0.4 * max(-advances[run].sum() for run in runs))
         margin = _LOW * np.ptp(heights) + 1e-4
         steps = (run for run in runs if -advances[run].sum() >= least)
-        return [run[heights[run] <= heights[run].min() + margin].tolist() for run in steps]
+        return [run[heights[run] <= np.quantile(heights[run], 0.3) + margin].tolist() for run in steps]
 
 
 def _footsteps(landings: Reals) -> list[Marker]:

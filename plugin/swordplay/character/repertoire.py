@@ -74,7 +74,7 @@ class Repertoire:
         choices, table = self._choices, self._choices.table
         if table.text_keys is None:
             path = find_file(self._model.path.with_suffix(".txt"))
-            if path is None or not holds_text_keys(files.read_text(path)):
+            if path is None or not holds_text_keys(files.read_text(path), self.clips):
                 return
         elif table.text_keys:
             path = choices.locate("text_keys", table.text_keys)

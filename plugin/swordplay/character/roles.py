@@ -28,7 +28,11 @@ def chosen_roles(choices: Choices, clips: Mapping[str, Clip]) -> dict[str, str]:
     chosen = {}
     for role, name in choices.table.roles.items():
         known = names.find(role, ROLES)
-        if known is None and get_close_matches(role.lower()[:100], ROLES, cutoff=0.75):
+        if (
+            known is None
+            and not role[-1:].isdigit()
+            and get_close_matches(role.lower()[:100], ROLES, cutoff=0.75)
+        ):
             choices.fault(("roles", role), names.unknown("role", role, ROLES))
         chosen[known or role] = name and (choices.find(("roles", role), "clip", name, clips) or "")
     return chosen

@@ -20,7 +20,7 @@ _SHORTEST_AIM = 0.08  # seconds
 def swing_keys(footage: Footage, blade: Blade, strike_key: str = "hit") -> list[Marker]:
     path = footage.path(blade.node, blade.tip)
     tip, hand = _speeds(path), _speeds(footage.path(blade.node, blade.base))
-    if hand.max() < 0.1 * tip.max():  # a flick of the wrist
+    if hand.max() < 0.03 * tip.max():  # a flick of the wrist
         hand = tip
     speeds = np.sqrt(hand * tip)
     peak = _summit(speeds, int((speeds * _promise(path, footage.interval)).argmax()))

@@ -57,8 +57,7 @@ class Study:
             barrel = self._armoury.held("crossbow") or self._armoury.fastest_limb(footage)
             return strikes.gun_keys(footage, barrel)
         unarmed = meaning.action in ("bite", "punch", "kick")
-        held = None if unarmed else self._armoury.held(meaning.group or "one-handed")
-        blade = held or self._armoury.fastest_limb(footage)
+        blade = self._armoury.striker("fists" if unarmed else meaning.group or "one-handed", footage)
         return strikes.swing_keys(footage, blade, "release" if meaning.action == "throw" else "hit")
 
     def _settle(self, clip: Clip, action: str, chosen: Travel | None) -> Clip:
