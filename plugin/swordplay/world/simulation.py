@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
+from weakref import WeakKeyDictionary
 
 from swordplay.ai.system import Minds
 from swordplay.anim.graph_file import load_graph
@@ -51,7 +52,7 @@ class Simulation:
         self._events: list[Event] = []  # since the last step ended
         self._observers: list[Observer] = []
         self._fighters: dict[Fighter, None] = {}
-        self._graphs: dict[Character, Graph] = {}
+        self._graphs: WeakKeyDictionary[Character, Graph] = WeakKeyDictionary()
         self._spawned = self._ticks = 0
 
         rng, self._bodies, self._clock = Random(seed), Bodies(), Clock()

@@ -1,0 +1,66 @@
+"""A whole fighter in `battle` against the pose of a stock Actor, and how that cost holds as it grows."""
+
+import gc
+import time
+import tracemalloc
+
+import numpy as np
+
+import swordplay
+from benchmarks.actor import actor_pose_seconds
+from benchmarks.harness import Row, sample
+
+TICK = 1 / 60
+WARM_UP = 20  # simulated seconds, by which the armies have met and the first have respawned
+ROUNDS = 5  # of measuring; the quickest is the one that the machine disturbed least
+
+
+def battle(knight, fighters):
+    world = swordplay.load_scene("battle", model=knight, fighters=fighters)
+    world.step(WARM_UP)
+    return world
+
+
+def frame_times(world, frames):
+    """CPU seconds of each frame: one step, then every fighter's full pose."""
+    times = []
+    for _ in range(frames):
+        start = time.process_time()
+        world.step(TICK)
+        world.update_poses()
+        times.append(time.process_time() - start)
+    return np.array(times)
+
+
+def quickest_round(knight, fighters, frames):
+    world = battle(knight, fighters)
+    rounds = [frame_times(world, frames) for _ in range(ROUNDS)]
+    world.destroy()
+    return min(rounds, key=np.mean)
+
+
+def bytes_held(knight, fighters):
+    gc.collect()
+    tracemalloc.start()
+    world = battle(knight, fighters)
+    world.update_poses()
+    gc.collect()
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return held
+
+
+def rows():
+    knight = swordplay.load_character(sample("characters/Knight.glb"))
+    times = {
+        count: quickest_round(knight, count, frames)
+        for count, frames in [(100, 600), (1000, 600), (10_000, 120)]
+    }
+    cost = {count: 1e6 * frames.mean() / count for count, frames in times.items()}
+    peer = 1e6 * actor_pose_seconds()
+    yield Row("A whole fighter in `battle`, 1,000 Knights", cost[1000], peer, "µs", "Actor's pose alone", 5)
+    slow, median = 1e3 * np.percentile(times[1000], [99, 50])
+    yield Row("Its 99th-percentile frame", slow, median, "ms", "Its median frame", 1 / 2)
+    yield Row("A fighter among 1,000", cost[1000], cost[100], "µs", "Among 100", 1 / 1.3)
+    yield Row("A fighter among 10,000", cost[10_000], cost[100], "µs", "Among 100", 1 / 1.5)
+    yield Row("Memory for a fighter among 1,000", bytes_held(knight, 1000) / 1e6, 50, "kB", "The limit", 1)
