@@ -115,6 +115,11 @@ def test_all_faults_are_reported_at_once_and_each_where_it_was_written(load):
     assert keys == ["combat.cone", "weapons.a.speed", "weapons.a.type", "weapons.b.rech"]
 
 
+def test_thousands_of_faults_are_cut_short():
+    with pytest.raises(SwordplayError, match=r"and \d\d more$"):
+        load_weapons({f"sword {number}": {"inherits": "swrod"} for number in range(200)})
+
+
 def test_a_model_is_found_beside_its_file(load, tmp_path):
     (tmp_path / "Club.glb").write_bytes(b"")
     assert Path(load("weapons.axe.model = 'club.glb'")["axe"].model).samefile(tmp_path / "Club.glb")

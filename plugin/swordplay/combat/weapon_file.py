@@ -17,6 +17,7 @@ _Fields: TypeAlias = dict[str, Any]
 
 MAX_WEAPONS = 10_000
 MAX_GENERATIONS = 100
+_ENOUGH_FAULTS = 60  # more than an error shows; each suggestion searches every name
 _LOOK = ("model", "length")  # what a built-in weapon keeps when it is defined afresh
 _MODEL_SUFFIXES = (".glb", ".gltf")
 
@@ -179,10 +180,13 @@ def _overlaid(earlier: dict[str, _Fields], own: dict[str, _Fields]) -> dict[str,
 
 def _build(entries: dict[str, _Fields], faults: list[Fault]) -> dict[str, Weapon]:
     weapons: dict[str, Weapon] = {}
+    spellings = {names.fold(name): name for name in entries}
     for name, own in entries.items():
+        if len(faults) >= _ENOUGH_FAULTS:
+            break
         at = ("weapons", name)
         try:
-            fields = _inherited(name, entries)
+            fields = _inherited(name, entries, spellings)
         except SwordplayError as error:
             faults.append(((*at, "inherits"), str(error)))
             fields = {key: value for key, value in own.items() if key != "inherits"}
@@ -197,10 +201,10 @@ def _build(entries: dict[str, _Fields], faults: list[Fault]) -> dict[str, Weapon
     return weapons
 
 
-def _inherited(name: str, entries: dict[str, _Fields]) -> _Fields:
+def _inherited(name: str, entries: dict[str, _Fields], spellings: dict[str, str]) -> _Fields:
     line, fields = [name], dict(entries[name])
     while (wanted := fields.pop("inherits", None)) is not None:
-        parent = wanted if isinstance(wanted, str) and wanted in entries else names.find(str(wanted), entries)
+        parent = spellings.get(names.fold(str(wanted)))
         if parent is None:
             raise SwordplayError(names.unknown("weapon", str(wanted), entries))
         if parent in line:
