@@ -6,7 +6,7 @@ import panda3d.core as p3d
 import pytest
 
 from swordplay import nav
-from swordplay.arena.camera import PITCH_LIMITS, WATCHING_ANGLE, Camera
+from swordplay.arena.camera import PITCH_LIMITS, WATCHING_ANGLES, Camera, Subject
 from swordplay.core import files
 
 HEIGHT = 1.8
@@ -20,7 +20,7 @@ def mesh():
 def camera_behind(feet, heading, sight, pitch=0.0):
     camera = Camera(p3d.NodePath("camera"), heading)
     camera.turn(0, pitch)
-    camera.follow(p3d.LPoint3(*feet), HEIGHT, sight, 1 / 60)
+    camera.follow(Subject(p3d.LPoint3(*feet), HEIGHT), sight, 1 / 60)
     return camera
 
 
@@ -41,7 +41,7 @@ def test_it_jumps_in_front_of_a_wall_and_eases_back_out(mesh):
     camera.turn(180, 0)
     distances = []
     for _ in range(120):
-        camera.follow(feet, HEIGHT, mesh.sight, 1 / 60)
+        camera.follow(Subject(feet, HEIGHT), mesh.sight, 1 / 60)
         distances.append((camera.position - feet).length())
     assert 0 <= min(np.diff(distances)) <= max(np.diff(distances)) < 0.25
     assert distances[-1] > 5
@@ -57,5 +57,12 @@ def test_looking_up_keeps_it_above_flat_ground():
 def test_it_trails_a_fighter_the_short_way_round_at_any_frame_rate(fps):
     camera = Camera(p3d.NodePath("camera"), 170)
     for _ in range(fps):
-        camera.trail(-170 - WATCHING_ANGLE, 1 / fps)
+        camera.follow(Subject(p3d.LPoint3(), HEIGHT, -170 - WATCHING_ANGLES[0]), None, 1 / fps)
     assert camera.heading == pytest.approx(-174.04, abs=0.01)
+
+
+def test_it_watches_a_fighter_beside_a_wall_from_the_open_side(mesh):
+    feet, camera = p3d.LPoint3(17, 3, 0), Camera(p3d.NodePath("camera"), 0)
+    for _ in range(240):
+        camera.follow(Subject(feet, HEIGHT, heading=0), mesh.sight, 1 / 60)
+    assert camera.position.x < feet.x - 3

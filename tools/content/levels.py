@@ -47,7 +47,7 @@ def field():
             for triangle in ([a, b, c], [a, c, d]) if rng.random() < 0.5 else ([a, b, d], [b, c, d]):
                 trampled = np.hypot(west, 1.6 * south) + rng.uniform(-6, 6) < 14
                 ground.face(
-                    triangle, (Paint(0x94A056) if trampled else GRASS).shaded(rng.uniform(0.96, 1.04))
+                    triangle, (Paint(0x8E9760) if trampled else GRASS).shaded(rng.uniform(0.96, 1.04))
                 )
     scenery = masonry.countryside(rng, 30, trees=60, tree_height=6)
     return static_model({"ground": ground, "scenery": scenery}, {"scenery": "ignore"})

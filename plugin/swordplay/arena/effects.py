@@ -22,6 +22,7 @@ from swordplay.world.fighter import Fighter
 FLASH_SECONDS, SPARK_SECONDS, NUMBER_SECONDS, RING_SECONDS = 0.16, 0.35, 0.9, 0.9
 FLASH = 0.25
 SPARKS = (1.0, 0.45, 0.08, 1.0)
+FULL_SIZE_WITHIN = 8.0  # metres of the camera; farther numbers are smaller
 MOST = 24  # of each effect at once
 STRONG = 0.9  # the strength from which a blow's number is gold
 
@@ -74,7 +75,7 @@ class Effects:
                 _draw_sparks(view, burst, age)
         for number in self._numbers:
             if (age := max(view.time - number.time, 0.0)) < NUMBER_SECONDS:
-                _draw_number(view, number, age / NUMBER_SECONDS)
+                _draw_number(view, number, age / NUMBER_SECONDS, self._camera.position)
         for time, point, color in self._rings:
             if (share := (view.time - time) / RING_SECONDS) < 1:
                 inner, outer = (circle(point, scale * (0.4 + share**0.5)) for scale in (0.7, 1.0))
@@ -141,10 +142,11 @@ def _draw_sparks(view: View, burst: _Burst, age: float) -> None:
     view.sketch.triangles(corners, np.tile(colors, (len(corners), 1)))
 
 
-def _draw_number(view: View, number: _Number, share: float) -> None:
+def _draw_number(view: View, number: _Number, share: float, eye: p3d.LPoint3) -> None:
     if spot := view.tags.project(number.point):
-        rise = 1 - (1 - share) ** 3
-        size = number.size * (1 + 0.5 * max(0.0, 1 - 7 * share))  # it pops
+        scale = min(max(FULL_SIZE_WITHIN / (number.point - eye).length(), 0.6), 1.0)
+        rise = scale * (1 - (1 - share) ** 3)
+        size = scale * number.size * (1 + 0.5 * max(0.0, 1 - 7 * share))  # it pops
         color = faded(number.color, min(1.0, 3 * (1 - share)))
         x, y = spot[0] + number.drift * rise, spot[1] - 20 - 70 * rise
         view.tags.text(number.text, x, y, color, size=size, align="centre")

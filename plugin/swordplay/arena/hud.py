@@ -157,9 +157,7 @@ def _draw_charge(view: View, fighter: Fighter) -> None:
     canvas.bar(x, y, width, 10, fighter.charge, faded(color, opacity))
     for threshold in view.world._combat.settings.follow_sizes:
         canvas.box(x + width * threshold - 1, y, 2, 10, _DARK)
-    canvas.text(
-        attack.move.type, canvas.width / 2, y - 11, faded(color, opacity), size=MEDIUM, align="centre"
-    )
+    canvas.text(attack.move.type, canvas.width / 2, y - 11, color, size=MEDIUM, align="centre")
 
 
 def _draw_banner(view: View, standing: Counter[str], playing: bool) -> None:

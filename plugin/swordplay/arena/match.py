@@ -3,7 +3,7 @@
 import panda3d.core as p3d
 from direct.showbase.ShowBase import ShowBase
 
-from swordplay.arena.camera import Camera
+from swordplay.arena.camera import Camera, Subject
 from swordplay.arena.canvas import Canvas
 from swordplay.arena.daylight import Daylight
 from swordplay.arena.effects import Effects
@@ -20,7 +20,7 @@ from swordplay.world.replay import Replay
 from swordplay.world.world import World
 
 TIME_SCALES = (1.0, 0.25, 0.05)
-PERSON = 1.8  # metres: what the camera frames when there is nobody to follow
+NOBODY = Subject(p3d.LPoint3(), 1.8)  # what the camera frames in an empty scene
 
 
 class Match:
@@ -95,14 +95,14 @@ class Match:
         self._root.remove_node()
 
     def _move_camera(self, dt: float) -> p3d.LPoint3:
-        subject, mesh = self.subject, self.world.navmesh
-        feet = subject.node.get_pos() if subject else p3d.LPoint3()
-        if subject and subject.alive and not (self.playing or self.world.paused):
-            self.camera.trail(subject.heading, dt)
-        self.camera.follow(feet, subject.height if subject else PERSON, mesh.sight if mesh else None, dt)
+        fighter, mesh = self.subject, self.world.navmesh
+        subject = Subject(fighter.node.get_pos(), fighter.height) if fighter else NOBODY
+        if fighter and fighter.alive and not (self.playing or self.world.paused):
+            subject = subject._replace(heading=fighter.heading)
+        self.camera.follow(subject, mesh.sight if mesh else None, dt)
         ahead = self.camera.forward * self._daylight.quality.shadow_range / 4
-        self._daylight.centre_on(feet + p3d.LVector3(ahead.x, ahead.y, 0))
-        return feet
+        self._daylight.centre_on(subject.feet + p3d.LVector3(ahead.x, ahead.y, 0))
+        return subject.feet
 
     def _draw_overlays(self, view: View, shown: set[str]) -> None:
         for name, kind in OVERLAYS.items():

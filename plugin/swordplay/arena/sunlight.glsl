@@ -24,6 +24,7 @@ uniform struct {
 const vec3 SKY_LIGHT = vec3(0.60, 0.65, 0.77);
 const vec3 GROUND_LIGHT = vec3(0.52, 0.47, 0.45);
 const vec3 FILL = vec3(0.07, -0.07, 0.0);  // keeps walls apart where the sun does not reach
+const float PALEST = 0.62;  // a level with no colours of its own is white, which would glare
 const float RIM = 0.3;
 const float THICKEST_HAZE = 0.8;
 
@@ -43,6 +44,9 @@ void main() {
     vec4 position = p3d_ModelViewMatrix * p3d_Vertex;
     vec3 normal = normalize(p3d_NormalMatrix * p3d_Normal);
     vec4 color = p3d_Color * p3d_ColorScale;
+#ifdef CHECKERED
+    color.rgb *= min(PALEST / max(max(color.r, color.g), max(color.b, 0.01)), 1.0);
+#endif
     float range = length(position.xyz) / horizon.a;
     float hazy = THICKEST_HAZE * (1.0 - exp(-range * range));
 
