@@ -2,6 +2,7 @@
 
 import numpy as np
 import panda3d.core as p3d
+import pytest
 
 import swordplay
 from support.window import differing, in_own_process, open_window, photograph
@@ -36,12 +37,15 @@ def test_a_crowd_draws_what_nodes_draw_in_a_few_calls():
     base = open_window()
     base.cam.set_pos(0, -9, 6)
     base.cam.look_at(0, 2, 0.5)
-    empty, pictures, calls = photograph(base), [], []
+    empty, pictures, calls, hands = photograph(base), [], [], []
     for instanced in False, True:
         world = parade(base, instanced)
+        hand = world.display.figure(world.fighters[1]).socket("weapon")
         pictures.append(photograph(base, frames=2))
         calls.append(draw_calls(base))
+        hands.append(hand.get_pos(base.render))
         world.destroy()
+    assert hands[0].almost_equal(hands[1])
     assert differing(pictures[0], empty) > 1500
     assert differing(*pictures) < 20
     assert calls == [12, 4], calls  # one for each weapon, and for a bow with an arrow on it
@@ -69,10 +73,11 @@ def test_fighters_follow_a_change_of_shading_and_leave_the_lights_as_they_were()
     assert not sun.tag_state_key
 
 
+@pytest.mark.kernel
 def test_distant_and_unseen_fighters_are_posed_less_often_and_take_turns():
     render = p3d.NodePath("render")
     graphics = Graphics(cameras=(render.attach_new_node(p3d.Camera("camera")),))
-    feet = np.array([[0, 10, 0], [0, 120, 0], [0, 400, 0], [0, -30, 0]], float).repeat(16, axis=0)
+    feet = np.array([[0, y, 0, 0] for y in (10, 120, 400, -30)], float).repeat(16, axis=0)
     due = np.array(
         [due_for_posing(feet, np.full(len(feet), 1.8), render, graphics, frame) for frame in range(8)]
     )

@@ -77,13 +77,12 @@ def figure_picture(base, character, pose):
 
 
 def crowd_picture(base, character, pose):
-    troupe, rows = Troupe(character), np.arange(3, dtype=np.int32)
+    troupe, rows = Troupe(character), np.arange(4, dtype=np.int32)
     shading, crowd = shading_of(base.render, survey(), instanced=True), Crowd(troupe, base.render)
     for _ in rows:
         Figure(character, troupe, instanced=True).shade(shading)
-    troupe.pose(np.stack([troupe.wardrobe.rest, pose]), np.array([0, 0, 1], np.int32), rows)
-    crowd.place(rows, np.array([[0, 50, 0, 0], [50, 0, 0, 0], [0, 0, 0, 0]]))  # only the last is in view
-    crowd.draw(shading)
+    troupe.pose(np.stack([troupe.wardrobe.rest] * 3 + [pose]), rows)
+    crowd.draw(np.array([[0, 50, 0, 0]] * 3 + [[0, 0, 0, 0]]), shading)  # only the last is in view
     picture = photograph(base)
     crowd.clear()
     return picture

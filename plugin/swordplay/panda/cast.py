@@ -1,7 +1,7 @@
 """A figure for each fighter of a world, kept in step with it in a few array operations a frame."""
 
 from collections import Counter, deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
@@ -27,14 +27,31 @@ TEAM_COLORS = {
 }  # fmt: skip
 
 
-@dataclass
 class _Company:
     """The fighters of one character."""
 
-    troupe: Troupe
-    crowd: Crowd | None
-    row_of_slot: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))  # -1 for others
-    batches: Counter[Any] = field(default_factory=Counter)  # where their poses are
+    def __init__(self, troupe: Troupe, render: p3d.NodePath, instanced: bool) -> None:
+        self.troupe = troupe
+        self.crowd = Crowd(troupe, render) if instanced else None
+        self.batches: Counter[Any] = Counter()  # where their poses are
+        self.slot_of_row = np.zeros(1, np.intp)  # anything for an empty row
+        self._row_of_slot = np.full(1, -1, np.int32)  # -1 for others; the last answers for all beyond
+
+    def assign(self, slot: int, row: int) -> None:
+        if slot + 1 >= len(self._row_of_slot):
+            self._row_of_slot = grown(self._row_of_slot, 2 * slot + 2, -1)
+        if len(self.slot_of_row) < len(self.troupe.figures):
+            self.slot_of_row = grown(self.slot_of_row, len(self.troupe.figures))
+        self._row_of_slot[slot] = row
+        if row >= 0:
+            self.slot_of_row[row] = slot
+
+    def pose(self, due: Bytes | None) -> None:
+        for batch in self.batches:
+            rows = self._row_of_slot[np.minimum(batch.slots, len(self._row_of_slot) - 1)]
+            if due is not None:
+                rows[due[batch.slots] == 0] = -1
+            self.troupe.pose(batch.matrices, rows)
 
 
 @dataclass
@@ -56,6 +73,7 @@ class Cast:
         self._newcomers: set[Fighter] = set()  # not posed yet
         self._reviews: list[Fighter] = []  # still to check, in this round
         self._nodes = np.zeros(0, object)  # (slots,) each fighter's NodePath
+        self._has_nodes = False
         self._placed = np.zeros((0, 4))  # (slots, 4) where each node was last put; NaN where there is none
         self._shading: Shading = shading_of(render, survey(), instanced=instanced)
 
@@ -79,9 +97,10 @@ class Cast:
     def adopt_node(self, fighter: Fighter) -> None:
         node, slot = p3d.NodePath(fighter.node), fighter._slot  # a copy, which the game cannot empty
         if node and fighter in self._members:
+            self._has_nodes = True
             node.reparent_to(self._render)
             node.set_pos_hpr(fighter.pos, (fighter.heading, 0, 0))
-            self.figure(fighter).node.reparent_to(node)
+            self.figure(fighter).move_into(node)
             self._nodes[slot], self._placed[slot] = node, (*fighter.pos, fighter.heading)
 
     def remove(self, fighter: Fighter) -> None:
@@ -111,12 +130,9 @@ class Cast:
         self._shade(graphics)
         self._place_nodes(places[: len(self._nodes)])
         for company in self._companies.values():
-            for batch in company.batches:
-                _pose(company, batch, due)
+            company.pose(due)
             if company.crowd is not None:
-                slots = np.flatnonzero(company.row_of_slot >= 0)
-                company.crowd.place(company.row_of_slot[slots], places[slots])
-                company.crowd.draw(self._shading)
+                company.crowd.draw(places[company.slot_of_row], self._shading)
         self._newcomers.clear()
 
     def clear(self) -> None:
@@ -128,16 +144,13 @@ class Cast:
         character, slot = fighter.character, fighter._slot
         if character not in self._companies:
             troupe = Troupe(character)
-            self._companies[character] = _Company(
-                troupe, Crowd(troupe, self._render) if self._instanced else None
-            )
+            self._companies[character] = _Company(troupe, self._render, self._instanced)
         company = self._companies[character]
         figure = Figure(character, company.troupe, instanced=self._instanced)
-        if fighter._node:
-            figure.node.reparent_to(fighter._node)
-        if slot >= len(company.row_of_slot):
-            company.row_of_slot = grown(company.row_of_slot, len(self._nodes), -1)
-        company.row_of_slot[slot] = figure.row
+        figure.before_socket = lambda: fighter.node
+        if self._nodes[slot]:
+            figure.move_into(self._nodes[slot])
+        company.assign(slot, figure.row)
         company.batches[fighter._performer.batch] += 1
         self._newcomers.add(fighter)
         self._members[fighter] = member = _Member(figure, company, fighter._performer.batch)
@@ -148,7 +161,7 @@ class Cast:
         company = member.company
         self._newcomers.discard(fighter)
         member.figure.remove()
-        company.row_of_slot[fighter._slot] = -1
+        company.assign(fighter._slot, -1)
         company.batches -= Counter([member.batch])
         if not company.batches:
             del self._companies[member.figure.character]
@@ -187,16 +200,10 @@ class Cast:
                 figure.shade(shading_of(figure.node, graphics))
 
     def _place_nodes(self, places: Doubles2) -> None:
+        if not self._has_nodes:
+            return
         moved = np.flatnonzero((np.abs(places - self._placed) > 0).any(axis=1))
         self._placed[moved] = places[moved]
         x, y, z, heading = places[moved].T.tolist()
         # `map` keeps the loop out of Python.
         deque(map(p3d.NodePath.set_pos_hpr, self._nodes[moved], x, y, z, heading, repeat(0), repeat(0)), 0)
-
-
-def _pose(company: _Company, batch: Any, due: Bytes | None) -> None:
-    slots = batch.slots
-    sources = np.flatnonzero((slots >= 0) & (slots < len(company.row_of_slot))).astype(np.int32)
-    rows = company.row_of_slot[slots[sources]]
-    chosen = rows >= 0 if due is None else (rows >= 0) & (due[slots[sources]] != 0)
-    company.troupe.pose(batch.matrices, sources[chosen], rows[chosen])

@@ -6,18 +6,17 @@ import math
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import panda3d.core as p3d
 
 from swordplay.core import checks
-from swordplay.core.arrays import Doubles2
 from swordplay.core.events import Event
 from swordplay.panda.cast import Cast
 from swordplay.panda.detail import due_for_posing
 from swordplay.panda.missiles import Missiles
 from swordplay.panda.sound import Sounds
+from swordplay.panda.tween import Tween
 from swordplay.skin.figure import Figure
-from swordplay.skin.shading import survey, untag_cameras
+from swordplay.skin.shading import Graphics, survey, untag_cameras
 from swordplay.world.fighter import Fighter
 from swordplay.world.world import TICK, World
 
@@ -27,7 +26,8 @@ if TYPE_CHECKING:
 TASK_SORT = 10  # after input and the game's own tasks (0), before intervals (20) and rendering (50)
 LONGEST_FRAME = 0.1  # seconds; a slower frame slows the fight instead of owing ever more ticks
 FASTEST = 100.0  # the largest `time_scale`
-TELEPORT = 2.0  # metres in a tick; a longer move is not interpolated
+CAUGHT_UP = 0.999 * TICK  # owing this much runs no tick, and shows the end of the last
+SURVEY_PERIOD = 16  # frames between looks at the cameras, while no window opens or closes
 
 
 class Display:
@@ -42,9 +42,8 @@ class Display:
         self._cast = Cast(base.render, world, instanced and bool(survey().glsl))
         self._missiles = Missiles(base.render)
         self._owed = 0.0  # seconds that have passed but are less than a tick
-        self._last_move = np.zeros((0, 4))  # (slots, 4) metres and degrees moved in the last tick
-        self._ticked = np.zeros((0, 4))  # where it left them
-        self._born: list[int] = []  # slots that were filled during it, whose past is another's
+        self._tween = Tween(world._bodies)
+        self._graphics, self._outputs = Graphics(), 0
         self._frames = 0
         self._attached = True
         for fighter in world.fighters:
@@ -63,21 +62,18 @@ class Display:
     def step_once(self) -> None:
         """Run one tick, even while paused, and show its end."""
         self._tick()
-        self._last_move[:] = 0
-        self._owed = TICK * (1 - 1e-3)
+        self._owed = CAUGHT_UP
 
     def draw(self, *, exactly: bool = False) -> None:
         """Bring every node up to date, as the task does. `exactly` poses all, as of the world's own time."""
-        world, graphics = self.world, survey()
+        world, graphics = self.world, self._survey()
         start = perf_counter()
         ago = TICK - self._owed if world.time and not exactly else 0.0
         self.time = world.time - ago
-        places = self._places_before(ago)
+        places = self._tween.places(ago / TICK)
         due = None
         if not (self.pose_all or exactly):
-            due = due_for_posing(
-                places[:, :3], world._bodies.height, self._base.render, graphics, self._frames
-            )
+            due = due_for_posing(places, world._bodies.height, self._base.render, graphics, self._frames)
             self._cast.include_newcomers(due)
         world._pose(ago, due)
         posed = perf_counter()
@@ -90,8 +86,7 @@ class Display:
 
     def spawned(self, fighter: Fighter) -> None:
         self._cast.add(fighter)
-        self._last_move[fighter._slot : fighter._slot + 1] = 0
-        self._born.append(fighter._slot)
+        self._tween.forget(fighter._slot)
 
     def noded(self, fighter: Fighter) -> None:
         self._cast.adopt_node(fighter)
@@ -115,7 +110,9 @@ class Display:
 
     def _run(self, task: Any) -> int:
         world = self.world
-        if not world.paused:
+        if world.paused:
+            self._owed = CAUGHT_UP
+        else:
             scale = checks.number(world.time_scale, "time_scale", 0, FASTEST)
             self._owed += min(max(p3d.ClockObject.get_global_clock().dt, 0.0), LONGEST_FRAME) * scale
         # The allowance keeps a clock of exactly 60 Hz at one tick in every frame.
@@ -130,27 +127,15 @@ class Display:
         return p3d.AsyncTask.DS_cont
 
     def _tick(self) -> None:
-        before = self._places()
-        self._ticked, self._last_move = before, np.zeros_like(before)
-        self._born.clear()
+        self._tween.begin_tick()
         self.world.step(TICK)
-        self._ticked = self._places()[: len(before)]
-        move = self._ticked - before
-        move[[slot for slot in self._born if slot < len(move)]] = 0
-        move[:, 3] = (move[:, 3] + 180) % 360 - 180
-        move[np.einsum("ij,ij->i", move[:, :3], move[:, :3]) > TELEPORT**2] = 0
-        self._last_move = move
+        self._tween.end_tick()
 
-    def _places_before(self, ago: float) -> Doubles2:
-        """Back along the last tick's moves. What the game has set since then shows as it is."""
-        places = self._places()
-        known = places[: len(self._ticked)]
-        known -= np.where(known == self._ticked, self._last_move, 0) * (ago / TICK)
-        return places
-
-    def _places(self) -> Doubles2:
-        """(slots, 4) position and heading."""
-        return np.column_stack([self.world._bodies.position, self.world._bodies.heading])
+    def _survey(self) -> Graphics:
+        outputs = p3d.GraphicsEngine.get_global_ptr().get_num_windows()
+        if outputs != self._outputs or self._frames % SURVEY_PERIOD == 0:
+            self._graphics, self._outputs = survey(), outputs
+        return self._graphics
 
     def _announce(self, event: Event) -> None:
         if self._attached:

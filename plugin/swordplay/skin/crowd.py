@@ -3,9 +3,11 @@
 import numpy as np
 import panda3d.core as p3d
 
-from swordplay.core.arrays import Doubles2, Ints
+from swordplay.core.arrays import Doubles2
+from swordplay.skin.palette_kernel import gather
 from swordplay.skin.shading import Shading, attrib_of
 from swordplay.skin.troupe import PLACE, Troupe, set_instances
+from swordplay.skin.wardrobe import Look
 
 
 class Crowd:
@@ -13,45 +15,44 @@ class Crowd:
         self._troupe = troupe
         self._parent = parent
         self._shading: Shading | None = None
-        self._bodies: dict[int, p3d.NodePath[p3d.GeomNode]] = {}  # by the number of the look
+        self._bodies: dict[Look, p3d.NodePath[p3d.GeomNode]] = {}
 
-    def place(self, rows: Ints, places: Doubles2) -> None:
-        """Stand these rows of the troupe at `places`: x, y, z and heading."""
-        self._troupe.instances[rows, PLACE] = places
-
-    def draw(self, shading: Shading) -> None:
+    def draw(self, places: Doubles2, shading: Shading) -> None:
+        """`places` has the x, y, z and heading of each row of the troupe."""
         troupe = self._troupe
         if shading != self._shading:
             self.clear()
             self._shading = shading
+        troupe.instances[:, PLACE] = places
+        chosen, box = np.empty_like(troupe.instances), np.empty((2, 3), np.float32)
+        reach = p3d.LVector3(troupe.radii.max().item() + troupe.middle)
         for look, number in troupe.looks.items():
-            instances = troupe.instances[troupe.look_of_row == number]
-            if not len(instances):
-                if number in self._bodies:
-                    self._bodies[number].hide()
-                continue
-            if number not in self._bodies:
-                node = p3d.GeomNode(f"crowd of {troupe.wardrobe.character.name}")
-                node.set_final(True)
-                node.set_tag("nav", "ignore")
-                troupe.dress(node, look, shading)
-                self._bodies[number] = self._parent.attach_new_node(node)
-            self._fill(self._bodies[number], instances)
+            if count := gather(troupe.instances, troupe.look_of_row, number, chosen, box):
+                node = self._body(look, shading)
+                _set_count(node, count)
+                set_instances(node, chosen[:count])
+                low, high = (p3d.LPoint3(*corner) for corner in box.tolist())
+                node.set_bounds(p3d.BoundingBox(low - reach, high + reach))
+            elif look in self._bodies:
+                self._bodies.pop(look).remove_node()
 
     def clear(self) -> None:
         for body in self._bodies.values():
             body.remove_node()
         self._bodies.clear()
 
-    def _fill(self, body: "p3d.NodePath[p3d.GeomNode]", instances: np.ndarray) -> None:
-        body.show()
-        node = body.node()
-        set_instances(node, instances)
-        attrib = attrib_of(node.state, p3d.ShaderAttrib)
-        if attrib and attrib.instance_count != len(instances):  # NodePath's own setter drops the override
-            node.set_attrib(
-                attrib.set_instance_count(len(instances)), node.state.get_override(p3d.ShaderAttrib)
-            )
-        feet, reach = instances[:, :3], self._troupe.radii.max() + self._troupe.middle
-        low, high = feet.min(axis=0) - reach, feet.max(axis=0) + reach
-        node.set_bounds(p3d.BoundingBox(p3d.LPoint3(*low.tolist()), p3d.LPoint3(*high.tolist())))
+    def _body(self, look: Look, shading: Shading) -> p3d.GeomNode:
+        if look not in self._bodies:
+            node = p3d.GeomNode(f"crowd of {self._troupe.wardrobe.character.name}")
+            node.set_final(True)
+            node.set_tag("nav", "ignore")
+            self._troupe.dress(node, look, shading)
+            self._bodies[look] = self._parent.attach_new_node(node)
+        return self._bodies[look].node()
+
+
+def _set_count(node: p3d.GeomNode, count: int) -> None:
+    """NodePath's own setter would drop the override."""
+    attrib = attrib_of(node.state, p3d.ShaderAttrib)
+    if attrib and attrib.instance_count != count:
+        node.set_attrib(attrib.set_instance_count(count), node.state.get_override(p3d.ShaderAttrib))

@@ -1,6 +1,6 @@
 """One character on screen: an ordinary node that shows whatever pose it is given."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -20,8 +20,6 @@ from swordplay.skin.wardrobe import Look
 
 GHOST_OPACITY = 0.25
 
-_FIRST = np.zeros(1, np.int32)
-
 
 class Figure:
     """`node` is in body space: metres, facing +Y, with the feet at the origin.
@@ -38,6 +36,7 @@ class Figure:
         self.node.set_tag("nav", "ignore")
         self._troupe = troupe or Troupe(character)
         self.row = self._troupe.join(self)
+        self.before_socket: Callable[[], object] = lambda: None  # gives a crowd the cue to place `node`
         self._instanced = instanced
         self._ghostly = False
         self._body: p3d.NodePath[p3d.GeomNode] = p3d.NodePath()
@@ -54,11 +53,12 @@ class Figure:
     def pose(self, matrices: Floats3) -> None:
         """Show a pose, (nodes, 4, 4) in body space, shaded as the scene above `node` is now."""
         self._pose = np.asarray(matrices, np.float32)
-        self._troupe.pose(self._pose[None], _FIRST, np.array([self.row], np.int32))
+        self._troupe.pose(self._pose[None], np.array([self.row], np.int32))
         self.shade(shading_of(self.node, survey()))
 
     def socket(self, name: str) -> p3d.NodePath:
         """A node that follows a socket or a joint. Anything parented to it is in metres."""
+        self.before_socket()
         if not (name in self._sockets and self._sockets[name][0]):
             self._add_socket(name, p3d.NodePath(str(name)))
         return self._sockets[name][0]
@@ -139,9 +139,15 @@ class Figure:
             radius = float(self._troupe.radii[self.row])
             self._body.node().set_bounds(p3d.BoundingSphere((0, 0, self._troupe.middle), radius))
 
+    def move_into(self, node: p3d.NodePath) -> None:
+        """Make `node` the figure's own, which saves Panda3D a level in each traversal."""
+        self.node.get_children().reparent_to(node)
+        self.node = node
+
     def remove(self) -> None:
         self._troupe.leave(self.row)
-        self.node.remove_node()
+        self._body.remove_node()
+        self.release_sockets()
 
     def _wear(self, look: Look) -> None:
         if look != self._look:

@@ -1,17 +1,18 @@
 cimport cython
-from libc.math cimport sqrt
 
 from swordplay.core.arrays cimport Floats, Floats2, Floats3, Ints
 
+cdef extern from "<math.h>" nogil:
+    """
+    typedef float *__restrict Pack;
+    """
+    # Promising that these never overlap is what lets the compiler use vector instructions.
+    ctypedef float *Pack
+    float sqrt "sqrtf"(float)
 
-@cython.final
-cdef class PaletteWriter:
-    cdef Ints nodes
-    cdef Floats2 binds
-    cdef Floats2 spheres
-    cdef Floats3 poses
-    cdef Floats3 palette
-    cdef float middle
 
-    cdef void multiply(self, int source, int row, int bone) noexcept nogil
-    cdef float reach(self, int row, int bone, float known) noexcept nogil
+cdef inline float *part(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
+    return &array[first, second, 0]
+
+cdef void multiply(Pack columns, Pack bind, Pack pose) noexcept nogil
+cdef float reach(Pack columns, Pack sphere, float middle, float known) noexcept nogil

@@ -13,7 +13,7 @@ from swordplay.core.arrays import Floats2, Floats3, Ints, grown
 from swordplay.core.errors import SwordplayError
 from swordplay.skin import parts
 from swordplay.skin.materials import Finish, material_state
-from swordplay.skin.palette_kernel import PaletteWriter
+from swordplay.skin.palette_kernel import write_palette
 from swordplay.skin.shaders import with_skinning
 from swordplay.skin.shading import Shading
 from swordplay.skin.wardrobe import WEIGHTS_IN_A_SET, Look, wardrobe_of
@@ -51,8 +51,7 @@ class Troupe:
         if _TEXELS_IN_A_BONE * len(wardrobe.nodes) > MOST_TEXELS:
             most = MOST_TEXELS // _TEXELS_IN_A_BONE
             raise SwordplayError(f"{character.path}: at most {most:,} joints that move a mesh can be drawn")
-        binds = wardrobe.binds.reshape(-1, 16)
-        self._writer = PaletteWriter(wardrobe.nodes, binds, wardrobe.spheres, self.middle)
+        self._binds = np.ascontiguousarray(wardrobe.binds.transpose(0, 2, 1)).reshape(-1, 1, 16)
         self._texel = p3d.PTA_LVecBase2f.empty_array(1)
         self._texture = _palette_texture()
         self._grow(1)
@@ -73,21 +72,22 @@ class Troupe:
         self.followers.discard(row)
         heapq.heappush(self._free, row)
 
-    def pose(self, poses: Floats3, sources: Ints, rows: Ints) -> None:
-        """Give row `rows[i]` the pose `poses[sources[i]]`, which is (nodes, 4, 4) in body space."""
-        if poses.shape[1:] != self.wardrobe.rest.shape:
-            expected = self.wardrobe.rest.shape
+    def pose(self, poses: Floats3, rows: Ints) -> None:
+        """Give row `rows[i]`, unless it is -1, the pose `poses[i]`: (nodes, 4, 4) in body space."""
+        wardrobe = self.wardrobe
+        if poses.shape[1:] != wardrobe.rest.shape:
+            expected = wardrobe.rest.shape
             raise SwordplayError(f"a pose of this character has the shape {expected}, not {poses.shape[1:]}")
-        flat = np.ascontiguousarray(poses, np.float32).reshape(len(poses), -1, 16)
-        self._writer.write(flat, sources, rows, self._palette(), self._reaches)
-        for row in np.flatnonzero(self._reaches > self.radii).tolist():
+        flat = np.ascontiguousarray(poses, np.float32).reshape(len(rows), len(wardrobe.rest), 16)
+        spheres, palette = wardrobe.spheres[:, None], self._palette()
+        write_palette(flat, rows, wardrobe.nodes, self._binds, spheres, self.middle, palette, self._reaches)
+        for row in (self._reaches > self.radii).nonzero()[0].tolist():
             self.radii[row] = BOUNDS_MARGIN * self._reaches[row]
             if figure := self.figures[row]:
                 figure.fit_bounds()
-        if self.followers:
-            for source, row in zip(sources.tolist(), rows.tolist(), strict=True):
-                if row in self.followers and (figure := self.figures[row]):
-                    figure.follow(poses[source])
+        for source in np.flatnonzero(np.isin(rows, list(self.followers))).tolist() if self.followers else ():
+            if figure := self.figures[rows[source]]:
+                figure.follow(poses[source])
 
     def dress(self, node: p3d.GeomNode, look: Look, shading: Shading) -> None:
         """Fill `node` with the geometry of `look`. It draws nothing until `set_instances`."""
