@@ -50,7 +50,7 @@ class Focus(config.Table):
 
 class Alterations(config.Table):
     closed_doors: tuple[str, ...] = ()
-    obstacles: tuple[Obstacle, ...] = Field((), max_length=MAX_OBSTACLES)
+    obstacles: tuple[Obstacle, ...] = Field(default=(), max_length=MAX_OBSTACLES)
     focus: Focus | None = None
 
 

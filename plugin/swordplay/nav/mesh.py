@@ -14,6 +14,7 @@ from swordplay.core.checks import Position, number, whole_number
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File, write_atomically
 from swordplay.nav.alterations import Alterations, Obstacle
+from swordplay.nav.gaps import Gap, find_gaps
 from swordplay.nav.links import MAX_LINKS, Link, checked_link
 from swordplay.nav.live import Live, Update
 from swordplay.nav.path import Path, checked_paths
@@ -60,6 +61,7 @@ class NavMesh(Queries):
         self._changes: deque[list[Region]] = deque(maxlen=_REMEMBERED_CHANGES)
         self._blockers: Doubles3 = np.zeros((0, 3, 3))
         self._sight: Sight | None = None
+        self._gaps: list[Gap] | None = None
         self._adopt(stitch(self.tiles.values(), settings.cell, settings.climb))
         self._live = Live(self, alterations or Alterations())
 
@@ -116,7 +118,7 @@ class NavMesh(Queries):
     def add_obstacle(
         self, position: Position, size: Position, heading: float = 0, shape: str = "box"
     ) -> Obstacle:
-        """Stand a "box" or a "cylinder" of (width, depth, height) with the middle of its base at `position`."""
+        """Stand a "box" or "cylinder" of (width, depth, height) on `position`, the middle of its base."""
         return self._live.add_obstacle(position, size, heading, shape)
 
     def remove_obstacle(self, obstacle: Obstacle) -> None:
@@ -139,6 +141,12 @@ class NavMesh(Queries):
         if update := self.start_update():
             update.finish()
 
+    def narrow_gaps(self) -> list[Gap]:
+        """Where the level lets a smaller body through, and why not this one. The first call bakes again."""
+        if self._gaps is None:
+            self._gaps = find_gaps(self, self._live.site) if self._live.site else []
+        return list(self._gaps)
+
     def changed_since(self, version: int) -> list[Region]:
         """Rectangles (west, south, east, north) that cover every change after an earlier `version`."""
         missed = self.version - int(number(version, "version", 0, self.version))
@@ -160,16 +168,18 @@ class NavMesh(Queries):
         write_atomically(file, to_bytes(self))
 
     def debug_node(self, paths: Iterable[Path] = ()) -> NodePath:
-        """The polygons, areas, links and narrow gaps as they are now, and any paths, to put under `render`."""
+        """The polygons, areas, links and narrow gaps as they are now, and any paths, for `render`."""
         from swordplay.nav.debug import debug_node
 
-        return debug_node(self, checked_paths(paths), [])
+        return debug_node(self, checked_paths(paths), self.narrow_gaps())
 
     def save_picture(self, file: File, paths: Iterable[Path] = (), size: int = 1400) -> None:
         """Draw the same from above as a PNG, about `size` pixels along its longer side."""
         from swordplay.nav.picture import save_picture
 
-        save_picture(self, file, checked_paths(paths), [], whole_number(size, "size", 200, 4096))
+        save_picture(
+            self, file, checked_paths(paths), self.narrow_gaps(), whole_number(size, "size", 200, 4096)
+        )
 
     def _install(
         self,
@@ -194,6 +204,7 @@ class NavMesh(Queries):
         self._note_change([(x * side, y * side, (x + 1) * side, (y + 1) * side) for x, y in keys])
 
     def _adopt(self, surface: Surface) -> None:
+        self._gaps = None
         if self.geometry is not None and surface.count:
             flood(surface, self.geometry)
         names = ("ground", "water", "door") if self.geometry is None else tuple(self.geometry.area_names)

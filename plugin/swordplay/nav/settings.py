@@ -19,19 +19,19 @@ _SQUEEZE = 1.05  # a body this much bigger than a profile still uses it
 
 
 class BakeSettings(config.Table):
-    radius: float = Field(0.4, ge=0, le=100)
+    radius: float = Field(default=0.4, ge=0, le=100)
     """Metres that the mesh keeps from walls and drops."""
-    height: float = Field(1.8, ge=0.02, le=500)
+    height: float = Field(default=1.8, ge=0.02, le=500)
     """Metres of headroom that the body needs."""
-    climb: float = Field(0.5, ge=0, le=500)
+    climb: float = Field(default=0.5, ge=0, le=500)
     """The highest step, in metres."""
-    slope: float = Field(45.0, ge=0, lt=90)
+    slope: float = Field(default=45.0, ge=0, lt=90)
     """The steepest ground, in degrees."""
-    cell: float = Field(0.15, ge=0.005, le=50)
+    cell: float = Field(default=0.15, ge=0.005, le=50)
     """Metres along a cell. Walls are placed to within one. Halving it takes four times as long."""
-    cell_height: float = Field(0.1, ge=0.002, le=50)
+    cell_height: float = Field(default=0.1, ge=0.002, le=50)
     """Metres by which the mesh's height may stray from the ground's."""
-    tile_cells: int = Field(128, ge=16, le=512)
+    tile_cells: int = Field(default=128, ge=16, le=512)
     """Cells along a tile, the least that a change rebakes."""
     two_sided: bool = False
     """Whether faces that point down can be stood on too, for levels with flipped faces."""

@@ -8,6 +8,7 @@ from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
 from swordplay.nav.alterations import Alterations, checked_focus
 from swordplay.nav.baking.baker import Progress, bake_tiles
+from swordplay.nav.baking.diagnosis import judge
 from swordplay.nav.baking.site import Site
 from swordplay.nav.geometry import read_geometry
 from swordplay.nav.mesh import NavMesh
@@ -53,6 +54,8 @@ def bake(
     tiles = bake_tiles((site.level, site.fittings), site.grid, site.keys, workers, progress)
     mesh = NavMesh(tiles.values(), settings, site.geometry)
     mesh._live.begin_at(site)
+    if focus is None:
+        judge(site, mesh.surface)
     return mesh
 
 

@@ -99,10 +99,11 @@ class Oven:
         settings = self.grid.settings
         radius, slope = settings.radius / settings.cell, math.radians(settings.slope)
         rise = _steps(min(settings.cell * math.tan(slope), settings.height / 2)) + 1  # over one cell
-        climb = max(_steps(settings.climb) + 1, rise)
+        headroom = _steps(settings.height)
+        climb = min(max(_steps(settings.climb) + 1, rise), headroom - 1)  # or a step could reach two floors
         self._capacity = capacity
         self.voxels = Voxels(
-            self._size, capacity, settings.cell, _steps(settings.height), math.cos(slope) - 1e-6
+            self._size, capacity, settings.cell, headroom, math.cos(slope) - 1e-6
         )
         clear = max(math.ceil(4 * radius**2 - 1e-6), 1)
         self.floors = Floors(self.voxels, self.grid.margin, climb, max(climb, 2 * rise), clear)

@@ -7,8 +7,6 @@ from swordplay.nav.baking.voxel_kernel cimport Voxels
 
 @cython.final
 cdef class Floors:
-    cdef readonly int standing
-    cdef readonly int enclosed
     cdef Voxels voxels
     cdef Ints lowest_span
     cdef Ints2 spans

@@ -35,14 +35,12 @@ class Floors:
         self.rims = np.empty(spans.shape[0], np.int32)  # the floors beside a wall or a drop
 
     def find(self) -> None:
-        """Also counts the cells that are `standing` room, and those `enclosed` in solids."""
         with cython.nogil:
             self.classify()
             self.connect()
             self.erode()
 
     def classify(self) -> None:
-        self.standing = self.enclosed = 0
         self.floors[0, GAP] = -1
         for column in range(self.size * self.size):
             span: cython.int = self.lowest_span[column]
@@ -72,10 +70,7 @@ class Floors:
             elif self.voxels.marks[mark, BOTTOM] <= waist < top:
                 winding += meaning
             mark = self.voxels.marks[mark, EARLIER]
-        if winding > 0:
-            self.enclosed += 1
-            return NO_GROUND
-        return area
+        return NO_GROUND if winding > 0 else area
 
     def connect(self) -> None:
         """Link the floors. The grid's outermost cells are only looked at."""
@@ -108,7 +103,6 @@ class Floors:
             if self.spans[other, AREA] == NO_GROUND:
                 rim, other = True, 0
             self.floors[span, direction] = other
-        self.standing += 1
         self.floors[span, GAP] = self.clear
         # The ground may end anywhere in the cell at a brink, so that cell is the obstacle itself.
         if brink or highest - lowest > self.steepest:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from swordplay.core.arrays import Doubles2, Ints, Ints2
+from swordplay.core.arrays import Doubles, Doubles2, Ints, Ints2, Longs
 from swordplay.core.errors import SwordplayError
 from swordplay.nav.settings import BakeSettings
 
@@ -60,7 +60,7 @@ class Grid:
         keys = zip(x[order[starts]].tolist(), y[order[starts]].tolist(), strict=True)
         return dict(zip(keys, np.split(chosen[order], starts[1:]), strict=True))
 
-    def _reach(self, coordinates: Doubles2, triangles: Ints2) -> tuple[Ints, Ints]:
+    def _reach(self, coordinates: Doubles, triangles: Ints2) -> tuple[Longs, Longs]:
         """Along one axis, each triangle's first tile and how many it reaches."""
         a, b, c = (coordinates.take(triangles[:, corner]) for corner in range(3))
         margin = (self.margin + 1) * self.settings.cell

@@ -36,7 +36,7 @@ class Prism:
 
 
 def rectangle(middle: Doubles, halves: Doubles, angle: float) -> Doubles2:
-    return middle + _SQUARE * halves @ rotation(angle)
+    return np.asarray(middle + _SQUARE * halves @ rotation(angle))
 
 
 def rotation(angle: float) -> Doubles2:

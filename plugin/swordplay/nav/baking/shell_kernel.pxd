@@ -1,6 +1,6 @@
 cimport cython
 
-from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2, Longs2
+from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints, Ints2, Longs2
 
 
 @cython.final
@@ -11,8 +11,11 @@ cdef class Shells:
     cdef Ints welded
     cdef Ints first_side
     cdef Ints sides
-    cdef Ints balance
-    cdef Ints met
+    cdef Ints uses
+    cdef Ints mixed_sides
+    cdef Ints first_end
+    cdef Ints next_end
+    cdef Bytes paired
     cdef Ints table
     cdef readonly Ints piece_of
     cdef readonly Doubles2 boxes
@@ -23,6 +26,11 @@ cdef class Shells:
     cdef void sort_sides(self) noexcept nogil
     cdef inline int start(self, int side) noexcept nogil
     cdef inline int end(self, int side) noexcept nogil
+    cdef inline int higher(self, int side) noexcept nogil
     cdef void join_at(self, int vertex) noexcept nogil
+    cdef inline void add_loose_end(self, int end, int vertex) noexcept nogil
+    cdef void pair_ends(self, int vertex, bint same_piece) noexcept nogil
+    cdef inline bint cancel(self, int end, int other) noexcept nogil
+    cdef inline void join(self, int side, int other) noexcept nogil
     cdef inline int root(self, int triangle) noexcept nogil
     cdef void measure(self) noexcept nogil

@@ -1,17 +1,20 @@
 # cython: infer_types=True
 """Stage 0: which triangles form closed solids, so that no ground is made inside them.
 
-Vertices are welded by position. Triangles join into pieces across edges that are run as often one
-way as the other. Any other edge is an opening.
+Vertices are welded by position, and two triangles that share an edge join into one piece. What is
+left of the sides must cancel out, line by line, at each vertex. That closes T-junctions, and keeps
+a solid apart from a ramp that ends on its edge. Whatever does not cancel is an opening.
 """
 
 import cython
 import numpy as np
 
 if not cython.compiled:
-    from swordplay.core.arrays import Doubles, Doubles2, Ints, Ints2, Longs2
+    from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2, Longs2
 
 WELD = 1e-4  # metres
+IN_LINE = cython.declare(cython.double, 1 - 1e-6)  # the squared cosine of 0.06 degrees
+MOST_TRIES = cython.declare(cython.int, 48)
 
 
 class Shells:
@@ -26,8 +29,11 @@ class Shells:
         self.welded: Ints = np.empty(points, np.int32)  # (vertices,) the first in the same place
         self.sides: Ints = np.empty(3 * count, np.int32)  # 3 × triangle + corner, by their lower vertex
         self.first_side: Ints = np.zeros(points + 1, np.int32)
-        self.balance: Ints = np.zeros(points, np.int32)  # (vertices,) sides to each, less those from it
-        self.met: Ints = np.full(points, -1, np.int32)  # (vertices,) a triangle that has a side to each
+        self.uses: Ints = np.zeros(points, np.int32)  # (vertices,) sides between each and the one in hand
+        self.mixed_sides: Ints = np.zeros(points, np.int32)  # their exclusive or: of two, one gives the other
+        self.first_end: Ints = np.full(points, -1, np.int32)  # (vertices,) lists of loose ends
+        self.next_end: Ints = np.empty(6 * count, np.int32)  # an end is 2 × side, plus 1 where it arrives
+        self.paired: Bytes = np.zeros(6 * count, np.uint8)
         self.piece_of: Ints = np.arange(count, dtype=np.int32)  # (triangles,)
         self.boxes: Doubles2 = np.empty((count, 6))  # (pieces, lowest x y z, highest x y z)
         self.volumes: Doubles = np.zeros(count)  # (pieces,) above its lowest point; negative if inside out
@@ -37,6 +43,9 @@ class Shells:
             self.sort_sides()
             for vertex in range(points):
                 self.join_at(cython.cast(cython.int, vertex))
+            for same_piece in range(1, -1, -1):
+                for vertex in range(points):
+                    self.pair_ends(cython.cast(cython.int, vertex), same_piece == 1)
             self.measure()
 
     def weld(self) -> None:
@@ -71,24 +80,63 @@ class Shells:
     def end(self, side: cython.int) -> cython.int:
         return self.welded[self.triangles[side // 3, (side + 1) % 3]]
 
+    def higher(self, side: cython.int) -> cython.int:
+        return max(self.start(side), self.end(side))
+
     def join_at(self, vertex: cython.int) -> None:
-        """Deal with the edges between `vertex` and higher ones."""
+        """Join the triangles across each plain edge from `vertex` to a higher one, and note other sides."""
         first, last = self.first_side[vertex], self.first_side[vertex + 1]
         for index in range(first, last):
-            start, end = self.start(self.sides[index]), self.end(self.sides[index])
-            self.balance[max(start, end)] += 1 if start < end else -1 if start > end else 0
-            self.met[max(start, end)] = self.sides[index] // 3
+            side = self.sides[index]
+            self.uses[self.higher(side)] += 1
+            self.mixed_sides[self.higher(side)] ^= side
         for index in range(first, last):
-            triangle = self.sides[index] // 3
-            far = max(self.start(self.sides[index]), self.end(self.sides[index]))
-            if self.balance[far]:
-                height = max(self.vertices[vertex, 2], self.vertices[far, 2])
-                self.open_up_to[triangle] = max(self.open_up_to[triangle], height)
-            elif far != vertex:
-                one, other = self.root(triangle), self.root(self.met[far])
-                self.piece_of[max(one, other)] = min(one, other)
+            side = self.sides[index]
+            other = self.mixed_sides[self.higher(side)] ^ side
+            if self.uses[self.higher(side)] == 2 and self.start(side) == self.end(other):
+                self.join(side, other)
+            elif self.start(side) != self.end(side):
+                self.add_loose_end(2 * side, self.start(side))
+                self.add_loose_end(2 * side + 1, self.end(side))
         for index in range(first, last):
-            self.balance[max(self.start(self.sides[index]), self.end(self.sides[index]))] = 0
+            self.uses[self.higher(self.sides[index])] = self.mixed_sides[self.higher(self.sides[index])] = 0
+
+    def add_loose_end(self, end: cython.int, vertex: cython.int) -> None:
+        self.next_end[end] = self.first_end[vertex]
+        self.first_end[vertex] = end
+
+    def pair_ends(self, vertex: cython.int, same_piece: cython.bint) -> None:
+        """Take out of the vertex's list each side that arrives along a line by which another leaves."""
+        end: cython.int = self.first_end[vertex]
+        while end >= 0:
+            other: cython.int = self.next_end[end]
+            for _ in range(MOST_TRIES):
+                if other < 0 or self.paired[end]:
+                    break
+                if self.cancel(end, other) and not (
+                    same_piece and self.root(end // 6) != self.root(other // 6)
+                ):
+                    self.paired[end] = self.paired[other] = True
+                    self.join(end // 2, other // 2)
+                other = self.next_end[other]
+            if not (same_piece or self.paired[end]):
+                self.open_up_to[end // 6] = max(self.open_up_to[end // 6], self.vertices[vertex, 2])
+            end = self.next_end[end]
+
+    def cancel(self, end: cython.int, other: cython.int) -> cython.bint:
+        if self.paired[other] or end % 2 == other % 2:
+            return False
+        product: cython.double = 0.0
+        first = second = 0.0
+        for axis in range(3):
+            one: cython.double = self.vertices[self.end(end // 2), axis] - self.vertices[self.start(end // 2), axis]
+            two: cython.double = self.vertices[self.end(other // 2), axis] - self.vertices[self.start(other // 2), axis]
+            product, first, second = product + one * two, first + one * one, second + two * two
+        return product * product >= IN_LINE * first * second
+
+    def join(self, side: cython.int, other: cython.int) -> None:
+        one, two = self.root(side // 3), self.root(other // 3)
+        self.piece_of[max(one, two)] = min(one, two)
 
     def root(self, triangle: cython.int) -> cython.int:
         while self.piece_of[triangle] != triangle:

@@ -30,8 +30,8 @@ class Soup:
     @cached_property
     def fingerprints(self) -> dict[Key, bytes]:
         """Two soups bake the same tile where these are equal."""
-        vertices, triangles, *others = self.arrays
-        rows = np.column_stack([vertices[triangles].reshape(-1, 9), *others])
+        vertices, triangles, areas, roles, bottoms = self.arrays
+        rows = np.column_stack([vertices[triangles].reshape(-1, 9), areas, roles, bottoms])
         return {key: blake2b(rows[chosen].tobytes()).digest() for key, chosen in self.by_tile.items()}
 
     def differences(self, other: "Soup") -> set[Key]:

@@ -192,7 +192,8 @@ class Voxels:
         self.trace(cx, cz, dx, dz, first, last)
         self.trace(dx, dz, ax, az, first, last)
         for x in range(first, last + 1):
-            self.fill_cell(x, row, self.row_low[x - self.west], self.row_high[x - self.west])
+            one, other = self.row_low[x - self.west], self.row_high[x - self.west]
+            self.fill_cell(x, row, min(one, other), max(one, other))  # swapped if no side was long enough
 
     def trace(
         self,
@@ -230,7 +231,7 @@ class Voxels:
         if self.spans[span, LOW] - high < self.headroom:
             self.merge(span, low, high, tread, centre, self.area)
             above: cython.int = self.spans[span, ABOVE]
-            while self.spans[above, LOW] - high < self.headroom:
+            while self.spans[above, LOW] - self.spans[span, HIGH] < self.headroom:
                 high, tread = self.spans[above, HIGH], self.spans[above, TREAD]
                 self.merge(span, low, high, tread, self.spans[above, CENTRE], self.spans[above, AREA])
                 above = self.spans[span, ABOVE] = self.spans[above, ABOVE]

@@ -61,7 +61,7 @@ def parts_under(root: p3d.NodePath) -> Iterator[Part]:
 
 
 def _walk(root: p3d.NodePath) -> Iterator[tuple[p3d.PandaNode, Doubles2, str, str]]:
-    """Each node that is part of the level, with its matrix, its nearest tag and the name of that tag's node."""
+    """Each node of the level, with its matrix, its nearest tag and the name of that tag's node."""
     above = np.array(root.get_parent().get_net_transform().get_mat() if root.has_parent() else np.eye(4))
     pending = [(root.node(), above.astype(np.float64), "ground", "")]
     for _ in range(MAX_NODES):
@@ -97,9 +97,10 @@ def _shapes_of(
 ) -> Iterator[tuple[Doubles2, Ints2] | p3d.CollisionPlane]:
     if isinstance(node, p3d.GeomNode):
         for geom in node.get_geoms():
-            if geom.this not in known:
-                known[geom.this] = _triangles_of(geom, node.name)
-            yield known[geom.this]
+            address = geom.this  # type: ignore[attr-defined]
+            if address not in known:
+                known[address] = _triangles_of(geom, node.name)
+            yield known[address]
     elif isinstance(node, p3d.CollisionNode):
         for solid in node.get_solids():
             if solid.is_tangible():

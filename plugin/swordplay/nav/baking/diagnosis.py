@@ -1,0 +1,66 @@
+"""Saying why a bake found no ground, or next to none."""
+
+import math
+
+import numpy as np
+
+from swordplay.core.arrays import Doubles, Doubles2
+from swordplay.core.errors import SwordplayError, warn
+from swordplay.nav.baking.layout import BLOCKED
+from swordplay.nav.baking.site import Site
+from swordplay.nav.surface_kernel import Surface
+
+_FLIPPED = "its faces are flipped, so that its ground faces downward; reverse them, or give two_sided=True"
+_Y_IS_UP = 'its up axis seems to be Y, and Z was taken for it; give up="y"'
+_Z_IS_UP = 'its up axis seems to be Z, and Y was taken for it; give up="z"'
+_SCANT = 0.1  # of the ground that a level seems to have
+
+
+def judge(site: Site, surface: Surface) -> None:
+    """Refuse a bake with no ground. Warn of one with little, if the level looks turned over."""
+    geometry, boxes = site.geometry, np.asarray(surface.boxes)
+    ground = (boxes[:, 3:5] - boxes[:, :2]).prod(axis=1).sum()  # roughly
+    size = np.array([np.ptp(geometry.vertices[:, axis]) for axis in range(3)])
+    if ground > _SCANT * np.sort(size)[1:].prod():
+        return
+    a, b, c = (geometry.vertices.take(geometry.triangles[:, corner], axis=0) for corner in range(3))
+    faces = np.cross(b - a, c - a) / 2  # each as long as its triangle's area
+    cause = _turned_over(faces.sum(axis=0), ground)
+    if not surface.count:
+        cause = cause or _other_cause(site, faces, size)
+        raise SwordplayError(f"{geometry.origin}: no walkable ground was found: {cause}")
+    if cause:
+        warn(f"{geometry.origin}: little walkable ground was found: {cause}")
+
+
+def _turned_over(facing: Doubles, ground: float) -> str | None:
+    """Solids add nothing to the sum of a level's faces, so that points the way that open ground faces."""
+    _, north, up = facing
+    if _SCANT * max(abs(north), -up) <= ground + 1e-9 or up >= abs(north):
+        return None
+    if -up >= abs(north):
+        return _FLIPPED
+    return _Y_IS_UP if north > 0 else _Z_IS_UP
+
+
+def _other_cause(site: Site, faces: Doubles2, size: Doubles) -> str:
+    settings, areas = site.settings, np.linalg.norm(faces, axis=1)
+    level = (faces[:, 2] >= areas * math.cos(math.radians(settings.slope))) & (areas > 0)
+    measures = "it measures {:.3g} by {:.3g} by {:.3g} m".format(*size)
+    body = 2 * (settings.radius + 2 * settings.cell)
+    if not areas.any():
+        return "none of its triangles has any area"
+    if size.max() < 2 * body:
+        return f"{measures}, too small for the body; if its units are not metres, give scale"
+    if 3 * size[1] < min(size[0], size[2]):
+        return f'{measures}, so it may have the wrong up axis; give up="y" or up="z"'
+    if not level.any():
+        return (
+            f"every face is steeper than the slope of {settings.slope:g}°; raise slope, or check the up axis"
+        )
+    if (site.geometry.areas[level] == BLOCKED).all():
+        return 'all its level faces are tagged "block"'
+    return (
+        f"no level part is {body:.2g} m wide with {settings.height:g} m of headroom; "
+        f"lower radius or height, or check its units ({measures})"
+    )
