@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from swordplay.nav.mesh import NavMesh
 
 MOST_GAPS = 200
-_MOST_PROBES = 200_000
+_MOST_PROBES = 100_000
+_DIRECTIONS = [(math.cos(turn * math.pi / 8), math.sin(turn * math.pi / 8)) for turn in range(8)]
 _LONGEST = 4.0  # metres, of a passage
 _DETOUR = 3.0  # metres: a gap that saves less than this, and a walk round the body, does not matter
 
@@ -41,7 +42,7 @@ def find_gaps(mesh: NavMesh, site: Site) -> list[Gap]:
         middle = points[len(points) // 2]
         if all(math.dist(middle, other) > search.apart for other in crossed) and search.matters(points):
             crossed.append(middle)
-            gaps.append(search.explain(points, east, north))
+            gaps.append(search.explain(points))
             if len(gaps) == MOST_GAPS:
                 break
     return gaps
@@ -94,14 +95,14 @@ class _Search:
         direct = math.dist(points[0], points[-1])
         return path.status != "complete" or path.length > direct + 2 * math.pi * self._body.radius + _DETOUR
 
-    def explain(self, points: list[Point], east: float, north: float) -> Gap:
+    def explain(self, points: list[Point]) -> Gap:
         body = self._body
         headroom, lowest = min((self._headroom(point), point) for point in points)
         if headroom < body.height:
             return Gap(
                 lowest, f"too low: {headroom:.2f} m of headroom, and the body is {body.height:g} m tall"
             )
-        width, narrowest = min((self._width(point, north, -east), point) for point in points)
+        width, narrowest = min((self._width(point), point) for point in points)
         reason = f"too narrow: {width:.2f} m wide, and the body is {2 * body.radius:g} m wide"
         if width >= 2 * body.radius:
             reason += f"; a cell smaller than {body.cell:g} m may open it"
@@ -112,8 +113,8 @@ class _Search:
         share = self._mesh.sight.cast((x, y, z + knee), (x, y, z + height))
         return height if share is None else knee + share * (height - knee)
 
-    def _width(self, point: Point, east: float, north: float) -> float:
-        return self._room(point, east, north) + self._room(point, -east, -north)
+    def _width(self, point: Point) -> float:
+        return min(self._room(point, x, y) + self._room(point, -x, -y) for x, y in _DIRECTIONS)
 
     def _room(self, point: Point, east: float, north: float) -> float:
         """Metres to the side: to a real wall if there is one, or else to the end of the probe's ground."""

@@ -15,6 +15,7 @@ from swordplay.core.errors import SwordplayError
 
 MAX_RADIUS_CELLS = 64
 _SUFFIX = ".profile.toml"
+_FINEST_CELL, _USUAL_CELL = 0.04, 0.2  # metres, for a cell that is chosen to suit a radius
 _SQUEEZE = 1.05  # a body this much bigger than a profile still uses it
 
 
@@ -27,7 +28,7 @@ class BakeSettings(config.Table):
     """The highest step, in metres."""
     slope: float = Field(default=45.0, ge=0, lt=90)
     """The steepest ground, in degrees."""
-    cell: float = Field(default=0.15, ge=0.005, le=50)
+    cell: float = Field(default=0.16, ge=0.005, le=50)
     """Metres along a cell. Walls are placed to within one. Halving it takes four times as long."""
     cell_height: float = Field(default=0.1, ge=0.002, le=50)
     """Metres by which the mesh's height may stray from the ground's."""
@@ -79,13 +80,19 @@ def profile_for(radius: float, height: float) -> BakeSettings:
     return overridden(settings, {name: getattr(settings, name) * math.ceil(scale) for name in lengths})
 
 
+def _cell_for(radius: float) -> float:
+    """The body's width becomes an odd number of cells, which wastes the least of a doorway."""
+    cells = min(max(math.ceil(radius / _USUAL_CELL - 0.5 - 1e-9), 2), 6) + 0.5
+    return max(radius / cells, _FINEST_CELL)
+
+
 def _validated(base: BakeSettings, document: config.Document) -> BakeSettings:
     """A radius given without a cell brings a cell to suit it."""
     faults: list[config.Fault] = []
     given = config.respell(BakeSettings, document.data, (), faults)
     radius = given.get("radius")
     if isinstance(radius, int | float) and 0 < radius <= 100 and radius != base.radius:
-        given.setdefault("cell", round(max(radius * base.cell / (base.radius or 3 * base.cell), 0.05), 3))
+        given.setdefault("cell", _cell_for(radius))
     settings, more = config.check(BakeSettings, base.model_dump() | given)
     document.refuse(faults + more)
     assert settings is not None

@@ -102,11 +102,9 @@ class Oven:
         headroom = _steps(settings.height)
         climb = min(max(_steps(settings.climb) + 1, rise), headroom - 1)  # or a step could reach two floors
         self._capacity = capacity
-        self.voxels = Voxels(
-            self._size, capacity, settings.cell, headroom, math.cos(slope) - 1e-6
-        )
+        self.voxels = Voxels(self._size, capacity, settings.cell, headroom, math.cos(slope) - 1e-6)
         clear = max(math.ceil(4 * radius**2 - 1e-6), 1)
-        self.floors = Floors(self.voxels, self.grid.margin, climb, max(climb, 2 * rise), clear)
+        self.floors = Floors(self.voxels, self.grid.margin, climb, climb + rise, clear)
         self._outline = Outline(self.floors, Edges(capacity // 2, MAX_CORNERS), radius - 0.75)
         self._polygons = Polygons(self._outline, math.ceil(radius**2), _steps(settings.cell_height / 8))
 

@@ -129,8 +129,12 @@ class Shells:
         product: cython.double = 0.0
         first = second = 0.0
         for axis in range(3):
-            one: cython.double = self.vertices[self.end(end // 2), axis] - self.vertices[self.start(end // 2), axis]
-            two: cython.double = self.vertices[self.end(other // 2), axis] - self.vertices[self.start(other // 2), axis]
+            one: cython.double = (
+                self.vertices[self.end(end // 2), axis] - self.vertices[self.start(end // 2), axis]
+            )
+            two: cython.double = (
+                self.vertices[self.end(other // 2), axis] - self.vertices[self.start(other // 2), axis]
+            )
             product, first, second = product + one * two, first + one * one, second + two * two
         return product * product >= IN_LINE * first * second
 
