@@ -198,7 +198,7 @@ def test_ai_16_a_block_cancels_the_damage_and_jolts_the_shield():
     bout.until("block")
     bout.run(0.1)
     assert (bout.one("block").victim, bout.dummy.health, bout.count("hit")) == (bout.dummy, 1e6, 0)
-    assert any("block" in state and "hit" in state for state in bout.dummy.states)
+    assert bout.dummy.states["blocking"] == 1
 
 
 @pytest.mark.parametrize(("type", "hold", "damage"), [("chop", 0, 10), ("chop", 0.3, 12.5), ("slash", 1, 8)])

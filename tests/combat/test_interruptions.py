@@ -55,6 +55,18 @@ def test_atk_32_clipless_recoil_and_knockdown_end_on_the_next_update(damage):
     assert bout.hero.ready
 
 
+def test_requests_to_fall_rise_and_die_go_through_the_rules():
+    bout = Bout()
+    in_state(bout, "release")
+    assert bout.hero.request("knockout")
+    assert not bout.run(3).of("hit")
+    assert bout.hero.down
+    assert bout.hero.request("get-up")
+    bout.until(lambda: bout.hero.ready)
+    assert bout.hero.request("die")
+    assert not bout.hero.alive
+
+
 def test_a_fighter_that_is_down_cannot_walk():
     bout = Bout(gap=None)
     bout.hero.knock_down()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from swordplay.anim.performer import Answer, Performer
 from swordplay.anim.roles import WEAPON_GROUPS
 from swordplay.assets.model import Marker
 from swordplay.combat.choice import draw_attack, moves_of
@@ -22,7 +23,6 @@ from swordplay.core import checks, names
 from swordplay.core.errors import SwordplayError
 
 if TYPE_CHECKING:
-    from swordplay.anim.performer import Answer, Performer
     from swordplay.character.character import Character
     from swordplay.combat.hits import Reaction
     from swordplay.combat.moveset import Moveset
@@ -258,7 +258,19 @@ class Combatant:
         return True
 
     def request(self, name: str, persistent: bool = False) -> Answer:
-        return self.performer.request(name, persistent=persistent)
+        """Falling and rising go through the rules, or a fighter could strike from the floor."""
+        match names.fold(name) if self.alive and isinstance(name, str) else None:
+            case "knockdown":
+                self.knock_down()
+            case "knockout":
+                self.knock_out(True)
+            case "get up" if self.down:
+                self.knock_out(False)
+            case "die":
+                self.health = 0
+            case _:
+                return self.performer.request(name, persistent=persistent)
+        return Answer()
 
     def damage(self, amount: float, source: Combatant | None = None) -> None:
         if checks.number(amount, "damage", 0) > 0:

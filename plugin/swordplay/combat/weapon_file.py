@@ -15,7 +15,7 @@ from swordplay.core.errors import SwordplayError
 Overlay: TypeAlias = files.File | Mapping[str, Any] | None
 _Fields: TypeAlias = dict[str, Any]
 
-MAX_WEAPONS = 10_000
+MAX_WEAPONS = 2000
 MAX_GENERATIONS = 100
 _ENOUGH_FAULTS = 60  # more than an error shows; each suggestion searches every name
 _LOOK = ("model", "length")  # what a built-in weapon keeps when it is defined afresh
