@@ -69,8 +69,8 @@ def still_picture(base, character, pose):
 
 def figure_picture(base, character, pose):
     figure = Figure(character)
-    figure.node.reparent_to(base.render)
     figure.pose(pose)
+    figure.node.reparent_to(base.render)
     picture = photograph(base)
     figure.remove()
     return picture

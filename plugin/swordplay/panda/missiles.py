@@ -1,15 +1,13 @@
 """Draws projectiles: all those of one model are one mesh, which any shader can draw."""
 
-from dataclasses import replace
-
 import numpy as np
 import panda3d.core as p3d
 
 from swordplay.combat.projectiles import Projectiles
-from swordplay.core.arrays import Doubles2, Doubles3
-from swordplay.skin.materials import Finish
-from swordplay.skin.parts import Part, merge
-from swordplay.skin.props import item_parts, make_prop
+from swordplay.core.arrays import Doubles2, Floats3
+from swordplay.skin import parts
+from swordplay.skin.materials import Finish, material_state
+from swordplay.skin.props import item_parts
 
 SUNK = 0.06  # metres of a stuck projectile that are inside the level
 
@@ -18,71 +16,77 @@ class Missiles:
     def __init__(self, render: p3d.NodePath) -> None:
         self._render = render
         self._finish: Finish | None = None
-        self._models: dict[str, list[Part]] = {}
         # By model and by whether they fly, so that those in the walls are rebuilt only as they come and go.
-        self._volleys: dict[tuple[str, bool], tuple[p3d.NodePath, Doubles2]] = {}
+        self._volleys: dict[tuple[str, bool], _Volley] = {}
 
     def draw(self, projectiles: Projectiles, ago: float, finish: Finish) -> None:
         """Show them as they were `ago` seconds before the end of the latest tick."""
-        if finish != self._finish or not len(projectiles):
+        if finish != self._finish:
             self.clear()
             self._finish = finish
-        if not len(projectiles):
-            return
-        velocities, directions = projectiles.velocities, projectiles.directions
-        flying = np.asarray(velocities.any(axis=1))
-        tips = projectiles.positions + np.where(flying[:, None], -ago * velocities, SUNK * directions)
         rows: dict[tuple[str, bool], list[int]] = {}
-        for row, key in enumerate(zip(projectiles.models, flying.tolist(), strict=True)):
-            rows.setdefault(key, []).append(row)
+        if len(projectiles):
+            velocities, directions = projectiles.velocities, projectiles.directions
+            flying = np.asarray(velocities.any(axis=1))
+            tips = projectiles.positions + np.where(flying[:, None], -ago * velocities, SUNK * directions)
+            for row, key in enumerate(zip(projectiles.models, flying.tolist(), strict=True)):
+                rows.setdefault(key, []).append(row)
+            for key, chosen in rows.items():
+                if key not in self._volleys:
+                    self._volleys[key] = _Volley(key[0], finish)
+                self._volleys[key].show(self._render, tips[chosen], directions[chosen])
         for key in self._volleys.keys() - rows.keys():
-            self._volleys.pop(key)[0].remove_node()
-        for key, chosen in rows.items():
-            self._show(key, tips[chosen], directions[chosen], finish)
+            self._volleys[key].hide()
 
     def clear(self) -> None:
-        for path, _ in self._volleys.values():
-            path.remove_node()
+        for volley in self._volleys.values():
+            volley.hide()
         self._volleys.clear()
 
-    def _show(self, key: tuple[str, bool], tips: Doubles2, directions: Doubles2, finish: Finish) -> None:
-        if key in self._volleys:
-            path, shown = self._volleys[key]
-            if np.array_equal(tips, shown):
-                return
-            path.remove_node()
-        model, _ = key
-        if model not in self._models:
-            self._models[model] = _with_tip_at_origin(merge(item_parts(model)))
-        axes = _axes(directions)
-        copies = [_copies(part, axes, tips) for part in self._models[model]]
-        path = self._render.attach_new_node(make_prop("projectiles", copies, finish))
-        path.set_tag("nav", "ignore")
-        self._volleys[key] = path, tips
+
+class _Volley:
+    """Copies of one model."""
+
+    def __init__(self, model: str, finish: Finish) -> None:
+        self._node = p3d.NodePath(p3d.GeomNode("projectiles"))
+        self._node.set_tag("nav", "ignore")
+        self._tips = np.zeros((0, 3))
+        pieces = parts.merge(item_parts(model), finish.pbr)
+        self._length = max((piece.positions[:, 2].max().item() for piece in pieces), default=0.0)
+        self._pieces = [
+            (piece.triangles, parts.vertex_data(piece, finish), material_state(piece.material, finish))
+            for piece in pieces
+        ]
+
+    def show(self, parent: p3d.NodePath, tips: Doubles2, directions: Doubles2) -> None:
+        if not self._node.has_parent():
+            self._node.reparent_to(parent)
+        if np.array_equal(tips, self._tips):
+            return
+        self._tips, turns, origins = tips, _turns(directions), tips - self._length * directions
+        self._node.node().remove_all_geoms()
+        for triangles, model, state in self._pieces:
+            rows = np.frombuffer(model.get_array(0).get_handle().get_data(), np.float32).reshape(
+                -1, parts.WIDTH
+            )
+            copies = rows @ turns
+            copies[..., :3] += origins[:, None]
+            data = p3d.GeomVertexData("", model.format, p3d.Geom.UH_stream)
+            parts.fill(data.modify_array(0), copies)
+            firsts = np.arange(0, len(tips) * len(rows), len(rows), dtype=np.int32)
+            self._node.node().add_geom(parts.make_geom(data, triangles + firsts[:, None, None]), state)
+
+    def hide(self) -> None:
+        self._node.detach_node()
 
 
-def _with_tip_at_origin(parts: list[Part]) -> list[Part]:
-    length = max((part.positions[:, 2].max() for part in parts), default=0)
-    return [replace(part, positions=part.positions - np.array([0, 0, length], np.float32)) for part in parts]
-
-
-def _axes(directions: Doubles2) -> Doubles3:
-    """(projectiles, 3, 3) turns that take a model's +Z along each direction."""
-    heading = np.arctan2(directions[:, 0], directions[:, 1])
-    right = np.column_stack([np.cos(heading), -np.sin(heading), np.zeros(len(heading))])
-    return np.stack([right, np.cross(directions, right), directions], axis=1)
-
-
-def _copies(part: Part, axes: Doubles3, origins: Doubles2) -> Part:
-    count, size, turns = len(origins), len(part.positions), axes.astype(np.float32)
-    tangents = np.tile(part.tangents, (count, 1))
-    tangents[:, :3] = (part.tangents[:, :3] @ turns).reshape(-1, 3)
-    return replace(
-        part,
-        triangles=(part.triangles + size * np.arange(count, dtype=np.int32)[:, None, None]).reshape(-1, 3),
-        positions=(part.positions @ turns + origins[:, None].astype(np.float32)).reshape(-1, 3),
-        normals=(part.normals @ turns).reshape(-1, 3),
-        tangents=tangents,
-        uvs=np.tile(part.uvs, (count, 1)),
-        colors=np.tile(part.colors, (count, 1)),
-    )
+def _turns(directions: Doubles2) -> Floats3:
+    """For each direction, what turns a vertex's position, normal and tangent so that +Z lies along it."""
+    x, y, z = directions.T
+    heading = np.arctan2(x, y)
+    cosine, sine = np.cos(heading), np.sin(heading)
+    axes = np.array([[cosine, -sine, 0 * z], [z * sine, z * cosine, -np.hypot(x, y)], [x, y, z]])
+    turns = np.tile(np.eye(parts.WIDTH, dtype=np.float32), (len(directions), 1, 1))
+    for first in (0, 3, 6):
+        turns[:, first : first + 3, first : first + 3] = axes.transpose(2, 0, 1)
+    return turns

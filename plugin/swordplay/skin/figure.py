@@ -51,10 +51,11 @@ class Figure:
             self.pose(self._pose)
 
     def pose(self, matrices: Floats3) -> None:
-        """Show a pose, (nodes, 4, 4) in body space, shaded as the scene above `node` is now."""
+        """Show a pose, (nodes, 4, 4) in body space, shaded as the scene that `node` is or will be in."""
         self._pose = np.asarray(matrices, np.float32)
         self._troupe.pose(self._pose[None], np.array([self.row], np.int32))
-        self.shade(shading_of(self.node, survey()))
+        graphics = survey()
+        self.shade(shading_of(self.node if self.node.has_parent() else graphics.scene or self.node, graphics))
 
     def socket(self, name: str) -> p3d.NodePath:
         """A node that follows a socket or a joint. Anything parented to it is in metres."""

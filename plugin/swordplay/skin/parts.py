@@ -13,6 +13,8 @@ from swordplay.core.arrays import Floats, Floats2, Ints2
 from swordplay.core.names import fold
 from swordplay.skin.materials import Finish
 
+WIDTH = 16  # numbers in a vertex: position, normal, tangent, colour and texture coordinates
+
 _CONTENTS: dict[str, Any] = {
     "vertex": p3d.Geom.C_point,
     "normal": p3d.Geom.C_normal,

@@ -30,6 +30,11 @@ class Graphics:
     tag_keys: frozenset[str] = frozenset()  # of the cameras that have a state of their own for figures
     cameras: tuple[Any, ...] = field(default=(), compare=False)  # their NodePaths
 
+    @property
+    def scene(self) -> p3d.NodePath | None:
+        """ShowBase's `render`, if a camera looks at it."""
+        return next((top for camera in self.cameras if (top := camera.get_top()).name == "render"), None)
+
 
 @dataclass(frozen=True)
 class Shading:
