@@ -157,3 +157,18 @@ def test_meshes_under_one_named_weapon_are_one_attachment_and_a_glove_stays(tmp_
     uses = {name: (each.use, len(each.meshes)) for name, each in character.attachments.items()}
     assert uses == {"BattleAxe": ("two-handed", 2), "Glove": ("shown", 1), "Sword": ("shown", 1)}
     assert np.linalg.norm(character.blade("two-handed", None).tip) == pytest.approx(0.8, abs=0.02)
+
+
+def test_limbs_that_hang_on_controls_beside_the_spine_are_found(tmp_path):
+    """Blender exports a Rigify rig so, unless it is told to leave out all but the deforming bones."""
+    puppet = Puppet("numbered")
+    nodes, torso = puppet.json["nodes"], puppet.node(puppet.at[None], translation=(0, 1.05, 0))
+    for trunk, limb, height in (("hips", "thigh", 0.95), ("chest", "arm", 1.25)):
+        control = puppet.node(puppet.node(puppet.node(torso)))
+        holder = puppet.node(control, translation=(0, height - 1.05, 0))
+        nodes[holder]["children"] = [puppet.at[f"{limb}.{side}"] for side in "LR"]
+        own = nodes[puppet.at[trunk]]
+        own["children"] = [child for child in own["children"] if child not in nodes[holder]["children"]]
+    character = load_character(puppet.save(tmp_path / "a.glb"))
+    assert name_of(character, character.sockets["weapon"].node) == puppet.names["hand.R"]
+    assert name_of(character, character.rig.landmarks["hips"]) == puppet.names["hips"]

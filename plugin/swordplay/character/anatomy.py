@@ -16,6 +16,7 @@ from swordplay.character.physique import Physique
 _UP = np.array((0.0, 0.0, 1.0))
 _GLTF_FORWARD = np.array((0.0, -1.0, 0.0))
 _GROUND = 0.14  # of the height: what reaches lower is a leg
+_SHORTEST_ARM = 0.18  # of the height; a beak or an ear is less
 _WRIST = 0.78  # of the way along an arm
 
 
@@ -81,8 +82,7 @@ class Survey:
             chest = physique.meeting([chain[0] for chain in arms.values()])
         else:
             chest = physique.meeting([head, *self._outermost_legs(forward)])
-        hind = self._outermost_legs(-forward)
-        hips = physique.meeting([head, *hind]) if hind else self._first_flesh(chest)
+        hips = self._hips(head, chest, self._outermost_legs(-forward))
         back = [node for node in physique.above(head) if node > hips]
         if chest not in back and arms:  # arms that hang on the root, as Rigify's do
             shoulders = self._pose[arms["right"][0], 3, 2]
@@ -128,10 +128,18 @@ class Survey:
             reach = np.linalg.norm(
                 self._limb_skin(pair.first[0]) - self._pose[pair.first[0], 3, :3], axis=1
             ).max()
-            named = 4 * bool(parts & {"arm", "hand"}) - 4 * bool(parts & {"trimming", "leg"})
+            named = 4 * bool(parts & {"arm", "hand"}) - 4 * bool(parts & {"trimming", "leg", "jaw"})
             fingers = any(len(self._physique.children[node]) > 2 for node in pair.first[2:])
             low = lowest is not None and self._level(root) < self._level(lowest.root(self._pose)) + 0.08
-            return named + min(reach / self._height, 0.35) * 4 + pair.area + fingers - 3 * low - 0.6
+            return (
+                named
+                - 3 * (reach < _SHORTEST_ARM * self._height)
+                + min(reach / self._height, 0.35) * 4
+                + pair.area
+                + fingers
+                - 3 * low
+                - 0.6
+            )
 
         others = [pair for pair in self.pairs if pair is not lowest and pair not in self._loose_feet]
         best = max(others, key=likelihood, default=None)
@@ -208,8 +216,16 @@ class Survey:
         pair = max(self.legs, key=lambda pair: pair.root(self._pose) @ direction, default=None)
         return [chain[0] for chain in pair.chains] if pair else []
 
-    def _first_flesh(self, node: int) -> int:
-        return next((above for above in self._physique.above(node) if self._physique.area[above] > 0), node)
+    def _hips(self, head: int, chest: int, legs: list[int]) -> int:
+        """Where the legs meet the back, unless that is a root on the floor, as in a flattened rig."""
+        physique, joints = self._physique, self._pose[:, 3, :3]
+        if legs:
+            fork = physique.meeting([head, *legs])
+            if physique.area[fork] > 0 or self._level(joints[fork]) > self._level(joints[legs[0]]) / 2:
+                return fork
+        return next(
+            (node for node in physique.above(head if legs else chest) if physique.area[node] > 0), chest
+        )
 
     def _head(self, forward: Reals) -> int:
         physique = self._physique

@@ -15,6 +15,7 @@ from swordplay.character.physique import Physique
 
 _MOST_SIBLINGS = 24  # only the largest are compared
 _LARGEST_MISMATCH = 0.25
+_HALF_OF_A_FORK = 0.25  # of the branch's skin, at least
 _SMALLEST_SHARE = 0.002  # of the skin
 
 
@@ -61,6 +62,7 @@ def find_pairs(physique: Physique, pose: Reals) -> list[Pair]:
 def _matches(physique: Physique, pose: Reals, siblings: list[int]) -> Iterator[tuple[float, int, int]]:
     if len(siblings) < 2:
         return
+    siblings = [node for node in siblings if not _is_trunk(physique, node)]
     bones = {node: _bone_lengths(physique, pose, node) for node in siblings}
     for first, second in combinations(sorted(siblings), 2):
         sides = {words.side(physique.words[first]), words.side(physique.words[second])}
@@ -75,6 +77,17 @@ def _matches(physique: Physique, pose: Reals, siblings: list[int]) -> Iterator[t
             yield mismatch + 0.02 * gap - (10 if alike else 0), first, second
         elif mismatch < _LARGEST_MISMATCH and sides not in ({"left"}, {"right"}):
             yield mismatch + 0.02 * gap, first, second
+
+
+def _is_trunk(physique: Physique, node: int) -> bool:
+    """Whether the branch forks into two equal halves, as a pelvis does and no limb."""
+    if words.side(physique.words[node]):
+        return False
+    for link in physique.chain(node):
+        shares = np.sort(physique.area_below[physique.children[link]])[-2:] / physique.area_below[node]
+        if len(shares) == 2 and shares[0] > max(_HALF_OF_A_FORK, 0.85 * shares[1]):
+            return True
+    return False
 
 
 def _stem(name: list[str]) -> list[str]:
