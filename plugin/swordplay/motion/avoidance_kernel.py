@@ -118,9 +118,9 @@ class Avoidance:
                 continue
             self.threats[row, EAST], self.threats[row, NORTH] = east, north
             self.threats[row, CLEAR] = clear
-            yields: cython.bint = not other.firm and (other.arrived or other.pace == 0)
+            yields: cython.bint = not other.firm and not walker.arrived and (other.arrived or other.pace == 0)
             self.threats[row, WEIGHT] = 1.0 / (1.0 + (4 * walker.impatience) ** 2) if yields else 1.0
-            if other.avoids and other.opponent != walker.slot:
+            if other.avoids and not other.arrived and other.opponent != walker.slot:
                 self.threats[row, EFFORT] = 2.0
                 self.threats[row, DRIFT_EAST] = other.plan_x + walker.plan_x
                 self.threats[row, DRIFT_NORTH] = other.plan_y + walker.plan_y
@@ -240,7 +240,8 @@ class Avoidance:
             leads: cython.bint = both_x * east + both_y * north < 0
         else:
             leads = True
-        if leads and not other.firm and not walker.arrived and other.slot != walker.opponent:
+        may_nudge: cython.bint = not walker.arrived or (walker.stepping > 0 and other.arrived)
+        if leads and may_nudge and not other.firm and other.slot not in (walker.opponent, walker.quarry):
             allowed += (
                 SHOULDER * min(walker.pace, 6.0) * min(max(1.0 + gap / (SQUEEZE * walker.radius), 0.0), 1.0)
             )

@@ -4,7 +4,7 @@ from libc.math cimport fabs, sqrt
 from swordplay.core.arrays cimport Bytes, Doubles, Doubles2
 from swordplay.core.grid_kernel cimport Grid
 from swordplay.motion.avoidance_kernel cimport Avoidance
-from swordplay.motion.pilot_kernel cimport AT_END, CHASE, IDLE, JOINED, NO_NEWS, OCCUPIED, TRAVEL, Pilot
+from swordplay.motion.pilot_kernel cimport AT_END, CHASE, IDLE, JOINED, MANUAL, NO_NEWS, OCCUPIED, TRAVEL, Pilot
 from swordplay.motion.walker_kernel cimport Walker, heading_of
 
 cdef enum:
@@ -30,4 +30,6 @@ cdef class Crowd:
     cdef void meet(self, Pilot pilot, Walker other) noexcept
     cdef double group_radius(self, Walker walker) noexcept
     cdef void write(self, Walker walker, double dt) noexcept nogil
+    cdef void write_gait(self, Walker walker, double dt) noexcept nogil
+    cdef void write_input(self, Pilot pilot, Walker walker) noexcept nogil
     cpdef void write_place(self, Walker walker) noexcept nogil

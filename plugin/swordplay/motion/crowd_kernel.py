@@ -12,7 +12,7 @@ if not cython.compiled:
 
     from swordplay.core.grid_kernel import Grid
     from swordplay.motion.avoidance_kernel import Avoidance
-    from swordplay.motion.pilot_kernel import AT_END, CHASE, IDLE, JOINED, NO_NEWS, OCCUPIED, TRAVEL, Pilot
+    from swordplay.motion.pilot_kernel import AT_END, CHASE, IDLE, JOINED, MANUAL, NO_NEWS, OCCUPIED, TRAVEL, Pilot
     from swordplay.motion.walker_kernel import Walker, heading_of
 
     X, Y, Z = range(3)
@@ -97,6 +97,8 @@ class Crowd:
             if pilot.crossing == 0:
                 pilot.walker.settle(dt)
             self.write(pilot.walker, dt)
+            self.write_gait(pilot.walker, dt)
+            self.write_input(pilot, pilot.walker)
             if pilot.news == NO_NEWS and pilot.walker.solid and not pilot.walker.pinned:
                 pilot.judge(now, dt)
                 if pilot.news == NO_NEWS and pilot.walker.blocker >= 0:
@@ -195,26 +197,35 @@ class Crowd:
         walker.plan_x, walker.plan_y = walker.last_x, walker.last_y
         self.velocity[slot, X], self.velocity[slot, Y] = east, north
         self.velocity[slot, Z] = (walker.z - walker.from_z) / dt
-        self.heading[slot], self.turn_rate[slot] = walker.heading, walker.turned / dt
-        effort = walker.pace / walker.max_speed if walker.max_speed > 0 else 0.0
-        self.move_input[slot, RIGHT] = effort * (
-            walker.way_x * walker.ahead_y - walker.way_y * walker.ahead_x
-        )
-        self.move_input[slot, FORWARD] = effort * (
-            walker.way_x * walker.ahead_x + walker.way_y * walker.ahead_y
-        )
+        self.heading[slot] = walker.heading
+        self.write_place(walker)
+
+    def write_gait(self, walker: Walker, dt: cython.double) -> None:
+        """What the feet should show: the motion in the body's own frame, steadied."""
+        right = walker.velocity_x * walker.ahead_y - walker.velocity_y * walker.ahead_x
+        forward = walker.velocity_x * walker.ahead_x + walker.velocity_y * walker.ahead_y
         if walker.pinned:
-            east = north = 0.0
+            right = forward = 0.0
         share = dt / (STEADYING + dt)
-        walker.shown_right += share * (east * walker.ahead_y - north * walker.ahead_x - walker.shown_right)
-        walker.shown_forward += share * (
-            east * walker.ahead_x + north * walker.ahead_y - walker.shown_forward
-        )
+        walker.shown_right += share * (right - walker.shown_right)
+        walker.shown_forward += share * (forward - walker.shown_forward)
+        walker.shown_turn += share * (walker.turned / dt - walker.shown_turn)
         if fabs(walker.shown_right) + fabs(walker.shown_forward) < 1e-3:
             walker.shown_right = walker.shown_forward = 0.0
-        self.local_velocity[slot, RIGHT] = walker.shown_right
-        self.local_velocity[slot, FORWARD] = walker.shown_forward
-        self.write_place(walker)
+        if fabs(walker.shown_turn) < 0.1:
+            walker.shown_turn = 0.0
+        self.local_velocity[walker.slot, RIGHT] = walker.shown_right
+        self.local_velocity[walker.slot, FORWARD] = walker.shown_forward
+        self.turn_rate[walker.slot] = walker.shown_turn
+
+    def write_input(self, pilot: Pilot, walker: Walker) -> None:
+        """The game's own input as it was given, or else the input that would have made this move."""
+        right, forward = pilot.input_right, pilot.input_forward
+        if pilot.order != MANUAL:
+            effort = walker.pace / walker.max_speed if walker.max_speed > 0 else 0.0
+            right = effort * (walker.way_x * walker.ahead_y - walker.way_y * walker.ahead_x)
+            forward = effort * (walker.way_x * walker.ahead_x + walker.way_y * walker.ahead_y)
+        self.move_input[walker.slot, RIGHT], self.move_input[walker.slot, FORWARD] = right, forward
 
     def write_place(self, walker: Walker) -> None:
         slot: cython.int = walker.slot

@@ -319,5 +319,5 @@ class Mover:
 
 def _within_one(right: float, forward: float) -> tuple[float, float]:
     right, forward = number(right, "right", -1e9, 1e9), number(forward, "forward", -1e9, 1e9)
-    length = max(math.hypot(right, forward), 1.0)
+    length = max(abs(right), abs(forward), 1.0)
     return right / length, forward / length

@@ -41,6 +41,7 @@ cdef class Pilot:
     cdef void follow(self, double dt) noexcept nogil
     cdef double distance_to_goal(self) noexcept nogil
     cdef void keep_place(self, double dt) noexcept nogil
+    cdef void sidestep(self, double east, double north, double pace) noexcept nogil
     cdef void pursue(self, Walker target, double dt) noexcept nogil
     cdef double take_place(self, Walker target, double distance) noexcept nogil
     cdef void sidle(self, double dt) noexcept nogil

@@ -22,7 +22,7 @@ REVIEW = cython.declare(cython.double, 0.25)  # seconds between the reaction tic
 LONGEST_HORIZON = cython.declare(cython.double, 2.0)  # seconds
 QUEUE_PATIENCE = cython.declare(cython.double, 1.0)  # seconds that a queue counts as advancing after it moved
 SLACK = cython.declare(cython.double, 0.15)  # metres that one who has arrived lets itself be moved
-RETURN_PATIENCE = cython.declare(cython.double, 1.5)  # seconds
+RETURN_PATIENCE = cython.declare(cython.double, 0.5)  # seconds
 MOST_EVASIONS = cython.declare(cython.int, 7)  # futile ones in a row, before a trip is given up
 
 
@@ -67,7 +67,7 @@ class Pilot:
         self.bearing_rest = self.review_in = 0.0
         self.walker.arrived = self.returning = False
         self.walker.quarry = -1
-        self.walker.bound_x, self.walker.impatience = 1e9, 0.0
+        self.walker.impatience = 0.0
         self.route.clear()
         self.watch.reset()
 
@@ -93,7 +93,6 @@ class Pilot:
         self.goal_x, self.goal_y, self.goal_z, self.tolerance, self.effort = x, y, z, tolerance, effort
         if fresh:
             self.begin(TRAVEL)
-        self.walker.bound_x, self.walker.bound_y = x, y
         return fresh
 
     def chase(
@@ -115,7 +114,7 @@ class Pilot:
         """End a trip. A chase waits where it is, until its target moves."""
         if self.order == TRAVEL:
             self.begin(IDLE)
-            self.walker.arrived, self.walker.bound_x = True, self.goal_x
+            self.walker.arrived = True
             self.leash = self.distance_to_goal() if reached and self.news != JOINED else 1e9
         self.route.clear()
         self.fell_short = not reached
@@ -123,6 +122,7 @@ class Pilot:
     def forget_route(self) -> None:
         self.route.clear()
         self.planned = self.in_view = self.walker.arrived = False
+        self.watch.shortest = 1e9
         self.review_in = 0.0
 
     def doubt_route(self) -> None:
@@ -206,10 +206,9 @@ class Pilot:
         """Move in the body's own frame, without turning."""
         length = sqrt(right * right + forward * forward)
         if length > 0:
-            self.walker.way_x = (forward * self.walker.ahead_x + right * self.walker.ahead_y) / length
-            self.walker.way_y = (forward * self.walker.ahead_y - right * self.walker.ahead_x) / length
-            self.walker.pace = self.walker.top_speed() * min(length, 1.0)
-            self.walker.faces, self.walker.facing = True, self.walker.heading
+            east = (forward * self.walker.ahead_x + right * self.walker.ahead_y) / length
+            north = (forward * self.walker.ahead_y - right * self.walker.ahead_x) / length
+            self.sidestep(east, north, self.walker.top_speed() * min(length, 1.0))
 
     def head_for(self, pace: cython.double, dt: cython.double) -> None:
         """Make for the route's aim, sharing a swimmer's or flier's speed between along and up."""
@@ -248,17 +247,30 @@ class Pilot:
 
     def keep_place(self, dt: cython.double) -> None:
         """Step back after being shouldered away from a destination, or settle here if the way has closed."""
+        if self.walker.wary > 0:
+            self.walker.wary, self.walker.impatience = self.walker.wary - dt, 0.0
+            self.returning = True
+            if self.walker.stepping > 0:
+                self.walker.stepping -= dt
+                self.sidestep(self.walker.course_x, self.walker.course_y, 0.5 * self.walker.top_speed())
+            return
         away = self.distance_to_goal()
         if away <= self.leash + (1e-3 if self.returning else SLACK):
             self.returning, self.walker.impatience = False, 0.0
             return
+        if self.walker.impatience > RETURN_PATIENCE:
+            return
         east, north = (self.goal_x - self.walker.x) / away, (self.goal_y - self.walker.y) / away
         pace = min(0.5 * self.walker.top_speed(), (away - self.leash) / dt)
         self.returning = True
-        if self.walker.velocity_x * east + self.walker.velocity_y * north < 0.1 * pace:
+        if self.walker.velocity_x * east + self.walker.velocity_y * north < 0.2 * pace:
             self.walker.impatience += dt
-        if self.walker.impatience > RETURN_PATIENCE:
-            self.leash = away
+        self.sidestep(east, north, pace)
+        self.walker.avoids, self.walker.corner_distance = True, away
+        self.walker.horizon = min((away - self.leash) / (pace + 1e-9), LONGEST_HORIZON)
+
+    def sidestep(self, east: cython.double, north: cython.double, pace: cython.double) -> None:
+        """Move in a unit direction without turning."""
         self.walker.way_x, self.walker.way_y, self.walker.pace = east, north, pace
         self.walker.faces, self.walker.facing = True, self.walker.heading
 
@@ -366,10 +378,10 @@ class Pilot:
         else:
             self.walker.advanced_at = max(self.walker.advanced_at, self.walker.queued_at)
             self.walker.impatience = min(self.walker.impatience + dt, 2.0)
+        if self.walker.pressure > 0:  # backing away for others is no reason to give up
+            self.watch.shortest = 1e9
         if self.watch.is_stuck(progress, threshold, now - self.walker.queued_at < QUEUE_PATIENCE, dt):
-            if self.walker.pressure > 0:  # backing away for others is no reason to give up
-                self.watch.futile = 0
-            self.watch.evade()
+            self.watch.evade(self.route.length())
             self.news = BLOCKED if self.watch.futile > MOST_EVASIONS and self.order == TRAVEL else STUCK
             self.doubted = not self.route.sees(self.route.aim)
         elif self.watch.stalled > 0.5 and self.has_bearing and self.bearing_rest <= 0:

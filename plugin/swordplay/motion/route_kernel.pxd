@@ -17,6 +17,8 @@ cdef class Route:
 
     cdef void clear(self) noexcept nogil
     cdef void straight_to(self, double x, double y, double z) noexcept nogil
+    cdef void begin(self) noexcept nogil
+    cdef double length(self) noexcept nogil
     cdef void widen_corner(self, int index) noexcept nogil
     cdef void aim_at(self, int index) noexcept nogil
     cdef double rise_to(self, int index) noexcept nogil
@@ -32,7 +34,7 @@ cdef class Route:
 
 @cython.final
 cdef class Watch:
-    cdef double stalled, net, gained
+    cdef double stalled, net, shortest
     cdef readonly double evading
     cdef readonly int futile, attempt
     cdef double right, forward
@@ -40,4 +42,4 @@ cdef class Watch:
 
     cdef void reset(self) noexcept nogil
     cdef bint is_stuck(self, double progress, double threshold, bint queueing, double dt) noexcept nogil
-    cdef void evade(self) noexcept nogil
+    cdef void evade(self, double left) noexcept nogil

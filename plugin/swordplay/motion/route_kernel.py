@@ -41,10 +41,10 @@ class Route:
         if points.shape[0] < 2:
             self.clear()
             return
-        self.points, self.count, self.next = points, points.shape[0], 1
+        self.points, self.count = points, points.shape[0]
         for index in range(1, self.count - 1):
             self.widen_corner(index)
-        self.aim_at(1)
+        self.begin()
 
     def remaining(self) -> Any:
         return np.array(self.points[self.next : self.count])
@@ -73,8 +73,24 @@ class Route:
     def straight_to(self, x: cython.double, y: cython.double, z: cython.double) -> None:
         self.points[0, X], self.points[0, Y], self.points[0, Z] = self.walker.x, self.walker.y, self.walker.z
         self.points[1, X], self.points[1, Y], self.points[1, Z] = x, y, z
-        self.count, self.next = 2, 1
+        self.count = 2
+        self.begin()
+
+    def begin(self) -> None:
+        self.next = 1
         self.aim_at(1)
+        self.walker.bound_x = self.points[self.count - 1, X]
+        self.walker.bound_y = self.points[self.count - 1, Y]
+
+    def length(self) -> cython.double:
+        """Metres that are left."""
+        total = self.distance_to(self.aim)
+        index: cython.int
+        for index in range(self.aim + 1, self.count):
+            east = self.points[index, X] - self.points[index - 1, X]
+            north = self.points[index, Y] - self.points[index - 1, Y]
+            total += sqrt(east * east + north * north)
+        return total
 
     def widen_corner(self, index: cython.int) -> None:
         """Move a corner a little way out from its wall, so that walkers do not scrape along it."""
@@ -178,20 +194,20 @@ class Watch:
         self.sidesteps = self.backs = True  # which evasions the body can animate
         self.stalled = 0.0  # seconds
         self.net = 0.0  # progress since the stall began
-        self.gained = 0.0  # progress since the last evasion that helped
-        self.futile = 0  # evasions in a row that did not
+        self.shortest = 1e9  # metres that were left at the last evasion that followed some progress
+        self.futile = 0  # evasions since then
         self.attempt = 0  # eighths of a turn clockwise from forward, of the latest evasion
         self.evading = 0.0  # seconds left
         self.right = self.forward = 0.0  # the evasion's direction
 
     def reset(self) -> None:
-        self.stalled = self.net = self.gained = self.evading = 0.0
+        self.stalled = self.net = self.evading = 0.0
+        self.shortest = 1e9
         self.futile = self.attempt = 0
 
     def is_stuck(
         self, progress: cython.double, threshold: cython.double, queueing: cython.bint, dt: cython.double
     ) -> cython.bint:
-        self.gained += progress
         self.net = self.net + progress if self.stalled > 0 else progress
         if self.evading > 0 or queueing or (progress >= threshold and self.net >= threshold):
             self.stalled = 0.0
@@ -200,10 +216,10 @@ class Watch:
         stuck: cython.bint = self.stalled >= STUCK_AFTER - 1e-9
         return stuck
 
-    def evade(self) -> None:
+    def evade(self, left: cython.double) -> None:
         """Start the next evasion in the cycle that the body can animate."""
-        if self.gained > WORTHWHILE:
-            self.gained, self.futile = 0.0, 0
+        if left < self.shortest - WORTHWHILE:
+            self.shortest, self.futile = left, 0
         self.futile += 1
         self.stalled, self.evading = 0.0, EVASION
         while True:

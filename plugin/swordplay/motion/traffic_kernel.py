@@ -17,7 +17,18 @@ MEMORY = cython.declare(cython.double, 1.5)  # seconds for which word of a strea
 WIDEST = cython.declare(cython.double, 6.0)  # metres to the farther wall of a passage
 IN_A_PASSAGE = cython.declare(cython.double, 10.0)  # right of way over those in the open, who have 0
 IN_SINGLE_FILE = cython.declare(cython.double, 20.0)
+STEP = cython.declare(cython.double, 0.12)  # seconds of stepping aside for each request
+WARINESS = cython.declare(cython.double, 0.25)  # seconds before stepping back
 BACK_RIGHT = cython.declare(cython.double, -2.4)  # the swerve of 135°
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def wall_beside(walker: Walker, guide: Walker, side: cython.double) -> cython.double:
+    """Metres from a walker to the wall on the right (1) or left (-1) of the course of `guide`."""
+    east, north = side * WIDEST * guide.course_y, -side * WIDEST * guide.course_x
+    return WIDEST * walker.clearance(walker.x + east, walker.y + north, walker.barred)
 
 
 class Traffic:
@@ -27,6 +38,8 @@ class Traffic:
     def direct(self, walker: Walker, now: cython.double) -> cython.bint:
         """Choose the swerve of a walker that meets a stream. False if it is free to choose its own."""
         self.listen(walker, now)
+        if walker.impatience > 0:
+            self.ask_for_room(walker)
         walker.right_of_way = walker.pressure = 0.0
         if now - walker.stream_at > MEMORY:
             return False
@@ -37,6 +50,30 @@ class Traffic:
         elif walker.right_of_way > 0:
             walker.swerve_goal = -min(max(astray, 0.0), 0.6)
         return walker.pressure > 0 or walker.right_of_way > 0
+
+    def ask_for_room(self, walker: Walker) -> None:
+        """Have those who have arrived in a walker's way step aside, and keep aside while it is near."""
+        index: cython.int
+        for index in range(walker.close):
+            other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
+            if not other.arrived or walker.shares_destination(other):
+                continue
+            east, north, touching = other.x - walker.x, other.y - walker.y, walker.radius + other.radius
+            ahead = east * walker.course_x + north * walker.course_y
+            aside = east * walker.course_y - north * walker.course_x
+            if -touching < ahead and fabs(aside) < touching + 0.3:
+                other.wary = WARINESS
+            if 0 < ahead < touching + 0.6 and fabs(aside) < touching and other.stepping < STEP - 0.09:
+                side = self.roomier_side(other, walker, aside)
+                other.course_x, other.course_y = side * walker.course_y, -side * walker.course_x
+                other.stepping = STEP
+
+    def roomier_side(self, stander: Walker, passer: Walker, aside: cython.double) -> cython.double:
+        """1 for the passer's right, -1 for its left. In a passage, standers line the nearer wall."""
+        right, left = wall_beside(stander, passer, 1.0), wall_beside(stander, passer, -1.0)
+        if max(left, right) < WIDEST:
+            return 1.0 if right < left else -1.0
+        return 1.0 if aside > 0 else -1.0
 
     def listen(self, walker: Walker, now: cython.double) -> None:
         """Notice a stream that comes the other way, or hear of one from those ahead."""
@@ -59,9 +96,7 @@ class Traffic:
 
     def find_lane(self, walker: Walker) -> cython.double:
         """Set its right of way from the walls beside it. Returns the metres to its lane on the right."""
-        east, north = WIDEST * walker.course_y, -WIDEST * walker.course_x
-        right = WIDEST * walker.clearance(walker.x + east, walker.y + north, walker.barred)
-        left = WIDEST * walker.clearance(walker.x - east, walker.y - north, walker.barred)
+        right, left = wall_beside(walker, walker, 1.0), wall_beside(walker, walker, -1.0)
         if max(left, right) >= WIDEST:
             return 0.0
         if left + right < 2 * walker.radius:  # any rule will do that opposite directions agree on

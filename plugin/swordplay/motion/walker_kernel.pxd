@@ -22,12 +22,12 @@ cdef class Walker:
     cdef readonly int slot
     cdef public int opponent, blocker
     cdef int quarry, neighbours, close
-    cdef double bound_x, bound_y, course_x, course_y, stream_at, right_of_way, pressure
+    cdef double bound_x, bound_y, course_x, course_y, stream_at, right_of_way, pressure, stepping, wary
 
     cdef double swerve, swerve_goal, horizon, look_at, look_reach, queued_at, drift, impatience, lean, lean_goal
     cdef double go_x, go_y, go_z, rise, from_x, from_y, from_z, last_x, last_y
     cdef double heading, ahead_x, ahead_y, turned, facing, corner_distance
-    cdef double shown_right, shown_forward, submerged, ceiling, bottom
+    cdef double shown_right, shown_forward, shown_turn, submerged, ceiling, bottom
     cdef readonly double ground
     cdef bint pinned, faces, pivoting
     cdef int medium, polygon, seen_polygon

@@ -73,12 +73,12 @@ class Walker:
         self.go_x = self.go_y = self.go_z = 0.0  # m/s
         self.last_x = self.last_y = 0.0  # `go` of the tick before
         self.velocity_x = self.velocity_y = 0.0  # what came of it
-        self.shown_right = self.shown_forward = 0.0  # the same, steadied, for the feet
+        self.shown_right = self.shown_forward = self.shown_turn = 0.0  # the same, steadied, for the feet
 
         self.avoids = self.firm = self.restless = False  # see avoidance_kernel
         self.opponent = self.quarry = self.blocker = -1  # slots: whom it fights, chases and is held up by
         self.arrived = False  # whether it stands where a trip ended
-        self.bound_x = self.bound_y = 0.0  # the destination of that trip, or of the present one
+        self.bound_x = self.bound_y = 0.0  # the end of its latest route
         self.held = False  # whether it gave way this tick
         self.impatience = 0.0  # seconds of poor progress, which good progress wears off
         self.lean = self.lean_goal = 0.0  # see `steady_heading`
@@ -95,6 +95,7 @@ class Walker:
         self.course_x = self.course_y = 0.0  # the unit direction of the next few metres of that route
         self.stream_at = -1e9  # when somebody last met a stream coming the other way
         self.right_of_way = self.pressure = 0.0  # its own, and that of whomever it backs away from
+        self.stepping = self.wary = 0.0  # seconds left of stepping aside along `course`, and of staying there
 
     def set_ground(self, surface: Surface, area_paces: Doubles, barred: AreaMask, slow: AreaMask) -> None:
         """Take a new surface. The walker has no footing until it is placed again."""
