@@ -12,7 +12,17 @@ if not cython.compiled:
 
     from swordplay.core.grid_kernel import Grid
     from swordplay.motion.avoidance_kernel import Avoidance
-    from swordplay.motion.pilot_kernel import AT_END, CHASE, IDLE, JOINED, MANUAL, NO_NEWS, OCCUPIED, TRAVEL, Pilot
+    from swordplay.motion.pilot_kernel import (
+        AT_END,
+        CHASE,
+        IDLE,
+        JOINED,
+        MANUAL,
+        NO_NEWS,
+        OCCUPIED,
+        TRAVEL,
+        Pilot,
+    )
     from swordplay.motion.walker_kernel import Walker, heading_of
 
     X, Y, Z = range(3)
@@ -168,8 +178,10 @@ class Crowd:
                 return
 
     def meet(self, pilot: Pilot, other: Walker) -> None:
-        """End a trip whose destination is already held by `other`, which stands in the way."""
+        """`other` stands in the way. End a trip whose destination it already holds."""
         walker: Walker = pilot.walker
+        if other.firm and pilot.watch.stalled > 0 and (pilot.order == TRAVEL or other.max_speed == 0):
+            pilot.obstructed = other.slot != pilot.target
         if pilot.order != TRAVEL or not pilot.route.on_last_leg():
             return
         if walker.shares_destination(other):

@@ -12,10 +12,11 @@ import numpy as np
 from swordplay.core.arrays import Doubles2
 from swordplay.core.checks import MAX_COORDINATE, Point, number, point
 from swordplay.core.errors import SwordplayError
+from swordplay.motion.detour import REACH
 from swordplay.motion.events import Arrived, FellShort, LinkTaken, Stuck
 from swordplay.motion.links import crossing
 from swordplay.motion.pilot_kernel import Pilot
-from swordplay.motion.planning import Ending, Leg, over_flat_ground, plan_leg
+from swordplay.motion.planning import Ending, Leg, lead_round, over_flat_ground, plan_leg
 from swordplay.motion.terrain import Terrain, checked_paces
 from swordplay.nav.mesh import NavMesh, Region
 
@@ -196,7 +197,9 @@ class Mover:
         if not pilot.wants_path or pilot.crossing:
             return 0
         leg = self._leg = self._plan()
-        pilot.take_route(leg.points, leg.ending is Ending.DESTINATION)
+        if pilot.obstructed and not self.walker.flies:
+            lead_round(leg, self.walker, self._motion.walkers_near(self.walker, REACH), self.terrain)
+        pilot.take_route(leg.points, leg.detour, leg.ending is Ending.DESTINATION)
         if len(leg.points) < 2:
             self._fall_short(self._motion.clock.now, leg.reason)
         return leg.work
@@ -236,11 +239,11 @@ class Mover:
 
     def _plan(self) -> Leg:
         if self.terrain is None:
-            return over_flat_ground(self._position(), self.destination)
+            return over_flat_ground(self.walker, self.destination)
         mesh = self.terrain.mesh
         if self._range == math.inf:
             self._range = max(min(self._motion.settings.planning_range, mesh.coverage), 1.0)
-        return plan_leg(self.walker, mesh, self.terrain.costs, self.destination, self._range)
+        return plan_leg(self.walker, self.terrain, self.destination, self._range, not self.travelling)
 
     def _position(self) -> Point:
         return self.walker.x, self.walker.y, self.walker.z

@@ -19,7 +19,7 @@ cdef class Pilot:
     cdef readonly int order, news
     cdef public int target, faced
     cdef public bint searching, wants_path
-    cdef readonly bint in_view, planned, fell_short
+    cdef readonly bint in_view, obstructed, planned, fell_short
     cdef bint ends_at_goal, doubted, settled, has_bearing, steering, returning
     cdef readonly double goal_x, goal_y, goal_z, early
     cdef double planned_x, planned_y, planned_z

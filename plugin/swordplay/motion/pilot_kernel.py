@@ -40,6 +40,7 @@ class Pilot:
         self.planned_x = self.planned_y = self.planned_z = 0.0  # what it was when the route was made
         self.planned = self.doubted = False  # doubted: the mesh or its place on it has changed since
         self.wants_path = self.searching = self.fell_short = False  # searching: in the queue
+        self.obstructed = False  # whether a body that stands firm has held it up since the last search
         self.ends_at_goal = True  # and not at a link or the end of a leg
         self.tolerance = 0.0  # metres
         self.effort = 1.0  # of the top speed
@@ -64,6 +65,7 @@ class Pilot:
     def begin(self, order: cython.int) -> None:
         self.order, self.target = order, -1
         self.planned = self.in_view = self.settled = self.wants_path = self.fell_short = False
+        self.obstructed = False
         self.bearing_rest = self.review_in = 0.0
         self.walker.arrived = self.returning = False
         self.walker.quarry = -1
@@ -104,8 +106,9 @@ class Pilot:
         self.target, self.gap, self.has_bearing, self.bearing = target, gap, has_bearing, bearing
         self.tolerance, self.effort = 0.0, 1.0
 
-    def take_route(self, points: Doubles2, ends_at_goal: cython.bint) -> None:
-        self.route.take(points)
+    def take_route(self, points: Doubles2, detour: cython.int, ends_at_goal: cython.bint) -> None:
+        self.route.take(points, detour)
+        self.obstructed = False
         self.mark_planned()
         self.in_view, self.ends_at_goal = False, ends_at_goal
         self.fell_short = self.fell_short and not ends_at_goal
@@ -326,6 +329,8 @@ class Pilot:
     def sidle(self, dt: cython.double) -> None:
         """Swap the wanted direction for the evasion's."""
         self.watch.evading = self.watch.evading - dt if self.watch.evading > dt + 1e-9 else 0.0
+        if self.watch.evading == 0 and self.obstructed:
+            self.wants_path = True
         if not self.steering or self.walker.pressure > 0:
             return
         east, north = self.walker.way_x, self.walker.way_y
@@ -378,10 +383,8 @@ class Pilot:
         else:
             self.walker.advanced_at = max(self.walker.advanced_at, self.walker.queued_at)
             self.walker.impatience = min(self.walker.impatience + dt, 2.0)
-        if self.walker.pressure > 0:  # backing away for others is no reason to give up
-            self.watch.shortest = 1e9
         if self.watch.is_stuck(progress, threshold, now - self.walker.queued_at < QUEUE_PATIENCE, dt):
-            self.watch.evade(self.route.length())
+            self.watch.evade(self.route.length(), self.walker.right_of_way + self.walker.pressure > 0)
             self.news = BLOCKED if self.watch.futile > MOST_EVASIONS and self.order == TRAVEL else STUCK
             self.doubted = not self.route.sees(self.route.aim)
         elif self.watch.stalled > 0.5 and self.has_bearing and self.bearing_rest <= 0:

@@ -11,7 +11,7 @@ cdef enum:
 @cython.final
 cdef class Route:
     cdef Walker walker
-    cdef int count, next, aim
+    cdef int count, next, aim, detour
     cdef double aim_x, aim_y, aim_z
     cdef Doubles2 points
 
@@ -28,18 +28,19 @@ cdef class Route:
     cdef bint on_last_leg(self) noexcept nogil
     cdef double tolerance(self, double dt) noexcept nogil
     cdef void follow(self, double dt) noexcept nogil
+    cdef bint may_turn(self, double dt) noexcept nogil
     cdef void set_course(self) noexcept nogil
     cdef bint repair(self) noexcept nogil
 
 
 @cython.final
 cdef class Watch:
-    cdef double stalled, net, shortest
+    cdef double stalled, net, shortest, futile
     cdef readonly double evading
-    cdef readonly int futile, attempt
+    cdef readonly int attempt
     cdef double right, forward
     cdef public bint sidesteps, backs
 
     cdef void reset(self) noexcept nogil
     cdef bint is_stuck(self, double progress, double threshold, bint queueing, double dt) noexcept nogil
-    cdef void evade(self, double left) noexcept nogil
+    cdef void evade(self, double left, bint in_traffic) noexcept nogil

@@ -32,19 +32,21 @@ class Route:
         self.points = np.zeros((2, 3))  # (at least `count`, X Y Z) metres; the first is the start
         self.count = 0
         self.next = 0  # the first waypoint not yet dropped
+        self.detour = 0  # waypoints before this one lead round bodies, so their corners are not cut
         self.aim = 0  # the waypoint steered for
         self.aim_x = self.aim_y = self.aim_z = 0.0
 
-    def take(self, points: Doubles2) -> None:
+    def take(self, points: Doubles2, detour: cython.int) -> None:
         """Follow points from the walker's place. The array becomes the route's own."""
         index: cython.int
         if points.shape[0] < 2:
             self.clear()
             return
         self.points, self.count = points, points.shape[0]
-        for index in range(1, self.count - 1):
+        for index in range(max(detour, 1), self.count - 1):
             self.widen_corner(index)
         self.begin()
+        self.detour = detour
 
     def remaining(self) -> Any:
         return np.array(self.points[self.next : self.count])
@@ -77,7 +79,7 @@ class Route:
         self.begin()
 
     def begin(self) -> None:
-        self.next = 1
+        self.next, self.detour = 1, 0
         self.aim_at(1)
         self.walker.bound_x = self.points[self.count - 1, X]
         self.walker.bound_y = self.points[self.count - 1, Y]
@@ -149,10 +151,14 @@ class Route:
     def follow(self, dt: cython.double) -> None:
         while self.next < self.count - 1 and self.distance_to(self.next) < self.tolerance(dt):
             self.next += 1
-        while self.aim < self.next and (
-            self.distance_to(self.aim) <= max(self.walker.max_speed * dt, 0.03) or self.sees(self.aim + 1)
-        ):
+        while self.aim < self.next and self.may_turn(dt):
             self.aim_at(self.aim + 1)
+
+    def may_turn(self, dt: cython.double) -> cython.bint:
+        stride = self.walker.max_speed * dt
+        if self.aim < self.detour:
+            return self.distance_to(self.aim) <= stride + 0.5 * self.walker.radius
+        return self.distance_to(self.aim) <= max(stride, 0.03) or self.sees(self.aim + 1)
 
     def set_course(self) -> None:
         """Point the walker's course at the place a few metres along the route, which smooths its corners."""
@@ -179,7 +185,7 @@ class Route:
         if fabs(aside) < ASTRAY * sqrt(along_x**2 + along_y**2):
             return True
         after: cython.int = self.aim + 1
-        if after < self.count and self.walker.sees(
+        if self.detour < after < self.count and self.walker.sees(
             self.points[after, X], self.points[after, Y], self.points[after, Z], self.walker.slow
         ):
             self.aim_at(after)
@@ -195,7 +201,7 @@ class Watch:
         self.stalled = 0.0  # seconds
         self.net = 0.0  # progress since the stall began
         self.shortest = 1e9  # metres that were left at the last evasion that followed some progress
-        self.futile = 0  # evasions since then
+        self.futile = 0.0  # evasions since then
         self.attempt = 0  # eighths of a turn clockwise from forward, of the latest evasion
         self.evading = 0.0  # seconds left
         self.right = self.forward = 0.0  # the evasion's direction
@@ -203,7 +209,7 @@ class Watch:
     def reset(self) -> None:
         self.stalled = self.net = self.evading = 0.0
         self.shortest = 1e9
-        self.futile = self.attempt = 0
+        self.futile, self.attempt = 0.0, 0
 
     def is_stuck(
         self, progress: cython.double, threshold: cython.double, queueing: cython.bint, dt: cython.double
@@ -216,11 +222,11 @@ class Watch:
         stuck: cython.bint = self.stalled >= STUCK_AFTER - 1e-9
         return stuck
 
-    def evade(self, left: cython.double) -> None:
+    def evade(self, left: cython.double, in_traffic: cython.bint) -> None:
         """Start the next evasion in the cycle that the body can animate."""
         if left < self.shortest - WORTHWHILE:
-            self.shortest, self.futile = left, 0
-        self.futile += 1
+            self.shortest, self.futile = left, 0.0
+        self.futile += 0.25 if in_traffic else 1.0  # a jam deserves more patience than an obstacle
         self.stalled, self.evading = 0.0, EVASION
         while True:
             self.attempt = self.attempt % 7 + 1

@@ -114,6 +114,9 @@ class Motion:
             self._terrains[key] = Terrain(mesh, self.settings.paces, paces)
         return self._terrains[key]
 
+    def walkers_near(self, walker: Walker, reach: float) -> list[Walker]:
+        return [self.movers[slot].walker for slot in self.bodies.grid.near(walker.x, walker.y, reach)]
+
     def show_place(self, walker: Walker) -> None:
         """Publish a position that changed between ticks."""
         self._keep_up_with_bodies()

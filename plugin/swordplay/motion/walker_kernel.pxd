@@ -18,7 +18,8 @@ cdef class Walker:
     cdef readonly double x, y, z
     cdef readonly double radius, height
     cdef double velocity_x, velocity_y, way_x, way_y, pace, plan_x, plan_y, advanced_at
-    cdef bint solid, avoids, firm, restless, arrived, held, commutes
+    cdef readonly bint firm
+    cdef bint solid, avoids, restless, arrived, held, commutes
     cdef readonly int slot
     cdef public int opponent, blocker
     cdef int quarry, neighbours, close

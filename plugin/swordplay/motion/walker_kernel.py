@@ -106,11 +106,12 @@ class Walker:
         self.rays, self.bottom = rays, bottom
         self.surface, self.polygon = None, -1
 
-    def in_water_at(self, x: cython.double, y: cython.double, z: cython.double) -> bool:
+    def water_over(self, x: cython.double, y: cython.double, z: cython.double) -> float:
+        """The level of the water over a point of ground. It is far down where that is dry."""
         if self.surface is None:
-            return False
+            return -1e9
         polygon: cython.int = self.surface.locate(x, y, z, 0.1, 0.5, 0)
-        return polygon >= 0 and bool(self.surface.water[polygon] > z)
+        return float(self.surface.water[polygon]) if polygon >= 0 else -1e9
 
     def place(
         self, x: cython.double, y: cython.double, z: cython.double, reach: cython.double
