@@ -105,6 +105,15 @@ def test_ai_13_ai_considers_only_its_target():
     assert bout.until("hit").of("hit")[0].victim is target
 
 
+def test_a_fighter_whose_attack_order_is_over_can_hit_anyone_again():
+    bout = Bout()
+    bout.hero.attack(bout.add_dummy(9, 10))
+    bout.hero.max_speed = 0
+    bout.run(0.5)
+    bout.hero.stop()
+    assert bout.swing().of("hit", victim=bout.dummy)
+
+
 def test_friendly_fire_is_a_setting():
     bout = Bout(rules={"friendly_fire": True})
     bout.hero.team = bout.dummy.team = "blue"

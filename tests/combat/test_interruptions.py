@@ -159,6 +159,19 @@ def test_atk_37_attach_and_detach_work_only_in_their_own_sections(attach, detach
         assert bool(bout.held.weapon) == shown
 
 
+@pytest.mark.parametrize("weapon", ["throwing-knife", "crossbow"])
+def test_atk_37_a_ranged_weapon_also_comes_and_goes_at_those_keys(weapon):
+    """ATK-37"""
+    bout = Bout(weapon=weapon)
+    shown = []
+    for order in (bout.hero.sheathe, bout.hero.draw):
+        order()
+        for seconds in (0.15, 0.3, 0.3):
+            bout.run(seconds)
+            shown.append(bout.held.weapon is not None)
+    assert shown == [True, False, False, False, True, True]
+
+
 @pytest.mark.parametrize("end", ["death", "removal", "paralysis"])
 def test_no_strike_outlives_its_attacker(end):
     bout = Bout()

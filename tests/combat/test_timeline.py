@@ -1,5 +1,6 @@
 """An attack's states and timing, on whole clips and on imperfect ones."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -290,6 +291,16 @@ def test_a_weapon_prefers_the_clips_that_it_names():
     bout = Bout(actor({"one-handed-chop": KEYS, "rapier-chop": KEYS}), clips="rapier")
     bout.hero.begin_attack()
     assert bout.timeline.clip == "rapier-chop"
+
+
+def test_keys_that_someone_marked_beat_those_that_were_guessed():
+    character = actor({"one-handed-chop": KEYS, "one-handed": prefixed("chop", KEYS)})
+    character.rig.clips["one-handed-chop"] = replace(
+        character.clips["one-handed-chop"], marker_source="guess"
+    )
+    bout = Bout(character)
+    bout.hero.begin_attack()
+    assert bout.timeline.clip == "one-handed"
 
 
 def test_a_bow_finds_its_keys_in_a_swords_take():

@@ -59,9 +59,9 @@ def _attack_parts(rig: Rig, weapon: Weapon, attack_type: str) -> Iterator[Part]:
         offered = WEAPON_GROUPS.get(group, types)
         siblings = [f"{group}-{each}" for each in offered]
         for each in types:
-            if each in offered:
-                yield from _parts(rig, [f"{group}-{each}", group], each)
-            yield from (part for part in _parts(rig, [group, *siblings], each) if part.keys.are_prefixed)
+            own = _parts(rig, [f"{group}-{each}", group], each) if each in offered else ()
+            shared = (part for part in _parts(rig, [group, *siblings], each) if part.keys.are_prefixed)
+            yield from sorted([*own, *shared], key=lambda part: part.keys.are_guessed)
     for each in types:
         yield from (part for part in _parts(rig, CREATURE_ATTACKS, each) if _suits(part.keys))
 
@@ -90,7 +90,7 @@ def _can_wield(rig: Rig, weapon: Weapon) -> bool:
     part = attack_part(rig, weapon, WEAPON_GROUPS[weapon.type][0])
     if part.keys.clip is None:
         return False
-    marked = part.keys.clip.marker_source != "guess" and part.keys.first("max attack") is not None
+    marked = not part.keys.are_guessed and part.keys.first("max attack") is not None
     return marked or part.role not in CREATURE_ATTACKS
 
 

@@ -107,7 +107,7 @@ class Controller:
         if self.state is DRAWING or self.state is SHEATHING:
             self._ready_at_once()
         elif self.attack:
-            self._hands.load(False)
+            self._hands.put_round_away()
             self._end(READY)
 
     def reset(self) -> None:
@@ -135,7 +135,7 @@ class Controller:
             self._hands.take_next()
             self._enter(DRAWING)
         elif self.state is READY and self._should_sheathe():
-            self._hands.load(False)
+            self._hands.put_round_away()
             self._enter(SHEATHING)
         elif self.state is READY and self._should_attack():
             self.start(answer_input(self._fighter, self._trigger))

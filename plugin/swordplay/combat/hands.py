@@ -31,9 +31,8 @@ class Hands:
     @property
     def held(self) -> Held:
         weapon = self.weapon
-        is_thrown = weapon.type == "thrown"
-        shows = self.visible and (self._loaded or not is_thrown)
-        in_hand = weapon.projectile if self.visible and self._loaded and not is_thrown else None
+        shows = self.visible and (self._loaded or not self._is_thrown)
+        in_hand = weapon.projectile if self.visible and self._loaded and not self._is_thrown else None
         return Held(weapon if shows else None, self.has_shield, in_hand)
 
     @property
@@ -51,7 +50,7 @@ class Hands:
         old, was_dry = self.weapon, self.rounds == 0
         self._adopt(weapon)
         self._run_dry = old if was_dry and self.weapon.type == "fists" else None
-        self._loaded = self._stays_loaded and self.rounds != 0 and self.visible
+        self._loaded = self._stays_loaded and self.rounds != 0 and (self.visible or self._is_thrown)
         self._changed()
 
     def refresh(self, weapon: Weapon) -> None:
@@ -80,6 +79,10 @@ class Hands:
             self._loaded = loaded
             self._changed()
 
+    def put_round_away(self) -> None:
+        """A thrown weapon is its own round, and goes when it is hidden."""
+        self.load(self._loaded and self._is_thrown)
+
     def spend_round(self) -> bool:
         """Whether there was one to spend."""
         rounds = self.rounds
@@ -90,7 +93,7 @@ class Hands:
 
     def come_to_rest(self) -> None:
         """After an action: a crossbow loads (ATK-26), and the last knife leaves fists (ATK-29)."""
-        if self.weapon.type == "thrown" and self.rounds == 0:
+        if self._is_thrown and self.rounds == 0:
             self.take("fists")
         elif self._stays_loaded:
             self.load(True)
@@ -101,6 +104,7 @@ class Hands:
         self.has_shield = self.weapon.has_shield and not self.moveset.is_creature
         if self.moveset.ranged:
             self._rounds.setdefault(_ammunition_of(self.weapon), self.weapon.ammunition)
+        self._is_thrown = self.weapon.type == "thrown"
         self._stays_loaded = self.weapon.type in ("crossbow", "thrown")
 
 

@@ -18,6 +18,7 @@ class Keys:
     def __init__(self, clip: Clip | None, prefix: str) -> None:
         self.clip = clip
         self.prefix = prefix
+        self.are_guessed = clip is not None and clip.marker_source == "guess"
         self.end = clip.duration if clip else 0.0
         # A marker outside its clip counts as on the nearest frame, or it could stall an attack for good.
         self.markers = sorted(
