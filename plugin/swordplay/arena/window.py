@@ -1,6 +1,7 @@
 """Opening the window, at a quality that its renderer can afford, and saving pictures of it."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -54,6 +55,8 @@ def quality_for(renderer: str) -> str:
 
 def open_window(quality: str | None = None) -> tuple[ShowBase, Quality] | None:
     """None where there is no display."""
+    if sys.platform not in ("win32", "darwin") and not os.environ.get("DISPLAY"):
+        return None  # Panda3D would try display :0, which may be somebody else's
     p3d.load_prc_file_data("swordplay arena", _CONFIG)
     selection = p3d.GraphicsPipeSelection.get_global_ptr()
     for module in ("pandagl", "p3tinydisplay"):

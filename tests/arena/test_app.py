@@ -1,0 +1,154 @@
+"""The arena in a window, played with real key and mouse events."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+import swordplay
+from support.arena import Sitting
+from support.window import differing, in_own_process
+from swordplay.arena import app
+from swordplay.arena.overlays import OVERLAYS
+from swordplay.arena.sketch import SHADOW_PASS
+from swordplay.core import files
+from swordplay.world.replay import Replay
+
+pytestmark = pytest.mark.usefixtures("private_screen")
+
+
+def sparring(**overrides):
+    """A duel whose enemy stands still, a step in front of the player."""
+    world = swordplay.load_scene("duel", **overrides)
+    hero, enemy = world.fighters
+    hero.ai = enemy.ai = False
+    enemy.pos = (hero.pos.x, hero.pos.y + 1.4, 0)
+    return world
+
+
+def recorded(world, kind):
+    events = []
+    world.on(kind, events.append)
+    return events
+
+
+@in_own_process
+def test_the_keys_and_the_mouse_move_look_and_fight():
+    play = Sitting(swordplay.load_scene("duel"))
+    hero, enemy = play.world.fighters
+    enemy.ai = False
+    swishes, dodges = recorded(play.world, "swish"), recorded(play.world, "dodge")
+    play.xdotool("mousemove 320 180")
+    assert hero.ai, "under --frames the AI plays until the player does"
+
+    play.xdotool("keydown w mousedown 1", then=45)
+    assert (hero.ai, hero.attack_state, hero.charge) == (False, "wind-up", 1)
+    assert hero.pos.y > -2
+    play.xdotool("keyup w mouseup 1", then=60)
+    assert [(swish.type, swish.strength) for swish in swishes] == [("thrust", 1)]
+    assert hero.velocity.length() == 0
+
+    heading = hero.heading
+    for _ in range(4):  # far enough for the pointer to be put back in the middle
+        play.xdotool("mousemove_relative 100 0")
+    assert hero.heading == pytest.approx(heading - 400 * app.SENSITIVITY, abs=1)
+
+    play.xdotool("keydown Shift_L keydown a key space", then=60)
+    assert [dodge.direction for dodge in dodges] == ["left"]
+    assert 0 < hero.velocity.length() < 2
+    play.xdotool("keyup a keyup Shift_L mousedown 3")
+    assert hero._combatant.guard.is_up
+    play.xdotool("mouseup 3 key b key 2", then=90)
+    assert (hero._combatant.guard.is_up, hero.best_attack, hero.weapon.name) == (False, True, "axe")
+    play.xdotool("key Tab")
+    assert hero.ai
+
+
+@in_own_process
+def test_the_keys_stage_pause_step_slow_save_and_restart_a_fight(tmp_path):
+    os.chdir(tmp_path)
+    play = Sitting(swordplay.load_scene("duel"))
+    world = play.world
+    play.xdotool("mousemove 320 180 key n key f key p")
+    assert ([each.team for each in world.fighters], world.doors) == (["blue", "red", "red"], {"door": False})
+    paused_at = world.time
+    play.xdotool("key o", then=10)
+    assert world.time == pytest.approx(paused_at + 1 / 60)
+    play.xdotool("key t key p", then=40)
+    assert world.time == pytest.approx(paused_at + 11 / 60, abs=0.02)
+
+    play.xdotool("key F9")
+    nodes = play.base.render.count_num_descendants()
+    play.xdotool("key r")
+    assert (len(play.world.fighters), world.fighters) == (2, [])
+    assert play.base.render.count_num_descendants() < nodes
+
+    (file,) = Path().glob("arena-*.replay")
+    play.arena._switch_to(replay := Replay(file))
+    play.xdotool("key n", then=200)
+    assert replay.finished
+    assert len(replay.fighters) == 3
+    play.xdotool("key Escape")
+    assert not play.arena._running
+
+
+@in_own_process
+def test_a_blow_and_every_overlay_can_be_seen():
+    play = Sitting(sparring())
+    hits = recorded(play.world, "hit")
+    play.hero.begin_attack()
+    play.frames(40)
+    play.hero.release_attack()
+    play.frames(40, until=lambda: hits)
+    play.xdotool("mousemove 320 180 key p")
+    assert play.world.display.figure(hits[0].victim).flash > 0
+    texts = {each.node().text for each in play.base.render2d.find_all_matches("**/+TextNode")}
+    assert {"18", "chop", "Longsword"} <= texts
+
+    play.frames(60)  # for the camera to stop shaking
+    plain = play.picture()
+    for number, name in enumerate(OVERLAYS, 1):
+        play.xdotool(f"key F{number}")
+        assert differing(play.picture(), plain) > 150, name
+        play.xdotool(f"key F{number}")
+    assert differing(play.picture(), plain) < 150
+    assert play.world.timings is None
+
+
+@pytest.mark.parametrize("quality", ["low", "high"])
+@in_own_process
+def test_fighters_wear_their_teams_colour_and_cast_shadows(quality):
+    world = sparring()
+    world.paused = True
+    play = Sitting(world, quality)
+    play.frames(1)
+    lit = play.picture()
+    red, green, blue = lit[160:320, 240:400].reshape(-1, 3).T
+    assert ((blue > 2 * red) & (blue > 100)).sum() > 300
+    assert ((red > 3 * green) & (red > 100)).sum() > 30
+    for fighter in world.fighters:
+        fighter.node.hide(SHADOW_PASS)
+    assert ((play.picture() - lit).min(axis=2) > 20).sum() > 300
+
+
+@in_own_process
+def test_a_save_reaches_the_running_arena_and_a_broken_one_is_shown(tmp_path):
+    weapons, scene = Path(tmp_path, "weapons.toml"), Path(tmp_path, "my.scene.toml")
+    weapons.write_text("format = 1\n")
+    shutil.copy(files.content("scenes") / "duel.scene.toml", scene)
+    play = Sitting(swordplay.load_scene(scene, weapons=weapons))
+
+    def save(path, text):
+        path.write_text(text)
+        time.sleep(app.POLL_SECONDS)
+        play.frames(2)
+        return " ".join(each.node().text for each in play.base.render2d.find_all_matches("**/+TextNode"))
+
+    assert "Reloaded weapons.toml" in save(weapons, "format = 1\n[weapons.longsword]\nspeed = 2\n")
+    assert "did you mean 'speed'" in save(weapons, "format = 1\n[weapons.longsword]\nsped = 3.0\n")
+    assert play.hero.weapon.speed == 2
+    assert "did you mean" not in save(weapons, "format = 1\n")
+    save(scene, scene.read_text().replace("axe", "mace").replace('level = "arena"', ""))
+    assert (play.world.fighters[1].weapon.name, play.world.navmesh) == ("mace", None)
