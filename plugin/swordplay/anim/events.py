@@ -5,6 +5,8 @@ from typing import ClassVar, Literal
 
 from swordplay.core.events import Event
 
+PHASES = ("start", "finish", "interrupt", "abandon")
+
 
 @dataclass(slots=True)
 class MarkerEvent(Event):
@@ -28,11 +30,11 @@ class SignalEvent(Event):
 
 @dataclass(slots=True)
 class TransitionEvent(Event):
-    """A transition began its cross-fade, or finished it."""
+    """A cross-fade started, finished or was interrupted, or a route to this transition was abandoned."""
 
     kind: ClassVar[str] = "transition"
 
-    phase: Literal["start", "finish"]
+    phase: Literal["start", "finish", "interrupt", "abandon"]
     signal: str | None
     source: str
     target: str

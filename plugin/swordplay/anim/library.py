@@ -13,18 +13,25 @@ REST_REEL, NO_CHANGE_REEL = 0, 1
 
 
 class Library:
-    def __init__(self, rig: Rig, working_poses: int = 1) -> None:
+    def __init__(self, rig: Rig) -> None:
         self.lanes = lanes = Lanes(rig)
         rest = lanes.pack(lanes.rest[None], still_nodes=True)
         fit = np.array(rig.fit, np.float32).reshape(4, 4)
         self.poser = Poser(lanes.hierarchy, fit, rest, lanes.essential_packs, lanes.essential_count)
-        self.poser.poses = np.zeros((working_poses, lanes.moving_packs, PACK), np.float32)
+        self.make_room(1)
         self._times = np.zeros(0, np.float32)
         self._frames = np.zeros((0, lanes.moving_packs, PACK), np.float32)
         self._spans: list[tuple[int, int]] = []
         self._reels: dict[Clip, int] = {}
         for pose in (lanes.rest, np.broadcast_to(NO_CHANGE, lanes.rest.shape)):
             self.add(Frames(np.zeros(1, np.float32), pose[None]))
+
+    @property
+    def count(self) -> int:
+        return len(self._spans)
+
+    def make_room(self, working_poses: int) -> None:
+        self.poser.poses = np.zeros((working_poses, self.lanes.moving_packs, PACK), np.float32)
 
     def reel(self, clip: Clip) -> int:
         if clip not in self._reels:

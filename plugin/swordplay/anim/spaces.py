@@ -1,0 +1,135 @@
+"""Lays out a blend space for one character: where its clips stand, and how their phases line up."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from swordplay.anim import tables
+from swordplay.anim.blocks import Space, choices
+from swordplay.anim.casting import Casting
+from swordplay.anim.catalogue import Place
+from swordplay.anim.lanes import ROTATION
+from swordplay.anim.panel import PanelBuilder
+from swordplay.anim.rig import Rig
+from swordplay.anim.tables import Site, Spoke
+from swordplay.assets.model import Clip
+from swordplay.core.arrays import Floats2
+
+_SLOWEST_STRIDE = 0.1  # m/s; a measure below this is noise
+_PHASES = 32  # at which two gaits are compared
+
+
+@dataclass(frozen=True)
+class Member:
+    clip: Clip
+    x: float
+    y: float
+    stand_in: bool  # for a clip that the character lacks
+    backwards: bool = False
+    shift: float = 0.0  # of its phase
+
+    @property
+    def speed(self) -> float:
+        return math.hypot(self.x, self.y)
+
+    @property
+    def bearing(self) -> float:
+        """Radians counter-clockwise from straight ahead."""
+        return round(math.atan2(-self.x, self.y), 3) % round(math.tau, 3) if self.speed else 0.0
+
+
+def members_of(space: Space, place: Place, rig: Rig, casting: Casting) -> list[Member]:
+    members = []
+    for index, point in enumerate(space.space):
+        where = place.at("space", index, "clip")
+        if clip := casting.find(point.clip, where):
+            x, y = point.at if isinstance(point.at, tuple) else (0.0, point.at)
+            stand_in = clip is not casting.own(choices(point.clip)[0])
+            members.append(Member(clip, x + 0.0, y + 0.0, stand_in))
+    return _aligned(_measured(members, rig), casting) if space.ground and members else members
+
+
+def add_weights(space: Space, members: list[Member], panel: PanelBuilder) -> tuple[list[int], int]:
+    """The dial of each member's weight, and that of their rate."""
+    first, second = panel.dial(space.x), panel.dial(0.0 if space.y is None else space.y)
+    x, y = (second, first) if space.y is None else (first, second)
+    weights = [panel.new(float(index == 0), (x, y)) for index in range(len(members))]
+    sites = panel.add_sites(_sites(members, weights))
+    if space.ground:
+        panel.calculate(tables.SPOKES, weights[0], x, y, _add_spokes(members, weights, panel))
+    else:
+        panel.calculate(tables.BANDS, weights[0], x, y, sites)
+    panel.calculate(tables.APPORTION, weights[0], x, y, sites)
+    if space.ease is not None and len(members) > 1:
+        weights = [panel.combine(tables.EASE, weight, panel.dial(space.ease)) for weight in weights]
+        sites = panel.add_sites(_sites(members, weights))
+    code, speed = (tables.PACE, panel.combine(tables.HYPOT, x, y)) if space.ground else (tables.CADENCE, x)
+    rate = panel.calculate(code, panel.new(follows=(x, y)), speed, y, sites)
+    return weights, rate if space.speed == 1 else panel.combine(tables.TIMES, rate, panel.dial(space.speed))
+
+
+def _sites(members: list[Member], weights: list[int]) -> list[Site]:
+    return [Site(each.x, each.y, each.clip.duration, dial) for each, dial in zip(members, weights, strict=True)]
+
+
+def _add_spokes(members: list[Member], weights: list[int], panel: PanelBuilder) -> tuple[int, int]:
+    """A clip for standing still is the first site of every spoke."""
+    pairs = sorted(zip(members, weights, strict=True), key=lambda pair: (pair[0].bearing, pair[0].speed))
+    centre = [pair for pair in pairs if not pair[0].speed]
+    spokes = [list(line) for _, line in groupby(pairs[len(centre) :], lambda pair: pair[0].bearing)] or [[]]
+    first = len(panel.spokes)
+    for line in spokes:
+        sites = [Site(each.speed, 0, each.clip.duration, dial) for each, dial in centre + line]
+        x, y, speed = (line[0][0].x, line[0][0].y, line[0][0].speed) if line else (0.0, 1.0, 1.0)
+        panel.spokes.append(Spoke(x / speed, y / speed, *panel.add_sites(sites)))
+    return first, len(panel.spokes)
+
+
+def _measured(members: list[Member], rig: Rig) -> list[Member]:
+    """Each gait at the speed of its own stride. One that stands in for its opposite plays backwards."""
+    kept: dict[int, Member] = {}
+    for index, member in sorted(enumerate(members), key=lambda pair: pair[1].stand_in):
+        right, forward = rig.strides.get(member.clip.name, (0.0, 0.0))
+        stride = math.hypot(right, forward)
+        if member.speed and stride >= _SLOWEST_STRIDE:
+            member = replace(member, x=member.x * stride / member.speed, y=member.y * stride / member.speed)
+        elif earlier := next((each for each in kept.values() if each.clip is member.clip), None):
+            right, forward, stride = earlier.x, earlier.y, earlier.speed
+        opposed = member.x * right + member.y * forward < -0.7 * stride * member.speed
+        if not any(_is_twin(member, other) for other in kept.values()):
+            kept[index] = replace(member, backwards=opposed)
+    return [kept[index] for index in sorted(kept)]
+
+
+def _is_twin(one: Member, other: Member) -> bool:
+    same_way = one.bearing == other.bearing and bool(one.speed) == bool(other.speed)
+    return same_way and (one.clip is other.clip or abs(one.speed - other.speed) < 1e-3)
+
+
+def _aligned(members: list[Member], casting: Casting) -> list[Member]:
+    """Shift each gait so that its limbs swing with the first one's. Mixing left foot with right is a shuffle."""
+    moving = [member for member in members if member.speed]
+    if len(moving) < 2:
+        return members
+    leader = _swing(moving[0], casting)
+    for member in moving[1:]:
+        swing = _swing(member, casting)
+        likeness = [float(np.vdot(leader, np.roll(swing, -shift, axis=0))) for shift in range(_PHASES)]
+        best = int(np.argmax(likeness))
+        if likeness[best] > likeness[0] + 1e-3:
+            members[members.index(member)] = replace(member, shift=best / _PHASES)
+    return members
+
+
+def _swing(member: Member, casting: Casting) -> Floats2:
+    """(phases, nodes × 4) how far each joint is turned from its mean."""
+    frames, duration = casting.frames(member.clip), member.clip.duration
+    phases = np.arange(_PHASES) / _PHASES
+    times = (1 - phases if member.backwards else phases) * duration
+    nearest = np.searchsorted(frames.times, times).clip(max=len(frames.times) - 1)
+    rotations = frames.poses[nearest][..., ROTATION]
+    mean = rotations.mean(axis=0)
+    swing: Floats2 = (rotations - mean) * np.where((mean * casting.rest_rotations).sum(-1) < 0, -1, 1)[:, None]
+    return swing.reshape(_PHASES, -1)
