@@ -49,7 +49,7 @@ class Batch:
 
     def remove(self, row: int) -> None:
         notes = self.machine.playback.notes
-        notes[:] = [(time, order, *rest) for order, (time, _, *rest) in enumerate(n for n in notes if n[2] != row)]
+        notes[:] = [note for note in notes if note[2] != row]
         self.director.cancel(row)
         self.slots[row], self.owners[row] = -1, None
         heapq.heappush(self._free, row)
@@ -83,9 +83,10 @@ class Batch:
         return pose
 
     def _make_room(self, steps: int) -> bool:
-        if too_long := steps > self.memory.recipes.shape[1]:
-            self._attach(Memory(self.program, len(self.owners), steps + steps // 2, self.memory))
-        return too_long
+        if steps <= self.memory.recipes.shape[1]:
+            return False
+        self._attach(Memory(self.program, len(self.owners), steps + steps // 2, self.memory))
+        return True
 
     def _attach(self, memory: Memory) -> None:
         self.memory = memory

@@ -34,7 +34,12 @@ class Travel:
             self.pending[row, 0] = self.pending[row, 1] = 0
 
     def move(
-        self, row: cython.int, path: cython.int, start: cython.double, stop: cython.double, share: cython.double
+        self,
+        row: cython.int,
+        path: cython.int,
+        start: cython.double,
+        stop: cython.double,
+        share: cython.double,
     ) -> None:
         """Travel as a clip does between two of its times."""
         if path >= 0 and start != stop:
@@ -90,7 +95,9 @@ class Clocks:
             self.screens[row, clock].travelled = shot.time
         if same_clip and visible and fabs(shot.time - reached) <= SEAMLESS:
             shot.began = last.began
-            shot.earlier_rate = last.rate if last.time + (shot.at - last.at) * last.rate <= last.until + SEAMLESS else 0
+            shot.earlier_rate = (
+                last.rate if last.time + (shot.at - last.at) * last.rate <= last.until + SEAMLESS else 0
+            )
         elif not visible or count == 0:
             count = 1
         elif last.began < shot.began or count == 1:
@@ -111,9 +118,13 @@ class Clocks:
 
     def time(self, row: cython.int, index: cython.int, now: cython.double) -> cython.double:
         shot = shot_at(self.shots, row, index)
-        return min(shot.until, shot.time + (now - shot.at) * (shot.rate if now >= shot.at else shot.earlier_rate))
+        return min(
+            shot.until, shot.time + (now - shot.at) * (shot.rate if now >= shot.at else shot.earlier_rate)
+        )
 
-    def weight(self, row: cython.int, clock: cython.int, age: cython.int, now: cython.double) -> cython.double:
+    def weight(
+        self, row: cython.int, clock: cython.int, age: cython.int, now: cython.double
+    ) -> cython.double:
         """How far a shot covers the older ones."""
         shown_for: cython.double = now - self.shots[row, clock * SHOTS + age].began
         if shown_for >= self.fades[clock] or age == self.screens[row, clock].shots - 1:

@@ -97,7 +97,9 @@ def _value(option: Any, value: Any, at: Key, faults: list[Fault]) -> Any:
             return float(value)
         return faults.append((at, f"must be from {limits.low:g} to {limits.high:g}, not {value!r:.30}"))
     if origin is Literal:
-        return names.find(value, arguments) or faults.append((at, names.unknown("value", value, arguments)))
+        if (choice := names.find(value, arguments)) is None:
+            faults.append((at, names.unknown("value", value, arguments)))
+        return choice
     if origin is Mapping:
         return {str(key): conform(arguments[1], item, (*at, str(key)), faults) for key, item in value.items()}
     if origin in (Sequence, tuple):

@@ -15,9 +15,28 @@ if not cython.compiled:
     from math import fabs, floor, inf, sqrt
 
     from swordplay.anim.tables import (
-        AND, AT_MOST, BANDS, CADENCE, EASE, EQUAL, HYPOT, LESS, MAX, MIN, MINUS, OR, OVER, PLUS, APPORTION, SPOKES,
-        TIMES, UNEQUAL, Calculation, Site, Spoke,
-    )  # fmt: skip
+        AND,
+        APPORTION,
+        AT_MOST,
+        BANDS,
+        CADENCE,
+        EASE,
+        EQUAL,
+        HYPOT,
+        LESS,
+        MAX,
+        MIN,
+        MINUS,
+        OR,
+        OVER,
+        PLUS,
+        SPOKES,
+        TIMES,
+        UNEQUAL,
+        Calculation,
+        Site,
+        Spoke,
+    )
     from swordplay.core.arrays import Doubles
 
 BEATS = cython.declare(cython.double, 60)  # a second
@@ -34,30 +53,30 @@ def bit_of(parameter: cython.int) -> cython.int:
     return 1 << (parameter % 31)
 
 
-def arithmetic(code: cython.int, left: cython.double, right: cython.double) -> cython.double:  # noqa: C901
+def arithmetic(code: cython.int, left: cython.double, right: cython.double) -> cython.double:
     if code == PLUS:
         return left + right
-    elif code == MINUS:
+    if code == MINUS:
         return left - right
-    elif code == TIMES:
+    if code == TIMES:
         return left * right
-    elif code == OVER:
+    if code == OVER:
         return left / right if right != 0 else 0
-    elif code == LESS:
+    if code == LESS:
         return left < right
-    elif code == AT_MOST:
+    if code == AT_MOST:
         return left <= right
-    elif code == EQUAL:
+    if code == EQUAL:
         return left == right
-    elif code == UNEQUAL:
+    if code == UNEQUAL:
         return left != right
-    elif code == AND:
+    if code == AND:
         return left != 0 and right != 0
-    elif code == OR:
+    if code == OR:
         return left != 0 or right != 0
-    elif code == MIN:
+    if code == MIN:
         return min(left, right)
-    elif code == MAX:
+    if code == MAX:
         return max(left, right)
     return sqrt(left * left + right * right)
 
@@ -164,14 +183,20 @@ class Dials:
         return stirred
 
     def ease(
-        self, row: cython.int, out: cython.int, target: cython.double, rate: cython.double, seconds: cython.double
+        self,
+        row: cython.int,
+        out: cython.int,
+        target: cython.double,
+        rate: cython.double,
+        seconds: cython.double,
     ) -> cython.bint:
         value: cython.double = self.values[row, out]
         if seconds > 0:
             most: cython.double = fabs(rate) * seconds
             self.values[row, out] = clamp(target, value - most, value + most)
             self.values[row, out + 1] = target if seconds == LARGEST else value
-        return self.values[row, out] != target or self.values[row, out + 1] != target
+        moving: cython.bint = self.values[row, out] != target or self.values[row, out + 1] != target
+        return moving
 
     def weigh_bands(
         self, row: cython.int, first: cython.int, end: cython.int, x: cython.double, y: cython.double
@@ -219,7 +244,9 @@ class Dials:
         else:
             self.weigh_along(row, nearest, speed, 1)
 
-    def weigh_along(self, row: cython.int, index: cython.int, speed: cython.double, amount: cython.double) -> None:
+    def weigh_along(
+        self, row: cython.int, index: cython.int, speed: cython.double, amount: cython.double
+    ) -> None:
         """Weigh the two sites of a spoke that are nearest to `speed`, to cover `amount` in a pass."""
         at: cython.int = self.spokes[index].first
         last: cython.int = self.spokes[index].end - 1
@@ -250,7 +277,9 @@ class Dials:
             seconds += self.values[row, self.sites[index].weight] * self.sites[index].seconds
         return total / seconds if seconds > 0 else 0
 
-    def pace(self, row: cython.int, first: cython.int, end: cython.int, speed: cython.double) -> cython.double:
+    def pace(
+        self, row: cython.int, first: cython.int, end: cython.int, speed: cython.double
+    ) -> cython.double:
         """Passes a second that cover the ground at `speed`."""
         index: cython.int
         total: cython.double = 0

@@ -91,4 +91,4 @@ class Director:
             return f"no route from {outline.leaves[leaf]!r} to {goal.source!r}, where {request!r} starts"
         closed = self._closed(row, goal.branch, self.machine.now)
         step = outline.links[next(number for number in reversed(route) if number in closed)]
-        return f"{request!r} needs the condition {step.rule.when!r} of {step.source} > {step.target}, which is false"
+        return f"the way from {step.source!r} to {step.target!r} needs `{step.rule.when}`, which is false"

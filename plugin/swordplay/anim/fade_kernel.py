@@ -62,15 +62,20 @@ class Fader:
         branch = branch_at(self.branches, row, layer)
         branch.voices, branch.fade = 1 << branch.voice, 0
 
-    def weight(self, row: cython.int, layer: cython.int, voice: cython.int, time: cython.double) -> cython.double:
+    def weight(
+        self, row: cython.int, layer: cython.int, voice: cython.int, time: cython.double
+    ) -> cython.double:
         """Within its branch."""
         branch = branch_at(self.branches, row, layer)
         if not (branch.voices >> voice) & 1:
             return 0
-        progress: cython.double = min(max((time - branch.began) / branch.fade, 0), 1) if branch.fade > 0 else 1
+        progress: cython.double = (
+            min(max((time - branch.began) / branch.fade, 0), 1) if branch.fade > 0 else 1
+        )
         if voice == branch.voice:
             return progress
-        return self.voices[row, layer * VOICES + voice].weight * (1 - progress)
+        at_first: cython.double = self.voices[row, layer * VOICES + voice].weight
+        return at_first * (1 - progress)
 
     def presence(self, row: cython.int, layer: cython.int, time: cython.double) -> cython.double:
         """How far a branch shows. A side branch fades in and out with its parent."""
@@ -83,7 +88,10 @@ class Fader:
             total = 0
             for voice in range(VOICES):
                 weight: cython.double = self.weight(row, host, voice, time)
-                if weight > 0 and (self.leaves[self.voices[row, host * VOICES + voice].leaf].guests >> layer) & 1:
+                if (
+                    weight > 0
+                    and (self.leaves[self.voices[row, host * VOICES + voice].leaf].guests >> layer) & 1
+                ):
                     total += weight
         return total * self.presence(row, host, time) if total > 0 else 0
 

@@ -25,7 +25,6 @@ cdef class Machine:
     cdef Ints slots
     cdef Branch[:, ::1] branches
     cdef Ints2 routes
-    cdef Shot shot
 
     cpdef bint is_open(self, int row, int layer, int edge, double now) noexcept
     cdef int run(self, int row, double until) except -1

@@ -12,12 +12,22 @@ from typing import Any
 import cython
 import numpy as np
 
-from swordplay.anim import clock_kernel, dial_kernel, fade_kernel, playback_kernel, tables
+from swordplay.anim import clock_kernel, dial_kernel, fade_kernel, playback_kernel
 
 if not cython.compiled:
     from math import inf
 
-    from swordplay.anim.tables import ABANDONED, FINISHED, INTERRUPTED, SHOTS, STARTED, VOICES, branch_at, cell_at
+    from swordplay.anim.tables import (
+        ABANDONED,
+        FINISHED,
+        INTERRUPTED,
+        SHOTS,
+        STARTED,
+        VOICES,
+        Shot,
+        branch_at,
+        cell_at,
+    )
 
 ROUNDING = cython.declare(cython.double, 1e-9)  # seconds
 
@@ -35,8 +45,6 @@ class Machine:
         self.leaves = program.leaves
         self.edges = program.edges
         self.automatic = np.array(program.automatic, np.int32)
-        if not cython.compiled:
-            self.shot = tables.blank(tables.Shot, 1)[0]
 
     def attach(self, memory: Any) -> None:
         for part in (self.dials, self.travel, self.clocks, self.playback, self.fader):
@@ -61,7 +69,9 @@ class Machine:
         """Where a branch is, or -1 if it is not running."""
         return self.branches[row, layer].leaf if self.branches[row, layer].active else -1
 
-    def is_open(self, row: cython.int, layer: cython.int, edge: cython.int, now: cython.double) -> cython.bint:
+    def is_open(
+        self, row: cython.int, layer: cython.int, edge: cython.int, now: cython.double
+    ) -> cython.bint:
         """Whether a route may count on a transition: its condition holds, or will when a clip ends."""
         if self.dials.refresh(row):
             self.retime(row, now)
@@ -93,9 +103,8 @@ class Machine:
         rate: cython.double,
         until: cython.double,
     ) -> None:
-        self.shot.time, self.shot.at, self.shot.rate, self.shot.until = time, at, rate, until
-        self.shot.reel, self.shot.path, self.shot.earlier_rate, self.shot.began = reel, path, 0, at
-        self.clocks.show(row, clock, self.shot, self.fader.shows(row, clock, self.now))
+        shot = Shot(time=time, at=at, rate=rate, until=until, earlier_rate=0, began=at, reel=reel, path=path)
+        self.clocks.show(row, clock, shot, self.fader.shows(row, clock, self.now))
 
     def playing(self, row: cython.int) -> list[tuple[int, float, float]]:
         """The reel, time and weight of each clip that an active state plays."""
@@ -111,8 +120,8 @@ class Machine:
             for index in range(self.leaves[branch.leaf].players):
                 cell = cell_at(self.playback.cells, row, self.playback.voices[row, voice].first_cell + index)
                 if cell.share > 0:
-                    time: cython.double = self.playback.clip_time(row, voice, cell.clip, self.now)
-                    found.append((self.playback.nodes[cell.clip].reel, time, weight * cell.share))
+                    time: cython.double = self.playback.clip_time(row, voice, cell.node, self.now)
+                    found.append((self.playback.nodes[cell.node].reel, time, weight * cell.share))
             for index in range(self.clocks.fades.shape[0]):
                 if (self.leaves[branch.leaf].clocks >> index) & 1 and self.clocks.screens[row, index].shots:
                     time = self.clocks.time(row, index * SHOTS, self.now)
@@ -145,7 +154,9 @@ class Machine:
             for layer in range(self.layers.shape[0]):
                 branch = branch_at(self.branches, row, layer)
                 if branch.active and self.leaves[branch.leaf].players:
-                    self.playback.play(row, layer * VOICES + branch.voice, now, min(moment, until), layer == 0)
+                    self.playback.play(
+                        row, layer * VOICES + branch.voice, now, min(moment, until), layer == 0
+                    )
             if moment > until + ROUNDING:
                 return 0
             now = min(moment, until)
@@ -166,7 +177,9 @@ class Machine:
                 self.end_transition(row, layer, FINISHED, now)
             if not branch.active or (branch.fade > 0 and branch.routed) or self.is_locked(row, layer):
                 return 0
-            if not (self.take_step(row, layer, now) if branch.step < branch.steps else self.fire(row, layer, now)):
+            if not (
+                self.take_step(row, layer, now) if branch.step < branch.steps else self.fire(row, layer, now)
+            ):
                 return 0
 
     def take_step(self, row: cython.int, layer: cython.int, now: cython.double) -> cython.int:
@@ -202,7 +215,9 @@ class Machine:
     def next_moment(self, row: cython.int, layer: cython.int, now: cython.double) -> cython.double:
         branch = branch_at(self.branches, row, layer)
         moment: cython.double = branch.began + branch.fade if branch.fade > 0 else inf
-        if branch.active and (branch.step < branch.steps or self.leaves[branch.leaf].first < self.leaves[branch.leaf].end):
+        if branch.active and (
+            branch.step < branch.steps or self.leaves[branch.leaf].first < self.leaves[branch.leaf].end
+        ):
             end: cython.double = self.playback.end_time(row, layer * VOICES + branch.voice)
             if end > now + ROUNDING:
                 moment = min(moment, end)
@@ -214,7 +229,8 @@ class Machine:
             voice: cython.int = layer * VOICES + self.branches[row, layer].voice
             if self.playback.end_time(row, voice) <= now + ROUNDING:
                 dial = self.edges[edge].ended
-        return self.dials.values[row, dial] != 0
+        value: cython.double = self.dials.values[row, dial]
+        return value != 0
 
     def is_locked(self, row: cython.int, layer: cython.int) -> cython.bint:
         edge: cython.int = self.branches[row, layer].transition
@@ -253,7 +269,9 @@ class Machine:
     def seat_guests(self, row: cython.int, host: cython.int, fade: cython.double, now: cython.double) -> None:
         """Start the side branches whose parents have become active, and stop the others (GRAPH-09)."""
         layer: cython.int
-        guests: cython.int = self.leaves[self.branches[row, host].leaf].guests if self.branches[row, host].active else 0
+        guests: cython.int = (
+            self.leaves[self.branches[row, host].leaf].guests if self.branches[row, host].active else 0
+        )
         for layer in range(1, self.layers.shape[0]):
             branch = branch_at(self.branches, row, layer)
             if self.layers[layer].host != host or branch.active == (guests >> layer) & 1:

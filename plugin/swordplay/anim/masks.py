@@ -51,7 +51,9 @@ class MaskBuilder:
     def _add(self, weights: Floats2, shares: Mapping[int, float]) -> int:
         lane_of, first = [*self._lanes.lane_of.tolist(), -1], len(self.joints)
         for node in np.flatnonzero(self._lanes.with_ancestors(shares)).tolist():
-            self.joints.append(Joint(lane_of[node], lane_of[self._lanes.parents[node]], shares.get(node, 0.0)))
+            self.joints.append(
+                Joint(lane_of[node], lane_of[self._lanes.parents[node]], shares.get(node, 0.0))
+            )
         self.chains.append(Span(first, len(self.joints)))
         self._rows.append(weights)
         return len(self._rows) - 1
@@ -93,7 +95,7 @@ class MaskBuilder:
         rig, found = self._rig, {}
         for name, weight in joints.items():
             landmark = names.find(name, _LANDMARKS)
-            if landmark in rig.landmarks:
+            if landmark and landmark in rig.landmarks:
                 found[rig.landmarks[landmark]] = weight
             elif joint := names.find(name, rig.skeleton.names):
                 found[rig.skeleton.names.index(joint)] = weight

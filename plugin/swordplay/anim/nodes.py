@@ -34,7 +34,13 @@ class NodeBuilder:
         self.cues: list[Cue] = []
         self.notices: list[Notice] = []
         self.clocks: dict[str, float] = {}  # each one's fade
-        self._outline, self._rig, self._panel, self._casting, self._masks = outline, rig, panel, casting, masks
+        self._outline, self._rig, self._panel, self._casting, self._masks = (
+            outline,
+            rig,
+            panel,
+            casting,
+            masks,
+        )
         self._spaces: dict[int, tuple[list[spaces.Member], list[int], int]] = {}
         self._first_player = 0
         self._clocks_shown = 0
@@ -95,7 +101,9 @@ class NodeBuilder:
                 return self._space(block, place)
             case blocks.Aim():
                 inlet = Inlet(self._filled(block.base, place.at("base")), self._panel.dial(block.aim))
-                return self._add(Node(tables.AIM, mask=self._masks.aim(block.joints, place.at("joints"))), inlet)
+                return self._add(
+                    Node(tables.AIM, mask=self._masks.aim(block.joints, place.at("joints"))), inlet
+                )
         return self._pair(block, place)
 
     def _pair(self, block: blocks.Masked | blocks.Additive, place: Place) -> int:
@@ -108,7 +116,9 @@ class NodeBuilder:
             mask = self._masks.mask(block.mask, place.at("mask"))
         return base if top == NOTHING else self._cover(kind, base, top, mask, block.weight, outside)
 
-    def _cover(self, kind: int, base: int, top: int, mask: int, weight: Expression, outside: Expression) -> int:
+    def _cover(
+        self, kind: int, base: int, top: int, mask: int, weight: Expression, outside: Expression
+    ) -> int:
         node = Node(kind, mask=mask, outside=self._panel.dial(1.0 if mask == tables.WHOLE_BODY else outside))
         return self._add(node, Inlet(base, 0), Inlet(top, self._panel.dial(weight)))
 
@@ -116,10 +126,7 @@ class NodeBuilder:
         clip = self._casting.find(block.clip, place.at("clip"))
         reference = block.reference and self._casting.find(block.reference, place.at("reference"))
         if clip is None:
-            leads = list(self._leads)  # a stand-in must not keep a route waiting
-            node = NOTHING if block.otherwise is None else self._node(block.otherwise, place.at("otherwise"))
-            self._leads = leads
-            return node
+            return self._stand_in(block.otherwise, place.at("otherwise"))
         backwards = not isinstance(block.speed, str) and block.speed < 0
         player = self._clip_player(block, clip)
         node = self._shown(clip, player, backwards=backwards, markers=block.markers)
@@ -129,6 +136,13 @@ class NodeBuilder:
             node.reel, node.path = self._casting.reel(clip), self._casting.path_of.get(clip.name, -1)
         return self._add(node)
 
+    def _stand_in(self, block: Block | None, place: Place) -> int:
+        """It is never the lead, so that a missing clip keeps no route waiting."""
+        leads = list(self._leads)
+        node = NOTHING if block is None else self._node(block, place)
+        self._leads = leads
+        return node
+
     def _clip_player(self, block: blocks.Clip, clip: Clip) -> int:
         panel = self._panel
         if clip.duration < _INSTANT:
@@ -137,7 +151,9 @@ class NodeBuilder:
             rate = panel.combine(tables.OVER, panel.dial(block.speed), panel.dial(clip.duration))
             player = Player(rate, block.start, block.loop)
         else:
-            player = Player(panel.dial(abs(block.speed) / clip.duration), block.start, block.loop and block.speed != 0)
+            player = Player(
+                panel.dial(abs(block.speed) / clip.duration), block.start, block.loop and block.speed != 0
+            )
         if block.signal is not None:
             player.notice = self.notice(SignalEvent, block.signal, clip.name)
         return self._player(player, clip.duration if block.speed != 0 else None)
@@ -158,11 +174,19 @@ class NodeBuilder:
         for marker in (clip.markers[::-1] if backwards else clip.markers) if markers else ():
             phase = min(max(marker.time / length, 0.0), 1.0) if length >= _INSTANT else float(not backwards)
             phase = 1 - phase if backwards else phase
-            cues.append(Cue((phase - shift) % 1 if shift else phase, self.notice(MarkerEvent, marker.name, clip.name)))
+            cues.append(
+                Cue((phase - shift) % 1 if shift else phase, self.notice(MarkerEvent, marker.name, clip.name))
+            )
         self.cues += sorted(cues, key=lambda cue: cue.phase)
         origin, span = (length, -length) if backwards else (0.0, length)
         return Node(
-            tables.CLIP, player=player, origin=origin, span=span, shift=shift, first_cue=first, end_cue=len(self.cues)
+            tables.CLIP,
+            player=player,
+            origin=origin,
+            span=span,
+            shift=shift,
+            first_cue=first,
+            end_cue=len(self.cues),
         )
 
     def _blend(self, block: blocks.Blend, place: Place) -> int:
@@ -170,14 +194,21 @@ class NodeBuilder:
         for index, each in enumerate(block.blend):
             if (node := self._node(each.play, place.at("blend", index, "play"))) != NOTHING:
                 inlets.append(Inlet(node, self._panel.dial(each.weight)))
-                own = each.play if isinstance(each.play, str) else self._casting.clip_names.get(self.nodes[node].reel)
+                own = (
+                    each.play
+                    if isinstance(each.play, str)
+                    else self._casting.clip_names.get(self.nodes[node].reel)
+                )
                 labels.append(each.name or own or str(index))
         return self._mixer(inlets, labels, block.signal, self._empty_reel(block))
 
     def _space(self, block: blocks.Space, place: Place) -> int:
         if id(block) not in self._spaces:
             members = spaces.members_of(block, place, self._rig, self._casting)
-            self._spaces[id(block)] = members, *(spaces.add_weights(block, members, self._panel) if members else ([], 0))
+            self._spaces[id(block)] = (
+                members,
+                *(spaces.add_weights(block, members, self._panel) if members else ([], 0)),
+            )
         members, weights, rate = self._spaces[id(block)]
         if not members:
             return NOTHING

@@ -59,7 +59,9 @@ class Outline:
 
         # A detached state that is declared again moves up, so an extension can put a layer beneath it.
         again = [self.states.spelling(name) or name for name in contents.states]
-        order = [name for name in (*(base.branches if base else ()), *again)[::-1] if self.states[name].detached]
+        order = [
+            name for name in (*(base.branches if base else ()), *again)[::-1] if self.states[name].detached
+        ]
         self.branches: list[str] = [ROOT, *reversed(dict.fromkeys(order))]
         self.leaves = [name for name in self.states if not self.regular_children(name)]
         self._check_states(top, faults)
@@ -121,7 +123,9 @@ class Outline:
                 line.append(self.parents[line[-1]])
             place = self.states.places[name].at("parent")
             if name in line[1:]:
-                faults.add(place, f"these parents form a cycle: {' > '.join(line[: line.index(name, 1) + 1])}")
+                faults.add(
+                    place, f"these parents form a cycle: {' > '.join(line[: line.index(name, 1) + 1])}"
+                )
             elif line[-1] in self.parents and len(set(line)) == len(line):
                 faults.add(place, f"states may nest {MAX_NESTING} deep")
 
@@ -151,7 +155,9 @@ class Outline:
             if source is None or target is None:
                 continue
             if self.branch_of(source) != self.branch_of(target):
-                faults.add(place, f"{source!r} and {target!r} are in different branches, and cannot be linked")
+                faults.add(
+                    place, f"{source!r} and {target!r} are in different branches, and cannot be linked"
+                )
             if rule.silent and rule.signal is not None:
                 faults.add(place.at("signal"), "a silent transition cannot send a signal")
             yield Link(number, rule, place, source, target, self.branch_of(source), self.entered(target))

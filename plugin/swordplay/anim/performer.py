@@ -27,7 +27,8 @@ class Performer:
     @property
     def states(self) -> dict[str, float]:
         """The weight of each state that is active or fading out, parents first. Empty layers are left out."""
-        outline, found = self.batch.program.outline, {}
+        outline = self.batch.program.outline
+        found: dict[str, float] = {}
         for leaf, weight in self.batch.machine.fader.weights(self.live_row(), self.batch.machine.now):
             if outline.states[name := outline.leaves[leaf]].play is not None:
                 for state in reversed(outline.lineage(name)):
@@ -63,7 +64,9 @@ class Performer:
 
     def joint_positions(self) -> Floats2:
         """(joints, 3) in body space, as of the last pose."""
-        positions: Floats2 = self.batch.whole_pose(self.live_row())[self.batch.program.rig.skeleton.joints, 3, :3]
+        positions: Floats2 = self.batch.whole_pose(self.live_row())[
+            self.batch.program.rig.skeleton.joints, 3, :3
+        ]
         return positions
 
     def live_row(self) -> int:

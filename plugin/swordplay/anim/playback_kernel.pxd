@@ -9,6 +9,7 @@ from swordplay.anim.tables cimport *
 @cython.final
 cdef class Playback:
     cdef readonly list notes
+    cdef int noted
     cdef Dials dials
     cdef Travel travel
     cdef Node[::1] nodes

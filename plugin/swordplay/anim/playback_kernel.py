@@ -25,6 +25,7 @@ FASTEST = cython.declare(cython.double, 1000)  # passes a second
 class Playback:
     def __init__(self, program: Any, dials: Dials, travel: Travel) -> None:
         self.notes: list[tuple[float, int, int, int]] = []  # time, order, row and notice
+        self.noted = 0
         self.dials = dials
         self.travel = travel
         self.nodes = program.nodes
@@ -38,7 +39,8 @@ class Playback:
         self.cells = memory.cells
 
     def note(self, row: cython.int, notice: cython.int, time: cython.double) -> None:
-        self.notes.append((time, len(self.notes), row, notice))
+        self.noted = self.noted + 1 if self.notes else 0
+        self.notes.append((time, self.noted, row, notice))
 
     def begin(self, row: cython.int, voice: cython.int, now: cython.double) -> None:
         index: cython.int
@@ -87,7 +89,7 @@ class Playback:
         if kind == CLIP and self.nodes[index].player >= 0:
             cell = cell_at(self.cells, row, cells + self.nodes[index].player)
             if audible or not cell.audible:
-                cell.clip, cell.share, cell.audible = index, share, audible
+                cell.node, cell.share, cell.audible = index, share, audible
         elif kind == BLEND:
             self.listen_to_blend(row, cells, index, share, audible, now)
         elif kind != CLIP and kind != CLOCK:
@@ -127,7 +129,12 @@ class Playback:
             cell.heaviest = heaviest
 
     def play(
-        self, row: cython.int, voice: cython.int, start: cython.double, stop: cython.double, travels: cython.bint
+        self,
+        row: cython.int,
+        voice: cython.int,
+        start: cython.double,
+        stop: cython.double,
+        travels: cython.bint,
     ) -> None:
         index: cython.int
         leaf: Leaf = self.leaves[self.voices[row, voice].leaf]
@@ -139,7 +146,7 @@ class Playback:
             player: cython.int = leaf.first_player + index
             if cell.audible or self.players[player].notice >= 0:
                 self.send_cues(row, cells + index, player, start, stop)
-            if travels and cell.share > 0 and self.nodes[cell.clip].path >= 0:
+            if travels and cell.share > 0 and self.nodes[cell.node].path >= 0:
                 self.move(row, cells + index, self.players[player].loops, start, stop)
             cell.heard = max(cell.heard, self.phase(row, cells + index, stop + ROUNDING))
 
@@ -149,8 +156,8 @@ class Playback:
         """Those after the phase last heard, up to the phase at `stop`."""
         index: cython.int
         cell = cell_at(self.cells, row, at)
-        first: cython.int = self.nodes[cell.clip].first_cue if cell.audible else 0
-        end: cython.int = self.nodes[cell.clip].end_cue if cell.audible else 0
+        first: cython.int = self.nodes[cell.node].first_cue if cell.audible else 0
+        end: cython.int = self.nodes[cell.node].end_cue if cell.audible else 0
         signal: cython.int = self.players[player].notice
         reached: cython.double = self.phase(row, at, stop + ROUNDING)
         if first == end and signal < 0:
@@ -168,7 +175,7 @@ class Playback:
         self, row: cython.int, at: cython.int, loops: cython.bint, start: cython.double, stop: cython.double
     ) -> None:
         cell = cell_at(self.cells, row, at)
-        node: Node = self.nodes[cell.clip]
+        node: Node = self.nodes[cell.node]
         before: cython.double = self.phase(row, at, start)
         after: cython.double = self.phase(row, at, stop)
         if loops:
@@ -182,13 +189,17 @@ class Playback:
         cell = cell_at(self.cells, row, at)
         return cell.phase + (time - cell.since) * cell.rate
 
-    def clip_time(self, row: cython.int, voice: cython.int, index: cython.int, time: cython.double) -> cython.double:
+    def clip_time(
+        self, row: cython.int, voice: cython.int, index: cython.int, time: cython.double
+    ) -> cython.double:
         """Where on its own clock the clip node `index` is."""
         node: Node = self.nodes[index]
         if node.player < 0:
             return 0
         entry = voice_at(self.voices, row, voice)
-        phase: cython.double = max(self.phase(row, entry.first_cell + node.player, max(time, entry.entered)), 0)
+        phase: cython.double = max(
+            self.phase(row, entry.first_cell + node.player, max(time, entry.entered)), 0
+        )
         if self.players[self.leaves[entry.leaf].first_player + node.player].loops:
             phase += node.shift
             phase -= floor(phase)

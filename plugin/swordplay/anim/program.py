@@ -67,7 +67,11 @@ class Program:
 
     def _layer(self, index: int, leaves: list[Leaf]) -> Layer:
         outline, top = self.outline, self.outline.branches[index]
-        own = [leaf for leaf, name in zip(leaves, outline.leaves, strict=True) if outline.branch_of(name) == index]
+        own = [
+            leaf
+            for leaf, name in zip(leaves, outline.leaves, strict=True)
+            if outline.branch_of(name) == index
+        ]
         host = outline.branch_of(outline.parents[top]) if index else -1
         layer = Layer(host, outline.entered(top), self.cells, max(leaf.players for leaf in own), self.steps)
         self.cells += VOICES * layer.cells
@@ -78,7 +82,9 @@ class Program:
         rule = link.rule
         playing, ended = (self.panel.dial(rule.when or 1.0, ended=each) for each in (False, True))
         events = () if rule.silent else PHASES
-        notices = [built.notice(TransitionEvent, phase, rule.signal, link.source, link.target) for phase in events]
+        notices = [
+            built.notice(TransitionEvent, phase, rule.signal, link.source, link.target) for phase in events
+        ]
         return Edge(rule.fade, link.leaf, playing, ended, notices[0] if notices else -1, rule.uninterruptible)
 
 

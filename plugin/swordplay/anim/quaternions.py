@@ -24,7 +24,8 @@ def dot(first: Floats, second: Floats) -> Floats:
 
 
 def normalised(rotations: Floats) -> Floats:
-    return rotations / np.sqrt(np.maximum(dot(rotations, rotations), np.float32(1e-30)))
+    unit: Floats = rotations / np.sqrt(np.maximum(dot(rotations, rotations), np.float32(1e-30)))
+    return unit
 
 
 def slerp(start: Floats, end: Floats, fraction: Floats) -> Floats:

@@ -16,9 +16,26 @@ if not cython.compiled:
 
     from swordplay.anim.machine_kernel import Machine
     from swordplay.anim.tables import (
-        ADD, ADDITIVE, AIM, BLEND, CLIP, CLOCK, COPY, FACE, MASKED, MIX, NORMALISE, PITCH, SAMPLE, SHOTS,
-        VOICES, WHOLE_BODY, Joint, Node, Step,
-    )  # fmt: skip
+        ADD,
+        ADDITIVE,
+        AIM,
+        BLEND,
+        CLIP,
+        CLOCK,
+        COPY,
+        FACE,
+        MASKED,
+        MIX,
+        NORMALISE,
+        PITCH,
+        SAMPLE,
+        SHOTS,
+        VOICES,
+        WHOLE_BODY,
+        Joint,
+        Node,
+        Step,
+    )
     from swordplay.core.arrays import Bytes
 
 REST_REEL = cython.declare(cython.int, 0)
@@ -59,7 +76,7 @@ class Writer:
         while self.fader.branches[self.row, 0].voices >> voice:
             weight: cython.double = self.fader.weight(self.row, 0, voice, self.time)
             if weight > FAINT:
-                self.block(self.node_of(voice), voice, total > 0)
+                self.block(self.node_of(voice), voice, 1 if total > 0 else 0)
                 total = self.gather(0, weight, total)
             voice += 1
         self.step(NORMALISE, 0, 0, 0, 0)
@@ -90,7 +107,9 @@ class Writer:
             if count > 1:
                 self.step(COPY, pose, 2, 0, 0)
             if self.nodes[index].kind == MASKED:
-                self.overlay(index, layer * VOICES + voice, pose, covered * presence, 0 if count == 1 else self.length)
+                self.overlay(
+                    index, layer * VOICES + voice, pose, covered * presence, 0 if count == 1 else self.length
+                )
             else:
                 self.add(index, layer * VOICES + voice, pose, covered * presence)
             if count > 1:
@@ -103,7 +122,8 @@ class Writer:
         return weight if weight > FAINT and self.node_of(layer * VOICES + voice) >= 0 else 0
 
     def node_of(self, voice: cython.int) -> cython.int:
-        return self.leaves[self.fader.voices[self.row, voice].leaf].node
+        node: cython.int = self.leaves[self.fader.voices[self.row, voice].leaf].node
+        return node
 
     def block(self, index: cython.int, voice: cython.int, pose: cython.int) -> None:
         """Leave a block's result in `pose`, using only higher ones to work in."""
@@ -194,14 +214,19 @@ class Writer:
         return total + weight
 
     def dial(self, dial: cython.int) -> cython.double:
-        return self.dials.values[self.panel, dial]
+        value: cython.double = self.dials.values[self.panel, dial]
+        return value
 
     def step(
         self, code: cython.int, pose: cython.int, other: cython.int, mask: cython.int, amount: cython.double
     ) -> None:
         """Only a mix needs normalising, so that step is left out after any other."""
         room: cython.int = self.recipes.shape[1]
-        if code == NORMALISE and 0 < self.length <= room and self.recipes[self.row, self.length - 1].code != MIX:
+        if (
+            code == NORMALISE
+            and 0 < self.length <= room
+            and self.recipes[self.row, self.length - 1].code != MIX
+        ):
             return
         if self.length < room:
             self.recipes[self.row, self.length].code = code
@@ -261,6 +286,8 @@ class Cook:
         for index in range(self.chains[step.mask].first, self.chains[step.mask].end):
             joint: Joint = self.joints[index]
             if step.code == FACE:
-                self.poser.keep_facing(step.pose, step.other, joint.lane, joint.parent, joint.share * step.amount)
+                self.poser.keep_facing(
+                    step.pose, step.other, joint.lane, joint.parent, joint.share * step.amount
+                )
             else:
                 self.poser.pitch(step.pose, joint.lane, joint.parent, self.axis, joint.share * step.amount)

@@ -63,7 +63,7 @@ def _goals(outline: Outline) -> dict[str, tuple[Link, ...]]:
     for link in sorted(outline.links, key=lambda link: rank[link.source]):
         if link.rule.request is not None:
             first.setdefault(names.fold(link.rule.request), {}).setdefault(link.branch, link)
-    goals = {}
+    goals: dict[str, tuple[Link, ...]] = {}
     for folded, by_branch in first.items():
         links = tuple(sorted(by_branch.values(), key=lambda link: -rank[outline.branches[link.branch]]))
         goals |= dict.fromkeys([folded, *(link.rule.request or "" for link in links)], links)

@@ -71,7 +71,9 @@ def add_weights(space: Space, members: list[Member], panel: PanelBuilder) -> tup
 
 
 def _sites(members: list[Member], weights: list[int]) -> list[Site]:
-    return [Site(each.x, each.y, each.clip.duration, dial) for each, dial in zip(members, weights, strict=True)]
+    return [
+        Site(each.x, each.y, each.clip.duration, dial) for each, dial in zip(members, weights, strict=True)
+    ]
 
 
 def _add_spokes(members: list[Member], weights: list[int], panel: PanelBuilder) -> tuple[int, int]:
@@ -109,7 +111,7 @@ def _is_twin(one: Member, other: Member) -> bool:
 
 
 def _aligned(members: list[Member], casting: Casting) -> list[Member]:
-    """Shift each gait so that its limbs swing with the first one's. Mixing left foot with right is a shuffle."""
+    """Shift each gait so that its limbs swing with the first one's, or a mix would shuffle."""
     moving = [member for member in members if member.speed]
     if len(moving) < 2:
         return members
@@ -131,5 +133,7 @@ def _swing(member: Member, casting: Casting) -> Floats2:
     nearest = np.searchsorted(frames.times, times).clip(max=len(frames.times) - 1)
     rotations = frames.poses[nearest][..., ROTATION]
     mean = rotations.mean(axis=0)
-    swing: Floats2 = (rotations - mean) * np.where((mean * casting.rest_rotations).sum(-1) < 0, -1, 1)[:, None]
+    swing: Floats2 = (rotations - mean) * np.where((mean * casting.rest_rotations).sum(-1) < 0, -1, 1)[
+        :, None
+    ]
     return swing.reshape(_PHASES, -1)

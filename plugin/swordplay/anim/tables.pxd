@@ -79,7 +79,7 @@ cdef struct Voice:
 
 cdef struct Cell:
     double phase, since, rate, heard, share
-    int clip, audible, heaviest
+    int node, audible, heaviest
 
 cdef struct Shot:
     double time, at, rate, until, earlier_rate, began

@@ -1,9 +1,11 @@
 """The rows of the flat tables that a graph compiles to, and of each character's memory.
 
-A table is a numpy record array. A compiled kernel sees it as an array of the C struct of the same
-name in `tables.pxd`. Rows refer to each other by index, where -1 is none, and `first` and `end`
-are the ends of a range. A dial is one of a character's numbers: a parameter, a constant or the
-result of a calculation. A phase counts a clip's passes, so it goes from 0 to 1 in the first.
+For compiled kernels a table is an array of the C struct of the same name in `tables.pxd`, and for
+interpreted ones an array of these objects. Rows refer to each other by index, where -1 is none,
+and `first` and `end` are the ends of a range.
+
+A dial is one of a character's numbers: a parameter, a constant or the result of a calculation.
+A phase counts a clip's passes, so it goes from 0 to 1 in the first.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,6 +13,8 @@ from dataclasses import dataclass, fields
 from typing import Any, TypeAlias
 
 import numpy as np
+
+from swordplay.core.kernels import KERNELS
 
 VOICES = 8  # states that can fade at once in one branch
 SHOTS = 4  # clips that can fade at once on one outside clock
@@ -201,7 +205,7 @@ class Cell:
     rate: float
     heard: float  # the phase up to which cues have been sent
     share: float  # of the state's pose
-    clip: int  # the node that has that share
+    node: int  # the clip that has that share
     audible: int
     heaviest: int  # a signalling blend's inlet
 
@@ -244,11 +248,15 @@ Table: TypeAlias = Any
 
 
 def table(kind: Any, rows: Sequence[object]) -> Table:
-    return np.array([tuple(vars(row).values()) for row in rows], _layout(kind)).view(np.recarray)
+    if KERNELS == "interpreted":
+        return np.array(rows, object)
+    return np.array([tuple(vars(row).values()) for row in rows], _layout(kind))
 
 
 def blank(kind: Any, *shape: int) -> Table:
-    return np.zeros(shape, _layout(kind)).view(np.recarray)
+    if KERNELS == "interpreted":
+        return table(kind, [kind(*[0] * len(fields(kind))) for _ in np.ndindex(shape)]).reshape(shape)
+    return np.zeros(shape, _layout(kind))
 
 
 def _row_at(table: Table, row: int, index: int) -> Any:
@@ -263,4 +271,6 @@ shot_at: Callable[[Table, int, int], Shot] = _row_at
 
 
 def _layout(kind: Any) -> np.dtype[np.void]:
-    return np.dtype([(field.name, "f8" if field.type is float else "i4") for field in fields(kind)], align=True)
+    return np.dtype(
+        [(field.name, "f8" if field.type is float else "i4") for field in fields(kind)], align=True
+    )

@@ -84,7 +84,9 @@ class Wiring:
     def _order_formulas(self) -> dict[str, Term]:
         formulas = self._outline.formulas
         terms = {name: self._read(formula, formulas.places[name]) for name, formula in formulas.items()}
-        uses = {name: [self._names.get(key, "") for key in expressions.names_in(terms[name])] for name in terms}
+        uses = {
+            name: [self._names.get(key, "") for key in expressions.names_in(terms[name])] for name in terms
+        }
         return {key_of(name): terms[name] for name in self._in_order(uses, formulas.places, "formulas")}
 
     def _in_order(self, uses: Mapping[str, list[str]], places: Mapping[str, Place], what: str) -> list[str]:
