@@ -103,8 +103,9 @@ def test_a_replay_holds_all_that_the_player_did(camera, tmp_path):
     recording, player = world.record(), Player(world.scene.player, camera)
     look_at(camera, player.fighter, (3, 3, 0))
     actions = [
-        player.take_control, lambda: player.steer(1, 1, False), lambda: player.strike(True), player.spawn_enemy,
-        lambda: player.strike(False), lambda: player.next_weapon(1), player.toggle_ai, player.send_allies,
+        player.take_control, lambda: player.steer(1, 1, False), lambda: player.strike(True),
+        player.spawn_enemy, lambda: player.strike(False), lambda: player.next_weapon(1),
+        player.toggle_ai, player.send_allies,
     ]  # fmt: skip
     for action in actions:
         action()

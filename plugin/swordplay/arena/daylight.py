@@ -11,6 +11,7 @@ from direct.showbase.ShowBase import ShowBase
 
 from swordplay.arena.sketch import SHADOW_PASS, Sketch, circle
 from swordplay.arena.window import Quality
+from swordplay.core.bodies import Bodies
 
 Surface: TypeAlias = Literal["TEXTURED", "PLAIN", "CHECKERED", "WATER"]
 
@@ -68,6 +69,17 @@ class Daylight:
         turn, texel = self._sun.get_quat(), self.quality.shadow_range / self.quality.shadow_map
         snapped = (round(metres / texel) * texel for metres in turn.conjugate().xform(point))
         self._sun.set_pos(turn.xform(p3d.LVector3(*snapped)))
+
+
+def draw_blob_shadows(sketch: Sketch, bodies: Bodies) -> None:
+    """A dark patch under each body, for a crowd that is too large to draw a second time from the sun."""
+    rim = circle((0, 0, 0), 2.0, sides=6)
+    fan = np.stack([0 * rim[1:], rim[:-1], rim[1:]], axis=1).reshape(-1, 3)
+    living = np.flatnonzero(bodies.alive)
+    corners = bodies.position[living, None] + fan * bodies.radius[living, None, None] + (0, 0, 0.06)
+    sketch.triangles(
+        corners, np.tile([(0, 0, 0.1, 0.5), (0, 0, 0.1, 0), (0, 0, 0.1, 0)], (6 * len(living), 1))
+    )
 
 
 def _cast_shadows(sun: p3d.DirectionalLight, quality: Quality) -> None:

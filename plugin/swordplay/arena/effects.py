@@ -12,17 +12,18 @@ import panda3d.core as p3d
 from swordplay.arena.camera import Camera
 from swordplay.arena.canvas import BLUE, GOLD, GREY, MEDIUM, RED, WHITE, Color, faded
 from swordplay.arena.sketch import circle
-from swordplay.arena.view import SEEING_RANGE, View
+from swordplay.arena.sparks import Sparks
+from swordplay.arena.view import View
 from swordplay.combat.events import Block, Hit, Miss
-from swordplay.core.arrays import Doubles2
 from swordplay.core.checks import Point
 from swordplay.panda.display import Display
 from swordplay.world.fighter import Fighter
 
-FLASH_SECONDS, SPARK_SECONDS, NUMBER_SECONDS, RING_SECONDS = 0.16, 0.35, 0.9, 0.9
+FLASH_SECONDS, NUMBER_SECONDS, RING_SECONDS = 0.16, 0.9, 0.9
 FLASH = 0.25
 SPARKS = (1.0, 0.45, 0.08, 1.0)
 FULL_SIZE_WITHIN = 8.0  # metres of the camera; farther numbers are smaller
+RANGE = 20.0  # metres from the followed fighter
 MOST = 24  # of each effect at once
 STRONG = 0.9  # the strength from which a blow's number is gold
 
@@ -45,20 +46,13 @@ class _Number(NamedTuple):
     drift: float  # units of the canvas to the right, by its end
 
 
-class _Burst(NamedTuple):
-    time: float
-    point: Point
-    velocities: Doubles2
-    color: Color
-
-
 class Effects:
     def __init__(self, display: Display, camera: Camera, subject: Fighter | None) -> None:
         self._display, self._camera, self._subject = display, camera, subject
         self._rng = np.random.default_rng(0)
         self._flashes: dict[Fighter, float] = {}  # when each was hit
         self._numbers: deque[_Number] = deque(maxlen=MOST)
-        self._bursts: deque[_Burst] = deque(maxlen=MOST)
+        self._sparks = Sparks(self._rng)
         self._rings: deque[tuple[float, p3d.LPoint3, Color]] = deque(maxlen=MOST)
         display.world.on(Hit, self._hit)
         display.world.on(Block, self._block)
@@ -70,9 +64,7 @@ class Effects:
 
     def draw(self, view: View) -> None:
         self._draw_flashes(view)
-        for burst in self._bursts:
-            if (age := max(view.time - burst.time, 0.0)) < SPARK_SECONDS:
-                _draw_sparks(view, burst, age)
+        self._sparks.draw(view.sketch, view.time)
         for number in self._numbers:
             if (age := max(view.time - number.time, 0.0)) < NUMBER_SECONDS:
                 _draw_number(view, number, age / NUMBER_SECONDS, self._camera.position)
@@ -87,14 +79,14 @@ class Effects:
         self._flashes[hit.victim] = hit.time
         color = RED if hit.victim is self._subject else GOLD if hit.strength >= STRONG else WHITE
         self._say(hit.time, hit.point, f"{hit.damage:.0f}", color, 26 + min(hit.damage, 40) * 0.6)
-        self._spark(hit.time, hit.point, 8 + int(10 * hit.strength), SPARKS)
+        self._sparks.add(hit.time, hit.point, 8 + int(10 * hit.strength), SPARKS)
         if self._subject in (hit.fighter, hit.victim):
             self._camera.jolt(0.25 + 0.6 * hit.strength)
 
     def _block(self, block: Block) -> None:
         if self._is_near(block.point):
             self._say(block.time, block.point, "blocked", BLUE, MEDIUM)
-            self._spark(block.time, block.point, 14, BLUE)
+            self._sparks.add(block.time, block.point, 14, BLUE)
 
     def _miss(self, miss: Miss) -> None:
         """Say why, for the player's own fights only."""
@@ -111,14 +103,11 @@ class Effects:
 
     def _is_near(self, point: Point) -> bool:
         centre = self._subject.pos if self._subject else self._camera.position
-        return bool((centre - point).length() < SEEING_RANGE)
+        return bool((centre - point).length() < RANGE)
 
     def _say(self, time: float, point: Point, text: str, color: Color, size: float) -> None:
         drift = self._rng.choice([-1, 1]) * self._rng.uniform(25, 55)
         self._numbers.append(_Number(time, p3d.LPoint3(*point), text, color, size, drift))
-
-    def _spark(self, time: float, point: Point, count: int, color: Color) -> None:
-        self._bursts.append(_Burst(time, point, self._rng.normal((0, 0, 1.2), 2.2, (count, 3)), color))
 
     def _draw_flashes(self, view: View) -> None:
         for fighter, time in list(self._flashes.items()):
@@ -127,19 +116,6 @@ class Effects:
                 self._display.figure(fighter).flash = FLASH * max(left, 0.0)
             if left <= 0:
                 del self._flashes[fighter]
-
-
-def _draw_sparks(view: View, burst: _Burst, age: float) -> None:
-    """Each is a thin triangle, from where it was a moment ago to where it is."""
-    tail, head = (
-        burst.point + burst.velocities * seconds - np.array([0, 0, 4.9 * seconds**2])
-        for seconds in (max(age - 0.04, 0.0), age + 0.04)
-    )
-    width = np.cross(burst.velocities, (0.5, 0.5, 0.7)) * 0.008
-    corners = np.stack([tail, head - width, head + width], axis=1)
-    opacity = 1 - (age / SPARK_SECONDS) ** 2
-    colors = [faded(burst.color, 0.4 * opacity), faded(WHITE, opacity), faded(burst.color, opacity)]
-    view.sketch.triangles(corners, np.tile(colors, (len(corners), 1)))
 
 
 def _draw_number(view: View, number: _Number, share: float, eye: p3d.LPoint3) -> None:

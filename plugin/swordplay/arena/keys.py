@@ -48,6 +48,7 @@ def _fighting(player: Player) -> Iterator[Binding]:
     weapons |= {"q": partial(player.next_weapon, -1), "e": partial(player.next_weapon, 1)}
     yield Binding("WASD", "move")
     yield Binding("Shift", "walk")
+    yield Binding("Mouse", "look")
     yield order("Left click", "hold and release to strike", while_held("mouse1", player.strike))
     yield order("Right click", "block", while_held("mouse3", fighter.block))
     yield order("Space", "dodge", {"space": fighter.dodge})
@@ -78,7 +79,8 @@ def _viewing(arena: Arena) -> Iterator[Binding]:
     yield Binding("O", "step", {"o": match.step, "o-repeat": match.step})
     yield Binding("T", "slow", {"t": match.slow_down}, lambda: world.time_scale != 1)
     yield Binding("R", "restart", {"r": arena.restart})
-    yield Binding("C", "from above", {"c": toggle_overhead, **zooms}, lambda: camera.overhead)
+    yield Binding("C", "from above", {"c": toggle_overhead}, lambda: camera.overhead)
+    yield Binding("Wheel", "zoom", {**zooms})
 
 
 def _overlays(arena: Arena) -> Iterator[Binding]:

@@ -5,7 +5,7 @@ from direct.showbase.ShowBase import ShowBase
 
 from swordplay.arena.camera import Camera, Subject
 from swordplay.arena.canvas import Canvas
-from swordplay.arena.daylight import Daylight
+from swordplay.arena.daylight import Daylight, draw_blob_shadows
 from swordplay.arena.effects import Effects
 from swordplay.arena.hud import Hud
 from swordplay.arena.overlays import OVERLAYS
@@ -39,9 +39,8 @@ class Match:
         self._effects = Effects(self._display, self.camera, subject)
         self._hud = Hud()
         self._overlays: dict[str, Overlay] = {}
-        daylight.cast_from(
-            self._root if len(world.fighters) > daylight.quality.shadow_casters else base.render
-        )
+        self._crowded = len(world.fighters) > daylight.quality.shadow_casters
+        daylight.cast_from(self._root if self._crowded else base.render)
 
     @property
     def playing(self) -> bool:
@@ -55,6 +54,8 @@ class Match:
         view = View(
             self.world, self._display.time, self.subject, seen, self._sketch, self._tags, self._panels
         )
+        if self._crowded:
+            draw_blob_shadows(self._sketch, self.world._bodies)
         for each in seen:
             draw_trail(view, each.fighter)
         if self.subject and self.playing:

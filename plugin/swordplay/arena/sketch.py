@@ -66,8 +66,10 @@ def unlit(node: p3d.NodePath) -> None:
 def arc(centre: Position, radius: float, start: float, stop: float, sides: int = 24) -> Doubles2:
     """Level points from one heading to another, in degrees."""
     headings = np.radians(np.linspace(start, stop, sides + 1))
-    offsets: Doubles2 = radius * np.column_stack([-np.sin(headings), np.cos(headings), np.zeros(sides + 1)])
-    return offsets + np.array([*centre])
+    x, y, z = centre
+    return np.column_stack(
+        [x - radius * np.sin(headings), y + radius * np.cos(headings), np.full(sides + 1, z)]
+    )
 
 
 def circle(centre: Position, radius: float, sides: int = 24) -> Doubles2:
