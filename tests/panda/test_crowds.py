@@ -64,10 +64,13 @@ def test_fighters_follow_a_change_of_shading_and_leave_the_lights_as_they_were()
     base.render.set_light(base.render.attach_new_node(sun))
     dark = photograph(base)
     assert differing(dark, bright) > 500
+    assert fighter.node.get_tight_bounds()[0].z == pytest.approx(0, abs=0.02)  # with its sword in its hand
     base.render.set_shader_auto()
     assert differing(photograph(base, frames=3), dark) < 50
     fighter.node.set_light_off()
     assert differing(photograph(base), bright) < 50
+    swordplay.init(base).destroy()
+    photograph(base)
     assert sun.tag_state_key
     world.destroy()
     assert not sun.tag_state_key

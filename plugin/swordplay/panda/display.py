@@ -133,7 +133,7 @@ class Display:
 
     def _survey(self) -> Graphics:
         outputs = p3d.GraphicsEngine.get_global_ptr().get_num_windows()
-        if outputs != self._outputs or self._frames % SURVEY_PERIOD == 0:
+        if outputs != self._outputs or self._frames % SURVEY_PERIOD == 0 or self._graphics.untagged:
             self._graphics, self._outputs = survey(), outputs
         return self._graphics
 

@@ -75,6 +75,14 @@ def make_part(mesh: Mesh, matrix: Floats2) -> Part:
     )
 
 
+def moved(part: Part, matrix: Floats2) -> Part:
+    """`matrix` must scale evenly."""
+    basis = matrix[:3, :3]
+    tangents = np.column_stack([_unit(part.tangents[:, :3] @ basis), part.tangents[:, 3]])
+    positions = part.positions @ basis + matrix[3, :3]
+    return replace(part, positions=positions, normals=_unit(part.normals @ basis), tangents=tangents)
+
+
 def merge(parts: Iterable[Part], pbr: bool = True) -> list[Part]:
     """One part for each set whose materials differ only in name, colour, and what the shading ignores."""
     groups: dict[tuple[object, ...], list[Part]] = {}

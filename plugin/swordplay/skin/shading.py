@@ -31,6 +31,12 @@ class Graphics:
     cameras: tuple[Any, ...] = field(default=(), compare=False)  # their NodePaths
 
     @property
+    def untagged(self) -> bool:
+        """Whether the cameras have lost their tag states since, as they do when any world is destroyed."""
+        first = _tag_value(0)
+        return bool(self.tag_keys) and not any(camera.node().has_tag_state(first) for camera in self.cameras)
+
+    @property
     def scene(self) -> p3d.NodePath | None:
         """ShowBase's `render`, if a camera looks at it."""
         return next((top for camera in self.cameras if (top := camera.get_top()).name == "render"), None)
@@ -108,12 +114,10 @@ def _glsl_version(gsg: p3d.GraphicsStateGuardian) -> int:
 def _lighting(state: p3d.RenderState, shadows: bool) -> Lighting:
     attrib, fog = attrib_of(state, p3d.LightAttrib), attrib_of(state, p3d.FogAttrib)
     lights: list[Any] = [light.node() for light in attrib.on_lights] if attrib else []
-    # The shader gets its lights in this order, the ambient ones summed apart.
-    casts = tuple(
-        shadows and light.is_shadow_caster() and not isinstance(light, p3d.PointLight)
-        for light in lights
-        if not light.is_ambient_light()
-    )
+    direct = [light for light in lights if not light.is_ambient_light()]  # in the order that shaders get them
+    # A point light's cube map cannot be in one array with flat shadow maps.
+    shadows &= not any(isinstance(light, p3d.PointLight) and light.is_shadow_caster() for light in direct)
+    casts = tuple(shadows and light.is_shadow_caster() for light in direct)
     mode = _FOG_MODES[fog.fog.mode] if fog and fog.fog else 0
     return Lighting(bool(lights), casts[:MOST_LIGHTS], mode)
 

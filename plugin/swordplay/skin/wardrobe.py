@@ -14,9 +14,10 @@ import panda3d.core as p3d
 from swordplay.anim.sampler import Sampler
 from swordplay.assets.model import Mesh
 from swordplay.character.character import Character
+from swordplay.character.sockets import Socket
 from swordplay.core.arrays import Floats2, Ints2
 from swordplay.skin.materials import Finish
-from swordplay.skin.parts import Part, make_part, merge, takes_team_color
+from swordplay.skin.parts import Part, make_part, merge, moved, takes_team_color
 from swordplay.skin.props import is_built_in, item_parts
 
 WEIGHTS_IN_A_SET = 4
@@ -43,9 +44,7 @@ class Wardrobe:
         self.influences = min(influences, MOST_WEIGHT_SETS * WEIGHTS_IN_A_SET)
         self.has_team_material = any(takes_team_color(mesh.material) for mesh in meshes)
         self._parts = {mesh: self._bind(mesh) for mesh in meshes}
-        self._socket_bones = {
-            name: self._bone(socket.node, socket.matrix) for name, socket in character.sockets.items()
-        }
+        self._sockets = {name: self._seat(socket) for name, socket in character.sockets.items()}
         # A vertex is drawn at the weighted sum of `vertex @ binds[bone] @ pose[nodes[bone]]`.
         self.nodes = np.array([node for node, _ in self._bones], np.int32)  # (bones,)
         binds = np.frombuffer(b"".join(bind for _, bind in self._bones), np.float32)
@@ -98,8 +97,9 @@ class Wardrobe:
         hidden = {mesh for name in attachments.keys() - look.attachments for mesh in attachments[name].meshes}
         yield from (part for mesh, part in self._parts.items() if mesh not in hidden)
         for socket, item in look.items:
+            bone, at_rest = self._sockets[socket]
             for part in item_parts(item):
-                held = self._weigh(part, *_rigid(len(part.positions), self._socket_bones[socket]), dye=0.0)
+                held = self._weigh(moved(part, at_rest), *_rigid(len(part.positions), bone), dye=0.0)
                 self._enclose(held)
                 yield held
 
@@ -119,6 +119,11 @@ class Wardrobe:
         return self._weigh(
             make_part(mesh, at_rest), bones, weights, 0.0 if self.has_team_material else MILD_DYE
         )
+
+    def _seat(self, socket: Socket) -> tuple[int, Floats2]:
+        """The bone for what a socket holds, and where that rests."""
+        at_rest = _invertible(socket.matrix @ self.rest[socket.node])
+        return self._bone(socket.node, np.linalg.inv(at_rest) @ socket.matrix), at_rest
 
     def _weigh(self, part: Part, bones: Ints2, weights: Floats2, dye: float) -> Part:
         padding = (0, 0), (0, self.influences)
