@@ -29,9 +29,9 @@ from swordplay.nav.surface_kernel import Surface
 if TYPE_CHECKING:
     from swordplay.nav.mesh import NavMesh
 
-_LIFT = 0.06  # metres over the ground, against depth fighting
-_STRIDE = 0.75  # metres between samples of uneven ground
-_MOST_STRIDES = 24
+_LIFT = 0.1  # metres over the ground, to clear the edges of stairs
+_STRIDE = 0.5  # metres between samples of uneven ground
+_MOST_STRIDES = 32
 
 
 def debug_node(mesh: "NavMesh", paths: Iterable[Path], marks: Sequence[Mark]) -> NodePath:
@@ -63,10 +63,11 @@ def _polygons(mesh: "NavMesh") -> GeomNode:
     for polygon, corners in enumerate(mesh.polygons()):
         hub, *rim = (complex(x, y) for x, y, _ in corners.tolist())
         strides = _strides(mesh.surface, polygon, max(abs(corner - hub) for corner in rim))
+        red, green, blue = tints[polygon]
         for one, other in pairwise(rim):
             for place in _subdivided(hub, one, other, strides):
                 vertex.add_data3(place.real, place.imag, mesh.surface.height(polygon, place.real, place.imag))
-                color.add_data4((*tints[polygon], 0.55))
+                color.add_data4(red, green, blue, 0.55)
     triangles = GeomTriangles(Geom.UH_static)
     triangles.add_next_vertices(data.get_num_rows())
     geom = Geom(data)

@@ -37,13 +37,15 @@ class _Header(config.Table):
     links: tuple[tuple[Point, Point, str, bool, float], ...] = Field(max_length=MAX_LINKS)
 
 
-def load(file: files.File, source: Any = None) -> NavMesh:
+def load(
+    file: files.File, source: Any = None, *, up: str | None = None, scale: float | None = None
+) -> NavMesh:
     """Read a file from `NavMesh.save` or `swordplay bake`.
 
-    Given the level as `source`, in any form that `bake` takes, it refuses a mesh baked from another.
+    Given the level as `source`, as `bake` was given it, it refuses a mesh baked from another.
     """
     mesh = from_bytes(files.read_bytes(file), str(file))
-    if source is not None and (fault := staleness(mesh, source)):
+    if source is not None and (fault := staleness(mesh, read_geometry(source, up=up, scale=scale))):
         raise SwordplayError(f"{file}: {fault}")
     return mesh
 
