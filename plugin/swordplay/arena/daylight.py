@@ -18,7 +18,7 @@ Surface: TypeAlias = Literal["TEXTURED", "PLAIN", "CHECKERED", "WATER"]
 HORIZON = (0.80, 0.87, 0.93)
 
 _SKY = {2: HORIZON, 14: (0.56, 0.74, 0.92), 40: (0.33, 0.56, 0.87), 90: (0.25, 0.46, 0.82)}
-_SUN_COLOR = (0.56, 0.46, 0.29, 1)
+_SUN_COLOR = (0.49, 0.40, 0.24, 1)
 _SUN_HPR = (-52, -46, 0)
 _AMBIENT = (0.58, 0.6, 0.66, 1)  # stands in for the sky's light where there are no shaders
 _HAZE = 130.0  # metres

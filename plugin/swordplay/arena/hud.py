@@ -8,6 +8,7 @@ from swordplay.arena.canvas import (
     GOLD,
     GREEN,
     GREY,
+    LARGE,
     MEDIUM,
     PANEL,
     PLAIN,
@@ -54,7 +55,9 @@ class Hud:
             _draw_charge(view, view.subject)
         if playing:
             view.tags.box(view.tags.width / 2 - 2, view.tags.height / 2 - 2, 4, 4, faded(WHITE, 0.7))
-        _draw_banner(view, standing, playing)
+        _draw_pace(view)
+        if view.world.rules.respawn is None and not view.world.paused:
+            _draw_verdict(view, standing, playing)
 
     def _draw_bar_above(self, view: View, seen: Seen) -> None:
         width = min(max(380 / seen.distance, 26), 70)
@@ -84,7 +87,8 @@ class Hud:
 def draw_keys(canvas: Canvas, rows: list[list[Binding]], expanded: bool) -> None:
     """A band along the bottom, where it hides only ground. Switches that are on are green."""
     if not expanded:
-        canvas.text("H shows the keys", MARGIN, canvas.height - 12, size=MEDIUM)
+        canvas.box(0, canvas.height - 26, 76, 26, PANEL)
+        canvas.text(f"{tinted('H', GOLD)}  keys", 14, canvas.height - 8, PLAIN)
         return
     top = canvas.height - len(rows) * _ROW - 10
     canvas.box(0, top, canvas.width, canvas.height - top, PANEL)
@@ -146,34 +150,38 @@ def _draw_score(view: View, standing: Counter[str]) -> None:
 
 
 def _draw_charge(view: View, fighter: Fighter) -> None:
+    """The marks are where the follow-through grows."""
     attack = fighter._combatant.controller.attack
     if attack is None or fighter.charge < 0:
         return
-    canvas, width = view.panels, 220
-    x, y = (canvas.width - width) / 2, canvas.height - 104
+    canvas, width = view.panels, 200
+    x, y = (canvas.width - width + 54) / 2, canvas.height - 96
     color = GOLD if fighter.charge >= 1 else WHITE
-    opacity = 1.0 if attack.strength is None else 0.6
-    canvas.box(x - 3, y - 3, width + 6, 16, _DARK)
-    canvas.bar(x, y, width, 10, fighter.charge, faded(color, opacity))
+    canvas.box(x - 62, y - 7, width + 70, 24, _DARK)
+    canvas.text(attack.move.type, x - 54, y + 10, color)
+    canvas.bar(x, y, width, 10, fighter.charge, faded(color, 1.0 if attack.strength is None else 0.6))
     for threshold in view.world._combat.settings.follow_sizes:
         canvas.box(x + width * threshold - 1, y, 2, 10, _DARK)
-    canvas.text(attack.move.type, canvas.width / 2, y - 11, color, size=MEDIUM, align="centre")
 
 
-def _draw_banner(view: View, standing: Counter[str], playing: bool) -> None:
-    world, canvas, left = view.world, view.panels, list(+standing)
+def _draw_pace(view: View) -> None:
+    world = view.world
     if world.paused or world.time_scale != 1:
         pace = "Paused" if world.paused else f"{world.time_scale:.0%} speed"
-        _draw_pill(canvas, f"{pace}  ·  {world.time:.2f} s", MARGIN + 44, GOLD)
-        return
-    if world.rules.respawn is not None:
-        return
-    if playing and view.subject is not None and not view.subject.alive:
-        title, color, hint = "You fell", RED, "R restarts"
-    elif len(left) == 1 < len(standing):
+        _draw_pill(view.panels, f"{pace}  ·  {world.time:.2f} s", MARGIN + 44, GOLD)
+
+
+def _draw_verdict(view: View, standing: Counter[str], playing: bool) -> None:
+    left = list(+standing)
+    if len(left) == 1 < len(standing):
         title, color = f"{left[0].capitalize()} wins", team_color(view.world, left[0])
-        hint = "N brings another enemy  ·  R restarts" if playing else "R restarts"
+    elif playing and view.subject is not None and not view.subject.alive:
+        title, color = "You fell", RED
     else:
         return
-    canvas.text(title, canvas.width / 2, 262, color, size=54, align="centre")
-    canvas.text(hint, canvas.width / 2, 296, size=MEDIUM, align="centre")
+    canvas, top = view.panels, 212
+    hint = "N spawns an enemy   ·   R restarts" if playing else "R restarts"
+    width = max(canvas.text(title, canvas.width / 2, top + 52, size=LARGE, align="centre").x + 60, 340)
+    canvas.text(hint, canvas.width / 2, top + 80, GREY, align="centre")
+    canvas.box((canvas.width - width) / 2, top, width, 96, _DARK)
+    canvas.box((canvas.width - width) / 2, top + 96, width, 4, color)

@@ -21,9 +21,9 @@ uniform struct {
 
 #if VERTEX
 
-const vec3 SKY_LIGHT = vec3(0.60, 0.65, 0.77);
-const vec3 GROUND_LIGHT = vec3(0.52, 0.47, 0.45);
-const vec3 FILL = vec3(0.07, -0.07, 0.0);  // keeps walls apart where the sun does not reach
+const vec3 SKY_LIGHT = vec3(0.67, 0.71, 0.82);
+const vec3 GROUND_LIGHT = vec3(0.63, 0.58, 0.55);
+const vec3 FILL = vec3(0.09, 0.02, 0.0);  // keeps walls apart where the sun does not reach
 const float PALEST = 0.62;  // a level with no colours of its own is white, which would glare
 const float RIM = 0.3;
 const float THICKEST_HAZE = 0.8;
@@ -92,9 +92,9 @@ void main() {
     color *= texture2D(p3d_Texture0, uv);
     color.rgb += haze;
 #elif defined(WATER)
-    float wave = sin(2.3 * uv.x + 1.1 * osg_FrameTime + 1.4 * sin(1.7 * uv.y + 0.7 * osg_FrameTime))
-               + sin(2.9 * uv.y - 0.9 * osg_FrameTime + 1.4 * sin(1.3 * uv.x));
-    color += vec4(0.02 * wave + (0.06 + 0.12 * sun) * smoothstep(1.55, 1.75, wave));
+    float wave = sin(3.1 * uv.x + 1.1 * osg_FrameTime + 1.2 * sin(2.3 * uv.y + 0.7 * osg_FrameTime))
+               + sin(3.7 * uv.y - 0.9 * osg_FrameTime + 1.2 * sin(1.9 * uv.x));
+    color += vec4(0.012 * wave + (0.025 + 0.05 * sun) * (1.0 - smoothstep(0.0, 0.22, abs(wave - 0.5))));
 #elif defined(CHECKERED)
     vec2 square = floor(0.5 * uv + 0.013);  // off the whole metres, where walls tend to stand
     float nearness = min(15.0 * gl_FragCoord.w, 1.0);  // far squares would shimmer

@@ -11,12 +11,15 @@ import panda3d.core as p3d
 from swordplay.arena.canvas import GOLD, WHITE
 from swordplay.arena.view import View
 from swordplay.combat.projectiles import GRAVITY
+from swordplay.combat.settings import between
 from swordplay.core.arrays import Doubles, Doubles3
 from swordplay.world.fighter import Fighter
 
 TRAIL_SECONDS = 0.13
 TRAIL_SAMPLES = 14
 SLOWEST, FASTEST = 3.0, 9.0  # m/s of the tip, over which a trail appears
+COLOR = (0.95, 0.98, 1.0, 1.0)
+OPACITY = (0.55, 1.0)  # at strength 0 and 1
 HILT = 0.3  # of the blade, which leaves no trail
 FLIGHT_SECONDS, FLIGHT_SAMPLES = 2.0, 41
 
@@ -28,10 +31,10 @@ def draw_trail(view: View, fighter: Fighter) -> None:
     blades = in_world(fighter, attack.move.blade.segments(times))
     bases, tips = blades[:, 0], blades[:, 1]
     speeds = np.linalg.norm(np.gradient(tips, axis=0), axis=1) * TRAIL_SAMPLES / TRAIL_SECONDS
-    opacity = np.linspace(0, 0.85, TRAIL_SAMPLES) * np.clip((speeds - SLOWEST) / (FASTEST - SLOWEST), 0, 1)
-    color = np.array(WHITE) + (np.array(GOLD) - WHITE) * (attack.strength or 0.0) ** 3
-    outer = np.column_stack([np.tile(color[:3], (TRAIL_SAMPLES, 1)), opacity])
-    view.sketch.ribbon(bases + (tips - bases) * HILT, tips, outer * (1, 1, 1, 0.05), outer)
+    fading = np.linspace(0, 1, TRAIL_SAMPLES) * np.clip((speeds - SLOWEST) / (FASTEST - SLOWEST), 0, 1)
+    outer = np.tile(COLOR, (TRAIL_SAMPLES, 1))
+    outer[:, 3] = fading * between(OPACITY, attack.strength or 0.0)
+    view.sketch.ribbon(bases + (tips - bases) * HILT, tips, outer * (0.7, 0.85, 1, 0.1), outer)
 
 
 def recent_clip_times(fighter: Fighter, ago: float) -> Doubles | None:
