@@ -59,7 +59,7 @@ class Director:
     def _goals(self, name: str) -> tuple[Link, ...]:
         if not isinstance(name, str):
             raise SwordplayError(f"a request must be a name, not {name!r:.60}")
-        return self._router.goals.get(name) or self._router.goals.get(names.fold(name), ())
+        return self._router.goals_of(name)
 
     def _head_for(self, row: int, goal: Link) -> bool:
         """The best route of all is cached. Only if a condition closes it is there a search."""

@@ -34,12 +34,17 @@ class Link:
     branch: int
     leaf: int  # that it enters
 
+    @property
+    def automatic(self) -> bool:
+        return self.rule.request is None and self.rule.when is not None
+
 
 class Outline:
     """Branch 0 is the main one. A leaf is a state with no regular child, so each branch is at one leaf."""
 
     def __init__(self, contents: Contents, document: Document, base: Outline | None) -> None:
         faults, top = Faults(), Place(document, ())
+        self.document = document
         self.states: Catalogue[State] = Catalogue("state", base.states if base else None)
         self.blocks: Catalogue[Block] = Catalogue("block", base.blocks if base else None)
         self.masks: Catalogue[Mask] = Catalogue("mask", base.masks if base else None)

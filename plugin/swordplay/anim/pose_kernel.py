@@ -113,11 +113,12 @@ def to_matrices(local: Pack, pose: Pack) -> None:
 
 def transformed(local: Pack, at: cython.Py_ssize_t, parent: Pack, column: cython.Py_ssize_t) -> cython.float:
     """One column of the local row that starts at `at`, turned and scaled by the parent."""
-    return (
+    entry: cython.float = (
         local[at] * parent[column]
         + local[at + LANES] * parent[4 + column]
         + local[at + 2 * LANES] * parent[8 + column]
     )
+    return entry
 
 
 def attach(matrix: Pack, local: Pack, lane: cython.Py_ssize_t, parent: Pack) -> None:

@@ -62,7 +62,7 @@ class Program:
         guests = sum(1 << bit for bit, top in enumerate(outline.branches) if outline.parents.get(top) in line)
         first = len(self.automatic)
         exits = self.router.exits[index]
-        self.automatic += [link.number for link in exits if link.rule.request is None and link.rule.when]
+        self.automatic += [link.number for link in exits if link.automatic]
         return Leaf(*built.leaf(name), guests, first, len(self.automatic))
 
     def _layer(self, index: int, leaves: list[Leaf]) -> Layer:

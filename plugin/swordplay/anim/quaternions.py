@@ -24,8 +24,7 @@ def dot(first: Floats, second: Floats) -> Floats:
 
 
 def normalised(rotations: Floats) -> Floats:
-    unit: Floats = rotations / np.sqrt(np.maximum(dot(rotations, rotations), np.float32(1e-30)))
-    return unit
+    return np.asarray(rotations / np.sqrt(np.maximum(dot(rotations, rotations), 1e-30)), np.float32)
 
 
 def slerp(start: Floats, end: Floats, fraction: Floats) -> Floats:
@@ -33,4 +32,4 @@ def slerp(start: Floats, end: Floats, fraction: Floats) -> Floats:
     cosine = dot(start, end)
     angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), np.float32(1e-4))
     towards = np.copysign(np.sin(fraction * angle), cosine)
-    return normalised(np.sin((1 - fraction) * angle) * start + towards * end)
+    return normalised(np.asarray(np.sin((1 - fraction) * angle) * start + towards * end, np.float32))
