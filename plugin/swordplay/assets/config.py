@@ -69,6 +69,10 @@ class Document:
             lines = dict(_lines_of_keys(self.text))
             raise ConfigError(dict.fromkeys(f"{self._place(key, lines)}: {why}" for key, why in faults))
 
+    def describe(self, key: Key, why: str) -> str:
+        """One fault as a line of text."""
+        return f"{self._place(key, dict(_lines_of_keys(self.text)))}: {why}"
+
     @contextmanager
     def blaming(self, *key: str | int) -> Iterator[None]:
         """Report an error in what a key names, such as another file, at that key's line."""

@@ -1,4 +1,4 @@
-"""Stepping a world until something happens."""
+"""Stepping a world through a while, an event or an attack."""
 
 import math
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from swordplay.core import checks
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
 from swordplay.testing.events import Events
+from swordplay.world.fighter import Fighter
 from swordplay.world.world import TICK, World
 
 
@@ -44,6 +45,21 @@ def run_until(
         steps -= 1
         latest = Events(world.step(dt))
         events += latest
+    return events
+
+
+def strike(fighter: Fighter, type: str | None = None, *, charge: float = 1.0, dt: float = TICK) -> Events:
+    """Make one whole attack, letting go in the step that it reaches `charge`. Returns what happened."""
+    __tracebackhide__ = True
+    world, charge = fighter.world, checks.number(charge, "charge", 0, 1)
+    events = run_until(world, lambda: fighter.ready, dt=dt)
+    fighter.begin_attack(type)
+    events += world.step(dt)
+    events += run_until(
+        world, lambda: fighter.attack_state != "wind-up" or not 0 <= fighter.charge < charge, dt=dt
+    )
+    fighter.release_attack()
+    events += run_until(world, lambda: fighter.attack_state == "ready", dt=dt)
     return events
 
 

@@ -14,6 +14,7 @@ from swordplay.character.loading import load_character
 from swordplay.core import checks, files, names
 from swordplay.core.errors import SwordplayError
 from swordplay.nav.geometry import read_geometry
+from swordplay.nav.storage import load, staleness
 from swordplay.world.fighter import Fighter
 from swordplay.world.ground import Ground
 from swordplay.world.muster import Muster, Recruits
@@ -53,15 +54,12 @@ def load_scene(
     counts = _counts(plan, document, fighters)
     characters = _characters(plan, document, model)
     if level is None:
-        ground = _own_ground(plan, document, scene, sum(counts))
+        ground = own_ground(plan, document, scene, sum(counts))
     else:
         level = _built_in_level(level) or level
         ground = Ground.of(level)
         scene.level_file = files.locate(level) if isinstance(level, str | PathLike) else None
-    if weapons is None and plan.weapons:
-        with document.blaming("weapons"):
-            weapons = files.locate(beside(document, plan.weapons))
-
+    weapons = own_weapons(plan, document) if weapons is None else weapons
     world = World(ground, weapons=weapons, seed=seed, rules=plan.rules)
     world.scene = scene
     document.refuse(_unknown_weapons(plan, world))
@@ -110,15 +108,21 @@ def _characters(plan: SceneFile, document: Document, model: Character | files.Fi
     if model is not None:
         return [model if isinstance(model, Character) else load_character(model)] * len(plan.squads)
     loaded: dict[str, Character] = {}
-    faults: list[Fault] = []
     for index, squad in enumerate(plan.squads):
-        name = squad.character
-        try:
-            loaded[name] = loaded.get(name) or load_character(beside(document, name) if "." in name else name)
-        except SwordplayError as error:
-            faults.append((("squads", index, "character"), str(error)))
-    document.refuse(faults)
+        if squad.character not in loaded:
+            loaded[squad.character] = own_character(plan, document, index)
     return [loaded[squad.character] for squad in plan.squads]
+
+
+def own_character(plan: SceneFile, document: Document, squad: int) -> Character:
+    name = plan.squads[squad].character
+    with document.blaming("squads", squad, "character"):
+        return load_character(files.locate(beside(document, name)) if "." in name else name)
+
+
+def own_weapons(plan: SceneFile, document: Document) -> Path | None:
+    with document.blaming("weapons"):
+        return files.locate(beside(document, plan.weapons)) if plan.weapons else None
 
 
 def _built_in_level(level: Any) -> Path | None:
@@ -126,7 +130,7 @@ def _built_in_level(level: Any) -> Path | None:
     return files.content("models") / f"{name}.glb" if name else None
 
 
-def _own_ground(plan: SceneFile, document: Document, scene: Scene, fighters: int) -> Ground:
+def own_ground(plan: SceneFile, document: Document, scene: Scene, fighters: int) -> Ground:
     if plan.level is None:
         return Ground()
     built_in = _built_in_level(plan.level)
@@ -135,12 +139,19 @@ def _own_ground(plan: SceneFile, document: Document, scene: Scene, fighters: int
             raise SwordplayError(names.unknown("built-in level", plan.level, BUILT_IN_LEVELS))
         scene.level_file = files.locate(built_in or beside(document, plan.level))
         if plan.area_per_fighter is None:
-            return Ground.of(scene.level_file)
+            return _with_shipped_mesh(built_in) if built_in else Ground.of(scene.level_file)
         geometry = read_geometry(scene.level_file)
     width, depth, _ = np.ptp(geometry.vertices, axis=0)
     scale = max(SMALLEST_SCALE, float(np.sqrt(plan.area_per_fighter * fighters / max(width * depth, 1.0))))
     scene.level_scale = (scale, scale, 1.0)
     return Ground(geometry.scaled(scene.level_scale))
+
+
+def _with_shipped_mesh(level: Path) -> Ground:
+    """Spares uncompiled kernels a bake, which takes them many seconds."""
+    geometry = read_geometry(level)
+    meshes = map(load, sorted(files.content("navmesh").glob(f"{level.stem}*.navmesh")))
+    return Ground(geometry, [mesh for mesh in meshes if staleness(mesh, geometry) is None])
 
 
 def _unknown_weapons(plan: SceneFile, world: World) -> list[Fault]:

@@ -1,0 +1,1 @@
+"""What `swordplay check` looks at."""
