@@ -125,6 +125,11 @@ class Fighter(FighterState):
         return self._combatant.request(name, persistent)
 
     @recorded
+    def cancel_request(self, name: str | None = None) -> bool:
+        """Stop retrying one persistent request, or all. False if none was waiting."""
+        return self._performer.cancel(name)
+
+    @recorded
     def set_parameter(self, name: str, value: float) -> None:
         """Set a parameter of its animation graph, such as `sneaking`."""
         self._performer.parameters[name] = value
