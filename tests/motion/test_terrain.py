@@ -55,7 +55,7 @@ def test_nav_02_a_walker_that_is_slow_in_water_takes_the_causeway(river, pace):
     """NAV-02, NAV-03"""
     yard, mover = crossing(river)
     mover.paces = {"Water": pace}
-    assert min(yard.at(mover)[2] for _ in yard.ticks(15)) > -0.15
+    assert max(yard.at(mover)[1] for _ in yard.ticks(15)) > 12
     assert yard.kinds() == ["arrived"]
 
 

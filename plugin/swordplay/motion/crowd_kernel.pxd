@@ -4,8 +4,8 @@ from libc.math cimport fabs, sqrt
 from swordplay.core.arrays cimport Bytes, Doubles, Doubles2
 from swordplay.core.grid_kernel cimport Grid
 from swordplay.motion.avoidance_kernel cimport Avoidance
-from swordplay.motion.pilot_kernel cimport AT_END, CHASE, IDLE, JOINED, MANUAL, NO_NEWS, OCCUPIED, TRAVEL, Pilot
-from swordplay.motion.walker_kernel cimport Walker, heading_of
+from swordplay.motion.pilot_kernel cimport AT_END, IDLE, JOINED, MANUAL, NO_NEWS, OCCUPIED, TRAVEL, Pilot
+from swordplay.motion.walker_kernel cimport Walker
 
 cdef enum:
     X, Y, Z

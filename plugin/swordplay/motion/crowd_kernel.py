@@ -14,7 +14,6 @@ if not cython.compiled:
     from swordplay.motion.avoidance_kernel import Avoidance
     from swordplay.motion.pilot_kernel import (
         AT_END,
-        CHASE,
         IDLE,
         JOINED,
         MANUAL,
@@ -23,7 +22,7 @@ if not cython.compiled:
         TRAVEL,
         Pilot,
     )
-    from swordplay.motion.walker_kernel import Walker, heading_of
+    from swordplay.motion.walker_kernel import Walker
 
     X, Y, Z = range(3)
     RIGHT, FORWARD = range(2)
@@ -125,7 +124,7 @@ class Crowd:
             walker.restless, walker.look_at = True, 0.0
         walker.solid, walker.pinned = solid, self.pinned[slot] or not solid
         walker.radius, walker.height = self.radius[slot], self.height[slot]
-        walker.firm = walker.pinned or walker.max_speed == 0 or walker.opponent >= 0 or pilot.order == CHASE
+        walker.firm = walker.pinned or walker.max_speed == 0 or walker.opponent >= 0
         if self.heading[slot] != walker.heading:
             walker.set_heading(self.heading[slot])
         walker.from_x, walker.from_y, walker.from_z = walker.x, walker.y, walker.z
@@ -143,6 +142,8 @@ class Crowd:
         right, forward = self.shove[slot, RIGHT] / dt, self.shove[slot, FORWARD] / dt
         self.shove[slot, RIGHT] = self.shove[slot, FORWARD] = 0.0
         shoved: cython.bint = 0 < fabs(right) + fabs(forward) < 1e4
+        if walker.commutes and now >= walker.look_at:
+            pilot.route.set_course()
         if walker.solid and (walker.pace > 0 or shoved):
             self.avoidance.look(walker, grid, now)
         walker.drive(dt)
@@ -159,8 +160,7 @@ class Crowd:
             walker.faces, walker.facing = True, self.held_heading[walker.slot]
         elif pilot.faced >= 0:
             other = cython.cast(Walker, self.walkers[pilot.faced])
-            if other.x != walker.x or other.y != walker.y:
-                walker.faces, walker.facing = True, heading_of(other.x - walker.x, other.y - walker.y)
+            walker.face(other.x, other.y)
 
     def separate(self, grid: Grid, now: cython.double, dt: cython.double) -> None:
         """Only bodies that have moved can have come to overlap, so a standing crowd costs nothing."""

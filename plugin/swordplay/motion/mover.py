@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 MAX_SPEED = 1000.0  # m/s
 ANYWHERE = 4 * MAX_COORDINATE  # metres within which to look for ground
 EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
+MOST_WAITS = 3  # reaction ticks for which a trip waits for a rebake, before it falls short
 NUDGE = 2.0  # metres by which a game may move a fighter without its path being dropped
 LEG_PROGRESS = 1.0  # metres nearer than ever before that a leg must end, or the search widens
 
@@ -67,6 +68,7 @@ class Mover:
         self._motion = motion
         self._leg: Leg | None = None
         self._range = self._nearest = math.inf  # metres: of the search, and from the destination so far
+        self._waits = 0
 
     @property
     def max_speed(self) -> float:
@@ -254,7 +256,7 @@ class Mover:
         self._motion.show_place(self.walker)
 
     def _begin_trip(self) -> None:
-        self._leg, self._range, self._nearest = None, math.inf, math.inf
+        self._leg, self._range, self._nearest, self._waits = None, math.inf, math.inf, 0
 
     def _current_leg(self) -> Leg | None:
         return self._leg if self.pilot.planned and not self.pilot.in_view else None
@@ -301,6 +303,10 @@ class Mover:
         self.pilot.finish(True)
 
     def _fall_short(self, time: float, reason: str) -> None:
+        if self.travelling and self._waits < MOST_WAITS and self.terrain and self.terrain.changing:
+            self._waits += 1
+            self.pilot.wait()
+            return
         if self.travelling:
             self._motion.emit(FellShort(time, self._owner(), self.destination, reason))
         self.pilot.finish(False)

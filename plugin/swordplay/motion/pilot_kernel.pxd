@@ -1,9 +1,10 @@
 cimport cython
-from libc.math cimport acos, copysign, cos, fabs, sin, sqrt
+from libc.math cimport fabs, sqrt
 
 from swordplay.core.arrays cimport Doubles2
 from swordplay.motion.route_kernel cimport Route, Watch
-from swordplay.motion.walker_kernel cimport WATER, Walker, heading_of, wrapped
+from swordplay.motion.standing_kernel cimport Post, Pursuit
+from swordplay.motion.walker_kernel cimport WATER, Walker, heading_of
 
 cdef enum:
     IDLE, MANUAL, TRAVEL, CHASE
@@ -16,15 +17,17 @@ cdef class Pilot:
     cdef readonly Walker walker
     cdef readonly Route route
     cdef readonly Watch watch
+    cdef Pursuit pursuit
+    cdef Post post
     cdef readonly int order, news
     cdef public int target, faced
     cdef public bint searching, wants_path
     cdef readonly bint in_view, obstructed, planned, fell_short
-    cdef bint ends_at_goal, doubted, settled, has_bearing, steering, returning
+    cdef bint ends_at_goal, doubted, steering
     cdef readonly double goal_x, goal_y, goal_z, early
     cdef double planned_x, planned_y, planned_z
     cdef readonly double tolerance
-    cdef double leash, distance, setback, effort, gap, bearing, bearing_rest, review_in
+    cdef double distance, setback, effort, review_in
     cdef double input_right, input_forward, step_right, step_forward, step_left
     cdef double landing_x, landing_y, landing_z, takeoff_x, takeoff_y, takeoff_z, arc, crossed
     cdef public double crossing
@@ -40,11 +43,9 @@ cdef class Pilot:
     cpdef double time_to_arrival(self, double dt) noexcept nogil
     cdef void follow(self, double dt) noexcept nogil
     cdef double distance_to_goal(self) noexcept nogil
-    cdef void keep_place(self, double dt) noexcept nogil
-    cdef void sidestep(self, double east, double north, double pace) noexcept nogil
     cdef void pursue(self, Walker target, double dt) noexcept nogil
-    cdef double take_place(self, Walker target, double distance) noexcept nogil
     cdef void sidle(self, double dt) noexcept nogil
     cdef void cross(self, double dt) noexcept nogil
     cdef void judge(self, double now, double dt) noexcept nogil
+    cdef void weigh(self, double progress, double now, double dt) noexcept nogil
     cdef double left_to_go(self) noexcept nogil

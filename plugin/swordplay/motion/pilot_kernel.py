@@ -5,24 +5,23 @@ from __future__ import annotations
 import cython
 
 if not cython.compiled:
-    from math import acos, copysign, cos, fabs, sin, sqrt
+    from math import fabs, sqrt
 
     from swordplay.core.arrays import Doubles2
     from swordplay.motion.route_kernel import Route, Watch
-    from swordplay.motion.walker_kernel import WATER, Walker, heading_of, wrapped
+    from swordplay.motion.standing_kernel import Post, Pursuit
+    from swordplay.motion.walker_kernel import WATER, Walker, heading_of
 
     IDLE, MANUAL, TRAVEL, CHASE = range(4)  # as mover.Order
     NO_NEWS, WANTS_PATH, AT_END, JOINED, OCCUPIED, BLOCKED, STUCK, LANDED = range(8)  # as mover.News
 
-RADIANS = cython.declare(cython.double, 0.017453292519943295)
 ARRIVAL = cython.declare(cython.double, 0.46)  # metres from the last waypoint
 REPLAN = cython.declare(cython.double, 0.14)  # metres that a destination may move
 NEW_TRIP = cython.declare(cython.double, 3.0)  # metres; a destination this far from the last is a new order
 REVIEW = cython.declare(cython.double, 0.25)  # seconds between the reaction ticks of a walker with no AI
-LONGEST_HORIZON = cython.declare(cython.double, 2.0)  # seconds
 QUEUE_PATIENCE = cython.declare(cython.double, 1.0)  # seconds that a queue counts as advancing after it moved
-SLACK = cython.declare(cython.double, 0.15)  # metres that one who has arrived lets itself be moved
-RETURN_PATIENCE = cython.declare(cython.double, 0.5)  # seconds
+PARKING = cython.declare(cython.double, 1.5)  # metres from the end at which it leaves its lane
+BEARING_REST = cython.declare(cython.double, 3.0)  # seconds
 MOST_EVASIONS = cython.declare(cython.int, 7)  # futile ones in a row, before a trip is given up
 
 
@@ -31,6 +30,7 @@ class Pilot:
         self.walker = walker
         self.route = Route(walker)
         self.watch = Watch()
+        self.pursuit, self.post = Pursuit(walker, self.route), Post(walker)
         self.order, self.news = IDLE, NO_NEWS
         self.target = self.faced = -1  # slots: whom it chases, and whom it turns to
         self.input_right = self.input_forward = 0.0
@@ -50,26 +50,15 @@ class Pilot:
         self.setback = 0.0  # metres farther from it that the game has put the walker since the last tick
         self.early = 0.0  # seconds before the tick's end at which it arrived
 
-        self.leash = 0.0  # metres from its destination at which it came to rest
-        self.returning = False
-
-        self.gap = 0.0  # metres between the bodies that a chase closes to
-        self.has_bearing = self.in_view = self.settled = False
-        self.bearing = 0.0  # the heading from the target to the place beside it
-        self.bearing_rest = 0.0  # seconds for which a place that proved blocked is not tried
-
         self.crossing = self.crossed = 0.0  # seconds that a link takes, and the fraction done
         self.takeoff_x = self.takeoff_y = self.takeoff_z = 0.0
         self.landing_x = self.landing_y = self.landing_z = self.arc = 0.0
 
     def begin(self, order: cython.int) -> None:
-        self.order, self.target = order, -1
-        self.planned = self.in_view = self.settled = self.wants_path = self.fell_short = False
-        self.obstructed = False
-        self.bearing_rest = self.review_in = 0.0
-        self.walker.arrived = self.returning = False
-        self.walker.quarry = -1
-        self.walker.impatience = 0.0
+        self.order, self.target, self.walker.quarry = order, -1, -1
+        self.planned = self.in_view = self.wants_path = self.fell_short = self.obstructed = False
+        self.pursuit.settled = self.walker.arrived = False
+        self.pursuit.bearing_rest = self.review_in = self.walker.impatience = self.walker.look_at = 0.0
         self.route.clear()
         self.watch.reset()
 
@@ -102,8 +91,8 @@ class Pilot:
     ) -> None:
         if target != self.target:
             self.begin(CHASE)
-        self.walker.quarry = target
-        self.target, self.gap, self.has_bearing, self.bearing = target, gap, has_bearing, bearing
+        self.target = self.walker.quarry = target
+        self.pursuit.gap, self.pursuit.has_bearing, self.pursuit.bearing = gap, has_bearing, bearing
         self.tolerance, self.effort = 0.0, 1.0
 
     def take_route(self, points: Doubles2, detour: cython.int, ends_at_goal: cython.bint) -> None:
@@ -117,8 +106,7 @@ class Pilot:
         """End a trip. A chase waits where it is, until its target moves."""
         if self.order == TRAVEL:
             self.begin(IDLE)
-            self.walker.arrived = True
-            self.leash = self.distance_to_goal() if reached and self.news != JOINED else 1e9
+            self.post.take(reached and self.news != JOINED and self.tolerance <= ARRIVAL)
         self.route.clear()
         self.fell_short = not reached
 
@@ -127,6 +115,11 @@ class Pilot:
         self.planned = self.in_view = self.walker.arrived = False
         self.watch.shortest = 1e9
         self.review_in = 0.0
+
+    def wait(self) -> None:
+        """Stand until the next reaction tick, and plan again then."""
+        self.forget_route()
+        self.review_in = REVIEW
 
     def doubt_route(self) -> None:
         """Keep walking, but plan again as soon as possible."""
@@ -201,7 +194,7 @@ class Pilot:
         elif self.order == TRAVEL and self.route.count > 0:
             self.follow(dt)
         elif self.walker.arrived:
-            self.keep_place(dt)
+            self.post.keep(dt)
         if self.watch.evading > 0:
             self.sidle(dt)
 
@@ -211,7 +204,7 @@ class Pilot:
         if length > 0:
             east = (forward * self.walker.ahead_x + right * self.walker.ahead_y) / length
             north = (forward * self.walker.ahead_y - right * self.walker.ahead_x) / length
-            self.sidestep(east, north, self.walker.top_speed() * min(length, 1.0))
+            self.walker.sidestep(east, north, self.walker.top_speed() * min(length, 1.0))
 
     def head_for(self, pace: cython.double, dt: cython.double) -> None:
         """Make for the route's aim, sharing a swimmer's or flier's speed between along and up."""
@@ -224,11 +217,11 @@ class Pilot:
         self.walker.rise, self.steering = rate * up, True
         if along > 1e-6:
             self.walker.way_x, self.walker.way_y = east / along, north / along
-            self.walker.pace, self.walker.corner_distance, self.walker.avoids = rate * along, along, True
-            self.walker.horizon = min(self.time_to_arrival(dt), LONGEST_HORIZON)
-            if self.walker.opponent < 0 and (along > 1.5 or not self.route.on_last_leg()):
-                self.walker.commutes = True
-                self.route.set_course()
+            self.walker.pace = rate * along
+            self.walker.avoid(along, self.time_to_arrival(dt))
+            self.walker.commutes = self.walker.opponent < 0 and (
+                along > PARKING or not self.route.on_last_leg()
+            )
 
     def time_to_arrival(self, dt: cython.double) -> cython.double:
         if self.order < TRAVEL or self.walker.max_speed == 0:
@@ -248,83 +241,18 @@ class Pilot:
     def distance_to_goal(self) -> cython.double:
         return sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2)
 
-    def keep_place(self, dt: cython.double) -> None:
-        """Step back after being shouldered away from a destination, or settle here if the way has closed."""
-        if self.walker.wary > 0:
-            self.walker.wary, self.walker.impatience = self.walker.wary - dt, 0.0
-            self.returning = True
-            if self.walker.stepping > 0:
-                self.walker.stepping -= dt
-                self.sidestep(self.walker.course_x, self.walker.course_y, 0.5 * self.walker.top_speed())
-            return
-        away = self.distance_to_goal()
-        if away <= self.leash + (1e-3 if self.returning else SLACK):
-            self.returning, self.walker.impatience = False, 0.0
-            return
-        if self.walker.impatience > RETURN_PATIENCE:
-            return
-        east, north = (self.goal_x - self.walker.x) / away, (self.goal_y - self.walker.y) / away
-        pace = min(0.5 * self.walker.top_speed(), (away - self.leash) / dt)
-        self.returning = True
-        if self.walker.velocity_x * east + self.walker.velocity_y * north < 0.2 * pace:
-            self.walker.impatience += dt
-        self.sidestep(east, north, pace)
-        self.walker.avoids, self.walker.corner_distance = True, away
-        self.walker.horizon = min((away - self.leash) / (pace + 1e-9), LONGEST_HORIZON)
-
-    def sidestep(self, east: cython.double, north: cython.double, pace: cython.double) -> None:
-        """Move in a unit direction without turning."""
-        self.walker.way_x, self.walker.way_y, self.walker.pace = east, north, pace
-        self.walker.faces, self.walker.facing = True, self.walker.heading
-
     def pursue(self, target: Walker, dt: cython.double) -> None:
-        """Close to the gap, then stand until the target has clearly left it, which stops any shuffling."""
-        east, north = target.x - self.walker.x, target.y - self.walker.y
-        distance = sqrt(east * east + north * north) + 1e-9
-        excess = distance - self.walker.radius - target.radius - self.gap
-        if self.walker.flies or self.walker.medium == WATER:
-            excess = (
-                max(excess, fabs(self.route.rise_to(1)) - 0.25 * self.walker.height)
-                if self.in_view
-                else excess
-            )
-        self.bearing_rest -= dt
         if not self.in_view:
-            self.settled = False
-            if self.route.count > 0 and not (self.route.on_last_leg() and self.ends_at_goal and excess <= 0):
+            self.pursuit.settled = False
+            near: cython.bint = self.route.on_last_leg() and self.pursuit.excess(target) <= 0
+            if self.route.count > 0 and not (near and self.ends_at_goal):
                 self.follow(dt)
             return
-        error = excess
-        self.route.straight_to(target.x, target.y, target.z)
-        if self.has_bearing and self.bearing_rest <= 0 and excess < 3.0:
-            error = self.take_place(target, distance)
-            if self.settled:
-                error = max(excess, error - 0.4)
-        receding = max((target.velocity_x * east + target.velocity_y * north) / distance, 0.0)
-        if self.settled:
-            self.settled = error < min(0.1 + 0.2 * self.gap, 0.5)
-        else:
-            self.settled = error < (0.1 if error > excess else 0.0) and excess <= 0 and receding < 0.3
-        if not self.settled:
-            pace = max((error + 0.08) / 0.12 + receding, 0.3)
-            self.head_for(min(pace, self.walker.top_speed()), dt)
-        if self.settled or (error < 1.0 and self.watch.sidesteps):
-            self.walker.faces, self.walker.facing = True, heading_of(east, north)
-
-    def take_place(self, target: Walker, distance: cython.double) -> cython.double:
-        """Aim for the place at `bearing`, round the target if need be, and return how far off it is."""
-        bodies = self.walker.radius + target.radius
-        ring = bodies + min(max(distance - bodies, 0.7 * self.gap), 0.9 * self.gap)
-        here = heading_of(self.walker.x - target.x, self.walker.y - target.y)
-        round_by = wrapped(self.bearing - here) * RADIANS
-        orbit = max(ring, bodies + 0.3)
-        tangent = max(acos(min(orbit / distance, 1.0)), 0.6)
-        beyond = max(fabs(round_by) - tangent, 0.0) * orbit
-        if beyond > 0:
-            round_by, ring = copysign(tangent, round_by), orbit
-        angle = here * RADIANS + round_by
-        self.route.straight_to(target.x - ring * sin(angle), target.y + ring * cos(angle), target.z)
-        return self.route.distance_to(1) + beyond
+        pace = self.pursuit.approach(target, dt)
+        if pace > 0:
+            self.head_for(pace, dt)
+        if pace == 0 or (self.pursuit.error < 1.0 and self.watch.sidesteps):
+            self.walker.face(target.x, target.y)
 
     def sidle(self, dt: cython.double) -> None:
         """Swap the wanted direction for the evasion's."""
@@ -362,21 +290,16 @@ class Pilot:
         setback, self.setback = self.setback, 0.0
         if self.wants_path and not self.searching:
             self.news = WANTS_PATH
-            return
-        if self.route.count > 0 and not (self.order == CHASE and self.in_view) and self.left_to_go() <= 0:
-            self.early = (
-                min(-self.left_to_go() / self.walker.pace, dt)
-                if self.steering and self.walker.pace > 0
-                else 0.0
-            )
-            self.news = AT_END
-            return
-        if not self.steering:
+        elif self.route.count > 0 and not (self.order == CHASE and self.in_view) and self.left_to_go() <= 0:
+            self.news, self.early = AT_END, 0.0
+            if self.steering and self.walker.pace > 0:
+                self.early = min(-self.left_to_go() / self.walker.pace, dt)
+        elif not self.steering:
             self.watch.stalled = 0.0
-            return
-        if self.walker.pivoting:
-            return
-        progress = self.distance - self.route.distance_to(self.route.aim) - setback
+        elif not self.walker.pivoting:
+            self.weigh(self.distance - self.route.distance_to(self.route.aim) - setback, now, dt)
+
+    def weigh(self, progress: cython.double, now: cython.double, dt: cython.double) -> None:
         threshold = 0.5 * sqrt(self.walker.pace**2 + self.walker.rise**2) * dt
         if progress >= threshold:
             self.walker.advanced_at, self.walker.impatience = now, max(self.walker.impatience - 0.5 * dt, 0.0)
@@ -387,8 +310,8 @@ class Pilot:
             self.watch.evade(self.route.length(), self.walker.right_of_way + self.walker.pressure > 0)
             self.news = BLOCKED if self.watch.futile > MOST_EVASIONS and self.order == TRAVEL else STUCK
             self.doubted = not self.route.sees(self.route.aim)
-        elif self.watch.stalled > 0.5 and self.has_bearing and self.bearing_rest <= 0:
-            self.bearing_rest = 3.0
+        elif self.watch.stalled > 0.5 and self.pursuit.bearing_rest <= 0:
+            self.pursuit.bearing_rest = BEARING_REST
 
     def left_to_go(self) -> cython.double:
         """Metres until the route counts as ended."""

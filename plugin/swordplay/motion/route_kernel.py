@@ -18,7 +18,7 @@ ASTRAY = cython.declare(cython.double, 0.15)  # metres off the line at which the
 LOOKAHEAD = cython.declare(cython.double, 4.0)  # metres
 STUCK_AFTER = cython.declare(cython.double, 1.5)  # seconds
 EVASION = cython.declare(cython.double, 1.0)  # seconds
-WORTHWHILE = cython.declare(cython.double, 0.25)  # metres that an evasion must win
+WORTHWHILE = cython.declare(cython.double, 0.5)  # metres that an evasion must win
 
 
 class Route:
@@ -226,7 +226,7 @@ class Watch:
         """Start the next evasion in the cycle that the body can animate."""
         if left < self.shortest - WORTHWHILE:
             self.shortest, self.futile = left, 0.0
-        self.futile += 0.25 if in_traffic else 1.0  # a jam deserves more patience than an obstacle
+        self.futile += 0.5 if in_traffic else 1.0  # a jam deserves more patience than an obstacle
         self.stalled, self.evading = 0.0, EVASION
         while True:
             self.attempt = self.attempt % 7 + 1

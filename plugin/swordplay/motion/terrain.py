@@ -41,6 +41,11 @@ class Terrain:
         self.area_paces = np.array(paces if any(paces) else [1.0] * len(paces))
         self.costs = self.mesh.costs(dict(zip(names, paces, strict=True)))
 
+    @property
+    def changing(self) -> bool:
+        """Whether a rebake is under way, which may open a door."""
+        return bool(self.mesh._live.running)
+
     def covers(self, x: float, y: float) -> bool:
         """Whether a place is within the mesh's focus. Beyond it, missing ground may only be unloaded."""
         focus = self.mesh.alterations.focus

@@ -51,6 +51,9 @@ cdef class Walker:
     cdef bint glide(self, double east, double north) noexcept nogil
     cdef void fly(self, double dt) noexcept nogil
     cdef void rest(self) noexcept nogil
+    cdef void sidestep(self, double east, double north, double pace) noexcept nogil
+    cdef void avoid(self, double corner_distance, double seconds) noexcept nogil
+    cdef void face(self, double x, double y) noexcept nogil
     cdef void turn(self, double heading, double dt) noexcept nogil
     cdef void drive(self, double dt) noexcept nogil
     cdef double steady_heading(self, double dt) noexcept nogil

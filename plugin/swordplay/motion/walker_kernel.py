@@ -23,6 +23,7 @@ TURNED_ENOUGH = cython.declare(cython.double, 0.5)  # degrees
 PIVOT_ERROR = cython.declare(cython.double, 96.0)  # degrees; past this, smooth movers turn on the spot
 DIAGONAL_DISTANCE = cython.declare(cython.double, 2.14)  # metres from a waypoint
 SWERVE_TIME = cython.declare(cython.double, 0.08)  # seconds to take up a new swerve
+LONGEST_HORIZON = cython.declare(cython.double, 2.0)  # seconds
 LEAN_TIME = cython.declare(cython.double, 0.1)  # seconds, for each of two filters in a row
 MOST_LEAN = cython.declare(cython.double, 70.0)  # degrees
 AFLOAT = cython.declare(cython.double, 0.7)  # of a swimmer's height that is under water at the surface
@@ -230,6 +231,24 @@ class Walker:
         """Want nothing, until the pilot says otherwise."""
         self.way_x = self.way_y = self.pace = self.rise = 0.0
         self.avoids = self.commutes = self.faces = self.pivoting = False
+
+    def sidestep(self, east: cython.double, north: cython.double, pace: cython.double) -> None:
+        """Want to move in a unit direction without turning."""
+        self.way_x, self.way_y, self.pace = east, north, pace
+        self.faces, self.facing = True, self.heading
+
+    def avoid(self, corner_distance: cython.double, seconds: cython.double) -> None:
+        """Want to swerve round whomever it would meet within `seconds`."""
+        self.avoids, self.corner_distance, self.horizon = True, corner_distance, min(seconds, LONGEST_HORIZON)
+
+    def face(self, x: cython.double, y: cython.double) -> None:
+        """Want to look at a point. One that it looks at already costs no trigonometry."""
+        east, north = x - self.x, y - self.y
+        ahead, aside = east * self.ahead_x + north * self.ahead_y, east * self.ahead_y - north * self.ahead_x
+        self.faces = True
+        self.facing = (
+            self.heading if fabs(aside) <= TURNED_ENOUGH * RADIANS * ahead else heading_of(east, north)
+        )
 
     def turn(self, heading: cython.double, dt: cython.double) -> None:
         error = wrapped(heading - self.heading)
