@@ -30,9 +30,10 @@ def test_a_swept_blades_reach_is_where_it_stops_hitting():
 
 
 @pytest.mark.filterwarnings("ignore:.*no attack clip")
-def test_a_character_that_cannot_strike_never_kills():
-    (row,) = measure(actor({}), load_weapons(), ["bow"])
-    assert (row.full.hit, row.damage_rate, row.time_to_kill) == (None, 0, float("inf"))
+@pytest.mark.parametrize(("weapon", "hit"), [("bow", None), ("lockpick", 0)])
+def test_a_character_with_no_clips_is_measured_and_never_kills(weapon, hit):
+    (row,) = measure(actor({}), load_weapons(), [weapon])
+    assert (row.full.hit, row.damage_rate, row.time_to_kill) == (hit, 0, float("inf"))
 
 
 def test_it_prints_every_weapon_of_a_file(tmp_path, capsys):

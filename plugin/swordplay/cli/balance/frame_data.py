@@ -105,7 +105,8 @@ class _Yard:
         hero.pos, self._target.pos = (0, 0, 0), (0, 2 * hero.radius + gap, 0)
         start = world.time
         hero.begin_attack(attack_type)
-        charge, attack = hero.charge, hero._combatant.controller.attack
+        attack = hero._combatant.controller.attack  # none if it has no clip and is already over
+        charge = hero.charge if attack else NO_CHARGE
         while held and hero.charge < 1:
             world.step(_STEP)
         wind_up = 0.0
