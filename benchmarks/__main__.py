@@ -1,17 +1,13 @@
 """Runs each topic in a process of its own, and prints one Markdown table."""
 
 import argparse
-import importlib
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 
 import swordplay
+from benchmarks.harness import measure
 
 TOPICS = ["battle", "poses", "drawing", "loading", "baking", "queries", "crowd"]
-
-
-def measure(topic):
-    return list(importlib.import_module(f"benchmarks.{topic}").rows())
 
 
 def figure(value):

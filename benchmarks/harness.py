@@ -1,5 +1,6 @@
 """What every benchmark shares: the row that it reports, the timer and the samples."""
 
+import importlib
 import os
 import time
 from dataclasses import dataclass
@@ -24,6 +25,10 @@ class Row:
     @property
     def holds(self):
         return self.target is None or self.ratio >= self.target
+
+
+def measure(topic):
+    return list(importlib.import_module(f"benchmarks.{topic}").rows())
 
 
 def best_of(work, repeat=5, clock=time.process_time):
