@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-
 from benchmarks import recast
 from benchmarks.dungeon_kit import dungeon_file
 from benchmarks.queries import Comparison, inside_solid
+
 from support.needs import missing
 from support.yards import box, level
 

@@ -79,7 +79,8 @@ def _polygons(mesh: "NavMesh") -> GeomNode:
 
 def _strides(surface: Surface, polygon: int, distance: float) -> int:
     """How many pieces a line across a polygon needs in order to follow the ground."""
-    level = surface.boxes[polygon, 5] == surface.boxes[polygon, 2]
+    _, _, lowest, _, _, highest = surface.boxes[polygon]
+    level = highest - lowest < _LIFT / 2
     return 1 if level else min(math.ceil(distance / _STRIDE), _MOST_STRIDES)
 
 

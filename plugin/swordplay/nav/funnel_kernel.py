@@ -142,10 +142,9 @@ class Funnel:
     def shares_corner(self, portal: cython.int, other: cython.int, side: cython.int) -> cython.bint:
         one: cython.int = self.corridor[portal]
         two: cython.int = self.corridor[other]
-        return (
-            self.surface.edges[one, side + X] == self.surface.edges[two, side + X]
-            and self.surface.edges[one, side + Y] == self.surface.edges[two, side + Y]
-        )
+        x: cython.double = self.surface.edges[one, side + X] - self.surface.edges[two, side + X]
+        y: cython.double = self.surface.edges[one, side + Y] - self.surface.edges[two, side + Y]
+        return x == 0 and y == 0
 
     def other_way_round(self, first: cython.int, last: cython.int, side: cython.int) -> cython.int:
         """Fill `detour` with the portals round the far side of the vertex that `first` to `last` share.

@@ -87,7 +87,8 @@ class Islands:
         if self.labels[polygon] == self.labels[other]:
             return True
         self.explore(self.labels[polygon])
-        return self.origins[self.labels[other]] >= 0
+        origin: cython.int = self.origins[self.labels[other]]
+        return origin >= 0
 
     def nearest(
         self, polygon: cython.int, x: cython.double, y: cython.double, z: cython.double

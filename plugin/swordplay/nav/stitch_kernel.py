@@ -35,8 +35,9 @@ class Ground:
     def height(self, polygon: cython.int, x: cython.double, y: cython.double) -> cython.double:
         """Bilinear between cell centres, so that a walk up a slope is smooth."""
         width: cython.int = self.patches[polygon, WIDTH]
+        base: cython.double = self.scales[polygon, BASE]
         if width == 0:
-            return self.scales[polygon, BASE]
+            return base
         depth: cython.int = self.patches[polygon, DEPTH]
         x = min(max(x / self.cell - 0.5 - self.patches[polygon, FIRST_X], 0.0), width - 1.0)
         y = min(max(y / self.cell - 0.5 - self.patches[polygon, FIRST_Y], 0.0), depth - 1.0)
@@ -49,7 +50,8 @@ class Ground:
         right: cython.int = 1 if column + 1 < width else 0
         steps: cython.double = (1 - y) * ((1 - x) * self.heights[near] + x * self.heights[near + right])
         steps += y * ((1 - x) * self.heights[far] + x * self.heights[far + right])
-        return self.scales[polygon, BASE] + self.scales[polygon, STEP] * steps
+        step: cython.double = self.scales[polygon, STEP]
+        return base + step * steps
 
 
 class Stitcher:
@@ -163,7 +165,7 @@ class Stitcher:
         self.joins = np.asarray(self.joins)[: self.edge_count]
 
     def vertex(self, polygon: cython.int, corner: cython.int) -> cython.int:
-        return self.polygons[polygon, corner if corner < self.sizes[polygon] else 0]
+        return cython.cast(cython.int, self.polygons[polygon, corner if corner < self.sizes[polygon] else 0])
 
     def height_beside(self, border: cython.int, along: cython.double) -> cython.double:
         polygon: cython.int = self.borders[border, POLYGON]

@@ -216,7 +216,9 @@ class Surface:
         """How far a point lies on the polygon's side of an edge, times the edge's length."""
         along_x: cython.double = self.edges[edge, END_X] - self.edges[edge, X]
         along_y: cython.double = self.edges[edge, END_Y] - self.edges[edge, Y]
-        return along_x * (y - self.edges[edge, Y]) - along_y * (x - self.edges[edge, X])
+        x -= self.edges[edge, X]
+        y -= self.edges[edge, Y]
+        return along_x * y - along_y * x
 
     def gap(self, edge: cython.int, x: cython.double, y: cython.double) -> cython.double:
         """The squared distance in plan to an edge, whose nearest point is left in near_x and near_y."""
@@ -374,5 +376,5 @@ class Surface:
                 if spoke == edge:
                     return -1
                 if min(self.inside(spoke, to_x, to_y), self.inside(self.before(spoke), to_x, to_y)) >= -SLACK:
-                    return self.joins[spoke, OWNER]
+                    return cython.cast(cython.int, self.joins[spoke, OWNER])
         return -1
