@@ -3,17 +3,16 @@
 import argparse
 from pathlib import Path
 
-import panda3d.core as p3d
-import PIL.Image
+from panda3d.core import WindowProperties
+from PIL import Image
 
 import swordplay
 from swordplay.arena.app import Arena, Options
-from swordplay.arena.window import open_window, picture
+from swordplay.arena.window import SIZE, open_window, picture
 
 ROOT = Path(__file__).resolve().parent.parent
-ANIMATION_SIZE = (720, 405)
+ANIMATION_SIZE = (768, 432)
 ANIMATION_FRAMES, TICKS_IN_A_FRAME = 120, 3
-TRIPOD = (6.4, -4.6, 3.4)  # from the middle of the fight; a still camera keeps a GIF small
 
 
 class Shoot:
@@ -21,79 +20,70 @@ class Shoot:
         self.base, quality = open_window("high")
         self.arena = Arena(self.base, quality, swordplay.load_scene("arena", seed=seed), Options(frames=1))
 
-    def skip(self, ticks, until=bool):
+    def start(self, size, eye, target, *shown):
+        """A new fight, seen from a tripod. A still camera is what keeps a GIF small."""
+
+        def place(*_):
+            self.base.camera.set_pos(eye)
+            self.base.camera.look_at(target)
+
+        self.base.win.request_properties(WindowProperties(size=size))
+        self.arena.restart()
+        self.arena.shown = set(shown)
+        self.arena.match.camera.follow = place
+        return self.arena.match.world
+
+    def skip(self, ticks):
         """Run on without rendering."""
         self._render(False)
         for _ in range(ticks):
             self.base.task_mgr.step()
-            if until():
-                break
         self._render(True)
-
-    def until_a_strong_blow(self):
-        match, hits = self.arena.match, []
-        stop = match.world.on("hit", hits.append)
-
-        def landed():
-            return any(
-                hit.fighter is match.subject and hit.type != "thrust" and hit.strength > 0.6 for hit in hits
-            )
-
-        self.skip(2000, until=landed)
-        stop()
-
-    def fix_camera(self, target):
-        def place(*_):
-            self.base.camera.set_pos(target + p3d.LVector3(*TRIPOD))
-            self.base.camera.look_at(target + p3d.LVector3(0, 0, 1))
-
-        self.arena.match.camera.follow = place
 
     def _render(self, on):
         for output in self.base.graphics_engine.windows:
             output.set_active(on)
 
 
-def stills(shoot, folder):
-    shoot.until_a_strong_blow()
-    shoot.skip(3)
-    save_still(picture(shoot.base), folder / "arena.png")
-    shoot.arena.shown |= {"reach", "ai", "timeline"}
-    shoot.until_a_strong_blow()
-    save_still(picture(shoot.base), folder / "overlays.png")
+def still(shoot, file, *shown):
+    """The player lands a full chop in the foreground, while the others fight on."""
+    doubled = (2 * SIZE[0], 2 * SIZE[1])  # scaled down, it has smoother edges
+    world = shoot.start(doubled, (-1.4, -12.3, 2.15), (0.3, -5, 1.15), *shown)
+    hero, enemy = world.scene.player, next(each for each in world.fighters if each.team == "red")
+    hero.ai = enemy.ai = False
+    hero.invisible = enemy.invisible = True  # so that the others leave them alone
+    hero.pos, enemy.pos = (-2.6, -6.5, 0), (-1.0, -6.7, 0)
+    shoot.skip(170)
+    hero.heading, enemy.heading, enemy.invisible = -97, 83, False
+    shoot.arena.match.camera.heading = hero.heading
+    hero.begin_attack("chop")
+    shoot.skip(30)
+    enemy.begin_attack("slash")
+    hero.release_attack()
+    shoot.skip(15)
+    picture(shoot.base).resize(SIZE, Image.Resampling.BOX).save(file, optimize=True)
 
 
-def save_still(image, file):
-    image.quantize(256, PIL.Image.Quantize.MEDIANCUT, kmeans=3, dither=PIL.Image.Dither.NONE).save(
-        file, optimize=True
-    )
-
-
-def animation(shoot, folder):
-    shoot.arena.shown.clear()
-    shoot.arena.restart()
+def animation(shoot, file):
+    shoot.start(ANIMATION_SIZE, (-3.4, -8.4, 3.0), (0.6, 0.6, 1.15))
     shoot.base.render2d.find_all_matches("canvas")[1].hide()  # the panels
-    shoot.fix_camera(p3d.LPoint3(0.5, 0.5, 0))
-    shoot.skip(50)
+    shoot.skip(40)
     frames = []
     for _ in range(ANIMATION_FRAMES):
         shoot.skip(TICKS_IN_A_FRAME)
-        frames.append(picture(shoot.base).resize(ANIMATION_SIZE, PIL.Image.Resampling.BOX))
-    width, height = ANIMATION_SIZE
-    sample = PIL.Image.new("RGB", (width, 8 * height))
-    for row, frame in enumerate(frames[:: ANIMATION_FRAMES // 8]):
-        sample.paste(frame, (0, row * height))
-    palette = sample.quantize(255, PIL.Image.Quantize.MEDIANCUT, kmeans=3)
-    first, *others = (frame.quantize(palette=palette, dither=PIL.Image.Dither.NONE) for frame in frames)
+        frames.append(picture(shoot.base))
+    palette = shared_palette(frames[::10])
+    first, *others = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     milliseconds = 1000 * TICKS_IN_A_FRAME // 60
-    first.save(
-        folder / "fight.gif",
-        save_all=True,
-        append_images=others,
-        duration=milliseconds,
-        loop=0,
-        optimize=True,
-    )
+    first.save(file, save_all=True, append_images=others, duration=milliseconds, loop=0, optimize=True)
+
+
+def shared_palette(frames):
+    width, height = ANIMATION_SIZE
+    strip = Image.new("RGB", (width, len(frames) * height))
+    for row, frame in enumerate(frames):
+        strip.paste(frame, (0, row * height))
+    return strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2000)
 
 
 def main():
@@ -101,10 +91,12 @@ def main():
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs/images")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    arguments.folder.mkdir(parents=True, exist_ok=True)
+    folder = arguments.folder
+    folder.mkdir(parents=True, exist_ok=True)
     shoot = Shoot(arguments.seed)
-    stills(shoot, arguments.folder)
-    animation(shoot, arguments.folder)
+    still(shoot, folder / "arena.png", "keys")
+    still(shoot, folder / "overlays.png", "keys", "navmesh", "reach", "timeline")
+    animation(shoot, folder / "fight.gif")
 
 
 if __name__ == "__main__":

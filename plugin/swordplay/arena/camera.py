@@ -16,8 +16,8 @@ CHASE_DISTANCE, OVERHEAD_DISTANCE = 3.2, 17.0  # heights of the fighter
 ZOOM_LIMITS = (0.35, 6.0)
 SHOULDER = 0.3  # heights to the right, so that the fighter does not hide its enemy
 CLEARANCE = 0.3  # metres between the lens and a wall
-WATCHING_ANGLES = (48.0, -48.0, 105.0, -105.0)  # degrees round from behind: both sides of a duel can be seen
-WATCHING_PITCH = -21.0
+WATCHING_ANGLES = (65.0, -65.0, 115.0, -115.0)  # degrees round from behind: both sides of a duel can be seen
+WATCHING_PITCH = -18.0
 SMALLEST = 1.4  # metres: a smaller fighter is framed as if it were this tall
 
 _PATIENCE = 3.0  # seconds after the mouse stops before it drifts again

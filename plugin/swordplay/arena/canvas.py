@@ -27,7 +27,7 @@ GOLD = (1.0, 0.8, 0.3, 1.0)
 RED = (1.0, 0.36, 0.3, 1.0)
 GREEN = (0.5, 0.88, 0.45, 1.0)
 BLUE = (0.5, 0.78, 1.0, 1.0)
-PANEL = (0.06, 0.07, 0.11, 0.68)
+PANEL = (0.06, 0.07, 0.11, 0.76)
 TRACK = (1.0, 1.0, 1.0, 0.16)
 
 LEAST_WIDTH, LEAST_HEIGHT = 1280.0, 720.0
@@ -103,8 +103,8 @@ class Canvas:
 
     def measure(self, text: str) -> float:
         """The width of a line of small text."""
-        self._ruler.font = self._fonts[SMALL]
-        return float(self._ruler.calc_width(text)) * SMALL
+        self._ruler.font, self._ruler.text = self._fonts[SMALL], text
+        return self._ruler.get_width() * SMALL
 
     def project(self, point: p3d.LPoint3) -> tuple[float, float] | None:
         """Where a point of the world is on the canvas, if it is in view."""

@@ -19,8 +19,8 @@ from swordplay.core.checks import Point
 from swordplay.panda.display import Display
 from swordplay.world.fighter import Fighter
 
-FLASH_SECONDS, NUMBER_SECONDS, RING_SECONDS = 0.16, 0.9, 0.9
-FLASH = 0.25
+FLASH_SECONDS, NUMBER_SECONDS, RING_SECONDS = 0.14, 0.9, 0.9
+FLASH = 0.2
 SPARKS = (1.0, 0.45, 0.08, 1.0)
 FULL_SIZE_WITHIN = 8.0  # metres of the camera; farther numbers are smaller
 RANGE = 20.0  # metres from the followed fighter

@@ -33,7 +33,7 @@ class View:
     sketch: Sketch
     tags: Canvas  # for what is tied to a place in the world
     panels: Canvas  # over the tags
-    labels: list[tuple[float, float, float, float]] = field(default_factory=list)  # left, top, right, bottom
+    labels: list[tuple[float, float, float]] = field(default_factory=list)  # left, right and bottom of each
 
 
 def team_color(world: World, team: str | None) -> Color:

@@ -27,7 +27,7 @@ class Timeline(Overlay):
         def x_of(seconds: float) -> float:
             return left + (right - left) * min(max(seconds / (clip.duration or 1.0), 0.0), 1.0)
 
-        canvas.box(LEFT, top, canvas.width - LEFT - RIGHT, HEIGHT, PANEL)
+        canvas.box(LEFT, top, canvas.width - LEFT - RIGHT, HEIGHT, faded(PANEL, 0.9))
         guessed = "  (guessed markers)" if clip.marker_source == "guess" and clip.markers else ""
         canvas.text(clip.name + guessed, left, top + 21, GOLD)
         canvas.text(f"{time:.2f} of {clip.duration:.2f} s", right, top + 21, GREY, align="right")
