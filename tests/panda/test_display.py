@@ -207,3 +207,15 @@ def test_attaching_twice_or_to_something_else_is_refused(base):
         swordplay.attach(base, swordplay.init(base))
     with pytest.raises(SwordplayError, match="ShowBase"):
         swordplay.init(base.render)
+
+
+def test_a_socket_follows_a_joint_that_moves_no_mesh(base, samples):
+    knight, world = swordplay.load_character(samples / "characters/Knight.glb"), swordplay.init(base)
+    fighter = world.spawn(knight, (3, 2, 0), heading=40)
+    joint = knight.joint_names.index("handIK.r")
+    assert knight.model.skeleton.joints[joint] not in knight.rig.essential
+    socket = world.display.figure(fighter).socket("handIK.r")
+    fighter.begin_attack()
+    world.step(0.6)
+    world.update_poses()
+    assert list(socket.get_pos(base.render)) == pytest.approx(fighter.joint_positions()[joint], abs=1e-4)

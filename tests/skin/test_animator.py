@@ -59,3 +59,20 @@ def test_a_bad_step_is_refused(soldier, dt):
 def test_a_graph_of_the_wrong_type_is_refused(soldier):
     with pytest.raises(SwordplayError, match="graph must be"):
         Animator(soldier, graph=5)
+
+
+def test_an_outside_clock_plays_a_swing(soldier):
+    animator = Animator(soldier)
+    animator.set_clock("action", "one-handed-chop", rate=1)
+    assert animator.request("act")
+    run(animator, 0.5)
+    assert animator.joint_positions()[soldier.joint_names.index("weapon.R"), 2] > 1.5
+    with pytest.raises(SwordplayError, match="did you mean 'action'"):
+        animator.set_clock("acton", "run")
+
+
+def test_a_persistent_request_can_be_cancelled(soldier):
+    animator = Animator(soldier)
+    assert not animator.request("land", persistent=True)
+    assert animator.cancel_request("land")
+    assert not animator.cancel_request()

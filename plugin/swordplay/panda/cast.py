@@ -51,7 +51,7 @@ class _Company:
             rows = self._row_of_slot[np.minimum(batch.slots, len(self._row_of_slot) - 1)]
             if due is not None:
                 rows[due[batch.slots] == 0] = -1
-            self.troupe.pose(batch.matrices, rows)
+            self.troupe.pose(batch.matrices, rows, batch.whole_pose)
 
 
 @dataclass

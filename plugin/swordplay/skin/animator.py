@@ -18,9 +18,11 @@ from swordplay.core.arrays import Doubles2
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
 from swordplay.core.files import File
+from swordplay.core.names import unknown
 from swordplay.skin.figure import Figure
 
 MAX_STEP = 3600.0  # seconds
+FASTEST = 1000.0  # the largest rate of an outside clock
 
 
 class Animator:
@@ -65,6 +67,21 @@ class Animator:
         """Ask the graph for a transition. The answer is true, or has a `reason`."""
         return self._performer.request(name, persistent=persistent)
 
+    def cancel_request(self, name: str | None = None) -> bool:
+        """Stop retrying one persistent request, or all. False if none was waiting."""
+        return self._performer.cancel(name)
+
+    def set_clock(self, clock: str, clip: str, time: float = 0.0, rate: float = 0.0) -> None:
+        """Have one of the graph's outside clocks show `clip` at `time`, and run on from there at `rate`."""
+        clocks, clips = self._performer.batch.clocks, self.character.clips
+        clip = self.character.roles.get(clip, clip) if clip not in clips else clip
+        for what, name, valid in (("clock", clock, clocks), ("clip", clip, clips)):
+            if name not in valid:
+                raise SwordplayError(unknown(what, str(name), valid))
+        end = clips[clip].duration
+        time, rate = min(checks.number(time, "time", 0), end), checks.number(rate, "rate", 0, FASTEST)
+        self._performer.show(clock, clip, time, at=self.time, rate=rate, until=end)
+
     def update(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds and show the new pose. Returns what happened, in time order."""
         self._stage.advance(checks.number(dt, "dt", 0, MAX_STEP))
@@ -84,7 +101,7 @@ class Animator:
     def _show(self) -> None:
         self._stage.update_poses()
         if self.node:  # the game may have removed it
-            self.figure.pose(self._performer.batch.matrices[self._performer.row])
+            self.figure.pose(self._performer.batch.whole_pose(self._performer.row))
 
 
 def _graph(graph: Graph | File | None) -> Graph | None:

@@ -38,6 +38,7 @@ class Figure:
         self.row = self._troupe.join(self)
         self.before_socket: Callable[[], object] = lambda: None  # gives a crowd the cue to place `node`
         self._instanced = instanced
+        self.follows_undrawn_nodes = False  # with a socket
         self._ghostly = False
         self._body: p3d.NodePath[p3d.GeomNode] = p3d.NodePath()
         self._shading: Shading | None = None
@@ -190,7 +191,10 @@ class Figure:
             set_instances(self._body.node(), self._troupe.instances[self.row])
 
     def _add_socket(self, name: str, path: p3d.NodePath) -> None:
-        self._sockets[name] = path, *self._anchor(name)
+        node, matrix = self._anchor(name)
+        self._sockets[name] = path, node, matrix
+        drawn = self.character.rig.essential
+        self.follows_undrawn_nodes |= drawn is not None and node not in drawn
         path.reparent_to(self.node)
         self._troupe.followers.add(self.row)
         self.follow(self._pose)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -72,8 +73,11 @@ class Troupe:
         self.followers.discard(row)
         heapq.heappush(self._free, row)
 
-    def pose(self, poses: Floats3, rows: Ints) -> None:
-        """Give row `rows[i]`, unless it is -1, the pose `poses[i]`: (nodes, 4, 4) in body space."""
+    def pose(self, poses: Floats3, rows: Ints, whole: Callable[[int], Floats3] | None = None) -> None:
+        """Give row `rows[i]`, unless it is -1, the pose `poses[i]`: (nodes, 4, 4) in body space.
+
+        Where those leave out the nodes that nothing draws, `whole(i)` has them too, for sockets.
+        """
         wardrobe = self.wardrobe
         if poses.shape[1:] != wardrobe.rest.shape:
             expected = wardrobe.rest.shape
@@ -87,7 +91,7 @@ class Troupe:
                 figure.fit_bounds()
         for source in np.flatnonzero(np.isin(rows, list(self.followers))).tolist() if self.followers else ():
             if figure := self.figures[rows[source]]:
-                figure.follow(poses[source])
+                figure.follow(whole(source) if whole and figure.follows_undrawn_nodes else poses[source])
 
     def dress(self, node: p3d.GeomNode, look: Look, shading: Shading) -> None:
         """Fill `node` with the geometry of `look`. It draws nothing until `set_instances`."""
