@@ -81,6 +81,7 @@ class Space:
     ground: bool = False  # the axes are m/s right and forward, or forward alone, and playback follows them
     speed: Expression = 1.0
     ease: Annotated[float, Between(0.01)] | None = None  # the most that a weight changes in a second
+    swivel: Expression = 0.0  # degrees that the hips may turn, to step the way that the body goes
     signal: str | None = None
 
 
@@ -110,13 +111,14 @@ class Additive:
 
 @dataclass(frozen=True)
 class Aim:
-    """Pitches `base` up by `aim` degrees, shared among `joints`."""
+    """Turns `base` by `aim` degrees, shared among `joints`: it pitches up, rolls right or yaws left."""
 
     aim: Expression
     base: Block
     joints: Mapping[str, Annotated[float, Between(0)]] = field(
         default_factory=lambda: {"spine": 1.0, "chest": 1.0}
     )
+    axis: Literal["pitch", "roll", "yaw"] = "pitch"
 
 
 # A string names one of the graph's `blocks`.
@@ -135,7 +137,7 @@ def inputs_of(block: Block) -> Iterator[tuple[Key, Block]]:
 def expressions_of(block: object) -> Iterator[tuple[Key, Expression]]:
     if isinstance(block, Blend):
         yield from ((("blend", index, "weight"), each.weight) for index, each in enumerate(block.blend))
-    for name in ("speed", "x", "y", "weight", "outside", "aim"):
+    for name in ("speed", "x", "y", "weight", "outside", "aim", "swivel"):
         if (expression := getattr(block, name, None)) is not None:
             yield (name,), expression
 

@@ -1,8 +1,10 @@
 cimport cython
-from libc.math cimport INFINITY as inf, fabs, floor, sqrt
+from libc.math cimport INFINITY as inf, M_PI as pi, atan2, fabs, floor, sqrt
 
 from swordplay.anim.tables cimport *
 from swordplay.core.arrays cimport Doubles, Doubles2, Ints
+
+ctypedef (double, double) Pair
 
 cdef double clamp(double value, double low, double high) noexcept nogil
 cdef int bit_of(int parameter) noexcept nogil
@@ -32,4 +34,6 @@ cdef class Dials:
     cdef void weigh_along(self, int row, int index, double speed, double amount) noexcept nogil
     cdef void scale_weights(self, int row, int first, int end) noexcept nogil
     cdef double cadence(self, int row, int first, int end) noexcept nogil
+    cdef Pair stride(self, int row, int first, int end) noexcept nogil
+    cdef double drift(self, int row, int first, int end, double x, double y) noexcept nogil
     cdef double pace(self, int row, int first, int end, double speed) noexcept nogil

@@ -12,7 +12,7 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import fabs, floor, inf, sqrt
+    from math import atan2, fabs, floor, inf, pi, sqrt
 
     from swordplay.anim.tables import (
         AND,
@@ -29,11 +29,13 @@ if not cython.compiled:
         MINUS,
         OR,
         OVER,
+        PACE,
         PLUS,
         SPOKES,
         TIMES,
         UNEQUAL,
         Calculation,
+        Pair,
         Site,
         Spoke,
     )
@@ -178,8 +180,10 @@ class Dials:
                 self.scale_weights(row, each.first, each.end)
             elif each.code == CADENCE:
                 self.values[row, each.out] = self.cadence(row, each.first, each.end)
-            else:
+            elif each.code == PACE:
                 self.values[row, each.out] = self.pace(row, each.first, each.end, left)
+            else:
+                self.values[row, each.out] = self.drift(row, each.first, each.end, left, right)
         return stirred
 
     def ease(
@@ -283,18 +287,34 @@ class Dials:
         """Passes a second that cover the ground at `speed`."""
         index: cython.int
         total: cython.double = 0
-        x: cython.double = 0
-        y: cython.double = 0
         apart: cython.double = 0
         for index in range(first, end):
             site: Site = self.sites[index]
             weight: cython.double = self.values[row, site.weight]
             if weight > 0:
                 total += weight
-                x += weight * site.seconds * site.x
-                y += weight * site.seconds * site.y
                 apart += weight * site.seconds * sqrt(site.x * site.x + site.y * site.y)
         if apart <= 0:
             return self.cadence(row, first, end)
+        x, y = self.stride(row, first, end)
         # Opposite gaits cancel while one eases into the other, which must not make the legs race.
         return speed * total / max(sqrt(x * x + y * y), 0.6 * apart)
+
+    def drift(
+        self, row: cython.int, first: cython.int, end: cython.int, x: cython.double, y: cython.double
+    ) -> cython.double:
+        """Degrees counter-clockwise from the way that the clips walk to the way that the body goes."""
+        right, forward = self.stride(row, first, end)
+        across: cython.double = right * y - forward * x
+        return atan2(across, right * x + forward * y) * 180 / pi if fabs(across) > STILL * STILL else 0
+
+    def stride(self, row: cython.int, first: cython.int, end: cython.int) -> Pair:
+        """Metres right and forward in one pass of the mix."""
+        index: cython.int
+        x: cython.double = 0
+        y: cython.double = 0
+        for index in range(first, end):
+            seconds: cython.double = self.values[row, self.sites[index].weight] * self.sites[index].seconds
+            x += seconds * self.sites[index].x
+            y += seconds * self.sites[index].y
+        return x, y

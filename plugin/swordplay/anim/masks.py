@@ -14,6 +14,7 @@ from swordplay.core.arrays import Floats, Floats2, Floats3
 
 # A graph may name these for any character. One that has no such part gets this weight everywhere.
 _USUAL_MASKS = {"upper": 1.0, "lower": 0.0, "head": 0.0, "arms": 0.0, "left-arm": 0.0, "right-arm": 0.0}
+ORIGIN = "origin"  # stands for the nodes that have no parent
 _LANDMARKS = ("hips", "spine", "chest", "head")
 
 
@@ -45,8 +46,18 @@ class MaskBuilder:
 
     def aim(self, joints: Mapping[str, float], place: Place) -> int:
         shares = self._by_node(joints, place)
-        total = sum(shares.values()) or 1
+        roots = sum(self._lanes.parents[node] < 0 for node in shares)  # each has to turn all the way
+        total = (sum(shares.values()) or 1) / max(int(roots), 1)
         return self._add(self._spread(0.0), {node: share / total for node, share in shares.items()})
+
+    def swivel(self) -> int:
+        """The hips turn, and the spine turns back."""
+        landmarks = self._rig.landmarks
+        back = {landmarks[name] for name in ("spine", "chest") if name in landmarks} - {landmarks.get("hips")}
+        shares = (
+            {landmarks["hips"]: 1.0} | {node: -1 / len(back) for node in back} if "hips" in landmarks else {}
+        )
+        return self._add(self._spread(0.0), shares)
 
     def _add(self, weights: Floats2, shares: Mapping[int, float]) -> int:
         lane_of, first = [*self._lanes.lane_of.tolist(), -1], len(self.joints)
@@ -97,6 +108,8 @@ class MaskBuilder:
             landmark = names.find(name, _LANDMARKS)
             if landmark and landmark in rig.landmarks:
                 found[rig.landmarks[landmark]] = weight
+            elif name == ORIGIN and name not in rig.skeleton.names:
+                found |= dict.fromkeys(np.flatnonzero(self._lanes.parents < 0).tolist(), weight)
             elif joint := names.find(name, rig.skeleton.names):
                 found[rig.skeleton.names.index(joint)] = weight
             elif not landmark:

@@ -21,6 +21,7 @@ Notice: TypeAlias = tuple[Callable[..., Event], tuple[object, ...]]  # a kind of
 
 MAX_CLOCKS = 16
 NOTHING = -1
+_AXES = {"pitch": 0, "roll": 1, "yaw": 2}
 _INSTANT = 1e-3  # seconds; a shorter clip ends as it starts
 
 
@@ -41,7 +42,7 @@ class NodeBuilder:
             casting,
             masks,
         )
-        self._spaces: dict[int, tuple[list[spaces.Member], list[int], int]] = {}
+        self._spaces: dict[int, tuple[list[spaces.Member], spaces.Dials]] = {}
         self._first_player = 0
         self._clocks_shown = 0
         self._leads: list[tuple[bool, float, int]] = []
@@ -101,9 +102,8 @@ class NodeBuilder:
                 return self._space(block, place)
             case blocks.Aim():
                 inlet = Inlet(self._filled(block.base, place.at("base")), self._panel.dial(block.aim))
-                return self._add(
-                    Node(tables.AIM, mask=self._masks.aim(block.joints, place.at("joints"))), inlet
-                )
+                joints = self._masks.aim(block.joints, place.at("joints"))
+                return self._add(Node(tables.AIM, mask=joints, axis=_AXES[block.axis]), inlet)
         return self._pair(block, place)
 
     def _pair(self, block: blocks.Masked | blocks.Additive, place: Place) -> int:
@@ -204,22 +204,25 @@ class NodeBuilder:
 
     def _space(self, block: blocks.Space, place: Place) -> int:
         if id(block) not in self._spaces:
-            members = spaces.members_of(block, place, self._rig, self._casting)
-            self._spaces[id(block)] = (
-                members,
-                *(spaces.add_weights(block, members, self._panel) if members else ([], 0)),
-            )
-        members, weights, rate = self._spaces[id(block)]
-        if not members:
-            return NOTHING
-        if (seconds := max(member.clip.duration for member in members)) < _INSTANT:
-            rate = self._panel.dial(0.0)
-        player, inlets = self._player(Player(rate, loops=True), seconds if seconds >= _INSTANT else None), []
-        for member, weight in zip(members, weights, strict=True):
+            if not (members := spaces.members_of(block, place, self._rig, self._casting)):
+                return NOTHING
+            self._spaces[id(block)] = members, spaces.add_dials(block, members, self._panel)
+        members, dials = self._spaces[id(block)]
+        if (seconds := max(member.clip.duration for member in members)) >= _INSTANT:
+            player = self._player(Player(dials.rate, loops=True), seconds)
+        else:
+            player = self._player(Player(self._panel.dial(0.0)))
+        inlets = []
+        for member, weight in zip(members, dials.weights, strict=True):
             node = self._shown(member.clip, player, backwards=member.backwards, shift=member.shift)
             node.reel = self._casting.reel(member.clip)
             inlets.append(Inlet(self._add(node), weight))
-        return self._mixer(inlets, [member.clip.name for member in members], block.signal, REST_REEL)
+        mix = self._mixer(inlets, [member.clip.name for member in members], block.signal, REST_REEL)
+        if dials.swivel is None:
+            return mix
+        return self._add(
+            Node(tables.AIM, mask=self._masks.swivel(), axis=_AXES["yaw"]), Inlet(mix, dials.swivel)
+        )
 
     def _mixer(self, inlets: list[Inlet], labels: list[str], signal: str | None, empty: int) -> int:
         if not inlets:

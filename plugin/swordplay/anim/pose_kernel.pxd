@@ -73,5 +73,5 @@ cdef class Poser:
     cdef Quaternion descend(self, int chain, int parent, int lane, Quaternion rotation) noexcept nogil
     cdef Quaternion orientation(self, int chain, int lane) noexcept nogil
     cdef void keep_facing(self, int pose, int other, int lane, int parent, float amount) noexcept nogil
-    cdef void pitch(self, int pose, int lane, int parent, Floats axis, float radians) noexcept nogil
+    cdef void turn(self, int pose, int lane, int parent, Pack axis, float radians) noexcept nogil
     cdef void finish(self, int pose, Floats3 matrices, int row) noexcept nogil

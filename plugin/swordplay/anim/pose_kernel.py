@@ -249,8 +249,8 @@ class Poser:
             self.set_rotation(other, lane, own)
         self.descend(RESULT, parent, lane, own)
 
-    def pitch(
-        self, pose: cython.int, lane: cython.int, parent: cython.int, axis: Floats, radians: cython.float
+    def turn(
+        self, pose: cython.int, lane: cython.int, parent: cython.int, axis: Pack, radians: cython.float
     ) -> None:
         """Turn one node about an `axis` of the scene. Its parent has had this call."""
         if lane >= self.packs * LANES:

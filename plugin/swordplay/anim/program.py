@@ -15,7 +15,7 @@ from swordplay.anim.panel import PanelBuilder
 from swordplay.anim.rig import Rig
 from swordplay.anim.routes import Router
 from swordplay.anim.tables import VOICES, Edge, Layer, Leaf, table
-from swordplay.core.arrays import Floats
+from swordplay.core.arrays import Floats3
 
 
 class Program:
@@ -40,7 +40,7 @@ class Program:
         # A block works in at most two more poses than the one that it feeds.
         self.library.make_room(8 + 2 * max(shape.depth for shape in outline.wiring.states.values()))
         self.notices, self.clocks = built.notices, built.clocks
-        self.masks, self.axis = masks.packed(), _right_in_scene(rig)
+        self.masks, self.axes = masks.packed(), _axes_in_scene(rig)
         self.leaves = table(Leaf, leaves)
         self.layers = table(Layer, layers)
         self.edges = table(Edge, edges)
@@ -88,8 +88,9 @@ class Program:
         return Edge(rule.fade, link.leaf, playing, ended, notices[0] if notices else -1, rule.uninterruptible)
 
 
-def _right_in_scene(rig: Rig) -> Floats:
-    """The axis about which a positive angle pitches the body up."""
+def _axes_in_scene(rig: Rig) -> Floats3:
+    """(3, 1, 3) the body's right, forward and up. A fit that mirrors also reverses turns."""
     turn = np.array(rig.fit, np.float64).reshape(4, 4)[:3, :3]
-    axis = turn[:, 0] * np.sign(np.linalg.det(turn))
-    return np.array(axis / (np.linalg.norm(axis) or 1), np.float32)
+    axes = turn.T * np.sign(np.linalg.det(turn))
+    axes /= np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), 1e-30)
+    return np.ascontiguousarray(axes[:, None], np.float32)

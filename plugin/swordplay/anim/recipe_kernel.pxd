@@ -6,9 +6,9 @@ from swordplay.anim.dial_kernel cimport Dials
 from swordplay.anim.fade_kernel cimport Fader
 from swordplay.anim.machine_kernel cimport Machine
 from swordplay.anim.playback_kernel cimport Playback
-from swordplay.anim.pose_kernel cimport Poser
+from swordplay.anim.pose_kernel cimport Poser, part
 from swordplay.anim.tables cimport *
-from swordplay.core.arrays cimport Bytes, Floats, Floats3, Ints
+from swordplay.core.arrays cimport Bytes, Floats3, Ints
 
 
 @cython.final
@@ -48,7 +48,7 @@ cdef class Cook:
     cdef Floats3 masks
     cdef Span[::1] chains
     cdef Joint[::1] joints
-    cdef Floats axis
+    cdef Floats3 axes
     cdef Ints slots
     cdef Floats3 matrices
 

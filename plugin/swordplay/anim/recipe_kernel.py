@@ -14,6 +14,7 @@ import cython
 if not cython.compiled:
     from math import pi
 
+    from swordplay.anim.lanes import part
     from swordplay.anim.machine_kernel import Machine
     from swordplay.anim.tables import (
         ADD,
@@ -27,9 +28,9 @@ if not cython.compiled:
         MASKED,
         MIX,
         NORMALISE,
-        PITCH,
         SAMPLE,
         SHOTS,
+        TURN,
         VOICES,
         WHOLE_BODY,
         Joint,
@@ -141,9 +142,9 @@ class Writer:
             self.overlay(index, voice, pose, 1, since)
         elif node.kind == ADDITIVE:
             self.add(index, voice, pose, 1)
-        elif node.kind == AIM and self.dial(self.inlets[node.first].weight) != 0:
+        elif node.kind == AIM and not -FAINT < self.dial(self.inlets[node.first].weight) < FAINT:
             degrees: cython.double = min(max(self.dial(self.inlets[node.first].weight), -180), 180)
-            self.step(PITCH, pose, 0, node.mask, degrees * pi / 180)
+            self.step(TURN, pose, node.axis, node.mask, degrees * pi / 180)
 
     def clock(self, clock: cython.int, pose: cython.int) -> None:
         age: cython.int
@@ -244,7 +245,7 @@ class Cook:
         self.masks = program.masks  # (masks, packs, PACK) laid out as poses
         self.chains = program.chains  # (masks,) the joints that each turns in mesh space
         self.joints = program.joints
-        self.axis = program.axis  # the body's right, in the scene's space
+        self.axes = program.axes  # (3, 1, 3) of pitch, roll and yaw, in the scene's space
 
     def attach(self, memory: Any) -> None:
         self.slots = memory.slots
@@ -290,4 +291,5 @@ class Cook:
                     step.pose, step.other, joint.lane, joint.parent, joint.share * step.amount
                 )
             else:
-                self.poser.pitch(step.pose, joint.lane, joint.parent, self.axis, joint.share * step.amount)
+                axis = part(self.axes, step.other, 0)
+                self.poser.turn(step.pose, joint.lane, joint.parent, axis, joint.share * step.amount)

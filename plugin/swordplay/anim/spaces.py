@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from swordplay.assets.model import Clip
 from swordplay.core.arrays import Floats2
 
 _SLOWEST_STRIDE = 0.1  # m/s; a measure below this is noise
+_SWIVEL_RATE = 400.0  # degrees a second
 _PHASES = 32  # at which two gaits are compared
 
 
@@ -26,6 +28,7 @@ class Member:
     clip: Clip
     x: float
     y: float
+    stride: tuple[float, float]  # m/s right and forward that it really walks
     stand_in: bool  # for a clip that the character lacks
     backwards: bool = False
     shift: float = 0.0  # of its phase
@@ -40,6 +43,12 @@ class Member:
         return round(math.atan2(-self.x, self.y), 3) % round(math.tau, 3) if self.speed else 0.0
 
 
+class Dials(NamedTuple):
+    weights: list[int]
+    rate: int
+    swivel: int | None
+
+
 def members_of(space: Space, place: Place, rig: Rig, casting: Casting) -> list[Member]:
     members = []
     for index, point in enumerate(space.space):
@@ -47,12 +56,11 @@ def members_of(space: Space, place: Place, rig: Rig, casting: Casting) -> list[M
         if clip := casting.find(point.clip, where):
             x, y = point.at if isinstance(point.at, tuple) else (0.0, point.at)
             stand_in = clip is not casting.own(choices(point.clip)[0])
-            members.append(Member(clip, x + 0.0, y + 0.0, stand_in))
+            members.append(Member(clip, x, y, (x, y), stand_in))
     return _aligned(_measured(members, rig), casting) if space.ground and members else members
 
 
-def add_weights(space: Space, members: list[Member], panel: PanelBuilder) -> tuple[list[int], int]:
-    """The dial of each member's weight, and that of their rate."""
+def add_dials(space: Space, members: list[Member], panel: PanelBuilder) -> Dials:
     first, second = panel.dial(space.x), panel.dial(0.0 if space.y is None else space.y)
     x, y = (second, first) if space.y is None else (first, second)
     weights = [panel.new(float(index == 0), (x, y)) for index in range(len(members))]
@@ -62,18 +70,25 @@ def add_weights(space: Space, members: list[Member], panel: PanelBuilder) -> tup
     else:
         panel.calculate(tables.BANDS, weights[0], x, y, sites)
     panel.calculate(tables.APPORTION, weights[0], x, y, sites)
+    swivel = None if space.swivel == 0 else _add_swivel(space, x, y, sites, panel)
     if space.ease is not None and len(members) > 1:
         weights = [panel.combine(tables.EASE, weight, panel.dial(space.ease)) for weight in weights]
         sites = panel.add_sites(_sites(members, weights))
     code, speed = (tables.PACE, panel.combine(tables.HYPOT, x, y)) if space.ground else (tables.CADENCE, x)
     rate = panel.calculate(code, panel.new(follows=(x, y)), speed, y, sites)
-    return weights, rate if space.speed == 1 else panel.combine(tables.TIMES, rate, panel.dial(space.speed))
+    return Dials(weights, panel.combine(tables.TIMES, rate, panel.dial(space.speed)), swivel)
+
+
+def _add_swivel(space: Space, x: int, y: int, sites: tuple[int, int], panel: PanelBuilder) -> int:
+    most = panel.dial(space.swivel)
+    drift = panel.calculate(tables.DRIFT, panel.new(follows=(x, y)), x, y, sites)
+    least = panel.combine(tables.MINUS, panel.dial(0.0), most)
+    limited = panel.combine(tables.MAX, panel.combine(tables.MIN, drift, most), least)
+    return panel.combine(tables.EASE, limited, panel.dial(_SWIVEL_RATE))
 
 
 def _sites(members: list[Member], weights: list[int]) -> list[Site]:
-    return [
-        Site(each.x, each.y, each.clip.duration, dial) for each, dial in zip(members, weights, strict=True)
-    ]
+    return [Site(*each.stride, each.clip.duration, dial) for each, dial in zip(members, weights, strict=True)]
 
 
 def _add_spokes(members: list[Member], weights: list[int], panel: PanelBuilder) -> tuple[int, int]:
@@ -93,16 +108,23 @@ def _measured(members: list[Member], rig: Rig) -> list[Member]:
     """Each gait at the speed of its own stride. One that stands in for its opposite plays backwards."""
     kept: dict[int, Member] = {}
     for index, member in sorted(enumerate(members), key=lambda pair: pair[1].stand_in):
-        right, forward = rig.strides.get(member.clip.name, (0.0, 0.0))
-        stride = math.hypot(right, forward)
-        if member.speed and stride >= _SLOWEST_STRIDE:
-            member = replace(member, x=member.x * stride / member.speed, y=member.y * stride / member.speed)
-        elif earlier := next((each for each in kept.values() if each.clip is member.clip), None):
-            right, forward, stride = earlier.x, earlier.y, earlier.speed
-        opposed = member.x * right + member.y * forward < -0.7 * stride * member.speed
+        stride = rig.strides.get(member.clip.name, (0.0, 0.0))
+        if math.hypot(*stride) < _SLOWEST_STRIDE:
+            stride = next((each.stride for each in kept.values() if each.clip is member.clip), member.stride)
+        if member.speed and any(stride):
+            member = _walking(member, *stride)
         if not any(_is_twin(member, other) for other in kept.values()):
-            kept[index] = replace(member, backwards=opposed)
+            kept[index] = member
     return [kept[index] for index in sorted(kept)]
+
+
+def _walking(member: Member, right: float, forward: float) -> Member:
+    speed = math.hypot(right, forward)
+    backwards = member.x * right + member.y * forward < -0.7 * speed * member.speed
+    x, y = member.x * speed / member.speed, member.y * speed / member.speed
+    return replace(
+        member, x=x, y=y, stride=(-right, -forward) if backwards else (right, forward), backwards=backwards
+    )
 
 
 def _is_twin(one: Member, other: Member) -> bool:

@@ -6,7 +6,7 @@ cdef enum:
 
 cdef enum:
     PLUS, MINUS, TIMES, OVER, LESS, AT_MOST, EQUAL, UNEQUAL, AND, OR, MIN, MAX, HYPOT
-    EASE, BANDS, SPOKES, APPORTION, CADENCE, PACE
+    EASE, BANDS, SPOKES, APPORTION, CADENCE, PACE, DRIFT
 
 cdef enum:
     CLIP, CLOCK, BLEND, MASKED, ADDITIVE, AIM
@@ -15,7 +15,7 @@ cdef enum:
     STARTED, FINISHED, INTERRUPTED, ABANDONED
 
 cdef enum:
-    SAMPLE, COPY, MIX, NORMALISE, ADD, FACE, PITCH
+    SAMPLE, COPY, MIX, NORMALISE, ADD, FACE, TURN
 
 cdef struct Calculation:
     int code, out, left, right, reads, first, end
@@ -31,7 +31,7 @@ cdef struct Spoke:
 cdef struct Node:
     int kind, first, end, player, reel
     double origin, span, shift
-    int first_cue, end_cue, path, mask, outside, watched
+    int first_cue, end_cue, path, mask, outside, axis, watched
 
 cdef struct Inlet:
     int node, weight, notice

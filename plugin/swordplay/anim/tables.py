@@ -20,10 +20,10 @@ VOICES = 8  # states that can fade at once in one branch
 SHOTS = 4  # clips that can fade at once on one outside clock
 
 PLUS, MINUS, TIMES, OVER, LESS, AT_MOST, EQUAL, UNEQUAL, AND, OR, MIN, MAX, HYPOT = range(13)
-EASE, BANDS, SPOKES, APPORTION, CADENCE, PACE = range(13, 19)
+EASE, BANDS, SPOKES, APPORTION, CADENCE, PACE, DRIFT = range(13, 20)
 CLIP, CLOCK, BLEND, MASKED, ADDITIVE, AIM = range(6)  # kinds of node
 STARTED, FINISHED, INTERRUPTED, ABANDONED = range(4)  # a transition's notices, from its first
-SAMPLE, COPY, MIX, NORMALISE, ADD, FACE, PITCH = range(7)  # the steps of a recipe
+SAMPLE, COPY, MIX, NORMALISE, ADD, FACE, TURN = range(7)  # the steps of a recipe
 WHOLE_BODY = 0  # the first mask
 
 
@@ -75,6 +75,7 @@ class Node:
     path: int = -1
     mask: int = WHOLE_BODY
     outside: int = 0  # a dial
+    axis: int = 0  # that AIM turns about
     watched: int = 0  # whether it, or a block that feeds it, is a signalling blend
 
 
@@ -240,11 +241,12 @@ class Step:
     amount: float
     code: int
     pose: int
-    other: int  # for SAMPLE, the reel
+    other: int  # for SAMPLE, the reel; for TURN, the axis
     mask: int
 
 
 Table: TypeAlias = Any
+Pair: TypeAlias = tuple[float, float]
 
 
 def table(kind: Any, rows: Sequence[object]) -> Table:

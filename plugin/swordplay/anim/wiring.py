@@ -170,4 +170,6 @@ def _space_fault(space: Space) -> str | None:
         return "each point's `at` must be two numbers if the space has `y`, and otherwise one"
     if len({point.at for point in space.space}) < len(space.space):
         return "two of its points are at the same place"
+    if space.swivel != 0 and not space.ground:
+        return "only a space with `ground = true` can swivel"
     return None
