@@ -152,7 +152,7 @@ def test_meshes_under_one_named_weapon_are_one_attachment_and_a_glove_stays(tmp_
     puppet = Puppet().swing()
     axe = puppet.node(puppet.at["hand.R"], name="BattleAxe")
     for name, parent in [("Object_1", axe), ("Object_2", axe), ("Glove", "hand.R"), ("Sword", "chest")]:
-        puppet.prop(name, parent)
+        puppet.prop(name, parent, 0.1 if name == "Glove" else 0.8)
     character = load_character(puppet.save(tmp_path / "a.glb"))
     uses = {name: (each.use, len(each.meshes)) for name, each in character.attachments.items()}
     assert uses == {"BattleAxe": ("two-handed", 2), "Glove": ("shown", 1), "Sword": ("shown", 1)}
@@ -172,3 +172,35 @@ def test_limbs_that_hang_on_controls_beside_the_spine_are_found(tmp_path):
     character = load_character(puppet.save(tmp_path / "a.glb"))
     assert name_of(character, character.sockets["weapon"].node) == puppet.names["hand.R"]
     assert name_of(character, character.rig.landmarks["hips"]) == puppet.names["hips"]
+
+
+def test_of_several_long_things_in_the_hand_only_one_is_shown_whatever_their_names(tmp_path):
+    puppet = Puppet().swing()
+    for name in ("Excalibur", "Durendal"):
+        puppet.prop(name, "hand.R")
+    attachments = load_character(puppet.save(tmp_path / "a.glb")).attachments.values()
+    assert [(each.kind, each.visible) for each in attachments] == [
+        ("one-handed", True),
+        ("one-handed", False),
+    ]
+
+
+def test_a_bare_skeleton_with_one_named_arm_holds_a_weapon(tmp_path):
+    gltf, joints = Gltf(), [None]
+    for name, offset in {
+        "Hips": (0, 1, 0),
+        "Spine": (0, 0.4, 0),
+        "Arm.R": (-0.2, 0, 0),
+        "Hand.R": (-0.5, 0, 0),
+    }.items():
+        joints.append(gltf.node(joints[-1], name=name, translation=offset))
+    gltf.add("skins", {"joints": [*joints[1:], gltf.node(joints[2], name="Head", translation=(0, 0.3, 0))]})
+    character = load_character(gltf.save(tmp_path / "a.glb"))
+    assert name_of(character, character.sockets["weapon"].node) == "Hand.R"
+    assert character.rig.masks["upper"].tolist() == [0, 1, 1, 1, 1]
+
+
+def test_a_snake_whose_body_hangs_on_its_head_faces_head_first(samples, tmp_path):
+    gltf = Gltf.from_glb(samples / "characters/Snake.glb")
+    gltf.wrap(rotation=turn(Y_AXIS, 180))
+    assert load_character(gltf.save(tmp_path / "a.glb")).stature.facing == 180

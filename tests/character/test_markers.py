@@ -47,6 +47,15 @@ def test_a_strike_is_guessed_from_either_hand(name, side, tmp_path):
     assert (times["max attack"], times["hit"]) == pytest.approx((TOP, BLOW), abs=0.04)
 
 
+def test_in_a_huge_library_the_clips_with_roles_are_still_guessed(tmp_path):
+    puppet = Puppet().swing("Wave").swing()
+    wave, attack = puppet.json["animations"]
+    puppet.json["animations"] = [*(wave | {"name": f"Wave {number}"} for number in range(600)), attack]
+    character = load_character(puppet.save(tmp_path / "a.glb"))
+    assert character.clips["Attack"].marker_source == "guess"
+    assert "last 101 clips" in character.notices[-1]
+
+
 def test_footsteps_are_guessed_from_foot_contact(tmp_path):
     character = load_character(Puppet().idle().walk().save(tmp_path / "a.glb"))
     assert [marker.name for marker in character.clips["Walk"].markers] == ["footstep"] * 2

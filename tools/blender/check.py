@@ -1,7 +1,7 @@
 """Checks the add-on against Blender's exporter. `bpy` pins an old numpy, so give it its own environment:
 
-python3.11 -m venv .venv-bpy && .venv-bpy/bin/pip install bpy==5.0.1
-.venv-bpy/bin/python tools/blender/check.py
+python3.11 -m venv build/bpy && build/bpy/bin/pip install bpy==5.0.1
+build/bpy/bin/python tools/blender/check.py
 """
 
 import json

@@ -22,8 +22,8 @@ with atheris.instrument_imports(include=["swordplay.assets", "swordplay.characte
 
 ODD_VALUES = [
     None, True, -1, 0, 1, 2, 3, 4, 5, 17, 5121, 5123, 5126, 2**31, 1e-30, 1e14, -1e14, "", "Sword", "hand.R",
-    "Attack", "Walk", "Shoot", "Bow", "CUBICSPLINE", "STEP", "VEC4", "SCALAR", "scale", "weights", [], [0], {},
-    [0, 0, 0], [1e14] * 3, [0, 0, 0, 0],
+    "Attack", "Walk", "Shoot", "Bow", "CUBICSPLINE", "STEP", "VEC4", "SCALAR", "scale", "weights",
+    [], [0], {}, [0, 0, 0], [1e14] * 3, [0, 0, 0, 0],
 ]  # fmt: skip
 ODD_KEYS = ["scale", "translation", "rotation", "mesh", "skin", "children", "name", "mode", "byteStride"]
 

@@ -78,19 +78,19 @@ class Survey:
         arms = self._sided_arms(forward, poses.mean(axis=0))
         legs = [chain[0] for pair in (*self.legs, *self._loose_feet) for chain in pair.chains]
         head = self._head(forward)
+        roots = {side: chain[0] for side, chain in arms.items()}
         if arms:
-            chest = physique.meeting([chain[0] for chain in arms.values()])
+            chest = physique.meeting([*roots.values(), *([head] if len(roots) == 1 else [])])
         else:
             chest = physique.meeting([head, *self._outermost_legs(forward)])
         hips = self._hips(head, chest, self._outermost_legs(-forward))
         back = [node for node in physique.above(head) if node > hips]
         if chest not in back and arms:  # arms that hang on the root, as Rigify's do
-            shoulders = self._pose[arms["right"][0], 3, 2]
+            shoulders = self._pose[min(roots.values()), 3, 2]
             chest = max((node for node in back if self._pose[node, 3, 2] <= shoulders), default=hips)
         chest = max(chest, hips)
         jaw = next(iter(physique.named("jaw", physique.below(head))), head)
         hands = {side: self._hand(chain) for side, chain in arms.items()}
-        roots = {side: chain[0] for side, chain in arms.items()}
         spine = min(back[0], chest) if back else hips
         return Anatomy(self.biped, hips, spine, chest, head, jaw, self.feet, hands, roots, tuple(legs))
 
@@ -125,29 +125,23 @@ class Survey:
 
         def likelihood(pair: Pair) -> float:
             parts, root = self._parts(pair), pair.root(self._pose)
-            reach = np.linalg.norm(
-                self._limb_skin(pair.first[0]) - self._pose[pair.first[0], 3, :3], axis=1
-            ).max()
+            offsets = self._limb_skin(pair.first[0]) - self._pose[pair.first[0], 3, :3]
+            length = float(np.linalg.norm(offsets, axis=1).max() / self._height)
             named = 4 * bool(parts & {"arm", "hand"}) - 4 * bool(parts & {"trimming", "leg", "jaw"})
             fingers = any(len(self._physique.children[node]) > 2 for node in pair.first[2:])
             low = lowest is not None and self._level(root) < self._level(lowest.root(self._pose)) + 0.08
-            return (
-                named
-                - 3 * (reach < _SHORTEST_ARM * self._height)
-                + min(reach / self._height, 0.35) * 4
-                + pair.area
-                + fingers
-                - 3 * low
-                - 0.6
-            )
+            size = 4 * min(length, 0.35) + pair.area - 3 * (length < _SHORTEST_ARM)
+            return named + size + fingers - 3 * low - 0.6
 
         others = [pair for pair in self.pairs if pair is not lowest and pair not in self._loose_feet]
         best = max(others, key=likelihood, default=None)
         return best if best and likelihood(best) > 0 else None
 
     def _stands_upright(self) -> bool:
-        if self._arms is None:
-            return False
+        if self._arms is None:  # one arm will do, if it is named as one
+            return (
+                len(self.legs) < 2 and bool(self._physique.named("hand")) and not self._physique.named("tail")
+            )
         legs = [pair for pair in self.legs if pair is not self._arms]
         if not legs:  # a ghost or a genie
             return "hand" in self._parts(self._arms) and self._arms not in self.legs
@@ -191,7 +185,8 @@ class Survey:
         middle = self._skin.mean(axis=0)
         for part, weight in (("head", 4), ("jaw", 4), ("tail", -4)):
             if nodes := physique.named(part):
-                offset = (self._limb_skin(nodes[0]).mean(axis=0) - middle) @ axis
+                own = physique.skin(self._pose, range(nodes[0], nodes[0] + 1))  # a snake hangs on its head
+                offset = ((own if part == "head" else self._limb_skin(nodes[0])).mean(axis=0) - middle) @ axis
                 return weight * float(np.clip(10 * offset / max(np.ptp(self._skin @ axis), 1e-30), -1, 1))
         if len(self.legs) > 1:  # skeletons grow from the hips, and heads are carried high
             hind, fore = sorted(self.legs, key=lambda pair: pair.root(pose) @ axis)[:: len(self.legs) - 1]
@@ -204,13 +199,22 @@ class Survey:
         return float(np.clip(2 * np.log(ahead / behind), -1, 1))
 
     def _sided_arms(self, forward: Reals, pose: Reals) -> dict[words.Side, list[int]]:
-        if not self.biped or self._arms is None:
+        if not self.biped:
             return {}
+        if self._arms is None:
+            return self._named_arms()
         left, right = self._arms.chains
         sides = self._side(left), self._side(right)
         by_name = set(sides) == {"left", "right"}  # in a mirrored model, the artist's right hand still leads
         swapped = sides[0] == "right" if by_name else self._arms.across(pose) @ np.cross(forward, _UP) < 0
         return {"right": left, "left": right} if swapped else {"right": right, "left": left}
+
+    def _named_arms(self) -> dict[words.Side, list[int]]:
+        physique, arms = self._physique, dict[words.Side, list[int]]()
+        for hand in physique.named("hand"):
+            shoulder = next(iter(physique.named("arm", physique.above(hand))), hand)
+            arms.setdefault(self._side([hand]) or "right", physique.chain(shoulder))
+        return arms
 
     def _outermost_legs(self, direction: Reals) -> list[int]:
         pair = max(self.legs, key=lambda pair: pair.root(self._pose) @ direction, default=None)

@@ -30,7 +30,7 @@ from swordplay.core.errors import SwordplayError
 
 # Metres a second: the least, what it is with no stride to go by, and the most.
 _SPEEDS = {"walk": (0.8, 1.4, 2.5), "run": (3.0, 4.0, 8.0)}
-_MOST_NAMELESS = 50
+_MOST_NAMELESS, _MOST_STUDIED = 50, 500  # clips, so that a huge library loads in seconds
 
 
 def build_character(choices: Choices) -> Character:
@@ -60,14 +60,11 @@ class _Assembly:
 
     def character(self) -> Character:
         choices, table, repertoire, roles = self._choices, self._choices.table, self._repertoire, self._roles
-        attachments = find_attachments(self._model, self._physique, self._stature.anatomy, choices)
+        attachments = find_attachments(self._model, self._physique, self._stature, choices)
         fitter = Fitter(self._physique, self._stature, choices)
         sockets = fitter.sockets(attachments)
         armoury = Armoury(self._physique, self._stature, sockets, attachments)
-        study = Study(self._physique, self._stature, self._camera, armoury)
-        study.add_all(
-            self._clips, self._meanings, choices.by_clip("root_motion", table.root_motion, self._clips)
-        )
+        study = self._study(armoury)
         sockets |= fitter.aimed(sockets, self._camera, {role: study.clips[roles[role]] for role in roles})
         rig = self._rig(study, sockets)
         walk_speed = table.walk_speed or _speed(rig, "walk")
@@ -114,6 +111,18 @@ class _Assembly:
             for name in islice(nameless, _MOST_NAMELESS)
         }
         return {name: meaning for name, meaning in found.items() if meaning}
+
+    def _study(self, armoury: Armoury) -> Study:
+        study = Study(self._physique, self._stature, self._camera, armoury, self._clips)
+        travel = self._choices.by_clip("root_motion", self._choices.table.root_motion, self._clips)
+        by_need = list(dict.fromkeys((*self._roles.values(), *travel, *self._clips)))
+        for name in by_need[:_MOST_STUDIED]:
+            study.add(self._clips[name], self._meanings.get(name, Meaning("")), travel.get(name))
+        if skipped := len(by_need[_MOST_STUDIED:]):
+            self._repertoire.notices.append(
+                f"nothing is guessed for the last {skipped:,} clips without a role"
+            )
+        return study
 
     def _rig(self, study: Study, sockets: Mapping[str, Socket]) -> Rig:
         anatomy, choices = self._stature.anatomy, self._choices

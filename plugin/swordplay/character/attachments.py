@@ -7,11 +7,12 @@ import numpy as np
 
 from swordplay.assets.gltf_clips import free_name
 from swordplay.assets.model import Mesh, Model
+from swordplay.assets.transforms import Reals
 from swordplay.character import words
-from swordplay.character.anatomy import Anatomy
 from swordplay.character.character_file import Choices
 from swordplay.character.clip_names import WEAPON_WORDS
-from swordplay.character.physique import Physique
+from swordplay.character.physique import Physique, owned_points
+from swordplay.character.stature import Stature
 
 _KINDS = words.vocabulary({
     **{kind: names for kind, names in WEAPON_WORDS.items() if kind != "fists"},
@@ -19,6 +20,7 @@ _KINDS = words.vocabulary({
     "weapon": "weapon",
     "": "offhand archer archery ranged sheath scabbard quiver holster shoulder",
 })  # fmt: skip
+_SHORTEST_WEAPON = 0.25  # of the height, for a thing with no name to go by
 _PRECEDENCE = ("shield", "crossbow", "bow", "thrown", "tool", "two-handed", "one-handed")
 # Each is the name of a built-in weapon.
 _SHAPES = words.vocabulary({
@@ -43,6 +45,11 @@ class Attachment:
         """As the character file puts it."""
         return self.kind or ("shown" if self.visible else "hidden")
 
+    def points(self, pose: Reals) -> Reals:
+        """Its vertices, with the body in `pose`."""
+        owned = map(owned_points, self.meshes)
+        return np.concatenate([np.einsum("vi,vij->vj", local, pose[nodes, :, :3]) for nodes, local in owned])
+
 
 def is_weapon(mesh: Mesh) -> bool:
     """Whether it is better left out when the body is measured."""
@@ -50,21 +57,17 @@ def is_weapon(mesh: Mesh) -> bool:
 
 
 def find_attachments(
-    model: Model, physique: Physique, anatomy: Anatomy, choices: Choices
+    model: Model, physique: Physique, stature: Stature, choices: Choices
 ) -> dict[str, Attachment]:
     every = _gather(model, physique)
-    skinned = any(mesh.skin for mesh in model.meshes)
+    skinned = any(mesh.skin for mesh in model.meshes)  # without a skin, limbs too are rigid meshes
+    hands = {node: side for side, hand in stature.anatomy.hands.items() for node in physique.below(hand)}
     found = {}
     for name, attachment in every.items():
-        hand = next(
-            (side for side, hand in anatomy.hands.items() if attachment.node in physique.below(hand)), None
-        )
-        loose = all(mesh.skin is None for mesh in attachment.meshes)
-        if hand and (
-            (all(len(_bones(mesh)) == 1 for mesh in attachment.meshes) and _kind(name)) or (loose and skinned)
-        ):
-            found[name] = _held(attachment, hand, physique)
-        elif loose and skinned:
+        loose = skinned and all(mesh.skin is None for mesh in attachment.meshes)
+        if attachment.node in hands and (loose or (_kind(name) and _is_stiff(attachment))):
+            found[name] = _held(attachment, hands[attachment.node], physique, stature)
+        elif loose:
             found[name] = attachment
     for given, use in choices.table.attachments.items():
         if chosen := choices.find(("attachments", given), "mesh", given, every):
@@ -126,8 +129,15 @@ def _gather(model: Model, physique: Physique) -> dict[str, Attachment]:
     return every
 
 
-def _held(attachment: Attachment, hand: words.Side, physique: Physique) -> Attachment:
+def _is_stiff(attachment: Attachment) -> bool:
+    return all(len(_bones(mesh)) == 1 for mesh in attachment.meshes)
+
+
+def _held(attachment: Attachment, hand: words.Side, physique: Physique, stature: Stature) -> Attachment:
     kind = _kind(attachment.name)
+    sizes = np.sort(np.ptp(attachment.points(stature.pose), axis=0))
+    if kind is None and hand == "right" and sizes[2] > max(_SHORTEST_WEAPON * stature.height, 2 * sizes[1]):
+        kind = "one-handed"
     if kind is None:
         parent = physique.parents[attachment.node]
         if parent < 0 or "socket" not in physique.parts[parent]:

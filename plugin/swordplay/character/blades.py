@@ -9,7 +9,7 @@ from swordplay.assets import transforms
 from swordplay.assets.transforms import Reals
 from swordplay.character.attachments import Attachment, choose
 from swordplay.character.footage import Footage
-from swordplay.character.physique import Physique, owned_points
+from swordplay.character.physique import Physique
 from swordplay.character.sockets import Socket
 from swordplay.character.stature import Stature
 
@@ -88,10 +88,7 @@ class Armoury:
     def _along(self, weapon: Attachment) -> Blade:
         """From the hand to the middle of the mesh's far end."""
         pose = self._stature.pose
-        owned = [owned_points(mesh) for mesh in weapon.meshes]
-        points = np.concatenate(
-            [np.einsum("vi,vij->vj", local, pose[owners, :, :3]) for owners, local in owned]
-        )
+        points = weapon.points(pose)
         socket = self._sockets.get("weapon")
         grip = (socket.matrix @ pose[socket.node])[3, :3] if socket else pose[weapon.node, 3, :3]
         distances = np.linalg.norm(points - grip, axis=1)

@@ -22,25 +22,27 @@ _FALLS = ("death", "knockdown", "knockout", "get-up", "hit", "block-hit")
 
 
 class Study:
-    def __init__(self, physique: Physique, stature: Stature, camera: Camera, armoury: Armoury) -> None:
-        self.clips: dict[str, Clip] = {}
-        self.in_place: dict[str, Clip] = {}
+    def __init__(
+        self,
+        physique: Physique,
+        stature: Stature,
+        camera: Camera,
+        armoury: Armoury,
+        clips: Mapping[str, Clip],
+    ) -> None:
+        self.clips = dict(clips)
+        self.in_place = dict(clips)
         self.strides: dict[str, tuple[float, float]] = {}
         self.root_motion: dict[str, RootMotion] = {}
         self._anatomy, self._camera, self._armoury = stature.anatomy, camera, armoury
         self._feet = Feet(physique, stature)
         self._surveyor = Surveyor(physique, stature, camera)
 
-    def add_all(
-        self, clips: Mapping[str, Clip], meanings: Mapping[str, Meaning], travel: Mapping[str, Travel]
-    ) -> None:
-        for name, clip in clips.items():
-            meaning = meanings.get(name, Meaning(""))
-            guessed = self._watch(clip, meaning) if clip.duration > 0 and clip.channels else []
-            if guessed and clip.marker_source is None:
-                clip = replace(clip, markers=tuple(guessed), marker_source="guess")
-            self.clips[name] = clip
-            self.in_place[name] = self._settle(clip, meaning.action, travel.get(name))
+    def add(self, clip: Clip, meaning: Meaning, travel: Travel | None) -> None:
+        guessed = self._watch(clip, meaning) if clip.duration > 0 and clip.channels else []
+        if guessed and clip.marker_source is None:
+            clip = self.clips[clip.name] = replace(clip, markers=tuple(guessed), marker_source="guess")
+        self.in_place[clip.name] = self._settle(clip, meaning.action, travel)
 
     def _watch(self, clip: Clip, meaning: Meaning) -> list[Marker]:
         if meaning.action in GAITS:
