@@ -60,7 +60,7 @@ def test_requests_to_fall_rise_and_die_go_through_the_rules():
     in_state(bout, "release")
     assert bout.hero.request("knockout")
     assert not bout.run(3).of("hit")
-    assert bout.hero.down
+    assert bout.hero.request("jump").reason == "the fighter is down"
     assert bout.hero.request("get-up")
     bout.until(lambda: bout.hero.ready)
     assert bout.hero.request("die")

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
 
 from swordplay.anim.performer import Answer, Performer
 from swordplay.anim.roles import WEAPON_GROUPS
@@ -28,7 +25,6 @@ if TYPE_CHECKING:
     from swordplay.combat.moveset import Moveset
     from swordplay.combat.system import Combat
     from swordplay.combat.weapons import Weapon
-    from swordplay.core.arrays import Doubles3
 
 DODGE_DIRECTIONS = ("back", "left", "right", "forward")
 _STANCES = {group: index + 1.0 for index, group in enumerate(WEAPON_GROUPS)}
@@ -190,15 +186,6 @@ class Combatant:
         clip = self.character.rig.clips[playhead.section.clip]
         return Playback(clip.name, playhead.time, clip.duration, clip.markers)
 
-    def blade_path(self) -> Doubles3:
-        """(samples, base and tip, 3) in world space, from the running attack's `min hit` to its `hit`."""
-        attack = self.controller.attack
-        path = attack.move.blade_path if attack else np.zeros((0, 2, 3))
-        heading = math.radians(self.combat.bodies.heading.item(self.slot))
-        north, west = math.cos(heading), math.sin(heading)
-        turn = np.array([[north, west, 0], [-west, north, 0], [0, 0, 1]])
-        return np.asarray(path @ turn + self.combat.bodies.position[self.slot], np.float64)
-
     def projectile_speed(self, strength: float) -> float:
         return between(self.weapon.projectile_speed, strength)
 
@@ -268,13 +255,15 @@ class Combatant:
                 self.knock_out(False)
             case "die":
                 self.health = 0
+            case _ if self.down or not self.alive:  # a route could lead through "get-up" or "revive"
+                return Answer("the fighter is down" if self.alive else "the fighter is dead")
             case _:
                 return self.performer.request(name, persistent=persistent)
         return Answer()
 
-    def damage(self, amount: float, source: Combatant | None = None) -> None:
+    def damage(self, amount: float) -> None:
         if checks.number(amount, "damage", 0) > 0:
-            self.suffer(amount, source)
+            self.suffer(amount, None)
 
     def suffer(self, damage: float, source: Combatant | None, reaction: Reaction | None = None) -> None:
         """ATK-42."""
