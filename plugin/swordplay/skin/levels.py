@@ -9,7 +9,7 @@ import panda3d.core as p3d
 from swordplay.assets.model import Material, Mesh
 from swordplay.core import files
 from swordplay.nav.geometry import read_geometry
-from swordplay.nav.sources import scene_graph
+from swordplay.nav.sources import panda_files
 from swordplay.skin.materials import Finish
 from swordplay.skin.parts import Part, make_part
 from swordplay.skin.props import make_prop, read_parts
@@ -25,7 +25,7 @@ def load_level_node(file: files.File, *, pbr: bool = False) -> p3d.NodePath:
     path = files.locate(file)
     suffix = path.suffix.lower()
     if suffix not in (".glb", ".gltf", ".obj"):
-        return scene_graph.load(path)
+        return panda_files.load(path)
     by_name: dict[str, list[Part]] = defaultdict(list)
     for name, part in [(path.stem, _faceted(path))] if suffix == ".obj" else read_parts(path):
         by_name[name].append(part)

@@ -29,7 +29,7 @@ from swordplay.nav.tile import FIRST_X, FIRST_Y, MAX_CORNERS, Tile
 
 Progress: TypeAlias = Callable[[int, int], object]  # tiles done, tiles in all
 
-MAX_SPANS = 1 << 23  # in one tile
+MAX_SPANS = 1 << 22  # in one tile
 _SHORTS = 32_000
 
 

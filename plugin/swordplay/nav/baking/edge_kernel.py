@@ -1,4 +1,5 @@
 # cython: infer_types=True
+# mypy: warn-return-any=False
 # ruff: noqa: F403, F405
 """A half-edge mesh on whole-number coordinates, and the changes that the bake makes to it.
 

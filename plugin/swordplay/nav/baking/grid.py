@@ -10,6 +10,7 @@ from swordplay.core.errors import SwordplayError
 from swordplay.nav.settings import BakeSettings
 
 MAX_CELLS = 1 << 28  # in the tiles that are baked at one time
+MAX_COVERED = 1 << 32  # cells, each counted once for every triangle over it
 MAX_TILES = 1 << 20  # in the rectangle round a level
 MAX_ENTRIES = 1 << 25  # triangles, each counted once for every tile that it reaches
 
@@ -40,6 +41,11 @@ class Grid:
                 "if its units are millimetres give scale=0.001, or for centimetres scale=0.01. "
                 "Otherwise use a larger cell, or bake round a focus."
             )
+        if cells * len(triangles) > MAX_COVERED:  # which is seldom so, and saves measuring them
+            a, b, c = (vertices[:, :2].take(triangles[:, corner], axis=0) for corner in range(3))
+            areas = np.abs((b - a)[:, 0] * (c - a)[:, 1] - (b - a)[:, 1] * (c - a)[:, 0]) / 2
+            if np.minimum(areas / self.settings.cell**2, cells).sum() > MAX_COVERED:
+                raise self._overlapping()
 
     def sort_into_tiles(self, vertices: Doubles2, triangles: Ints2) -> dict[tuple[int, int], Ints]:
         """For each tile, in their own order, the triangles whose boxes reach it or its margin."""
@@ -48,9 +54,7 @@ class Grid:
         (west, widths), (south, depths) = (self._reach(vertices[:, axis], triangles) for axis in range(2))
         counts = widths * depths
         if counts.sum() > MAX_ENTRIES:
-            raise SwordplayError(
-                f"{self.origin}: too many huge triangles overlap; simplify it or check its units"
-            )
+            raise self._overlapping()
         chosen = np.arange(len(triangles), dtype=np.int32).repeat(counts)
         rows, columns = np.divmod(np.arange(len(chosen)) - (counts.cumsum() - counts)[chosen], widths[chosen])
         x, y = west[chosen] + columns, south[chosen] + rows
@@ -59,6 +63,11 @@ class Grid:
         starts = np.flatnonzero(np.diff(numbers[order], prepend=-1))
         keys = zip(x[order[starts]].tolist(), y[order[starts]].tolist(), strict=True)
         return dict(zip(keys, np.split(chosen[order], starts[1:]), strict=True))
+
+    def _overlapping(self) -> SwordplayError:
+        return SwordplayError(
+            f"{self.origin}: too many huge triangles overlap; simplify it or check its units"
+        )
 
     def _reach(self, coordinates: Doubles, triangles: Ints2) -> tuple[Longs, Longs]:
         """Along one axis, each triangle's first tile and how many it reaches."""

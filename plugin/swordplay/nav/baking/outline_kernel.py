@@ -1,4 +1,5 @@
 # cython: infer_types=True
+# mypy: warn-return-any=False
 # ruff: noqa: F403, F405
 """Stage 3: the floors become triangles, whose jagged outline is then simplified.
 

@@ -1,4 +1,5 @@
 # cython: infer_types=True
+# mypy: warn-return-any=False
 # ruff: noqa: F403, F405
 """Stage 4: the mesh's faces are written out as a tile's arrays, each with the heights beneath it."""
 

@@ -11,6 +11,7 @@ cdef class Shells:
     cdef Ints welded
     cdef Ints first_side
     cdef Ints sides
+    cdef Ints corners
     cdef Ints uses
     cdef Ints mixed_sides
     cdef Ints first_end
@@ -24,6 +25,7 @@ cdef class Shells:
 
     cdef void weld(self) noexcept nogil
     cdef void sort_sides(self) noexcept nogil
+    cdef inline bint is_collapsed(self, int first) noexcept nogil
     cdef inline int start(self, int side) noexcept nogil
     cdef inline int end(self, int side) noexcept nogil
     cdef inline int higher(self, int side) noexcept nogil

@@ -1,4 +1,5 @@
 # cython: infer_types=True
+# mypy: warn-return-any=False
 """Stage 0: which triangles form closed solids, so that no ground is made inside them.
 
 Vertices are welded by position, and two triangles that share an edge join into one piece. What is
@@ -28,6 +29,7 @@ class Shells:
         self.table: Ints = np.full(2 << int(points).bit_length(), -1, np.int32)  # vertices, hashed by place
         self.welded: Ints = np.empty(points, np.int32)  # (vertices,) the first in the same place
         self.sides: Ints = np.empty(3 * count, np.int32)  # 3 × triangle + corner, by their lower vertex
+        self.corners: Ints = np.empty(3 * count, np.int32)  # (sides,) the welded vertex that each leaves
         self.first_side: Ints = np.zeros(points + 1, np.int32)
         self.uses: Ints = np.zeros(points, np.int32)  # (vertices,) sides between each and the one in hand
         self.mixed_sides: Ints = np.zeros(points, np.int32)  # their exclusive or: of two, one gives the other
@@ -64,21 +66,30 @@ class Shells:
             self.welded[vertex] = self.table[slot]
 
     def sort_sides(self) -> None:
+        """A triangle with two corners in one place, as at the poles of a sphere, has no sides."""
         count = cython.cast(cython.int, self.sides.shape[0])
         for side in range(count):
-            self.first_side[min(self.start(side), self.end(side))] += 1
+            self.corners[side] = self.welded[self.triangles[side // 3, side % 3]]
+        for side in range(count):
+            if not self.is_collapsed(side - side % 3):
+                self.first_side[min(self.start(side), self.end(side))] += 1
         for vertex in range(1, self.first_side.shape[0]):
             self.first_side[vertex] += self.first_side[vertex - 1]
         for side in range(count):
-            lower = min(self.start(side), self.end(side))
-            self.first_side[lower] -= 1
-            self.sides[self.first_side[lower]] = side
+            if not self.is_collapsed(side - side % 3):
+                lower = min(self.start(side), self.end(side))
+                self.first_side[lower] -= 1
+                self.sides[self.first_side[lower]] = side
+
+    def is_collapsed(self, first: cython.int) -> cython.bint:
+        a, b, c = self.corners[first], self.corners[first + 1], self.corners[first + 2]
+        return a == b or b == c or c == a
 
     def start(self, side: cython.int) -> cython.int:
-        return self.welded[self.triangles[side // 3, side % 3]]
+        return self.corners[side]
 
     def end(self, side: cython.int) -> cython.int:
-        return self.welded[self.triangles[side // 3, (side + 1) % 3]]
+        return self.corners[side - 2 if side % 3 == 2 else side + 1]
 
     def higher(self, side: cython.int) -> cython.int:
         return max(self.start(side), self.end(side))
@@ -95,7 +106,7 @@ class Shells:
             other = self.mixed_sides[self.higher(side)] ^ side
             if self.uses[self.higher(side)] == 2 and self.start(side) == self.end(other):
                 self.join(side, other)
-            elif self.start(side) != self.end(side):
+            else:
                 self.add_loose_end(2 * side, self.start(side))
                 self.add_loose_end(2 * side + 1, self.end(side))
         for index in range(first, last):

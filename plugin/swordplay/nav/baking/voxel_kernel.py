@@ -17,6 +17,7 @@ if not cython.compiled:
     from swordplay.nav.baking.layout import *
 
 GRAZE = cython.declare(cython.double, 0.001)  # cells: touching a cell by less does not count
+MOST_STOREYS = cython.declare(cython.int, 1000)
 SAME_HEIGHT = cython.declare(cython.int, 10)  # steps: of faces this close, the higher area number wins
 
 
@@ -89,7 +90,7 @@ class Voxels:
         length = sqrt(east * east + north * north + up * up)
         if length < 1e-12:
             return
-        if role == INSIDE_OUT_SHELL or (role == TWO_SIDED and up < 0):
+        if role == INSIDE_OUT_SHELL or (role in (TWO_SIDED, WATER_FACE) and up < 0):
             length = -length
         self.walkable = up / length >= self.steepest
         self.sort_corners()
@@ -226,8 +227,9 @@ class Voxels:
         tread: cython.int = high if self.walkable else 0
         below: cython.int = 0
         span: cython.int = self.lowest_span[column]
+        storey: cython.int = 0
         while span and low - self.spans[span, HIGH] >= self.headroom:
-            below, span = span, self.spans[span, ABOVE]
+            below, span, storey = span, self.spans[span, ABOVE], storey + 1
         if self.spans[span, LOW] - high < self.headroom:
             self.merge(span, low, high, tread, centre, self.area)
             above: cython.int = self.spans[span, ABOVE]
@@ -237,7 +239,7 @@ class Voxels:
                 above = self.spans[span, ABOVE] = self.spans[above, ABOVE]
             return
         new = self.span_count
-        if new == self.spans.shape[0]:
+        if new == self.spans.shape[0] or storey >= MOST_STOREYS:
             self.overflowed = True
             return
         self.span_count += 1

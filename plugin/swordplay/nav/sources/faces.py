@@ -47,4 +47,4 @@ def _is_ear(ear: Doubles2, others: Doubles2) -> bool:
     if sides[0, 0] * sides[1, 1] < sides[0, 1] * sides[1, 0]:
         return False
     within = (sides[:, 0] * offsets[..., 1] >= sides[:, 1] * offsets[..., 0]).all(axis=1)
-    return not (within & offsets.any(axis=2).all(axis=1)).any()
+    return not (within & np.all(np.abs(offsets).sum(axis=2) > 0, axis=1)).any()

@@ -1,13 +1,11 @@
 """The triangles beneath a NodePath, in the space of its scene's root."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import panda3d.core as p3d
 
-from swordplay.core import files
 from swordplay.core.arrays import Doubles2, Ints2
 from swordplay.core.errors import SwordplayError
 from swordplay.nav.sources.collision import plane_across, solid_shape
@@ -32,16 +30,6 @@ def root_of(source: Any) -> p3d.NodePath:
     if source.is_empty():
         raise SwordplayError("the level is an empty NodePath; did a find() or a load fail?")
     return source
-
-
-def load(path: Path) -> p3d.NodePath:
-    if not files.read_bytes(path):  # which also refuses a Git LFS pointer
-        raise SwordplayError(f"{path}: the file is empty")
-    options = p3d.LoaderOptions(p3d.LoaderOptions.LF_no_cache)
-    node = p3d.Loader.get_global_ptr().load_sync(p3d.Filename.from_os_specific(str(path.resolve())), options)
-    if node is None:
-        raise SwordplayError(f"{path}: Panda3D cannot load it; it may be damaged or cut short")
-    return p3d.NodePath(node)
 
 
 def parts_under(root: p3d.NodePath) -> Iterator[Part]:
