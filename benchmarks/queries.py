@@ -87,11 +87,8 @@ def rows():
 
 
 if __name__ == "__main__":
-    print(
-        "| Level | Left out | Agree | Only we reach | Only Detour | Length ratio |\n|---|--:|--:|--:|--:|--:|"
-    )
+    print("| Level | Pairs outside solids | Those that agree | All pairs that agree | Length ratio |")
+    print("|---|--:|--:|--:|--:|")
     for level, found in comparisons():
-        ours, theirs = found.ours & found.fair, found.theirs & found.fair
-        counts = f"{np.sum(ours & ~theirs)} | {np.sum(theirs & ~ours)}"
-        ratio = np.divide(*found.lengths)
-        print(f"| {level} | {np.sum(~found.fair)} | {found.agreement:.2%} | {counts} | {ratio:.4f} |")
+        shares = f"{found.agreement:.2%} | {np.mean(found.ours == found.theirs):.2%}"
+        print(f"| {level} | {found.fair.sum():,} | {shares} | {np.divide(*found.lengths):.4f} |")

@@ -161,7 +161,8 @@ def _pin(root: NodePath, place: Point, text: str) -> None:
     label.text = text
     label.align = TextNode.A_center
     label.set_wordwrap(14)
-    label.set_text_color(*colors.MARK, 1)
+    label.set_card_color(0, 0, 0, 0.7)
+    label.set_card_as_margin(0.3, 0.3, 0.1, 0.1)
     sign = pin.attach_new_node(label)
     sign.set_scale(0.25)
     sign.set_pos(top[0], top[1], top[2] + 0.25 * label.get_num_rows())

@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _OVERSAMPLING = 2  # Pillow does not smooth lines, so draw large and shrink
 _MARGIN, _FOOTER, _LEAST_WIDTH = 24, 40, 720  # pixels
 _BACKGROUND, _LEVEL, _LEVEL_WALL, _TEXT = (0.1, 0.11, 0.13), (0.22, 0.23, 0.26), (0.5, 0.52, 0.56), (0.9,) * 3
-_MOST_TRIANGLES, _MOST_LABELS = 200_000, 12
+_MOST_TRIANGLES, _MOST_LABELS, _LABEL_LETTERS = 200_000, 8, 32
 
 
 def save_picture(
@@ -38,13 +39,13 @@ def save_picture(
         canvas.arrowhead(link.start, link.end, colors.LINK)
         if link.two_way:
             canvas.arrowhead(link.end, link.start, colors.LINK)
-    for index, (place, text) in enumerate(marks):
-        canvas.dot(place, colors.MARK, 5)
-        if index < _MOST_LABELS:
-            canvas.label(place, text)
+    for place, _ in marks:
+        canvas.cross(place, colors.MARK)
     for path in paths:
         _draw_path(canvas, path)
-    canvas.footer(_legend(mesh))
+    for place, text in marks[:_MOST_LABELS]:
+        canvas.label(place, text)
+    canvas.footer(_legend(mesh) + [("closed gap", colors.MARK)] * bool(marks))
     write_atomically(file, canvas.png())
 
 
@@ -110,6 +111,7 @@ class _Canvas:
         pixels = (self._width * _OVERSAMPLING, self._height * _OVERSAMPLING)
         self._image = Image.new("RGB", pixels, _rgb(_BACKGROUND))
         self._pen = ImageDraw.Draw(self._image)
+        self._labels: list[Any] = []  # each one's least and greatest pixel
         self._font = ImageFont.load_default(14 * _OVERSAMPLING)
 
     def fill(self, places: Iterable[Sequence[float]], color: Sequence[float]) -> None:
@@ -131,10 +133,21 @@ class _Canvas:
         ]
         self.fill([tip, *barbs], color)
 
+    def cross(self, place: Sequence[float], color: Color) -> None:
+        (x, y), arm = self._at(place), 4 * _OVERSAMPLING
+        for slant in (-arm, arm):
+            self._pen.line((x - arm, y - slant, x + arm, y + slant), _rgb(color), 3 * _OVERSAMPLING)
+
     def label(self, place: Sequence[float], text: str) -> None:
+        """Write beside a place, on the side that has room, unless that would cover an earlier label."""
+        text, gap = textwrap.fill(text, _LABEL_LETTERS), 9 * _OVERSAMPLING
         x, y = self._at(place)
-        x = max(0, min(x + 9 * _OVERSAMPLING, self._image.width - self._font.getlength(text) - 8))
-        self._write(x, y - 10 * _OVERSAMPLING, text)
+        _, top, width, bottom = self._pen.textbbox((0, y - gap), text, self._font, "lm")
+        x = x + gap if x + gap + width < self._image.width else max(x - gap - width, 0)
+        box = np.array([(x, top), (x + width, bottom)])
+        if not any((box[0] < other[1]).all() and (other[0] < box[1]).all() for other in self._labels):
+            self._labels.append(box)
+            self._write(x, y - gap, text)
 
     def footer(self, legend: Iterable[tuple[str, Color]]) -> None:
         """The legend, then a scale bar of a round length."""
