@@ -32,10 +32,6 @@ def multiply(first: Reals, second: Reals) -> Reals:
     return np.concatenate([first_w * b + second_w * a + np.cross(a, b), w], axis=-1)
 
 
-def inverse(quaternions: Reals) -> Reals:
-    return quaternions * np.array((-1, -1, -1, 1), quaternions.dtype)
-
-
 def compose(translations: Reals, rotations: Reals, scales: Reals) -> Doubles3:
     x, y, z, w = np.asarray(rotations, np.float64).T
     matrices = np.zeros((len(translations), 4, 4))
