@@ -8,17 +8,18 @@ from PIL import Image
 
 import swordplay
 from swordplay.arena.app import Arena, Options
-from swordplay.arena.window import SIZE, open_window, picture
+from swordplay.arena.window import QUALITIES, SIZE, open_window, picture
 
 ROOT = Path(__file__).resolve().parent.parent
 ANIMATION_SIZE = (768, 432)
-ANIMATION_FRAMES, TICKS_IN_A_FRAME = 120, 3
+ANIMATION_FRAMES, TICKS_IN_A_FRAME = 110, 3
 
 
 class Shoot:
     def __init__(self, seed):
-        self.base, quality = open_window("high")
-        self.arena = Arena(self.base, quality, swordplay.load_scene("arena", seed=seed), Options(frames=1))
+        self.base, _ = open_window("low")  # `take` smooths edges, on any renderer
+        world = swordplay.load_scene("arena", seed=seed)
+        self.arena = Arena(self.base, QUALITIES["high"], world, Options(frames=1))
 
     def start(self, size, eye, target, *shown):
         """A new fight, seen from a tripod. A still camera is what keeps a GIF small."""
@@ -27,8 +28,9 @@ class Shoot:
             self.base.camera.set_pos(eye)
             self.base.camera.look_at(target)
 
-        self.base.win.request_properties(WindowProperties(size=size))
+        self.base.win.request_properties(WindowProperties(size=(2 * size[0], 2 * size[1])))
         self.arena.restart()
+        self.arena.match.subject.ai = True
         self.arena.shown = set(shown)
         self.arena.match.camera.follow = place
         return self.arena.match.world
@@ -40,6 +42,9 @@ class Shoot:
             self.base.task_mgr.step()
         self._render(True)
 
+    def take(self):
+        return picture(self.base).reduce(2)
+
     def _render(self, on):
         for output in self.base.graphics_engine.windows:
             output.set_active(on)
@@ -47,8 +52,7 @@ class Shoot:
 
 def still(shoot, file, *shown):
     """The player lands a full chop in the foreground, while the others fight on."""
-    doubled = (2 * SIZE[0], 2 * SIZE[1])  # scaled down, it has smoother edges
-    world = shoot.start(doubled, (-1.4, -12.3, 2.15), (0.3, -5, 1.15), *shown)
+    world = shoot.start(SIZE, (-1.4, -12.3, 2.15), (0.3, -5, 1.15), *shown)
     hero, enemy = world.scene.player, next(each for each in world.fighters if each.team == "red")
     hero.ai = enemy.ai = False
     hero.invisible = enemy.invisible = True  # so that the others leave them alone
@@ -61,17 +65,17 @@ def still(shoot, file, *shown):
     enemy.begin_attack("slash")
     hero.release_attack()
     shoot.skip(15)
-    picture(shoot.base).resize(SIZE, Image.Resampling.BOX).save(file, optimize=True)
+    shoot.take().save(file, optimize=True)
 
 
 def animation(shoot, file):
-    shoot.start(ANIMATION_SIZE, (-3.4, -8.4, 3.0), (0.6, 0.6, 1.15))
-    shoot.base.render2d.find_all_matches("canvas")[1].hide()  # the panels
-    shoot.skip(40)
+    shoot.start(ANIMATION_SIZE, (-6.9, -3.9, 2.7), (0, 1.4, 1.1))
+    shoot.base.render2d.find("canvas 1").hide()  # the panels
+    shoot.skip(55)
     frames = []
     for _ in range(ANIMATION_FRAMES):
         shoot.skip(TICKS_IN_A_FRAME)
-        frames.append(picture(shoot.base))
+        frames.append(shoot.take())
     palette = shared_palette(frames[::10])
     first, *others = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     milliseconds = 1000 * TICKS_IN_A_FRAME // 60
@@ -89,7 +93,7 @@ def shared_palette(frames):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs/images")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=3)
     arguments = parser.parse_args()
     folder = arguments.folder
     folder.mkdir(parents=True, exist_ok=True)

@@ -62,7 +62,7 @@ class Canvas:
         """All of a higher layer covers all of a lower one. Within one, text covers boxes."""
         self.width, self.height = LEAST_WIDTH, LEAST_HEIGHT
         self._base = base
-        self._root = base.render2d.attach_new_node("canvas")
+        self._root = base.render2d.attach_new_node(f"canvas {layer}")
         self._sketch = Sketch(self._root, "boxes")
         self._letters = self._root.attach_new_node("letters")
         self._sketch.node.set_bin("fixed", 2 * layer)
