@@ -50,8 +50,7 @@ class Ground:
         right: cython.int = 1 if column + 1 < width else 0
         steps: cython.double = (1 - y) * ((1 - x) * self.heights[near] + x * self.heights[near + right])
         steps += y * ((1 - x) * self.heights[far] + x * self.heights[far + right])
-        step: cython.double = self.scales[polygon, STEP]
-        return base + step * steps
+        return base + cython.cast(cython.double, self.scales[polygon, STEP] * steps)
 
 
 class Stitcher:

@@ -216,9 +216,9 @@ class Surface:
         """How far a point lies on the polygon's side of an edge, times the edge's length."""
         along_x: cython.double = self.edges[edge, END_X] - self.edges[edge, X]
         along_y: cython.double = self.edges[edge, END_Y] - self.edges[edge, Y]
-        x -= self.edges[edge, X]
-        y -= self.edges[edge, Y]
-        return along_x * y - along_y * x
+        to_x: cython.double = x - self.edges[edge, X]
+        to_y: cython.double = y - self.edges[edge, Y]
+        return along_x * to_y - along_y * to_x
 
     def gap(self, edge: cython.int, x: cython.double, y: cython.double) -> cython.double:
         """The squared distance in plan to an edge, whose nearest point is left in near_x and near_y."""
