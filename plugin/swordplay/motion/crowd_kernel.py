@@ -6,6 +6,7 @@ All decide before any moves, so the order of slots favours nobody.
 from typing import Any
 
 import cython
+import numpy as np
 
 if not cython.compiled:
     from math import fabs, sqrt
@@ -16,6 +17,7 @@ if not cython.compiled:
         AT_END,
         IDLE,
         JOINED,
+        LANDED,
         MANUAL,
         NO_NEWS,
         OCCUPIED,
@@ -50,6 +52,7 @@ class Crowd:
         self.medium, self.submerged = bodies.medium, bodies.submerged
         self.local_velocity, self.turn_rate = motion.local_velocity, motion.turn_rate
         self.shove, self.held_heading = motion.shove, motion.held_heading
+        self.moving = np.zeros(bodies.capacity, np.int32)  # the slots that move this tick
         more = bodies.capacity - len(self.pilots)
         self.pilots += [self.nobody] * more
         self.walkers += [self.nobody.walker] * more
@@ -82,38 +85,31 @@ class Crowd:
     ) -> list[int]:
         """Move everybody, and return the slots whose pilots have news."""
         slot: cython.int
+        index: cython.int
+        moving: cython.int = 0
         self.avoidance.largest_radius = largest_radius
         for slot in range(self.count):
             pilot = cython.cast(Pilot, self.pilots[slot])
             if pilot is not self.nobody:
-                self.read(pilot, pilot.walker)
-        for slot in range(self.count):
-            pilot = cython.cast(Pilot, self.pilots[slot])
-            if pilot is not self.nobody:
-                self.decide(pilot, pilot.walker, grid, now, dt)
-        for slot in range(self.count):
-            pilot = cython.cast(Pilot, self.pilots[slot])
+                walker: Walker = pilot.walker
+                self.read(pilot, walker)
+                self.decide(pilot, walker, grid, now, dt)
+                self.moving[moving] = slot
+                moving += walker.go_x != 0 or walker.go_y != 0 or pilot.crossing > 0
+        for index in range(moving):
+            pilot = cython.cast(Pilot, self.pilots[self.moving[index]])
             if pilot.crossing > 0:
                 pilot.cross(dt)
-            elif pilot.walker.go_x != 0 or pilot.walker.go_y != 0:
+            else:
                 pilot.walker.shift(pilot.walker.go_x * dt, pilot.walker.go_y * dt)
         self.separate(grid, now, dt)
         reporting = []
         for slot in range(self.count):
             pilot = cython.cast(Pilot, self.pilots[slot])
-            if pilot is self.nobody:
-                continue
-            if pilot.crossing == 0:
-                pilot.walker.settle(dt)
-            self.write(pilot.walker, dt)
-            self.write_gait(pilot.walker, dt)
-            self.write_input(pilot, pilot.walker)
-            if pilot.news == NO_NEWS and pilot.walker.solid and not pilot.walker.pinned:
-                pilot.judge(now, dt)
-                if pilot.news == NO_NEWS and pilot.walker.blocker >= 0:
-                    self.meet(pilot, cython.cast(Walker, self.walkers[pilot.walker.blocker]))
-            if pilot.news != NO_NEWS:
-                reporting.append(slot)
+            if pilot is not self.nobody:
+                self.conclude(pilot, pilot.walker, now, dt)
+                if pilot.news != NO_NEWS:
+                    reporting.append(slot)
         return reporting
 
     def read(self, pilot: Pilot, walker: Walker) -> None:
@@ -177,6 +173,21 @@ class Crowd:
             if not pushed:
                 return
 
+    def conclude(self, pilot: Pilot, walker: Walker, now: cython.double, dt: cython.double) -> None:
+        """Publish the move and judge it. A body that is at rest, and is known to be, costs little."""
+        moved = fabs(walker.x - walker.from_x) + fabs(walker.y - walker.from_y) + fabs(walker.go_z)
+        still: cython.bint = moved + fabs(walker.turned) + walker.pace == 0 and pilot.order != MANUAL
+        if not (still and walker.at_rest) or pilot.crossing > 0 or pilot.news == LANDED:
+            if pilot.crossing == 0:
+                walker.settle(dt)
+            self.write(walker, dt)
+            self.write_input(pilot, walker)
+            walker.at_rest = not self.write_gait(walker, dt) and still and walker.z == walker.from_z
+        if pilot.news == NO_NEWS and not walker.pinned:
+            pilot.judge(now, dt)
+            if pilot.news == NO_NEWS and walker.blocker >= 0:
+                self.meet(pilot, cython.cast(Walker, self.walkers[walker.blocker]))
+
     def meet(self, pilot: Pilot, other: Walker) -> None:
         """`other` stands in the way. End a trip whose destination it already holds."""
         walker: Walker = pilot.walker
@@ -212,8 +223,8 @@ class Crowd:
         self.heading[slot] = walker.heading
         self.write_place(walker)
 
-    def write_gait(self, walker: Walker, dt: cython.double) -> None:
-        """What the feet should show: the motion in the body's own frame, steadied."""
+    def write_gait(self, walker: Walker, dt: cython.double) -> cython.bint:
+        """What the feet should show: the motion in the body's own frame, steadied. False if there is none."""
         right = walker.velocity_x * walker.ahead_y - walker.velocity_y * walker.ahead_x
         forward = walker.velocity_x * walker.ahead_x + walker.velocity_y * walker.ahead_y
         if walker.pinned:
@@ -229,6 +240,7 @@ class Crowd:
         self.local_velocity[walker.slot, RIGHT] = walker.shown_right
         self.local_velocity[walker.slot, FORWARD] = walker.shown_forward
         self.turn_rate[walker.slot] = walker.shown_turn
+        return walker.shown_right != 0 or walker.shown_forward != 0 or walker.shown_turn != 0
 
     def write_input(self, pilot: Pilot, walker: Walker) -> None:
         """The game's own input as it was given, or else the input that would have made this move."""

@@ -93,7 +93,7 @@ class Pilot:
             self.begin(CHASE)
         self.target = self.walker.quarry = target
         self.pursuit.gap, self.pursuit.has_bearing, self.pursuit.bearing = gap, has_bearing, bearing
-        self.tolerance, self.effort = 0.0, 1.0
+        self.tolerance, self.effort, self.pursuit.checked = 0.0, 1.0, False
 
     def take_route(self, points: Doubles2, detour: cython.int, ends_at_goal: cython.bint) -> None:
         self.route.take(points, detour)
@@ -150,6 +150,7 @@ class Pilot:
     def review(self) -> None:
         """A reaction tick: go straight if that is possible, and otherwise see whether to search."""
         self.review_in = 1.6 * REVIEW if self.review_in <= -1.0 else REVIEW
+        self.pursuit.checked = False
         stale: cython.bint = not self.planned or self.doubted or self.goal_moved()
         if not stale and self.route.count > 0:
             stale = not self.route.repair()
@@ -242,13 +243,14 @@ class Pilot:
         return sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2)
 
     def pursue(self, target: Walker, dt: cython.double) -> None:
+        self.pursuit.bearing_rest -= dt
         if not self.in_view:
             self.pursuit.settled = False
             near: cython.bint = self.route.on_last_leg() and self.pursuit.excess(target) <= 0
             if self.route.count > 0 and not (near and self.ends_at_goal):
                 self.follow(dt)
             return
-        pace = self.pursuit.approach(target, dt)
+        pace = self.pursuit.approach(target)
         if pace > 0:
             self.head_for(pace, dt)
         if pace == 0 or (self.pursuit.error < 1.0 and self.watch.sidesteps):

@@ -9,11 +9,11 @@ from swordplay.motion.walker_kernel cimport WATER, Walker, heading_of, wrapped
 cdef class Pursuit:
     cdef Walker walker
     cdef Route route
-    cdef bint has_bearing, settled
+    cdef bint has_bearing, settled, checked
     cdef double gap, bearing, bearing_rest, error
 
     cdef double excess(self, Walker target) noexcept nogil
-    cdef double approach(self, Walker target, double dt) noexcept nogil
+    cdef double approach(self, Walker target) noexcept nogil
     cdef double take_place(self, Walker target, double distance) noexcept nogil
 
 

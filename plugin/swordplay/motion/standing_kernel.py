@@ -27,6 +27,7 @@ class Pursuit:
         self.has_bearing = self.settled = False
         self.bearing = 0.0  # the heading from the target to the place beside it
         self.bearing_rest = 0.0  # seconds for which a place that proved blocked is not tried
+        self.checked = False  # whether `settled` has been worked out since the last reaction
         self.error = 0.0  # metres from where it wants to stand
 
     def excess(self, target: Walker) -> cython.double:
@@ -34,14 +35,21 @@ class Pursuit:
         distance = sqrt((target.x - self.walker.x) ** 2 + (target.y - self.walker.y) ** 2)
         return distance - self.walker.radius - target.radius - self.gap
 
-    def approach(self, target: Walker, dt: cython.double) -> cython.double:
+    def approach(self, target: Walker) -> cython.double:
         """Aim the route at a target in plain view, and return the pace: 0 once it has settled."""
-        excess = self.excess(target)
+        if (
+            self.settled
+            and self.checked
+            and self.walker.at_rest
+            and target.velocity_x == target.velocity_y == 0
+        ):
+            return 0.0
+        excess, self.checked = self.excess(target), True
         distance = excess + self.walker.radius + target.radius + self.gap + 1e-9
         self.route.straight_to(target.x, target.y, target.z)
         if self.walker.flies or self.walker.medium == WATER:
             excess = max(excess, fabs(self.route.rise_to(1)) - 0.25 * self.walker.height)
-        self.error, self.bearing_rest = excess, self.bearing_rest - dt
+        self.error = excess
         if self.has_bearing and self.bearing_rest <= 0 and excess < ROUNDING:
             self.error = self.take_place(target, distance)
             if self.settled:

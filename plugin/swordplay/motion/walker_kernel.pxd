@@ -30,7 +30,7 @@ cdef class Walker:
     cdef double heading, ahead_x, ahead_y, turned, facing, corner_distance
     cdef double shown_right, shown_forward, shown_turn, submerged, ceiling, bottom
     cdef readonly double ground
-    cdef bint pinned, faces, pivoting
+    cdef bint pinned, at_rest, faces, pivoting
     cdef int medium, polygon, seen_polygon
     cdef public double max_speed, turn_speed
     cdef public bint smooth

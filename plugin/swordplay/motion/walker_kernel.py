@@ -64,7 +64,7 @@ class Walker:
         self.heading = self.ahead_x = 0.0
         self.ahead_y = 1.0
         self.turned = 0.0  # degrees this tick
-        self.solid = self.pinned = self.pivoting = False
+        self.solid = self.pinned = self.pivoting = self.at_rest = False
 
         self.way_x = self.way_y = 0.0  # the unit direction in which it wants to go
         self.pace = self.rise = 0.0  # m/s that it wants along `way`, and upwards
