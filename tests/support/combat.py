@@ -1,5 +1,6 @@
 """Characters with chosen keys, and two fighters in a world, for the tests of combat."""
 
+import json
 from dataclasses import replace
 from functools import cache
 
@@ -9,6 +10,7 @@ from swordplay import World, load_character
 from swordplay.anim.rig import Rig
 from swordplay.anim.sampler import Sampler
 from swordplay.assets.model import Marker
+from swordplay.combat.weapon_file import load_weapons
 from swordplay.testing import Events, run_for, run_until
 
 # Every key has a time of its own, so that a wrong one shows.
@@ -26,6 +28,7 @@ CLIP_SECONDS = 2.0
 SWORD = {"type": "one-handed", "reach": 1.0, "chop": [10, 20], "slash": [4, 8], "thrust": [1, 2]}
 
 built_in = cache(load_character)
+_table = cache(lambda text: load_weapons(json.loads(text)))
 
 
 def keys(base=KEYS, without=(), **moved):
@@ -71,7 +74,9 @@ class Bout:
         self, character=None, weapon="test", *, gap=0.5, level=None, rules=None, seed=0, dt=1 / 60, **fields
     ):
         test = fields if "type" in fields else SWORD | fields
-        self.world = World(level, weapons={"combat": rules or {}, "weapons": {"test": test}}, seed=seed)
+        self.world = World(
+            level, weapons=_table(json.dumps({"combat": rules or {}, "weapons": {"test": test}})), seed=seed
+        )
         self.dt = dt
         self.events = Events()
         self.hero = self.world.spawn(character or built_in("soldier"), (0, 0, 0), weapon=weapon)
