@@ -20,7 +20,9 @@ from swordplay.core.events import Event
 from swordplay.core.version import VERSION
 from swordplay.motion.events import Arrived, FellShort, Stuck
 from swordplay.panda.attach import attach, init
+from swordplay.panda.display import Display
 from swordplay.skin.animator import Animator
+from swordplay.skin.figure import Figure
 from swordplay.world.fighter import Fighter
 from swordplay.world.fighter_state import Brain
 from swordplay.world.replay import load_replay
@@ -38,9 +40,11 @@ __all__ = [
     "Brain",
     "Character",
     "Death",
+    "Display",
     "Event",
     "FellShort",
     "Fighter",
+    "Figure",
     "Hit",
     "Marker",
     "Miss",

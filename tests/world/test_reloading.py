@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from swordplay import load_scene
+from swordplay import Marker, load_scene
 from swordplay.core.files import content
 from swordplay.testing import run_until
 from swordplay.world.watch import Watcher
@@ -66,3 +66,35 @@ def test_a_saved_scene_offers_a_new_world(watched, tmp_path):
     save(tmp_path / "my.scene.toml", SCENE + "count = 3\n")
     watcher.poll()
     assert len(watcher.new_world.fighters) == 3
+
+
+def test_a_characters_first_marker_file_is_noticed(watched):
+    _, hero, watcher = watched
+    hero.character.save_markers("run", [Marker("puff", 0.1)])
+    watcher.poll()
+    assert hero.character.clips["run"].markers == (Marker("puff", 0.1),)
+
+
+def test_a_saved_graph_is_taken_and_a_broken_one_is_not(watched, tmp_path):
+    _, hero, watcher = watched
+    graph = tmp_path / "hero.graph.toml"
+    graph.write_text('extends = "biped"\n')
+    save(tmp_path / "hero.character.toml", HERO.format(0.3) + 'graph = "hero.graph.toml"')
+    watcher.poll()
+    save(graph, 'extends = "biped"\n[states.sit]\nplay = { clip = "wak" }')
+    watcher.poll()
+    assert "hero.graph.toml:3" in watcher.error
+    save(graph, 'extends = "biped"\ntransitions = [{ source = "move", target = "move", request = "nod" }]')
+    watcher.poll()
+    assert (watcher.error, bool(hero.request("nod"))) == (None, True)
+
+
+def test_mending_a_newly_named_file_mends_the_character_that_names_it(watched, tmp_path):
+    _, hero, watcher = watched
+    (tmp_path / "hero.graph.toml").write_text('extends = "bipod"')
+    save(tmp_path / "hero.character.toml", HERO.format(0.4) + 'graph = "hero.graph.toml"')
+    watcher.poll()
+    assert "bipod" in watcher.error
+    save(tmp_path / "hero.graph.toml", 'extends = "biped"')
+    watcher.poll()
+    assert (watcher.error, hero.radius) == (None, 0.4)

@@ -90,6 +90,11 @@ class Combat:
         combatant.leave()
         del self.combatants[combatant.slot]
 
+    def forget_characters(self) -> None:
+        """Let go of characters that are no longer in use. The others' movesets are built again on demand."""
+        self.moveset.cache_clear()
+        self._sampler.cache_clear()
+
     def advance(self, dt: float) -> None:
         """Call at the start of a tick, after the bodies have moved and before the clock does."""
         self._fit_bodies()

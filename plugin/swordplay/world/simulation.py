@@ -161,11 +161,11 @@ class Simulation:
             self._minds.revive(mind)
 
     def _perform(self, fighter: Fighter, character: Character) -> Performer:
-        if character not in self._graphs:
-            self._graphs[character] = load_graph(
-                character.graph_file or ("biped" if character.biped else "creature")
-            )
-        return self._stage.add(character.rig, self._graphs[character], slot=fighter._slot, owner=fighter)
+        built_in = "biped" if character.biped else "creature"
+        graph = self._graphs.get(character) or load_graph(character.graph_file or built_in)
+        performer = self._stage.add(character.rig, graph, slot=fighter._slot, owner=fighter)
+        self._graphs[character] = graph
+        return performer
 
     def _recast(self, fighter: Fighter, character: Character) -> None:
         mesh = fighter._mind.agent.mesh = self._ground.mesh_for(character.radius, character.height)

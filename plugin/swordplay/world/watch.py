@@ -1,6 +1,6 @@
 """Reloading a world's files as they are saved."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +23,7 @@ class Watcher:
         self.new_world: World | None = None
         self._world = world
         self._stamps: dict[Path, Stamp] = {}
-        self._errors: dict[object, str] = {}
+        self._errors: dict[Path | str, str] = {}
         self.poll()
 
     @property
@@ -35,26 +35,38 @@ class Watcher:
         watched = list(self._watched())
         stamps = {path: _stamp(path) for _, paths, _ in watched for path in paths}
         saved = {path for path, stamp in stamps.items() if self._stamps.get(path, stamp) != stamp}
-        self._stamps = stamps
         taken = set()
         for subject, paths, reload in watched:
-            if saved.intersection(paths):
-                try:
-                    reload()
-                except SwordplayError as error:
-                    self._errors[subject] = str(error)
-                else:
-                    self._errors.pop(subject, None)
-                    taken |= saved.intersection(paths)
+            if saved.intersection(paths) and self._attempt(subject, reload):
+                taken |= saved.intersection(paths)
+        if saved:  # what was reloaded may name new files
+            stamps = {path: _stamp(path) for _, paths, _ in self._watched() for path in paths} | stamps
+        self._stamps = stamps
         return sorted(taken)
 
-    def _watched(self) -> Iterable[tuple[object, list[Path], Callable[[], None]]]:
+    def _attempt(self, subject: Path | str, reload: Callable[[], None]) -> bool:
+        try:
+            reload()
+        except SwordplayError as error:
+            self._errors[subject] = str(error)
+            return False
+        self._errors.pop(subject, None)
+        return True
+
+    def _watched(self) -> Iterator[tuple[Path | str, list[Path], Callable[[], None]]]:
         world = self._world
         yield "weapons", list(world.weapons.files), lambda: world.reload_weapons(world._weapon_overlay)
         for character, graph in list(world._graphs.items()):
-            yield character, [*character.files, *graph.files], partial(self._reload_character, character)
+            paths = [*character.files, character.marker_file, *graph.files]
+            yield self._with_suspects(character.path, paths, partial(self._reload_character, character))
         if world.scene and world.scene.file:
-            yield "scene", [world.scene.file], self._reload_scene
+            yield self._with_suspects(world.scene.file, [world.scene.file], self._reload_scene)
+
+    def _with_suspects(
+        self, file: Path, paths: list[Path], reload: Callable[[], None]
+    ) -> tuple[Path, list[Path], Callable[[], None]]:
+        """The fault of a broken file may lie in one that it newly names, so its neighbours are watched too."""
+        return file, [*paths, *(file.parent.glob("*.toml") if file in self._errors else ())], reload
 
     def _reload_character(self, character: Character) -> None:
         self._world.reload_character(character, load_character(character.path))

@@ -224,11 +224,13 @@ class World(Simulation):
     def reload_character(self, old: Character, new: Character) -> None:
         """Turn every fighter of one character into another, such as the same file read again."""
         new = self._character(new)
-        self._graphs.pop(old, None)
-        self._characters = {name: new if known is old else known for name, known in self._characters.items()}
         for fighter in self._fighters:
             if fighter.character is old:
                 self._recast(fighter, new)
+        self._characters = {name: new if known is old else known for name, known in self._characters.items()}
+        if new is not old:
+            self._graphs.pop(old, None)
+            self._combat.forget_characters()
 
     def record(self) -> Recording:
         """Keep a replay of this world, to `save` at any time. Call it before the first step."""
