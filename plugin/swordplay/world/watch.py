@@ -65,7 +65,7 @@ class Watcher:
     def _with_suspects(
         self, file: Path, paths: list[Path], reload: Callable[[], None]
     ) -> tuple[Path, list[Path], Callable[[], None]]:
-        """The fault of a broken file may lie in one that it newly names, so its neighbours are watched too."""
+        """A broken file may be mended in one that it newly names, so its neighbours are watched too."""
         return file, [*paths, *(file.parent.glob("*.toml") if file in self._errors else ())], reload
 
     def _reload_character(self, character: Character) -> None:
