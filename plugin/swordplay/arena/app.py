@@ -1,6 +1,5 @@
 """The arena as a program: its frame loop, its input, and what outlasts a restart."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,11 +10,13 @@ import panda3d.core as p3d
 from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
 
-from swordplay.arena import hud, keys
+from swordplay.arena import keys
 from swordplay.arena.camera import FIELD_OF_VIEW
 from swordplay.arena.canvas import Canvas
 from swordplay.arena.daylight import Daylight
+from swordplay.arena.hud import draw_keys
 from swordplay.arena.match import Match
+from swordplay.arena.messages import Messages
 from swordplay.arena.pointer import Pointer
 from swordplay.arena.window import Quality, open_window, picture_format, save_screenshot
 from swordplay.core import checks, files
@@ -30,7 +31,6 @@ from swordplay.world.world import TICK, World
 
 SENSITIVITY = 0.16  # degrees for a pixel of the mouse
 POLL_SECONDS = 0.25
-NOTICE_SECONDS, REFUSAL_SECONDS = 3.0, 8.0
 SCREENSHOT_FRAMES = 300  # when a screenshot is asked for without a number of frames
 NEAR, FAR = 0.15, 1000.0  # metres
 
@@ -76,8 +76,7 @@ class Arena(DirectObject):
         self._tags, self._panels = Canvas(base), Canvas(base, layer=1)
         self._running, self._focused = True, False
         self._held: set[str] = set()
-        self._notice, self._notice_ends = "", 0.0
-        self._refusal, self._refusal_ends = "", 0.0  # why a key could not do its job
+        self._messages = Messages()
         self._next_poll = 0.0
         base.camLens.set_min_fov(FIELD_OF_VIEW)
         base.camLens.set_near_far(NEAR, FAR)
@@ -94,7 +93,7 @@ class Arena(DirectObject):
             while self._running and frames != self._options.frames:
                 self._base.task_mgr.step()
                 frames += 1
-            renderer = self._base.win.gsg.driver_renderer
+            renderer = self._base.win.gsg.driver_renderer or "Panda3D's own rasteriser"
             print(f"{frames:,} frames at {frames / (perf_counter() - start):.0f} fps on {renderer}.")
             print(self._report.text())
             if self._options.screenshot is not None:
@@ -119,12 +118,12 @@ class Arena(DirectObject):
         if self._recording:
             file = self._options.record or f"arena-{datetime.now():%Y%m%d-%H%M%S}.replay"
             self._recording.save(file)
-            self._tell(f"Saved {file}")
+            self._messages.tell(f"Saved {file}")
 
     def escape(self) -> None:
         if self._pointer.captured:
             self._pointer.capture(False)
-            self._tell("The mouse is free. Click to play on, or press Esc again to quit.")
+            self._messages.tell("The mouse is free. Click to play on, or press Esc again to quit.")
         else:
             self.quit()
 
@@ -144,7 +143,7 @@ class Arena(DirectObject):
             self._take_control()
 
     def _switch_to(self, world: World) -> None:
-        old, self._refusal_ends = self.match, 0.0
+        old = self.match
         old.close()
         self._begin(world, old.playing)
         self.match.camera.overhead, world.time_scale = old.camera.overhead, old.world.time_scale
@@ -168,8 +167,7 @@ class Arena(DirectObject):
         try:
             action()
         except SwordplayError as error:
-            self._refusal, self._refusal_ends = str(error), perf_counter() + REFUSAL_SECONDS
-            print(f"swordplay: {error}", file=sys.stderr)
+            self._messages.refuse(str(error))
 
     def _take_control(self) -> None:
         self._pointer.capture()
@@ -202,33 +200,24 @@ class Arena(DirectObject):
     def _poll_files(self) -> None:
         if (watcher := self._watcher) is None or perf_counter() < self._next_poll:
             return
-        self._next_poll, known_error = perf_counter() + POLL_SECONDS, watcher.error
+        self._next_poll = perf_counter() + POLL_SECONDS
         if taken := watcher.poll():
-            self._tell(f"Reloaded {', '.join(path.name for path in taken)}")
-        if watcher.error not in (None, known_error):
-            print(f"swordplay: {watcher.error}", file=sys.stderr, flush=True)
+            self._messages.tell(f"Reloaded {', '.join(path.name for path in taken)}")
+        self._messages.set_fault(watcher.error)
         if watcher.new_world is not None:
             self._switch_to(watcher.new_world)
 
     def _draw(self, task: p3d.PythonTask) -> int:
         if not self._running:
             return task.DS_done
-        canvas, world = self._panels, self.match.world
         self.match.draw(self._base.clock.dt, self.shown)
-        hud.draw_keys(canvas, self._bindings, "keys" in self.shown)
-        if self._watcher and self._watcher.error:
-            hud.draw_error(
-                canvas, "The last good values stay in use until this is mended", self._watcher.error
-            )
-        elif perf_counter() < self._refusal_ends:
-            hud.draw_error(canvas, "That did not work", self._refusal)
-        if (left := self._notice_ends - perf_counter()) > 0:
-            hud.draw_notice(canvas, self._notice, min(left, 1.0))
-        elif isinstance(world, Replay):
-            hud.draw_notice(canvas, "The replay is over. R shows it again." if world.finished else "Replay")
-        canvas.flush()
+        draw_keys(self._panels, self._bindings, "keys" in self.shown)
+        self._messages.draw(self._panels, _caption(self.match.world))
+        self._panels.flush()
         return task.DS_cont
 
-    def _tell(self, notice: str) -> None:
-        self._notice, self._notice_ends = notice, perf_counter() + NOTICE_SECONDS
-        print(notice, flush=True)
+
+def _caption(world: World) -> str:
+    if not isinstance(world, Replay):
+        return ""
+    return "The replay is over. R shows it again." if world.finished else "Replay"

@@ -101,6 +101,11 @@ class Canvas:
         node.set_color_scale(*color)
         return p3d.LVector2(node.node().get_width(), node.node().get_num_rows() * LINE) * size
 
+    def pill(self, text: str, y: float, color: Color) -> None:
+        """Centred text on a panel that fits it."""
+        width, height = self.text(text, self.width / 2, y + 19, color, align="centre", wrap=680)
+        self.box((self.width - width) / 2 - 12, y, width + 24, height + 10, faded(PANEL, PANEL[3] * color[3]))
+
     def measure(self, text: str) -> float:
         """The width of a line of small text."""
         self._ruler.font, self._ruler.text = self._fonts[SMALL], text

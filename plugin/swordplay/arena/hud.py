@@ -1,4 +1,4 @@
-"""The game's own display: health, charge, the weapon, the score, the keys and messages."""
+"""The game's own display: health, charge, the weapon, the score and the keys."""
 
 from collections import Counter
 
@@ -28,7 +28,7 @@ MARGIN = 16
 DRAIN = 0.5  # of a health bar in a second: lost health lingers, so that a blow's size can be seen
 LOW_HEALTH = 0.3
 MOST_TEAMS = 6
-MOST_ERROR_LINES = 12
+VERDICT_SECONDS = 4.0
 
 _ROW = 20
 _DARK = (0.04, 0.04, 0.07, 0.8)
@@ -37,7 +37,8 @@ _DARK = (0.04, 0.04, 0.07, 0.8)
 class Hud:
     def __init__(self) -> None:
         self._lingering: dict[Fighter, float] = {}  # the share of its health that each bar still shows
-        self._time = 0.0
+        self._verdict: tuple[str, Color] | None = None
+        self._time = self._verdict_ends = 0.0
 
     def draw(self, view: View, playing: bool) -> None:
         drain, self._time = DRAIN * (view.time - self._time), view.time
@@ -56,8 +57,10 @@ class Hud:
         if playing:
             view.tags.box(view.tags.width / 2 - 2, view.tags.height / 2 - 2, 4, 4, faded(WHITE, 0.7))
         _draw_pace(view)
-        if view.world.rules.respawn is None and not view.world.paused:
-            _draw_verdict(view, standing, playing)
+        if (verdict := _verdict(view, standing, playing)) != self._verdict:
+            self._verdict, self._verdict_ends = verdict, view.time + VERDICT_SECONDS
+        if verdict and view.time < self._verdict_ends and not view.world.paused:
+            _draw_verdict(view.panels, *verdict, playing)
 
     def _draw_bar_above(self, view: View, seen: Seen) -> None:
         width = min(max(380 / seen.distance, 26), 70)
@@ -100,26 +103,6 @@ def draw_keys(canvas: Canvas, rows: list[list[Binding]], expanded: bool) -> None
         canvas.text(
             "        ".join(entries), canvas.width / 2, top + 19 + index * _ROW, PLAIN, align="centre"
         )
-
-
-def draw_notice(canvas: Canvas, text: str, opacity: float = 1.0) -> None:
-    _draw_pill(canvas, text, canvas.height - 160, faded(WHITE, opacity))
-
-
-def draw_error(canvas: Canvas, title: str, error: str) -> None:
-    lines = error.splitlines()
-    if (hidden := len(lines) - MOST_ERROR_LINES) > 0:
-        lines[MOST_ERROR_LINES:] = [f"and {hidden} more, which the terminal shows"]
-    x, y, width = canvas.width / 2 - 340, 224, 680
-    canvas.text(title, x + 16, y + 25, GOLD)
-    size = canvas.text("\n".join(lines), x + 16, y + 49, wrap=width - 32)
-    canvas.box(x, y, width, size.y + 46, (0.3, 0.04, 0.05, 0.92))
-    canvas.box(x, y, 4, size.y + 46, RED)
-
-
-def _draw_pill(canvas: Canvas, text: str, y: float, color: Color) -> None:
-    width, height = canvas.text(text, canvas.width / 2, y + 19, color, align="centre", wrap=680)
-    canvas.box((canvas.width - width) / 2 - 12, y, width + 24, height + 10, faded(PANEL, PANEL[3] * color[3]))
 
 
 def _health(fighter: Fighter) -> float:
@@ -168,18 +151,19 @@ def _draw_pace(view: View) -> None:
     world = view.world
     if world.paused or world.time_scale != 1:
         pace = "Paused" if world.paused else f"{world.time_scale:.0%} speed"
-        _draw_pill(view.panels, f"{pace}  ·  {world.time:.2f} s", MARGIN + 44, GOLD)
+        view.panels.pill(f"{pace}  ·  {world.time:.2f} s", MARGIN + 44, GOLD)
 
 
-def _draw_verdict(view: View, standing: Counter[str], playing: bool) -> None:
-    left = list(+standing)
-    if len(left) == 1 < len(standing):
-        title, color = f"{left[0].capitalize()} wins", team_color(view.world, left[0])
-    elif playing and view.subject is not None and not view.subject.alive:
-        title, color = "You fell", RED
-    else:
-        return
-    canvas, top = view.panels, 212
+def _verdict(view: View, standing: Counter[str], playing: bool) -> tuple[str, Color] | None:
+    if view.world.rules.respawn is not None:
+        return None
+    if len(left := list(+standing)) == 1 < len(standing):
+        return f"{left[0].capitalize()} wins", team_color(view.world, left[0])
+    return ("You fell", RED) if playing and view.subject and not view.subject.alive else None
+
+
+def _draw_verdict(canvas: Canvas, title: str, color: Color, playing: bool) -> None:
+    top = 212
     hint = "N spawns an enemy   ·   R restarts" if playing else "R restarts"
     width = max(canvas.text(title, canvas.width / 2, top + 52, size=LARGE, align="centre").x + 60, 340)
     canvas.text(hint, canvas.width / 2, top + 80, GREY, align="centre")

@@ -1,5 +1,7 @@
 """The navmesh, and the way that each fighter means to go."""
 
+import math
+
 import numpy as np
 
 from swordplay.arena.canvas import RED, WHITE
@@ -8,7 +10,8 @@ from swordplay.arena.sketch import circle, unlit
 from swordplay.arena.view import View, team_color
 from swordplay.world.fighter import Fighter
 
-MOST_PATHS = 60
+MOST_PATHS = 60  # in a larger fight, only those of the fighters in view
+SHORTFALL = 1.5  # metres; a moving target gets this far between two plans
 
 
 class Navigation(Overlay):
@@ -25,13 +28,20 @@ class Navigation(Overlay):
             unlit(self._node)
         fighters = self._world.fighters
         for fighter in fighters if len(fighters) <= MOST_PATHS else (seen.fighter for seen in view.seen):
-            if fighter.alive and len(waypoints := fighter._mover.path):
-                self._draw_path(
-                    view, fighter, np.vstack([tuple(fighter.node.get_pos()), waypoints]) + 2 * np.array(LIFT)
-                )
+            if fighter.alive and len(fighter._mover.path):
+                _draw_path(view, fighter)
 
-    def _draw_path(self, view: View, fighter: Fighter, points: np.ndarray) -> None:
-        view.sketch.path(points, team_color(self._world, fighter.team))
-        for corner in points[1:-1]:
-            view.sketch.path(circle(corner, 0.12, sides=4), WHITE)
-        view.sketch.path(circle(points[-1], 0.3, sides=12), RED if fighter._mover.fell_short else WHITE)
+
+def _draw_path(view: View, fighter: Fighter) -> None:
+    """A red line leads on from the end of a path that does not reach its goal."""
+    mover = fighter._mover
+    *points, goal = np.vstack([tuple(fighter.node.get_pos()), mover.path, mover.destination]) + 2 * np.array(
+        LIFT
+    )
+    view.sketch.path(points, team_color(view.world, fighter.team))
+    for corner in points[1:-1]:
+        view.sketch.path(circle(corner, 0.12, sides=4), WHITE)
+    view.sketch.path(circle(points[-1], 0.3, sides=12), WHITE)
+    if math.dist(points[-1], goal) > SHORTFALL:
+        view.sketch.lines([points[-1], goal], RED)
+        view.sketch.path(circle(goal, 0.3, sides=12), RED)
