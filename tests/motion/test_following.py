@@ -203,3 +203,14 @@ def test_one_who_has_arrived_makes_way_and_then_steps_back():
     assert yard.kinds() == ["arrived", "arrived"]
     assert math.hypot(*yard.at(sentry)) < 0.61
     assert yard.speed(sentry) == 0
+
+
+def test_death_cancels_a_trip():
+    yard = Yard()
+    mover = yard.add(0, 0)
+    mover.go_to((0, 5, 0))
+    yard.bodies.alive[mover.slot] = False
+    yard.tick()
+    yard.bodies.alive[mover.slot] = True
+    yard.run(2)
+    assert (yard.at(mover), yard.events) == ((0, 0, 0), [])

@@ -34,7 +34,8 @@ def test_streams_in_a_corridor_each_keep_to_their_right():
 
 
 @pytest.mark.parametrize(
-    ("width", "length", "smooth"), [(1.3, 6, False), (2, 0.4, False), (2.6, 10, False), (2.6, 10, True)]
+    ("width", "length", "smooth"),
+    [(1.3, 6, False), (1.6, 6, False), (2, 0.4, False), (2.6, 10, False), (2.6, 10, True)],
 )
 def test_two_crowds_get_through_a_narrow_place_from_opposite_sides(width, length, smooth):
     yard = Yard(rooms_joined_by(width, length), smooth=smooth)

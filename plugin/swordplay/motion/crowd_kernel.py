@@ -132,6 +132,8 @@ class Crowd:
         walker.rest()
         if walker.pinned:
             pilot.step_left = pilot.watch.stalled = 0.0
+            if pilot.order == TRAVEL and not self.alive[slot]:
+                pilot.begin(IDLE)
         else:
             pilot.steer(cython.cast(Walker, self.walkers[pilot.target]) if pilot.target >= 0 else walker, dt)
             self.choose_facing(pilot, walker)

@@ -27,7 +27,7 @@ cdef class Pilot:
     cdef readonly double goal_x, goal_y, goal_z, early
     cdef double planned_x, planned_y, planned_z
     cdef readonly double tolerance
-    cdef double distance, setback, effort, review_in
+    cdef double distance, lost, setback, effort, review_in
     cdef double input_right, input_forward, step_right, step_forward, step_left
     cdef double landing_x, landing_y, landing_z, takeoff_x, takeoff_y, takeoff_z, arc, crossed
     cdef public double crossing

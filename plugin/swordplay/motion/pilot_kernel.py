@@ -22,6 +22,7 @@ REVIEW = cython.declare(cython.double, 0.25)  # seconds between the reaction tic
 QUEUE_PATIENCE = cython.declare(cython.double, 1.0)  # seconds that a queue counts as advancing after it moved
 PARKING = cython.declare(cython.double, 1.5)  # metres from the end at which it leaves its lane
 BEARING_REST = cython.declare(cython.double, 3.0)  # seconds
+MOST_LOST = cython.declare(cython.double, 10.0)  # metres
 MOST_EVASIONS = cython.declare(cython.int, 7)  # futile ones in a row, before a trip is given up
 
 
@@ -48,6 +49,7 @@ class Pilot:
         self.steering = False  # whether it made for the route's aim this tick
         self.distance = 0.0  # metres to it before the move
         self.setback = 0.0  # metres farther from it that the game has put the walker since the last tick
+        self.lost = 0.0  # metres that it has gone backwards and not yet won back
         self.early = 0.0  # seconds before the tick's end at which it arrived
 
         self.crossing = self.crossed = 0.0  # seconds that a link takes, and the fraction done
@@ -58,6 +60,7 @@ class Pilot:
         self.order, self.target, self.walker.quarry = order, -1, -1
         self.planned = self.in_view = self.wants_path = self.fell_short = self.obstructed = False
         self.pursuit.settled = self.walker.arrived = False
+        self.lost = 0.0
         self.pursuit.bearing_rest = self.review_in = self.walker.impatience = self.walker.look_at = 0.0
         self.route.clear()
         self.watch.reset()
@@ -303,11 +306,13 @@ class Pilot:
 
     def weigh(self, progress: cython.double, now: cython.double, dt: cython.double) -> None:
         threshold = 0.5 * sqrt(self.walker.pace**2 + self.walker.rise**2) * dt
-        if progress >= threshold:
-            self.walker.advanced_at, self.walker.impatience = now, max(self.walker.impatience - 0.5 * dt, 0.0)
-        else:
-            self.walker.advanced_at = max(self.walker.advanced_at, self.walker.queued_at)
-            self.walker.impatience = min(self.walker.impatience + dt, 2.0)
+        good: cython.bint = progress >= threshold
+        self.walker.impatience = min(max(self.walker.impatience + (-0.5 * dt if good else dt), 0.0), 2.0)
+        # Only new ground tells those behind that the queue moves. Milling about would excuse them for ever.
+        self.lost = min(max(self.lost - progress, 0.0), MOST_LOST)
+        self.walker.advanced_at = max(self.walker.advanced_at, self.walker.queued_at)
+        if good and self.lost == 0:
+            self.walker.advanced_at = now
         if self.watch.is_stuck(progress, threshold, now - self.walker.queued_at < QUEUE_PATIENCE, dt):
             self.watch.evade(self.route.length(), self.walker.right_of_way + self.walker.pressure > 0)
             self.news = BLOCKED if self.watch.futile > MOST_EVASIONS and self.order == TRAVEL else STUCK

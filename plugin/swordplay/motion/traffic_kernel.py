@@ -115,7 +115,7 @@ class Traffic:
             east, north, touching = other.x - walker.x, other.y - walker.y, walker.radius + other.radius
             ahead = east * walker.course_x + north * walker.course_y
             aside = east * walker.course_y - north * walker.course_x
-            if not other.commutes or ahead <= 0 or fabs(aside) > 0.9 * touching:
+            if not other.commutes or ahead <= 0 or fabs(aside) >= touching:
                 continue
             if sqrt(east * east + north * north) > touching + 0.4:
                 continue
