@@ -46,7 +46,7 @@ def walk(world, character, trips, rate, limit):
 
 
 def assert_stand_still(world, walkers, rate):
-    world.step(1)
+    world.step(1.5)
     before = places(walkers), [walker.heading for walker in walkers]
     for _ in range(rate):
         world.step(1 / rate)

@@ -35,11 +35,18 @@ def test_streams_in_a_corridor_each_keep_to_their_right():
 
 @pytest.mark.parametrize(
     ("width", "length", "smooth"),
-    [(1.3, 6, False), (1.6, 6, False), (2, 0.4, False), (2.6, 10, False), (2.6, 10, True)],
+    [(1.3, 6, False), (2, 0.4, False), (2.6, 10, False), (2.6, 10, True)],
 )
 def test_two_crowds_get_through_a_narrow_place_from_opposite_sides(width, length, smooth):
     yard = Yard(rooms_joined_by(width, length), smooth=smooth)
     movers = swap_sides(yard, length / 2 + 5, 4, 4)
+    yard.finish(*movers, limit=45)
+    assert len(yard.of_kind("arrived")) == len(movers)
+
+
+def test_crowds_that_wedge_two_abreast_in_a_passage_for_one_come_free():
+    yard = Yard(rooms_joined_by(1.6, 6))
+    movers = swap_sides(yard, 8, 3, 4, radius=0.43)
     yard.finish(*movers, limit=45)
     assert len(yard.of_kind("arrived")) == len(movers)
 

@@ -118,7 +118,9 @@ class Avoidance:
                 continue
             self.threats[row, EAST], self.threats[row, NORTH] = east, north
             self.threats[row, CLEAR] = clear
-            yields: cython.bint = not other.firm and not walker.arrived and (other.arrived or other.pace == 0)
+            yields: cython.bint = not (other.firm or other.lined_up or walker.arrived) and (
+                other.arrived or other.pace == 0
+            )
             self.threats[row, WEIGHT] = 1.0 / (1.0 + (4 * walker.impatience) ** 2) if yields else 1.0
             if other.avoids and not other.arrived and other.opponent != walker.slot:
                 self.threats[row, EFFORT] = 2.0
@@ -241,7 +243,12 @@ class Avoidance:
         else:
             leads = True
         may_nudge: cython.bint = not walker.arrived or (walker.stepping > 0 and other.arrived)
-        if leads and may_nudge and not other.firm and other.slot not in (walker.opponent, walker.quarry):
+        if (
+            leads
+            and may_nudge
+            and not (other.firm or (other.lined_up and not walker.arrived))
+            and other.slot not in (walker.opponent, walker.quarry)
+        ):
             allowed += (
                 SHOULDER * min(walker.pace, 6.0) * min(max(1.0 + gap / (SQUEEZE * walker.radius), 0.0), 1.0)
             )

@@ -121,6 +121,7 @@ class Crowd:
         walker.solid, walker.pinned = solid, self.pinned[slot] or not solid
         walker.radius, walker.height = self.radius[slot], self.height[slot]
         walker.firm = walker.pinned or walker.max_speed == 0 or walker.opponent >= 0
+        walker.lined_up = walker.lined_up and walker.arrived and walker.wary > 0
         if self.heading[slot] != walker.heading:
             walker.set_heading(self.heading[slot])
         walker.from_x, walker.from_y, walker.from_z = walker.x, walker.y, walker.z

@@ -71,6 +71,7 @@ class Traffic:
     def roomier_side(self, stander: Walker, passer: Walker, aside: cython.double) -> cython.double:
         """1 for the passer's right, -1 for its left. In a passage, standers line the nearer wall."""
         right, left = wall_beside(stander, passer, 1.0), wall_beside(stander, passer, -1.0)
+        stander.lined_up = min(left, right) < 0.15 and left + right > 4 * passer.radius
         if max(left, right) < WIDEST:
             return 1.0 if right < left else -1.0
         return 1.0 if aside > 0 else -1.0

@@ -19,7 +19,7 @@ cdef class Walker:
     cdef readonly double radius, height
     cdef double velocity_x, velocity_y, way_x, way_y, pace, plan_x, plan_y, advanced_at
     cdef readonly bint firm
-    cdef bint solid, avoids, restless, arrived, held, commutes
+    cdef bint solid, avoids, restless, arrived, held, commutes, lined_up
     cdef readonly int slot
     cdef public int opponent, blocker
     cdef int quarry, neighbours, close

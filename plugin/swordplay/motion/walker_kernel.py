@@ -96,6 +96,7 @@ class Walker:
         self.course_x = self.course_y = 0.0  # the unit direction of the next few metres of that route
         self.stream_at = -1e9  # when somebody last met a stream coming the other way
         self.right_of_way = self.pressure = 0.0  # its own, and that of whomever it backs away from
+        self.lined_up = False  # whether it has stepped all the way to a wall, and should be let be
         self.stepping = self.wary = 0.0  # seconds left of stepping aside along `course`, and of staying there
 
     def set_ground(self, surface: Surface, area_paces: Doubles, barred: AreaMask, slow: AreaMask) -> None:
