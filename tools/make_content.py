@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from content.glb import character_model, static_model
+
 from content import (
     levels,
     soldier_attacks,
@@ -13,7 +15,6 @@ from content import (
     wolf_body,
     wolf_moves,
 )
-from content.glb import character_model, static_model
 
 ROOT = Path(__file__).resolve().parent.parent
 

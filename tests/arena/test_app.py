@@ -134,6 +134,16 @@ def test_fighters_wear_their_teams_colour_and_cast_shadows(quality):
 
 
 @in_own_process
+def test_a_white_level_with_a_roof_is_neither_dark_nor_glaring(samples):
+    level, model = Path(samples, "levels/dungeon.gltf"), Path(samples, "characters/Knight.glb")
+    play = Sitting(swordplay.load_scene("duel", level=level, model=model))
+    assert play.base.render.find("match/dungeon").is_hidden(SHADOW_PASS)
+    floor = play.picture()[260:320]
+    assert floor.mean() > 110
+    assert (floor.min(axis=2) > 245).mean() < 0.01
+
+
+@in_own_process
 def test_a_save_reaches_the_running_arena_and_a_broken_one_is_shown(tmp_path):
     weapons, scene = Path(tmp_path, "weapons.toml"), Path(tmp_path, "my.scene.toml")
     weapons.write_text("format = 1\n")

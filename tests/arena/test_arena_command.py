@@ -10,6 +10,12 @@ import pytest
 from swordplay.cli import main
 
 MAIN = Path(__file__).parents[2] / "main.py"
+TOE_TO_TOE = """format = 1
+squads = [
+    { team = "blue", weapon = "dagger", at = [0, 0, 0] },
+    { team = "red", weapon = "dagger", at = [0, 1.1, 0] },
+]
+"""
 
 
 def arena(*words, **environment):
@@ -22,11 +28,12 @@ def arena(*words, **environment):
 @pytest.mark.usefixtures("private_screen")
 def test_a_fight_in_a_window_is_the_fight_that_sim_runs(tmp_path, capsys):
     picture, replay = tmp_path / "a b" / "épée.png", tmp_path / "fight.replay"
-    printed = arena("duel", "--seed", 3, "--frames", 120, "--screenshot", picture, "--record", replay)
-    assert main(["sim", "duel", "--seed", "3", "--seconds", "2"]) == 0
+    (scene := tmp_path / "close.scene.toml").write_text(TOE_TO_TOE)
+    printed = arena(scene, "--seed", 3, "--frames", 72, "--screenshot", picture, "--record", replay)
+    assert main(["sim", str(scene), "--seed", "3", "--seconds", "1.2"]) == 0
     outcome = capsys.readouterr().out
     assert " hit" in outcome
-    assert printed.startswith("120 frames at ")
+    assert printed.startswith("72 frames at ")
     assert printed.endswith(outcome)
     assert main(["replay", str(replay), "--check"]) == 0
     assert np.asarray(PIL.Image.open(picture)).std() > 30
