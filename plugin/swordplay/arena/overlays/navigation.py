@@ -33,7 +33,7 @@ class Navigation(Overlay):
 
 
 def _draw_path(view: View, fighter: Fighter) -> None:
-    """A red line leads on from the end of a path that does not reach its goal."""
+    """A goal that the path does not reach is marked in red."""
     mover = fighter._mover
     *points, goal = np.vstack([tuple(fighter.node.get_pos()), mover.path, mover.destination]) + 2 * np.array(
         LIFT
