@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 from support.motion import Yard, baked, box, floor
@@ -65,3 +66,26 @@ def test_nobody_goes_on_chasing_whoever_takes_a_removed_targets_slot():
     assert yard.add(9, 0).slot == target.slot
     yard.run(0.5)
     assert (yard.at(chaser), yard.heading(chaser), chaser.status) == ((0, 0, 0), 0, "idle")
+
+
+def test_one_who_waits_at_a_distance_holds_its_ground_when_the_target_comes_for_it():
+    yard = Yard()
+    waiter, target = yard.add(0, 3), yard.add(0, 0)
+    waiter.chase(target.slot, 2.5, bearing=0)
+    target.chase(waiter.slot, 0.5)
+    yard.run(2)
+    assert yard.gap(waiter, target) < 0.6
+    assert math.dist(yard.at(waiter), (0, 3, 0)) < 0.1
+
+
+@pytest.mark.parametrize("sidesteps", [True, False])
+def test_a_body_that_cannot_sidestep_turns_to_go_round_its_target(sidesteps):
+    yard = Yard()
+    chaser, target = yard.add(0, -3, sidesteps=sidesteps), yard.add(0, 0)
+    chaser.chase(target.slot, 2.5, bearing=0)
+    chaser.face(target.slot)
+    yard.run(0.6)
+    right, forward = np.abs(yard.motion.local_velocity[chaser.slot])
+    assert (right > forward) == sidesteps
+    yard.run(4)
+    assert yard.bodies.bearing(chaser.slot, target.slot) == pytest.approx(0, abs=0.5)

@@ -1,12 +1,15 @@
 """Orders that make no sense, and any order at any time."""
 
+import ast
 import math
-from random import Random
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
-from support.motion import Yard, baked, box, floor
+from support.motion import Yard, baked, box, brawl, floor
 from swordplay.core.errors import SwordplayError
 
 
@@ -40,45 +43,23 @@ def test_a_bad_order_is_refused_and_changes_nothing(order):
     assert (yard.at(mover), mover.status) == ((0, 0, 0), "idle")
 
 
-def brawl(mesh, seed):
-    """Random orders, spawns, removals and step lengths. Returns where everybody ended."""
-    rng, yard = Random(seed), Yard(mesh, smooth=seed % 2 == 1)
-
-    def anywhere():
-        return rng.uniform(-14, 14), rng.uniform(-14, 14), rng.choice([0, 0, 3, 20])
-
-    def spawn():
-        return yard.add(*anywhere(), radius=rng.uniform(0.1, 1), flies=rng.random() < 0.1)
-
-    movers = [spawn() for _ in range(12)]
-    for _ in range(400):
-        mover, other = rng.sample(movers, 2)
-        match rng.randrange(9):
-            case 0 | 1:
-                mover.go_to(anywhere(), tolerance=rng.choice([0, 2]))
-            case 2:
-                mover.chase(other.slot, rng.random(), rng.choice([None, rng.uniform(-180, 180)]))
-            case 3:
-                mover.move(rng.uniform(-1, 1), rng.uniform(-1, 1))
-            case 4:
-                mover.teleport(rng.choice([anywhere(), yard.at(other)]))
-            case 5:
-                mover.max_speed = rng.choice([0, 1e-9, 4, 4, 1000])
-            case 6:
-                yard.bodies.pinned[mover.slot] ^= 1
-            case 7:
-                movers.append(spawn())
-            case 8 if len(movers) > 3:
-                yard.remove(movers.pop(movers.index(mover)))
-        yard.run(0.05, rng.choice([0.05, 1 / 60, 1 / 240]))
-        assert np.isfinite(yard.bodies.velocity).all()
-        assert np.isfinite(yard.bodies.heading).all()
-        assert mover not in movers or mover.walker.flies or mover.status == "crossing" or yard.on_mesh(mover)
-    return [yard.at(mover) for mover in movers]
+@pytest.fixture(scope="module")
+def mesh():
+    mesh = baked(floor(-10, -10, 10, 10), box(-3, -3, 3, 3), box(5, -8, 6, 8))
+    mesh.add_link((0, 2, 3), (0, 4, 0), "climb", two_way=True)
+    return mesh
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_series_of_orders_keeps_everybody_on_the_mesh_and_repeats_exactly(seed):
-    mesh = baked(floor(-10, -10, 10, 10), box(-3, -3, 3, 3), box(5, -8, 6, 8))
-    mesh.add_link((0, 2, 3), (0, 4, 0), "climb", two_way=True)
+def test_any_series_of_orders_keeps_everybody_on_the_mesh_and_repeats_exactly(mesh, seed):
     assert brawl(mesh, seed) == brawl(mesh, seed)
+
+
+def test_the_kernels_move_everybody_the_same_way_uncompiled(mesh, tmp_path):
+    mesh.save(tmp_path / "yard.navmesh")
+    script = "from support.motion import *; from swordplay import nav; print(brawl(nav.load('yard.navmesh'), 0, 120))"
+    environment = os.environ | {"SWORDPLAY_KERNELS": "interpreted", "PYTHONPATH": os.pathsep.join(sys.path)}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
+    )
+    assert np.array(ast.literal_eval(printed)) == pytest.approx(np.array(brawl(mesh, 0, 120)), abs=1e-3)

@@ -1,6 +1,7 @@
 """Bodies that only move, and small levels for them to move in."""
 
 import math
+from random import Random
 
 import numpy as np
 
@@ -79,6 +80,43 @@ class Yard:
 
     def of_kind(self, kind):
         return [event for event in self.events if event.kind == kind]
+
+
+def brawl(mesh, seed, orders=400):
+    """Random orders, spawns, removals and step lengths. Returns where everybody ended."""
+    rng, yard = Random(seed), Yard(mesh, smooth=seed % 2 == 1)
+
+    def anywhere():
+        return rng.uniform(-14, 14), rng.uniform(-14, 14), rng.choice([0, 0, 3, 20])
+
+    def spawn():
+        return yard.add(*anywhere(), radius=rng.uniform(0.1, 1), flies=rng.random() < 0.1)
+
+    movers = [spawn() for _ in range(12)]
+    for _ in range(orders):
+        mover, other = rng.sample(movers, 2)
+        match rng.randrange(9):
+            case 0 | 1:
+                mover.go_to(anywhere(), tolerance=rng.choice([0, 2]))
+            case 2:
+                mover.chase(other.slot, rng.random(), rng.choice([None, rng.uniform(-180, 180)]))
+            case 3:
+                mover.move(rng.uniform(-1, 1), rng.uniform(-1, 1))
+            case 4:
+                mover.teleport(rng.choice([anywhere(), yard.at(other)]))
+            case 5:
+                mover.max_speed = rng.choice([0, 1e-9, 4, 4, 1000])
+            case 6:
+                yard.bodies.pinned[mover.slot] ^= 1
+            case 7:
+                movers.append(spawn())
+            case 8 if len(movers) > 3:
+                yard.remove(movers.pop(movers.index(mover)))
+        yard.run(0.05, rng.choice([0.05, 1 / 60, 1 / 240]))
+        assert np.isfinite(yard.bodies.velocity).all()
+        assert np.isfinite(yard.bodies.heading).all()
+        assert mover not in movers or mover.walker.flies or mover.status == "crossing" or yard.on_mesh(mover)
+    return [yard.at(mover) for mover in movers]
 
 
 def closest_gap(bodies):

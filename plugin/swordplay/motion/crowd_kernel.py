@@ -159,7 +159,12 @@ class Crowd:
             walker.faces, walker.facing = True, self.held_heading[walker.slot]
         elif pilot.faced >= 0:
             other = cython.cast(Walker, self.walkers[pilot.faced])
-            walker.face(other.x, other.y)
+            east, north = other.x - walker.x, other.y - walker.y
+            crabwise = fabs(east * walker.way_y - north * walker.way_x) > fabs(
+                east * walker.way_x + north * walker.way_y
+            )
+            if pilot.watch.sidesteps or not (walker.avoids and crabwise):  # a beast turns to go sideways
+                walker.face(other.x, other.y)
 
     def separate(self, grid: Grid, now: cython.double, dt: cython.double) -> None:
         """Only bodies that have moved can have come to overlap, so a standing crowd costs nothing."""

@@ -96,6 +96,7 @@ class Pilot:
             self.begin(CHASE)
         self.target = self.walker.quarry = target
         self.pursuit.gap, self.pursuit.has_bearing, self.pursuit.bearing = gap, has_bearing, bearing
+        self.pursuit.slack = 0.4 if self.watch.sidesteps else 1.0  # turning to go is a bigger move
         self.tolerance, self.effort, self.pursuit.checked = 0.0, 1.0, False
 
     def take_route(self, points: Doubles2, detour: cython.int, ends_at_goal: cython.bint) -> None:

@@ -10,7 +10,7 @@ cdef class Pursuit:
     cdef Walker walker
     cdef Route route
     cdef bint has_bearing, settled, checked
-    cdef double gap, bearing, bearing_rest, error
+    cdef double gap, bearing, bearing_rest, error, slack
 
     cdef double excess(self, Walker target) noexcept nogil
     cdef double approach(self, Walker target) noexcept nogil

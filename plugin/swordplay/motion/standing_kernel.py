@@ -13,7 +13,7 @@ ROUNDING = cython.declare(cython.double, 3.0)  # metres beyond its gap at which 
 CLOSING = cython.declare(cython.double, 0.12)  # seconds in which a chaser would close what is left
 OVERSHOOT = cython.declare(cython.double, 0.08)  # metres inside its gap that it makes for, so as to get there
 CREEP = cython.declare(cython.double, 0.3)  # m/s; a target that is slower counts as standing
-PLACE_SLACK = cython.declare(cython.double, 0.4)  # metres that its place may drift before it follows
+CIRCLING = cython.declare(cython.double, 0.45)  # of its speed, for a short shift within its gap
 POST_SLACK = cython.declare(cython.double, 0.15)  # metres that one who has arrived lets itself be moved
 POST_PATIENCE = cython.declare(cython.double, 0.5)  # seconds of failing to get back
 
@@ -28,6 +28,7 @@ class Pursuit:
         self.bearing = 0.0  # the heading from the target to the place beside it
         self.bearing_rest = 0.0  # seconds for which a place that proved blocked is not tried
         self.checked = False  # whether `settled` has been worked out since the last reaction
+        self.slack = 0.0  # metres that its place may drift before it follows
         self.error = 0.0  # metres from where it wants to stand
 
     def excess(self, target: Walker) -> cython.double:
@@ -50,10 +51,16 @@ class Pursuit:
         if self.walker.flies or self.walker.medium == WATER:
             excess = max(excess, fabs(self.route.rise_to(1)) - 0.25 * self.walker.height)
         self.error = excess
-        if self.has_bearing and self.bearing_rest <= 0 and excess < ROUNDING:
+        # One whom the target comes for holds its ground, or the whole fight would run off after it.
+        if (
+            self.has_bearing
+            and self.bearing_rest <= 0
+            and excess < ROUNDING
+            and target.quarry != self.walker.slot
+        ):
             self.error = self.take_place(target, distance)
             if self.settled:
-                self.error = max(excess, self.error - PLACE_SLACK)
+                self.error = max(excess, self.error - self.slack)
         east, north = (target.x - self.walker.x) / distance, (target.y - self.walker.y) / distance
         receding = max(target.velocity_x * east + target.velocity_y * north, 0.0)
         if self.settled:
@@ -62,7 +69,10 @@ class Pursuit:
             self.settled = self.error < 0.1 and excess <= 0 and receding < CREEP
         if self.settled:
             return 0.0
-        return min(max((self.error + OVERSHOOT) / CLOSING + receding, CREEP), self.walker.top_speed())
+        effort = 1.0 if self.error + receding > 2.0 or excess > 0 else CIRCLING
+        return min(
+            max((self.error + OVERSHOOT) / CLOSING + receding, CREEP), effort * self.walker.top_speed()
+        )
 
     def take_place(self, target: Walker, distance: cython.double) -> cython.double:
         """Aim for the place at `bearing`, round the target if need be, and return how far off it is."""
