@@ -1,8 +1,37 @@
 cimport cython
-from libc.math cimport sqrt
+from libc.math cimport INFINITY as inf, fabs, sqrt
 
 from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints, Ints2
 from swordplay.nav.baking.layout cimport *
+
+cdef enum:
+    SLOPE, UNDER, OVER, PLANE
+
+
+@cython.final
+cdef class Triangle:
+    cdef double cell
+    cdef double x0, y0, z0, x1, y1, z1, x2, y2, z2
+    cdef double east, north, up
+    cdef double eastward, northward
+    cdef double long_run, long_rise, south_run, south_rise, north_run, north_rise
+    cdef double long_x, long_z, short_x, short_z
+    cdef double low, high
+    cdef int first, last, first_centre, last_centre
+    cdef Doubles2 bounds
+
+    cdef inline bint load(self, Doubles2 vertices, int a, int b, int c) noexcept nogil
+    cdef inline void measure(self) noexcept nogil
+    cdef inline void step_back(self) noexcept nogil
+    cdef inline double z_at(self, double x, double y) noexcept nogil
+    cdef inline void cut(self, double y) noexcept nogil
+    cdef inline void find_centres(self, int row) noexcept nogil
+    cdef inline void slice(self, double south, double north) noexcept nogil
+    cdef inline void bound_by_sides(self) noexcept nogil
+    cdef inline void bound_by_side(
+        self, int side, double ax, double az, double bx, double bz, double cx, double cz
+    ) noexcept nogil
+    cdef inline void bound_by_plane(self, double south, double north) noexcept nogil
 
 
 @cython.final
@@ -11,7 +40,6 @@ cdef class Voxels:
     cdef readonly int span_count
     cdef readonly bint overflowed
     cdef int mark_count
-    cdef double cell
     cdef double steepest
     cdef int headroom
     cdef int west
@@ -20,28 +48,13 @@ cdef class Voxels:
     cdef Ints2 spans
     cdef Ints latest_mark
     cdef Ints2 marks
-    cdef Doubles row_low
-    cdef Doubles row_high
-
-    cdef double x0, y0, z0, x1, y1, z1, x2, y2, z2
-    cdef double long_x, long_z, short_x, short_z
-    cdef double middle_x, middle_z, middle_rise
-    cdef int middle_first, middle_last
+    cdef Triangle face
     cdef int area
     cdef bint walkable
 
-    cdef void load(self, Doubles2 vertices, int first, int second, int third) noexcept nogil
     cdef void add_triangle(self, int role, int bottom) noexcept nogil
-    cdef void sort_corners(self) noexcept nogil
-    cdef void shift(self, double east, double north) noexcept nogil
-    cdef inline void cut(self, double y) noexcept nogil
-    cdef inline void cut_middle(self, int row) noexcept nogil
-    cdef void fill(self) noexcept nogil
-    cdef inline void fill_row(self, int row, double ax, double az, double bx, double bz) noexcept nogil
-    cdef inline void trace(
-        self, double ax, double az, double bx, double bz, int first, int last
-    ) noexcept nogil
-    cdef inline void fill_cell(self, int x, int row, double low, double high) noexcept nogil
+    cdef void fill(self, bint faces_up) noexcept nogil
+    cdef inline void fill_row(self, int row) noexcept nogil
     cdef inline void add_span(self, int column, int low, int high, int centre) noexcept nogil
     cdef inline void merge(self, int span, int low, int high, int tread, int centre, int area) noexcept nogil
     cdef void mark(self, int meaning, int bottom) noexcept nogil

@@ -11,13 +11,18 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import sqrt
+    from math import fabs, inf, sqrt
 
     from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2
     from swordplay.nav.baking.layout import *
 
+    SLOPE, UNDER, OVER = range(3)  # rows of `Triangle.bounds`
+    PLANE = 3  # its last column, after the three sides
+
 GRAZE = cython.declare(cython.double, 0.001)  # cells: touching a cell by less does not count
 MOST_STOREYS = cython.declare(cython.int, 1000)
+TINY = cython.declare(cython.double, 1e-9)
+SHEER = cython.declare(cython.double, 1e-6)  # the cosine of a slope that counts as vertical
 SAME_HEIGHT = cython.declare(cython.int, 10)  # steps: of faces this close, the higher area number wins
 
 
@@ -38,18 +43,136 @@ def height_of(z: cython.double) -> cython.int:
     return cython.cast(cython.int, z * STEPS_A_METRE + (DATUM + 0.5))
 
 
+class Triangle:
+    """One triangle at a time, with x and y in cells and z in metres, and its corners from south to north."""
+
+    def __init__(self, cell: float) -> None:
+        self.cell = cell
+        # Its heights in the cell that starts at x lie from UNDER + SLOPE × (x − x0) to the same with
+        # OVER, for each of four lines: its sides as seen from the south, and its plane in this row.
+        self.bounds: Doubles2 = np.zeros((3, 4))
+
+    def load(self, vertices: Doubles2, a: cython.int, b: cython.int, c: cython.int) -> cython.bint:
+        """False if it has no area. Otherwise `east`, `north` and `up` are its unit normal."""
+        ax, ay, az = vertices[a, 0], vertices[a, 1], vertices[a, 2]
+        bx, by, bz = vertices[b, 0] - ax, vertices[b, 1] - ay, vertices[b, 2] - az
+        cx, cy, cz = vertices[c, 0] - ax, vertices[c, 1] - ay, vertices[c, 2] - az
+        east, north, up = by * cz - bz * cy, bz * cx - bx * cz, bx * cy - by * cx
+        length = sqrt(east * east + north * north + up * up)
+        if length < 1e-14:
+            return False
+        self.east, self.north, self.up = east / length, north / length, up / length
+        if vertices[a, 1] > vertices[b, 1]:
+            a, b = b, a
+        if vertices[b, 1] > vertices[c, 1]:
+            b, c = c, b
+        if vertices[a, 1] > vertices[b, 1]:
+            a, b = b, a
+        scale = 1 / self.cell
+        self.x0, self.y0, self.z0 = vertices[a, 0] * scale, vertices[a, 1] * scale, vertices[a, 2]
+        self.x1, self.y1, self.z1 = vertices[b, 0] * scale, vertices[b, 1] * scale, vertices[b, 2]
+        self.x2, self.y2, self.z2 = vertices[c, 0] * scale, vertices[c, 1] * scale, vertices[c, 2]
+        self.measure()
+        return True
+
+    def measure(self) -> None:
+        """How x and z change for each cell northwards along each side, and z across the plane."""
+        scale = 1 / max(self.y2 - self.y0, TINY)
+        self.long_run, self.long_rise = (self.x2 - self.x0) * scale, (self.z2 - self.z0) * scale
+        scale = 1 / max(self.y1 - self.y0, TINY)
+        self.south_run, self.south_rise = (self.x1 - self.x0) * scale, (self.z1 - self.z0) * scale
+        scale = 1 / max(self.y2 - self.y1, TINY)
+        self.north_run, self.north_rise = (self.x2 - self.x1) * scale, (self.z2 - self.z1) * scale
+        scale = -self.cell / self.up if fabs(self.up) > SHEER else 0.0
+        self.eastward, self.northward = self.east * scale, self.north * scale
+
+    def step_back(self) -> None:
+        """So that a wall on the line between two cells belongs to the one behind it."""
+        east, north = -3 * GRAZE * self.east, -3 * GRAZE * self.north
+        self.x0, self.x1, self.x2 = self.x0 + east, self.x1 + east, self.x2 + east
+        self.y0, self.y1, self.y2 = self.y0 + north, self.y1 + north, self.y2 + north
+
+    def z_at(self, x: cython.double, y: cython.double) -> cython.double:
+        return self.z0 + self.eastward * (x - self.x0) + self.northward * (y - self.y0)
+
+    def cut(self, y: cython.double) -> None:
+        """Find where the line at `y`, which is within the triangle, meets its long side and a short one."""
+        self.long_x = self.x0 + (y - self.y0) * self.long_run
+        self.long_z = self.z0 + (y - self.y0) * self.long_rise
+        if y < self.y1:
+            self.short_x = self.x0 + (y - self.y0) * self.south_run
+            self.short_z = self.z0 + (y - self.y0) * self.south_rise
+        else:
+            self.short_x = self.x1 + (y - self.y1) * self.north_run
+            self.short_z = self.z1 + (y - self.y1) * self.north_rise
+
+    def find_centres(self, row: cython.int) -> None:
+        """Find the cells of `row` whose centres the triangle covers.
+
+        South and west sides count and north and east ones do not, so of two triangles that share a
+        side exactly one covers a centre on it.
+        """
+        self.first_centre, self.last_centre = 0, -1
+        if self.y0 <= row + 0.5 < self.y2:
+            self.cut(row + 0.5)
+            self.first_centre = -cell_of(0.5 - min(self.long_x, self.short_x))
+            self.last_centre = -cell_of(0.5 - max(self.long_x, self.short_x)) - 1
+
+    def slice(self, south: cython.double, north: cython.double) -> None:
+        """Find the cells and the heights that the triangle spans between two lines."""
+        self.cut(south)
+        left, right = min(self.long_x, self.short_x), max(self.long_x, self.short_x)
+        low, high = min(self.long_z, self.short_z), max(self.long_z, self.short_z)
+        self.cut(north)
+        x, z = (self.x1, self.z1) if south <= self.y1 <= north else (self.long_x, self.long_z)
+        if north == self.y2:  # a side along the row has no slope to reach its far corner by
+            self.long_x, self.long_z = self.x2, self.z2
+        self.low, self.high = min(low, self.long_z, self.short_z, z), max(high, self.long_z, self.short_z, z)
+        self.first = cell_of(min(left, self.long_x, self.short_x, x) + GRAZE)
+        self.last = max(self.first, cell_of(max(right, self.long_x, self.short_x, x) - GRAZE))
+
+    def bound_by_sides(self) -> None:
+        self.bound_by_side(0, self.x0, self.z0, self.x1, self.z1, self.x2, self.z2)
+        self.bound_by_side(1, self.x1, self.z1, self.x2, self.z2, self.x0, self.z0)
+        self.bound_by_side(2, self.x2, self.z2, self.x0, self.z0, self.x1, self.z1)
+        self.bounds[SLOPE, PLANE] = self.eastward
+        self.bounds[UNDER, PLANE], self.bounds[OVER, PLANE] = -inf, inf
+
+    def bound_by_side(
+        self,
+        side: cython.int,
+        ax: cython.double,
+        az: cython.double,
+        bx: cython.double,
+        bz: cython.double,
+        cx: cython.double,
+        cz: cython.double,
+    ) -> None:
+        """The triangle lies on the same side of the line from a to b as its third corner, c."""
+        upright: cython.bint = fabs(bx - ax) < GRAZE
+        slope: cython.double = 0.0 if upright else (bz - az) / (bx - ax)
+        z, above = az + slope * (self.x0 - ax), cz - az - slope * (cx - ax)
+        self.bounds[SLOPE, side] = slope
+        self.bounds[UNDER, side] = -inf if upright or above < -TINY else z + min(slope, 0.0)
+        self.bounds[OVER, side] = inf if upright or above > TINY else z + max(slope, 0.0)
+
+    def bound_by_plane(self, south: cython.double, north: cython.double) -> None:
+        if fabs(self.up) > SHEER:
+            one, other = self.z_at(self.x0, south), self.z_at(self.x0, north)
+            self.bounds[UNDER, PLANE] = min(one, other) + min(self.eastward, 0.0)
+            self.bounds[OVER, PLANE] = max(one, other) + max(self.eastward, 0.0)
+
+
 class Voxels:
     def __init__(self, size: int, capacity: int, cell: float, headroom: int, steepest: float) -> None:
         self.size = size  # cells along each side, margins included
-        self.cell = cell  # metres
         self.headroom = headroom  # steps
         self.steepest = steepest  # the cosine of the steepest walkable slope
         self.lowest_span = np.zeros(size * size, np.int32)  # (columns,) row by row
         self.spans = np.empty((capacity, SPAN_COLUMNS), np.int32)
         self.latest_mark = np.zeros(size * size, np.int32)  # (columns,)
         self.marks = np.empty((capacity, MARK_COLUMNS), np.int32)
-        self.row_low = np.zeros(size)  # (size,) metres: the triangle's heights in the row being filled
-        self.row_high = np.zeros(size)
+        self.face = Triangle(cell)  # the one being added
         self.span_count = self.mark_count = 1
 
     def clear(self, west: cython.int, south: cython.int) -> None:
@@ -69,159 +192,57 @@ class Voxels:
         with cython.nogil:
             for index in range(chosen.shape[0]):
                 triangle = chosen[index]
-                self.load(vertices, triangles[triangle, 0], triangles[triangle, 1], triangles[triangle, 2])
-                self.area = areas[triangle]
-                self.add_triangle(roles[triangle], height_of(bottoms[triangle]))
-                if self.overflowed:
-                    break
-
-    def load(self, vertices: Doubles2, first: cython.int, second: cython.int, third: cython.int) -> None:
-        """Take the triangle's corners: x and y in cells, z in metres."""
-        scale = 1 / self.cell
-        self.x0, self.y0 = vertices[first, 0] * scale, vertices[first, 1] * scale
-        self.x1, self.y1 = vertices[second, 0] * scale, vertices[second, 1] * scale
-        self.x2, self.y2 = vertices[third, 0] * scale, vertices[third, 1] * scale
-        self.z0, self.z1, self.z2 = vertices[first, 2], vertices[second, 2], vertices[third, 2]
+                first: cython.int = 1 if roles[triangle] == INSIDE_OUT_SHELL else 0
+                a, b, c = triangles[triangle, first], triangles[triangle, 1 - first], triangles[triangle, 2]
+                if self.face.load(vertices, a, b, c) and not self.overflowed:
+                    self.area = areas[triangle]
+                    self.add_triangle(roles[triangle], height_of(bottoms[triangle]))
 
     def add_triangle(self, role: cython.int, bottom: cython.int) -> None:
-        ax, ay, az = self.x1 - self.x0, self.y1 - self.y0, (self.z1 - self.z0) / self.cell
-        bx, by, bz = self.x2 - self.x0, self.y2 - self.y0, (self.z2 - self.z0) / self.cell
-        east, north, up = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
-        length = sqrt(east * east + north * north + up * up)
-        if length < 1e-12:
-            return
-        if role == INSIDE_OUT_SHELL or (role in (TWO_SIDED, WATER_FACE) and up < 0):
-            length = -length
-        self.walkable = up / length >= self.steepest
-        self.sort_corners()
+        up = fabs(self.face.up) if role in (TWO_SIDED, WATER_FACE) else self.face.up
+        self.walkable = up >= self.steepest
         if role >= WATER_FACE:
             self.mark(IN_WATER if role == WATER_FACE else IN_DOOR, bottom)
             return
         # Floors are tested at waist height, so the lowest part of a solid can hold none.
-        if role >= SHELL and height_of(max(self.z0, self.z1, self.z2)) - bottom > self.headroom // 2:
-            self.mark(IN_SOLID if up / length > 0 else IN_HOLLOW, bottom)
-        if not self.walkable:  # a wall on the line between two cells belongs to the one behind it
-            self.shift(-3 * GRAZE * east / length, -3 * GRAZE * north / length)
-        self.fill()
+        top = height_of(max(self.face.z0, self.face.z1, self.face.z2))
+        if role >= SHELL and up != 0 and top - bottom > self.headroom // 2:
+            self.mark(IN_SOLID if up > 0 else IN_HOLLOW, bottom)
+        if not self.walkable:
+            self.face.step_back()
+        self.fill(up > SHEER)
 
-    def sort_corners(self) -> None:
-        """From south to north, so that the long side runs from corner 0 to corner 2."""
-        if self.y0 > self.y1:
-            self.x0, self.y0, self.z0, self.x1, self.y1, self.z1 = (
-                self.x1, self.y1, self.z1, self.x0, self.y0, self.z0
-            )  # fmt: skip
-        if self.y1 > self.y2:
-            self.x1, self.y1, self.z1, self.x2, self.y2, self.z2 = (
-                self.x2, self.y2, self.z2, self.x1, self.y1, self.z1
-            )  # fmt: skip
-            self.sort_corners()
+    def fill(self, faces_up: cython.bint) -> None:
+        first, last = cell_of(self.face.y0 + GRAZE), cell_of(self.face.y2 - GRAZE)
+        last = max(first, last)
+        self.face.first_centre, self.face.last_centre = 0, -1
+        self.face.bound_by_sides()
+        for row in range(max(first, self.south), min(last, self.south + self.size - 1) + 1):
+            south: cython.double = self.face.y0 if row == first else row
+            north: cython.double = self.face.y2 if row == last else row + 1
+            if faces_up:
+                self.face.find_centres(row)
+            self.face.slice(south, north)
+            self.face.bound_by_plane(south, north)
+            self.fill_row(row)
 
-    def shift(self, east: cython.double, north: cython.double) -> None:
-        self.x0, self.x1, self.x2 = self.x0 + east, self.x1 + east, self.x2 + east
-        self.y0, self.y1, self.y2 = self.y0 + north, self.y1 + north, self.y2 + north
-
-    def cut(self, y: cython.double) -> None:
-        """Find where the line at `y`, kept within the triangle, meets its long side and a short one."""
-        if y <= self.y0:
-            y, self.long_x, self.long_z = self.y0, self.x0, self.z0
-        elif y >= self.y2:
-            y, self.long_x, self.long_z = self.y2, self.x2, self.z2
-        else:
-            along = (y - self.y0) / (self.y2 - self.y0)
-            self.long_x = self.x0 + along * (self.x2 - self.x0)
-            self.long_z = self.z0 + along * (self.z2 - self.z0)
-        if y < self.y1:
-            along = (y - self.y0) / (self.y1 - self.y0)
-            self.short_x = self.x0 + along * (self.x1 - self.x0)
-            self.short_z = self.z0 + along * (self.z1 - self.z0)
-        else:
-            along = (y - self.y1) / (self.y2 - self.y1) if y > self.y1 else 0.0
-            self.short_x = self.x1 + along * (self.x2 - self.x1)
-            self.short_z = self.z1 + along * (self.z2 - self.z1)
-
-    def cut_middle(self, row: cython.int) -> None:
-        """Find the cells of `row` whose centres the triangle covers, and its heights there.
-
-        South and west sides count and north and east ones do not, so of two triangles that share a
-        side exactly one covers a centre on it.
-        """
-        self.middle_first, self.middle_last = 0, -1
-        if not self.y0 <= row + 0.5 < self.y2:
-            return
-        self.cut(row + 0.5)
-        first = -cell_of(0.5 - min(self.long_x, self.short_x))
-        last = -cell_of(0.5 - max(self.long_x, self.short_x)) - 1
-        if first <= last:
-            self.middle_first, self.middle_last = first, last
-            self.middle_x, self.middle_z = self.long_x - 0.5, self.long_z
-            self.middle_rise = (self.short_z - self.long_z) / (self.short_x - self.long_x)
-
-    def fill(self) -> None:
-        first = cell_of(self.y0 + GRAZE)
-        last = min(max(first, cell_of(self.y2 - GRAZE)), self.south + self.size - 1)
-        first = max(first, self.south)
-        self.cut(min(first, self.y0) if first <= self.y0 + GRAZE else first)
-        for row in range(first, last + 1):
-            long_x, long_z, short_x, short_z = self.long_x, self.long_z, self.short_x, self.short_z
-            self.cut_middle(row)
-            self.cut(row + 1 if row + 1 < self.y2 - GRAZE else self.y2 + 1)
-            self.fill_row(row, long_x, long_z, short_x, short_z)
-
-    def fill_row(
-        self, row: cython.int, ax: cython.double, az: cython.double, bx: cython.double, bz: cython.double
-    ) -> None:
-        """Fill the slice between the cut from a to b and the latest cut, from d to c.
-
-        The slice is convex, so its lowest and highest points in any cell lie on its sides.
-        """
-        cx, cz, dx, dz = self.short_x, self.short_z, self.long_x, self.long_z
-        elbow_x, elbow_z = (self.x1, self.z1) if row < self.y1 < row + 1 else (bx, bz)
-        low, high = min(az, bz, cz, dz, elbow_z), max(az, bz, cz, dz, elbow_z)
-        first = cell_of(min(ax, bx, cx, dx, elbow_x) + GRAZE)
-        last = max(first, cell_of(max(ax, bx, cx, dx, elbow_x) - GRAZE))
-        uniform: cython.bint = first == last or low == high
-        first, last = max(first, self.west), min(last, self.west + self.size - 1)
-        if uniform:
-            for x in range(first, last + 1):
-                self.fill_cell(x, row, low, high)
-            return
-        for x in range(first - self.west, last - self.west + 1):
-            self.row_low[x], self.row_high[x] = high, low
-        self.trace(ax, az, bx, bz, first, last)
-        self.trace(bx, bz, elbow_x, elbow_z, first, last)
-        self.trace(elbow_x, elbow_z, cx, cz, first, last)
-        self.trace(cx, cz, dx, dz, first, last)
-        self.trace(dx, dz, ax, az, first, last)
-        for x in range(first, last + 1):
-            one, other = self.row_low[x - self.west], self.row_high[x - self.west]
-            self.fill_cell(x, row, min(one, other), max(one, other))  # swapped if no side was long enough
-
-    def trace(
-        self,
-        ax: cython.double,
-        az: cython.double,
-        bx: cython.double,
-        bz: cython.double,
-        first: cython.int,
-        last: cython.int,
-    ) -> None:
-        """Widen the row's heights to take in one side of the slice."""
-        if ax == bx:  # the sides before and after have both its ends
-            return
-        if ax > bx:
-            ax, az, bx, bz = bx, bz, ax, az
-        rise = (bz - az) / (bx - ax)
-        for x in range(max(first, cell_of(ax + GRAZE)), min(last, cell_of(bx - GRAZE)) + 1):
-            left, right = az + rise * (max(ax, x) - ax), az + rise * (min(bx, x + 1) - ax)
-            self.row_low[x - self.west] = min(self.row_low[x - self.west], left, right)
-            self.row_high[x - self.west] = max(self.row_high[x - self.west], left, right)
-
-    def fill_cell(self, x: cython.int, row: cython.int, low: cython.double, high: cython.double) -> None:
-        centre: cython.int = 0
-        if self.middle_first <= x <= self.middle_last:
-            centre = height_of(min(high, self.middle_z + self.middle_rise * (x - self.middle_x)))
-        column = (row - self.south) * self.size + x - self.west
-        self.add_span(column, height_of(low), height_of(high), centre)
+    def fill_row(self, row: cython.int) -> None:
+        low, high = height_of(self.face.low), height_of(self.face.high)
+        uniform: cython.bint = low == high or self.face.first == self.face.last
+        for x in range(max(self.face.first, self.west), min(self.face.last, self.west + self.size - 1) + 1):
+            centre: cython.int = 0
+            if not uniform:
+                under: cython.double = self.face.low
+                over: cython.double = self.face.high
+                for line in range(4):
+                    rise = self.face.bounds[SLOPE, line] * (x - self.face.x0)
+                    under = max(under, self.face.bounds[UNDER, line] + rise)
+                    over = min(over, self.face.bounds[OVER, line] + rise)
+                low = height_of(min(under, self.face.high))
+                high = max(low, height_of(max(over, self.face.low)))
+            if self.face.first_centre <= x <= self.face.last_centre:
+                centre = high if low == high else min(high, height_of(self.face.z_at(x + 0.5, row + 0.5)))
+            self.add_span((row - self.south) * self.size + x - self.west, low, high, centre)
 
     def add_span(self, column: cython.int, low: cython.int, high: cython.int, centre: cython.int) -> None:
         tread: cython.int = high if self.walkable else 0
@@ -269,14 +290,14 @@ class Voxels:
 
     def mark(self, meaning: cython.int, bottom: cython.int) -> None:
         """Leave a mark in each column whose centre the triangle covers."""
-        last_row = min(cell_of(self.y2), self.south + self.size - 1)
-        for row in range(max(cell_of(self.y0), self.south), last_row + 1):
-            self.cut_middle(row)
-            last = min(self.middle_last, self.west + self.size - 1)
-            for x in range(max(self.middle_first, self.west), last + 1):
-                z = self.middle_z + self.middle_rise * (x - self.middle_x)
-                z = min(max(z, min(self.long_z, self.short_z)), max(self.long_z, self.short_z))
-                self.add_mark((row - self.south) * self.size + x - self.west, meaning, bottom, height_of(z))
+        low, high = min(self.face.z0, self.face.z1, self.face.z2), max(self.face.z0, self.face.z1, self.face.z2)
+        last_row = min(cell_of(self.face.y2), self.south + self.size - 1)
+        for row in range(max(cell_of(self.face.y0), self.south), last_row + 1):
+            self.face.find_centres(row)
+            last = min(self.face.last_centre, self.west + self.size - 1)
+            for x in range(max(self.face.first_centre, self.west), last + 1):
+                top = height_of(min(max(self.face.z_at(x + 0.5, row + 0.5), low), high))
+                self.add_mark((row - self.south) * self.size + x - self.west, meaning, bottom, top)
 
     def add_mark(self, column: cython.int, meaning: cython.int, bottom: cython.int, top: cython.int) -> None:
         if meaning == IN_WATER and self.spans[self.lowest_span[column], LOW] > top:
