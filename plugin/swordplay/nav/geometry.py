@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from swordplay.core.arrays import Bytes, Doubles2, Ints, Ints2
+from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2
 from swordplay.core.checks import MAX_COORDINATE, point
 from swordplay.core.errors import SwordplayError
+from swordplay.nav.baking.bin_kernel import Survey
 from swordplay.nav.baking.layout import BLOCKED, DOOR, WATER
 from swordplay.nav.baking.shapes import Prism, enclosing_box
 
@@ -51,7 +52,8 @@ class Geometry:
         self._require(_is(self.doors_of, np.int32, count), "doors do not match its triangles")
         self._require(count <= MAX_TRIANGLES, f"{count:,} triangles pass the limit of {MAX_TRIANGLES:,}")
         self._require(
-            np.abs(self.vertices) <= MAX_COORDINATE,
+            self.vertices.min(initial=0) >= -MAX_COORDINATE
+            and self.vertices.max(initial=0) <= MAX_COORDINATE,
             f"vertices are not all finite and within {MAX_COORDINATE:,.0f} m of the origin; "
             "check its transforms and units",
         )
@@ -60,6 +62,15 @@ class Geometry:
         self._require(len(self.area_names) <= MAX_AREAS, f"areas pass the limit of {MAX_AREAS}")
         self._require((self.areas < len(self.area_names)) | (self.areas == BLOCKED), "areas lack names")
         self._require(_within(self.doors_of[self.areas == DOOR], len(self.door_names)), "doors lack names")
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.vertices, self.triangles)
+
+    @property
+    def size(self) -> Doubles:
+        """Metres along each axis."""
+        return np.maximum(np.asarray(self.survey.high) - np.asarray(self.survey.low), 0)
 
     @cached_property
     def doors(self) -> tuple[Door, ...]:
@@ -81,7 +92,7 @@ class Geometry:
 
     @property
     def solid_triangles(self) -> Ints2:
-        return self.triangles[self.is_solid]
+        return self.triangles if self.is_solid.all() else self.triangles[self.is_solid]
 
     @cached_property
     def water_triangles(self) -> Ints2:

@@ -74,7 +74,7 @@ class Oven:
             if self._capacity >= MAX_SPANS:
                 x, y = ((index + 0.5) * self.grid.side for index in key)
                 raise SwordplayError(
-                    f"{self.grid.origin}: too many surfaces lie over each other near ({x:.0f}, {y:.0f}); "
+                    f"{self.grid.geometry.origin}: too many surfaces lie over each other near ({x:.0f}, {y:.0f}); "
                     "use a smaller tile_cells, or tag the detail to be ignored"
                 )
             self._build(min(4 * self._capacity, MAX_SPANS))

@@ -20,7 +20,7 @@ def judge(site: Site, surface: Surface) -> None:
     """Refuse a bake with no ground. Warn of one with little, if the level looks turned over."""
     geometry, boxes = site.geometry, np.asarray(surface.boxes)
     ground = (boxes[:, 3:5] - boxes[:, :2]).prod(axis=1).sum()  # roughly
-    size = np.array([np.ptp(geometry.vertices[:, axis]) for axis in range(3)])
+    size = geometry.size
     if ground > _SCANT * np.sort(size)[1:].prod():
         return
     a, b, c = (geometry.vertices.take(geometry.triangles[:, corner], axis=0) for corner in range(3))

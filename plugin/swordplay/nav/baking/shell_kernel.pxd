@@ -1,13 +1,12 @@
 cimport cython
 
-from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints, Ints2, Longs2
+from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints, Ints2
 
 
 @cython.final
 cdef class Shells:
     cdef Doubles2 vertices
     cdef Ints2 triangles
-    cdef Longs2 places
     cdef Ints welded
     cdef Ints first_side
     cdef Ints sides
@@ -24,6 +23,7 @@ cdef class Shells:
     cdef readonly Doubles open_up_to
 
     cdef void weld(self) noexcept nogil
+    cdef inline bint is_at(self, int vertex, long long x, long long y, long long z) noexcept nogil
     cdef void sort_sides(self) noexcept nogil
     cdef inline bint is_collapsed(self, int first) noexcept nogil
     cdef inline int start(self, int side) noexcept nogil
@@ -35,4 +35,7 @@ cdef class Shells:
     cdef inline bint cancel(self, int end, int other) noexcept nogil
     cdef inline void join(self, int side, int other) noexcept nogil
     cdef inline int root(self, int triangle) noexcept nogil
-    cdef void measure(self) noexcept nogil
+    cdef int number_pieces(self) noexcept nogil
+    cdef void measure_boxes(self) noexcept nogil
+    cdef void find_openings(self) noexcept nogil
+    cdef void measure_volumes(self) noexcept nogil

@@ -11,21 +11,25 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2, Longs2
+    from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2
 
-WELD = 1e-4  # metres
 IN_LINE = cython.declare(cython.double, 1 - 1e-6)  # the squared cosine of 0.06 degrees
 MOST_TRIES = cython.declare(cython.int, 48)
 
 
-class Shells:
-    """A piece is named after its first triangle, whose rows in the arrays describe it."""
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def place(metres: cython.double) -> cython.longlong:
+    """In tenths of a millimetre. The offset keeps it positive, and round numbers clear of its steps."""
+    return cython.cast(cython.longlong, metres * 10_000 + 10_000_000_000.382)
 
+
+class Shells:
     def __init__(self, vertices: Doubles2, triangles: Ints2) -> None:
         self.vertices, self.triangles = vertices, triangles
         points, count = vertices.shape[0], triangles.shape[0]
-        # The offset keeps round numbers away from the places where rounding changes.
-        self.places: Longs2 = np.floor(np.asarray(vertices) / WELD + 0.382).astype(np.int64)
         self.table: Ints = np.full(2 << int(points).bit_length(), -1, np.int32)  # vertices, hashed by place
         self.welded: Ints = np.empty(points, np.int32)  # (vertices,) the first in the same place
         self.sides: Ints = np.empty(3 * count, np.int32)  # 3 × triangle + corner, by their lower vertex
@@ -37,9 +41,6 @@ class Shells:
         self.next_end: Ints = np.empty(6 * count, np.int32)  # an end is 2 × side, plus 1 where it arrives
         self.paired: Bytes = np.zeros(6 * count, np.uint8)
         self.piece_of: Ints = np.arange(count, dtype=np.int32)  # (triangles,)
-        self.boxes: Doubles2 = np.empty((count, 6))  # (pieces, lowest x y z, highest x y z)
-        self.volumes: Doubles = np.zeros(count)  # (pieces,) above its lowest point; negative if inside out
-        self.open_up_to: Doubles = np.full(count, -np.inf)  # (pieces,) the height of its highest opening
         with cython.nogil:
             self.weld()
             self.sort_sides()
@@ -48,22 +49,41 @@ class Shells:
             for same_piece in range(1, -1, -1):
                 for vertex in range(points):
                     self.pair_ends(cython.cast(cython.int, vertex), same_piece == 1)
-            self.measure()
+            pieces = self.number_pieces()
+        self.boxes: Doubles2 = np.tile(
+            [np.inf] * 3 + [-np.inf] * 3, (pieces, 1)
+        )  # lowest x y z, highest x y z
+        self.volumes: Doubles = np.zeros(pieces)  # above its lowest point; negative if inside out
+        self.open_up_to: Doubles = np.full(pieces, -np.inf)  # the height of its highest opening
+        with cython.nogil:
+            self.measure_boxes()
+            self.measure_volumes()
+            self.find_openings()
 
     def weld(self) -> None:
         mask = self.table.shape[0] - 1
         for vertex in range(self.vertices.shape[0]):
-            x, y, z = self.places[vertex, 0], self.places[vertex, 1], self.places[vertex, 2]
+            x, y, z = (
+                place(self.vertices[vertex, 0]),
+                place(self.vertices[vertex, 1]),
+                place(self.vertices[vertex, 2]),
+            )
             mixed: cython.longlong = x * 73856093 + y * 19349663 + z * 83492791
-            slot: cython.int = (mixed ^ (mixed >> 17) ^ (mixed >> 34)) & mask
-            while self.table[slot] >= 0:
-                other = self.table[slot]
-                if self.places[other, 0] == x and self.places[other, 1] == y and self.places[other, 2] == z:
-                    break
+            slot = (mixed ^ (mixed >> 17) ^ (mixed >> 34)) & mask
+            while self.table[slot] >= 0 and not self.is_at(self.table[slot], x, y, z):
                 slot = (slot + 1) & mask
             if self.table[slot] < 0:
                 self.table[slot] = vertex
             self.welded[vertex] = self.table[slot]
+
+    def is_at(
+        self, vertex: cython.int, x: cython.longlong, y: cython.longlong, z: cython.longlong
+    ) -> cython.bint:
+        return (
+            place(self.vertices[vertex, 0]) == x
+            and place(self.vertices[vertex, 1]) == y
+            and place(self.vertices[vertex, 2]) == z
+        )
 
     def sort_sides(self) -> None:
         """A triangle with two corners in one place, as at the poles of a sphere, has no sides."""
@@ -130,8 +150,6 @@ class Shells:
                     self.paired[end] = self.paired[other] = True
                     self.join(end // 2, other // 2)
                 other = self.next_end[other]
-            if not (same_piece or self.paired[end]):
-                self.open_up_to[end // 6] = max(self.open_up_to[end // 6], self.vertices[vertex, 2])
             end = self.next_end[end]
 
     def cancel(self, end: cython.int, other: cython.int) -> cython.bint:
@@ -159,21 +177,35 @@ class Shells:
             triangle = self.piece_of[triangle]
         return triangle
 
-    def measure(self) -> None:
+    def number_pieces(self) -> cython.int:
+        """Until now a triangle has pointed to an earlier one of its piece, or to itself if it is the first."""
+        count: cython.int = 0
         for triangle in range(self.triangles.shape[0]):
-            piece = self.piece_of[triangle] = self.piece_of[self.piece_of[triangle]]
-            self.open_up_to[piece] = max(self.open_up_to[piece], self.open_up_to[triangle])
+            if self.piece_of[triangle] == triangle:
+                self.piece_of[triangle], count = count, count + 1
+            else:
+                self.piece_of[triangle] = self.piece_of[self.piece_of[triangle]]
+        return count
+
+    def measure_boxes(self) -> None:
+        for triangle in range(self.triangles.shape[0]):
+            piece = self.piece_of[triangle]
             a, b, c = self.triangles[triangle, 0], self.triangles[triangle, 1], self.triangles[triangle, 2]
             for axis in range(3):
-                low: cython.double = min(
-                    self.vertices[a, axis], self.vertices[b, axis], self.vertices[c, axis]
-                )
-                high: cython.double = max(
-                    self.vertices[a, axis], self.vertices[b, axis], self.vertices[c, axis]
-                )
-                self.boxes[triangle, axis], self.boxes[triangle, axis + 3] = low, high
-                self.boxes[piece, axis] = min(self.boxes[piece, axis], low)
-                self.boxes[piece, axis + 3] = max(self.boxes[piece, axis + 3], high)
+                one, two, three = self.vertices[a, axis], self.vertices[b, axis], self.vertices[c, axis]
+                self.boxes[piece, axis] = min(self.boxes[piece, axis], one, two, three)
+                self.boxes[piece, axis + 3] = max(self.boxes[piece, axis + 3], one, two, three)
+
+    def find_openings(self) -> None:
+        for vertex in range(self.vertices.shape[0]):
+            end: cython.int = self.first_end[vertex]
+            while end >= 0:
+                if not self.paired[end]:
+                    piece = self.piece_of[end // 6]
+                    self.open_up_to[piece] = max(self.open_up_to[piece], self.vertices[vertex, 2])
+                end = self.next_end[end]
+
+    def measure_volumes(self) -> None:
         for triangle in range(self.triangles.shape[0]):
             piece = self.piece_of[triangle]
             a, b, c = self.triangles[triangle, 0], self.triangles[triangle, 1], self.triangles[triangle, 2]

@@ -20,7 +20,7 @@ class Site:
 
     def __init__(self, geometry: Geometry, settings: BakeSettings, alterations: Alterations) -> None:
         self.geometry, self.settings, self.alterations = geometry, settings, alterations
-        self.grid = Grid(settings, geometry.origin)
+        self.grid = Grid(settings, geometry)
 
     def altered(self, geometry: Geometry, alterations: Alterations) -> "Site":
         site = Site(geometry, self.settings, alterations)
@@ -36,7 +36,7 @@ class Site:
 
     @cached_property
     def level(self) -> Soup:
-        self.grid.check_size(self.geometry.vertices, self.geometry.triangles, within=0)
+        self.grid.check_size(within=0)
         return level_soup(self.geometry, self.grid)
 
     @cached_property
@@ -65,7 +65,7 @@ class Site:
         return np.concatenate([np.zeros((0, 3, 3)), *(prism.faces for prism in self._blockers)])
 
     def check_size(self) -> None:
-        self.grid.check_size(self.geometry.vertices, self.geometry.triangles, self.coverage)
+        self.grid.check_size(self.coverage)
 
     def stale_since(self, earlier: "Site") -> set[Key]:
         changed = self.level.differences(earlier.level) | self.fittings.differences(earlier.fittings)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2
+from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2, grown
 from swordplay.nav.baking import layout
 from swordplay.nav.baking.grid import Grid
 from swordplay.nav.baking.shapes import Prism
@@ -42,14 +42,14 @@ class Soup:
 
 def level_soup(geometry: Geometry, grid: Grid) -> Soup:
     """Water comes last, because it looks for the bed beneath it."""
-    solid, water = np.flatnonzero(geometry.is_solid), np.flatnonzero(geometry.areas == layout.WATER)
-    order = np.concatenate([solid, water])
-    triangles = geometry.triangles.take(order, axis=0)
-    roles, bottoms = np.full(len(order), layout.WATER_FACE, np.uint8), np.zeros(len(order))
-    roles[: len(solid)], bottoms[: len(solid)] = _roles(
-        geometry.vertices, triangles[: len(solid)], grid.settings.two_sided
-    )
-    return Soup(geometry.vertices, triangles, geometry.areas[order], roles, bottoms, grid)
+    vertices, solid, water = geometry.vertices, geometry.solid_triangles, geometry.water_triangles
+    triangles, areas = solid, geometry.areas[geometry.is_solid]
+    roles, bottoms = _roles(vertices, solid, grid.settings.two_sided)
+    if len(water):
+        triangles, count = np.concatenate([solid, water]), len(solid) + len(water)
+        areas, roles = grown(areas, count, layout.WATER), grown(roles, count, layout.WATER_FACE)
+        bottoms = grown(bottoms, count)
+    return Soup(vertices, triangles, areas, roles, bottoms, grid)
 
 
 def prism_soup(doorways: Iterable[Prism], blockers: Iterable[Prism], grid: Grid) -> Soup:
@@ -77,7 +77,7 @@ def _roles(vertices: Doubles2, triangles: Ints2, two_sided: bool) -> tuple[Bytes
     )
     closed = np.asarray(shells.open_up_to) <= boxes[:, 2] + _FLUSH
     solids, hollows = np.flatnonzero(closed & (volumes > 1e-9)), np.flatnonzero(closed & (volumes < -1e-9))
-    roles = np.full(len(triangles), layout.TWO_SIDED if two_sided else layout.SURFACE, np.uint8)
+    roles = np.full(len(boxes), layout.TWO_SIDED if two_sided else layout.SURFACE, np.uint8)
     roles[solids] = layout.SHELL
     if two_sided:
         roles[hollows] = layout.INSIDE_OUT_SHELL
@@ -86,4 +86,4 @@ def _roles(vertices: Doubles2, triangles: Ints2, two_sided: bool) -> tuple[Bytes
         around = (boxes[solids, :3] <= boxes[hollow, :3]) & (boxes[solids, 3:] >= boxes[hollow, 3:])
         if around.all(axis=1).any():
             roles[hollow] = layout.SHELL
-    return roles[piece_of], np.where(roles >= layout.SHELL, boxes[:, 2], 0.0)[piece_of]
+    return roles.take(piece_of), np.where(roles >= layout.SHELL, boxes[:, 2], 0.0).take(piece_of)

@@ -19,6 +19,7 @@ cdef class Triangle:
     cdef double low, high
     cdef int first, last, first_centre, last_centre
     cdef Doubles2 bounds
+    cdef bint bounded
 
     cdef inline bint load(self, Doubles2 vertices, int a, int b, int c) noexcept nogil
     cdef inline void measure(self) noexcept nogil
@@ -31,7 +32,7 @@ cdef class Triangle:
     cdef inline void bound_by_side(
         self, int side, double ax, double az, double bx, double bz, double cx, double cz
     ) noexcept nogil
-    cdef inline void bound_by_plane(self, double south, double north) noexcept nogil
+    cdef inline void bound(self, double south, double north) noexcept nogil
 
 
 @cython.final
@@ -54,7 +55,7 @@ cdef class Voxels:
 
     cdef void add_triangle(self, int role, int bottom) noexcept nogil
     cdef void fill(self, bint faces_up) noexcept nogil
-    cdef inline void fill_row(self, int row) noexcept nogil
+    cdef inline void fill_row(self, int row, double south, double north) noexcept nogil
     cdef inline void add_span(self, int column, int low, int high, int centre) noexcept nogil
     cdef inline void merge(self, int span, int low, int high, int tread, int centre, int area) noexcept nogil
     cdef void mark(self, int meaning, int bottom) noexcept nogil

@@ -61,7 +61,8 @@ class Triangle:
         length = sqrt(east * east + north * north + up * up)
         if length < 1e-14:
             return False
-        self.east, self.north, self.up = east / length, north / length, up / length
+        scale = 1 / length
+        self.east, self.north, self.up = east * scale, north * scale, up * scale
         if vertices[a, 1] > vertices[b, 1]:
             a, b = b, a
         if vertices[b, 1] > vertices[c, 1]:
@@ -72,6 +73,7 @@ class Triangle:
         self.x0, self.y0, self.z0 = vertices[a, 0] * scale, vertices[a, 1] * scale, vertices[a, 2]
         self.x1, self.y1, self.z1 = vertices[b, 0] * scale, vertices[b, 1] * scale, vertices[b, 2]
         self.x2, self.y2, self.z2 = vertices[c, 0] * scale, vertices[c, 1] * scale, vertices[c, 2]
+        self.bounded = False
         self.measure()
         return True
 
@@ -156,7 +158,11 @@ class Triangle:
         self.bounds[UNDER, side] = -inf if upright or above < -TINY else z + min(slope, 0.0)
         self.bounds[OVER, side] = inf if upright or above > TINY else z + max(slope, 0.0)
 
-    def bound_by_plane(self, south: cython.double, north: cython.double) -> None:
+    def bound(self, south: cython.double, north: cython.double) -> None:
+        """Fill `bounds` for a slice. Many triangles are too small or too level ever to need them."""
+        if not self.bounded:
+            self.bounded = True
+            self.bound_by_sides()
         if fabs(self.up) > SHEER:
             one, other = self.z_at(self.x0, south), self.z_at(self.x0, north)
             self.bounds[UNDER, PLANE] = min(one, other) + min(self.eastward, 0.0)
@@ -216,19 +222,19 @@ class Voxels:
         first, last = cell_of(self.face.y0 + GRAZE), cell_of(self.face.y2 - GRAZE)
         last = max(first, last)
         self.face.first_centre, self.face.last_centre = 0, -1
-        self.face.bound_by_sides()
         for row in range(max(first, self.south), min(last, self.south + self.size - 1) + 1):
             south: cython.double = self.face.y0 if row == first else row
             north: cython.double = self.face.y2 if row == last else row + 1
             if faces_up:
                 self.face.find_centres(row)
             self.face.slice(south, north)
-            self.face.bound_by_plane(south, north)
-            self.fill_row(row)
+            self.fill_row(row, south, north)
 
-    def fill_row(self, row: cython.int) -> None:
+    def fill_row(self, row: cython.int, south: cython.double, north: cython.double) -> None:
         low, high = height_of(self.face.low), height_of(self.face.high)
         uniform: cython.bint = low == high or self.face.first == self.face.last
+        if not uniform:
+            self.face.bound(south, north)
         for x in range(max(self.face.first, self.west), min(self.face.last, self.west + self.size - 1) + 1):
             centre: cython.int = 0
             if not uniform:
@@ -290,7 +296,10 @@ class Voxels:
 
     def mark(self, meaning: cython.int, bottom: cython.int) -> None:
         """Leave a mark in each column whose centre the triangle covers."""
-        low, high = min(self.face.z0, self.face.z1, self.face.z2), max(self.face.z0, self.face.z1, self.face.z2)
+        low, high = (
+            min(self.face.z0, self.face.z1, self.face.z2),
+            max(self.face.z0, self.face.z1, self.face.z2),
+        )
         last_row = min(cell_of(self.face.y2), self.south + self.size - 1)
         for row in range(max(cell_of(self.face.y0), self.south), last_row + 1):
             self.face.find_centres(row)

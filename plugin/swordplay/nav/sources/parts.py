@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,8 +45,8 @@ def assemble(parts: Iterable[Part], origin: str) -> Geometry:
     areas = np.array([codes[names.fold(part.tag)] for part in kept], np.uint8)
     doors = np.where(areas == DOOR, np.cumsum(areas == DOOR) - 1, 0).astype(np.int32)
     counts = [len(part.triangles) for part in kept]
-    firsts = np.cumsum([0, *(len(part.vertices) for part in kept[:-1])])
-    triangles = np.concatenate([part.triangles for part in kept]) + firsts.repeat(counts)[:, None]
+    firsts = accumulate((len(part.vertices) for part in kept), initial=0)
+    triangles = np.concatenate([part.triangles + first for part, first in zip(kept, firsts, strict=False)])
     return Geometry(
         np.ascontiguousarray(np.concatenate([part.vertices for part in kept]), np.float64),
         np.ascontiguousarray(triangles, np.int32),

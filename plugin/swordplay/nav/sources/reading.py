@@ -67,7 +67,7 @@ def _from_arrays(vertices: Any, triangles: Any) -> Part:
             f"triangles must hold whole numbers from 0 to {len(points) - 1}, one for each vertex, "
             f"but they run from {corners.min():g} to {corners.max():g}"
         )
-    return Part(points.astype(np.float64), corners.astype(np.int32))
+    return Part(points.astype(np.float64, copy=False), corners.astype(np.int32, copy=False))
 
 
 def _rows(value: Any, what: str) -> np.ndarray[Any, Any]:
