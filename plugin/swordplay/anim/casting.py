@@ -26,12 +26,10 @@ class Casting:
         self.waypoints: list[Waypoint] = []
         self.path_of = {name: self._path(name, rig) for name in rig.root_motion}
         self.clip_names: dict[int, str] = {}  # by reel
-        self.rest_rotations = rig.skeleton.rotations
         self._rig, self._library, self._faults = rig, library, faults
         self._roles = {names.fold(role): clip for role, clip in rig.roles.items()}
         self._clips = {names.fold(name): name for name in reversed(list(rig.clips))}
         self._reels: dict[tuple[Clip, Clip | None, float], int] = {}
-        self._frames: dict[Clip, Frames] = {}
         self._promised: list[Callable[[], Frames]] = []
 
     def own(self, name: str) -> Clip | None:
@@ -55,20 +53,15 @@ class Casting:
             self._promised.append(partial(self._convert, *key))
         return self._reels[key]
 
-    def frames(self, clip: Clip) -> Frames:
-        if clip not in self._frames:
-            self._frames[clip] = frames_of(clip, self._library.lanes)
-        return self._frames[clip]
-
     def keep_promises(self) -> None:
         while self._promised:
             self._library.add(self._promised[0]())
             del self._promised[0]
-        self._frames.clear()
 
     def _convert(self, clip: Clip, reference: Clip | None, time: float) -> Frames:
-        frames = self.frames(clip)
-        return frames if reference is None else frames.relative_to(self.frames(reference).at(time))
+        lanes = self._library.lanes
+        frames = frames_of(clip, lanes)
+        return frames if reference is None else frames.relative_to(frames_of(reference, lanes).at(time))
 
     def _path(self, name: str, rig: Rig) -> int:
         motion = rig.root_motion[name]

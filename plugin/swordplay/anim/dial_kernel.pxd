@@ -30,7 +30,8 @@ cdef class Dials:
     cdef int calculate(self, int row, int changed, double seconds) noexcept nogil
     cdef bint ease(self, int row, int out, double target, double rate, double seconds) noexcept nogil
     cdef void weigh_bands(self, int row, int first, int end, double x, double y) noexcept nogil
-    cdef void weigh_spokes(self, int row, int first, int end, double x, double y) noexcept nogil
+    cdef void weigh_spokes(self, int row, int first, int end, double x, double y, bint mixes) noexcept nogil
+    cdef int nearest_spoke(self, int row, int first, int end, double x, double y) noexcept nogil
     cdef void weigh_along(self, int row, int index, double speed, double amount) noexcept nogil
     cdef void scale_weights(self, int row, int first, int end) noexcept nogil
     cdef double cadence(self, int row, int first, int end) noexcept nogil

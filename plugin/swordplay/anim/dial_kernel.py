@@ -27,6 +27,7 @@ if not cython.compiled:
         MAX,
         MIN,
         MINUS,
+        NEAREST_SPOKE,
         OR,
         OVER,
         PACE,
@@ -44,6 +45,7 @@ if not cython.compiled:
 BEATS = cython.declare(cython.double, 60)  # a second
 ON_THE_BEAT = cython.declare(cython.double, 1e-6)  # seconds
 LARGEST = cython.declare(cython.double, 1e12)
+LOYALTY = cython.declare(cython.double, 0.15)  # of a cosine
 STILL = cython.declare(cython.double, 1e-4)  # m/s
 
 
@@ -174,8 +176,8 @@ class Dials:
                 stirred |= each.reads if self.ease(row, each.out, left, right, seconds) else 0
             elif each.code == BANDS:
                 self.weigh_bands(row, each.first, each.end, left, right)
-            elif each.code == SPOKES:
-                self.weigh_spokes(row, each.first, each.end, left, right)
+            elif each.code in (SPOKES, NEAREST_SPOKE):
+                self.weigh_spokes(row, each.first, each.end, left, right, each.code == SPOKES)
             elif each.code == APPORTION:
                 self.scale_weights(row, each.first, each.end)
             elif each.code == CADENCE:
@@ -220,9 +222,15 @@ class Dials:
             self.values[row, site.weight] = max(weight, 0)
 
     def weigh_spokes(
-        self, row: cython.int, first: cython.int, end: cython.int, x: cython.double, y: cython.double
+        self,
+        row: cython.int,
+        first: cython.int,
+        end: cython.int,
+        x: cython.double,
+        y: cython.double,
+        mixes: cython.bint,
     ) -> None:
-        """Mix the spokes on either side of a velocity, so that the feet move exactly against it.
+        """Mix the spokes on either side of a velocity so that the feet move against it, or take the nearest.
 
         At a standstill the weights stay as they were, unless there is a site for standing.
         """
@@ -230,23 +238,37 @@ class Dials:
         speed: cython.double = sqrt(x * x + y * y)
         if speed < STILL and self.sites[self.spokes[first].first].x > 0:
             return
+        nearest: cython.int = self.nearest_spoke(row, first, end, x / max(speed, STILL), y / max(speed, STILL))
         for index in range(self.spokes[first].first, self.spokes[end - 1].end):
             self.values[row, self.sites[index].weight] = 0
-        nearest: cython.int = first
-        for index in range(first, end):
+        for index in range(first, end if mixes and speed >= STILL else first):
             following: cython.int = index + 1 if index + 1 < end else first
             one: Spoke = self.spokes[index]
             two: Spoke = self.spokes[following]
             of_one: cython.double = x * two.y - y * two.x
             of_two: cython.double = one.x * y - one.y * x
-            if speed >= STILL and of_one >= 0 and of_two >= 0 and one.x * two.y - one.y * two.x > 1e-3:
+            if of_one >= 0 and of_two >= 0 and one.x * two.y - one.y * two.x > 1e-3:
                 self.weigh_along(row, index, speed, of_one / speed)
                 self.weigh_along(row, following, speed, of_two / speed)
-                break
-            if x * one.x + y * one.y > x * self.spokes[nearest].x + y * self.spokes[nearest].y:
-                nearest = index
-        else:
-            self.weigh_along(row, nearest, speed, 1)
+                return
+        self.weigh_along(row, nearest, speed, 1)
+
+    def nearest_spoke(
+        self, row: cython.int, first: cython.int, end: cython.int, x: cython.double, y: cython.double
+    ) -> cython.int:
+        """The one in use is favoured, so that a course between two does not flicker."""
+        index: cython.int
+        at: cython.int
+        nearest: cython.int = first
+        best: cython.double = -inf
+        for index in range(first, end):
+            score: cython.double = x * self.spokes[index].x + y * self.spokes[index].y
+            for at in range(self.spokes[index].first, self.spokes[index].end):
+                if self.sites[at].x > 0:
+                    score += LOYALTY * self.values[row, self.sites[at].weight]
+            if score > best:
+                nearest, best = index, score
+        return nearest
 
     def weigh_along(
         self, row: cython.int, index: cython.int, speed: cython.double, amount: cython.double

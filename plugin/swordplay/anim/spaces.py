@@ -11,15 +11,16 @@ from swordplay.anim import tables
 from swordplay.anim.blocks import Space, choices
 from swordplay.anim.casting import Casting
 from swordplay.anim.catalogue import Place
-from swordplay.anim.lanes import ROTATION
 from swordplay.anim.panel import PanelBuilder
 from swordplay.anim.rig import Rig
+from swordplay.anim.sampler import Sampler
 from swordplay.anim.tables import Site, Spoke
 from swordplay.assets.model import Clip
 from swordplay.core.arrays import Floats2
 
 _SLOWEST_STRIDE = 0.1  # m/s; a measure below this is noise
 _SWIVEL_RATE = 400.0  # degrees a second
+_FOOT_HEIGHT = 0.15  # of the body's
 _PHASES = 32  # at which two gaits are compared
 
 
@@ -57,7 +58,7 @@ def members_of(space: Space, place: Place, rig: Rig, casting: Casting) -> list[M
             x, y = point.at if isinstance(point.at, tuple) else (0.0, point.at)
             stand_in = clip is not casting.own(choices(point.clip)[0])
             members.append(Member(clip, x, y, (x, y), stand_in))
-    return _aligned(_measured(members, rig), casting) if space.ground and members else members
+    return _aligned(_measured(members, rig), rig) if space.ground and members else members
 
 
 def add_dials(space: Space, members: list[Member], panel: PanelBuilder) -> Dials:
@@ -66,7 +67,9 @@ def add_dials(space: Space, members: list[Member], panel: PanelBuilder) -> Dials
     weights = [panel.new(float(index == 0), (x, y)) for index in range(len(members))]
     sites = panel.add_sites(_sites(members, weights))
     if space.ground:
-        panel.calculate(tables.SPOKES, weights[0], x, y, _add_spokes(members, weights, panel))
+        # Feet slide in a mix of two directions, so hips that can swivel make do with one.
+        code = tables.SPOKES if space.swivel == 0 else tables.NEAREST_SPOKE
+        panel.calculate(code, weights[0], x, y, _add_spokes(members, weights, panel))
     else:
         panel.calculate(tables.BANDS, weights[0], x, y, sites)
     panel.calculate(tables.APPORTION, weights[0], x, y, sites)
@@ -99,7 +102,8 @@ def _add_spokes(members: list[Member], weights: list[int], panel: PanelBuilder) 
     first = len(panel.spokes)
     for line in spokes:
         sites = [Site(each.speed, 0, each.clip.duration, dial) for each, dial in centre + line]
-        x, y, speed = (line[0][0].x, line[0][0].y, line[0][0].speed) if line else (0.0, 1.0, 1.0)
+        x, y = line[-1][0].stride if line else (0.0, 1.0)
+        speed = math.hypot(x, y)
         panel.spokes.append(Spoke(x / speed, y / speed, *panel.add_sites(sites)))
     return first, len(panel.spokes)
 
@@ -122,9 +126,8 @@ def _walking(member: Member, right: float, forward: float) -> Member:
     speed = math.hypot(right, forward)
     backwards = member.x * right + member.y * forward < -0.7 * speed * member.speed
     x, y = member.x * speed / member.speed, member.y * speed / member.speed
-    return replace(
-        member, x=x, y=y, stride=(-right, -forward) if backwards else (right, forward), backwards=backwards
-    )
+    stride = (-right, -forward) if backwards else (right, forward)
+    return replace(member, x=x, y=y, stride=stride, backwards=backwards)
 
 
 def _is_twin(one: Member, other: Member) -> bool:
@@ -132,30 +135,27 @@ def _is_twin(one: Member, other: Member) -> bool:
     return same_way and (one.clip is other.clip or abs(one.speed - other.speed) < 1e-3)
 
 
-def _aligned(members: list[Member], casting: Casting) -> list[Member]:
-    """Shift each gait so that its limbs swing with the first one's, or a mix would shuffle."""
+def _aligned(members: list[Member], rig: Rig) -> list[Member]:
+    """Shift each gait so that it lifts each foot when the first one does, or a mix would shuffle."""
     moving = [member for member in members if member.speed]
     if len(moving) < 2:
         return members
-    leader = _swing(moving[0], casting)
+    sampler = Sampler(rig)
+    leader = _lifts(moving[0], sampler)
     for member in moving[1:]:
-        swing = _swing(member, casting)
-        likeness = [float(np.vdot(leader, np.roll(swing, -shift, axis=0))) for shift in range(_PHASES)]
+        lifts = _lifts(member, sampler)
+        likeness = [float(np.vdot(leader, np.roll(lifts, -shift, axis=0))) for shift in range(_PHASES)]
         best = int(np.argmax(likeness))
-        if likeness[best] > likeness[0] + 1e-3:
+        if likeness[best] > likeness[0] + 1e-6:
             members[members.index(member)] = replace(member, shift=best / _PHASES)
     return members
 
 
-def _swing(member: Member, casting: Casting) -> Floats2:
-    """(phases, nodes × 4) how far each joint is turned from its mean."""
-    frames, duration = casting.frames(member.clip), member.clip.duration
+def _lifts(member: Member, sampler: Sampler) -> Floats2:
+    """(phases, nodes) how far each node near the ground is above its mean height. The others are 0."""
     phases = np.arange(_PHASES) / _PHASES
-    times = (1 - phases if member.backwards else phases) * duration
-    nearest = np.searchsorted(frames.times, times).clip(max=len(frames.times) - 1)
-    rotations = frames.poses[nearest][..., ROTATION]
-    mean = rotations.mean(axis=0)
-    swing: Floats2 = (rotations - mean) * np.where((mean * casting.rest_rotations).sum(-1) < 0, -1, 1)[
-        :, None
-    ]
-    return swing.reshape(_PHASES, -1)
+    times = (1 - phases if member.backwards else phases) * member.clip.duration
+    heights = sampler.matrices(member.clip.name, times)[:, :, 3, 2]
+    near_ground = heights.min(axis=0) <= heights.min() + _FOOT_HEIGHT * np.ptp(heights)
+    lifts: Floats2 = (heights - heights.mean(axis=0)) * near_ground
+    return lifts

@@ -20,7 +20,7 @@ VOICES = 8  # states that can fade at once in one branch
 SHOTS = 4  # clips that can fade at once on one outside clock
 
 PLUS, MINUS, TIMES, OVER, LESS, AT_MOST, EQUAL, UNEQUAL, AND, OR, MIN, MAX, HYPOT = range(13)
-EASE, BANDS, SPOKES, APPORTION, CADENCE, PACE, DRIFT = range(13, 20)
+EASE, BANDS, SPOKES, NEAREST_SPOKE, APPORTION, CADENCE, PACE, DRIFT = range(13, 21)
 CLIP, CLOCK, BLEND, MASKED, ADDITIVE, AIM = range(6)  # kinds of node
 STARTED, FINISHED, INTERRUPTED, ABANDONED = range(4)  # a transition's notices, from its first
 SAMPLE, COPY, MIX, NORMALISE, ADD, FACE, TURN = range(7)  # the steps of a recipe
