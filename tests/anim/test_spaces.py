@@ -62,12 +62,12 @@ def test_a_walk_stands_in_for_walking_back_by_playing_backwards():
 
 
 def test_gaits_that_start_on_different_feet_are_lined_up():
-    def gait(name, sign):
-        swing = {time / 4: turn(X_AXIS, sign * degrees) for time, degrees in enumerate([0, 40, 0, -40, 0])}
+    def gait(name, *angles):
+        swing = {time / 4: turn(X_AXIS, degrees) for time, degrees in enumerate(angles)}
         return clip(name, 1, channel(LEG, "rotation", swing))
 
     space = Space([Point("walk", 1), Point("run", 3)], "x", ground=True)
-    solo = at(playing(space, gait("walk", 1), gait("run", -1), parameters=AXES), 2)
+    solo = at(playing(space, gait("walk", 0, 40, 0, 0, 0), gait("run", 0, 0, 0, 40, 0), parameters=AXES), 2)
     solo.run(0.25)
     assert solo.matrices[LEG, 1, 2] == approx(np.sin(np.radians(40)), abs=0.01)
 

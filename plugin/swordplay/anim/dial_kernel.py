@@ -238,7 +238,9 @@ class Dials:
         speed: cython.double = sqrt(x * x + y * y)
         if speed < STILL and self.sites[self.spokes[first].first].x > 0:
             return
-        nearest: cython.int = self.nearest_spoke(row, first, end, x / max(speed, STILL), y / max(speed, STILL))
+        nearest: cython.int = self.nearest_spoke(
+            row, first, end, x / max(speed, STILL), y / max(speed, STILL)
+        )
         for index in range(self.spokes[first].first, self.spokes[end - 1].end):
             self.values[row, self.sites[index].weight] = 0
         for index in range(first, end if mixes and speed >= STILL else first):

@@ -53,10 +53,10 @@ class MaskBuilder:
     def swivel(self) -> int:
         """The hips turn, and the spine turns back."""
         landmarks = self._rig.landmarks
-        back = {landmarks[name] for name in ("spine", "chest") if name in landmarks} - {landmarks.get("hips")}
-        shares = (
-            {landmarks["hips"]: 1.0} | {node: -1 / len(back) for node in back} if "hips" in landmarks else {}
-        )
+        if "hips" not in landmarks:
+            return self._add(self._spread(0.0), {})
+        back = {landmarks[name] for name in ("spine", "chest") if name in landmarks} - {landmarks["hips"]}
+        shares = {landmarks["hips"]: 1.0} | {node: -1 / len(back) for node in back}
         return self._add(self._spread(0.0), shares)
 
     def _add(self, weights: Floats2, shares: Mapping[int, float]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from swordplay.anim.graph import Graph
 from swordplay.anim.graph_file import default_graph, load_graph
-from swordplay.anim.program import Program
+from swordplay.anim.review import graph_faults
 from swordplay.anim.sampler import Sampler
 from swordplay.character.character import Character
 from swordplay.character.roles import can_attack
@@ -29,7 +29,8 @@ def check_character(character: Character, weapons: WeaponTable | None, findings:
 
 
 def check_graph(graph: Graph, character: Character, findings: Findings) -> None:
-    findings.attempt(lambda: Program(graph, character.rig))
+    for fault in graph_faults(graph, character.rig):
+        findings.error(fault)
 
 
 def check_weapon(character: Character, name: str | None, weapons: WeaponTable, findings: Findings) -> None:
