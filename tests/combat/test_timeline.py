@@ -1,5 +1,7 @@
 """An attack's states and timing, on whole clips and on imperfect ones."""
 
+import gc
+import weakref
 from dataclasses import replace
 from itertools import pairwise
 
@@ -291,6 +293,15 @@ def test_a_weapon_prefers_the_clips_that_it_names():
     bout = Bout(actor({"one-handed-chop": KEYS, "rapier-chop": KEYS}), clips="rapier")
     bout.hero.begin_attack()
     assert bout.timeline.clip == "rapier-chop"
+
+
+def test_combat_does_not_keep_a_character_that_nobody_plays():
+    bout = Bout(swordsman(), gap=None)
+    bout.swing()
+    old = weakref.ref(bout.hero.character)
+    bout.world.reload_character(bout.hero.character, swordsman())
+    gc.collect()
+    assert old() is None
 
 
 def test_keys_that_someone_marked_beat_those_that_were_guessed():

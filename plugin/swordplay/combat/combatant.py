@@ -52,6 +52,7 @@ class Combatant:
         self.recoils_mid_attack = True  # ATK-33
         self._health = self._max_health = float(character.health)
         self._knockdown_threshold: float | None = None
+        self._movesets = combat.movesets_of(character)
         self.guard = Guard(self)
         self.hands = Hands(weapon, self._moveset_for, self._restyle)
         self.condition = Condition(self, lambda: self.controller.move_on())
@@ -301,6 +302,7 @@ class Combatant:
     def change_character(self, character: Character, performer: Performer) -> None:
         """Take other clips, even in the middle of an attack (ATK-17)."""
         self.character, self.performer = character, performer
+        self._movesets = self.combat.movesets_of(character)
         self.guard.is_up = False
         self.hands.refresh(self.weapon)
         if attack := self.controller.attack:
@@ -316,7 +318,7 @@ class Combatant:
         self.controller.interrupt()
 
     def _moveset_for(self, weapon: str | Weapon) -> Moveset:
-        return self.combat.moveset(self.character, self.combat.weapons.find(weapon))
+        return self._movesets.of(self.combat.weapons.find(weapon), self.combat.settings)
 
     def _dodge_direction(self, wanted: str | None) -> str | None:
         if wanted is None:

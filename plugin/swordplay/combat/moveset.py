@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from statistics import fmean
 from typing import Literal, TypeAlias
 
@@ -20,6 +20,7 @@ from swordplay.core.checks import Point
 
 Delivery: TypeAlias = Literal["blow", "sweep", "shot", "use"]
 
+_MOST_MOVESETS = 128
 _SHORTEST_REPEAT = 1 / 60  # seconds
 _CROSSBOW_HASTE = 10.0  # it comes down to be reloaded this many times faster than a bow
 
@@ -115,3 +116,10 @@ class Moveset:
         strikes = [(move, move.timeline.strike) for move in self.moves.values()]
         extents = [move.blade.extent(time) for move, time in strikes if time is not None]
         return fmean(extents) - self._character.radius if extents else 0.0
+
+
+class Movesets:
+    """One character's movesets, each built when `of(weapon, settings)` first asks for it."""
+
+    def __init__(self, character: Character) -> None:
+        self.of = lru_cache(_MOST_MOVESETS)(partial(Moveset, character, Sampler(character.rig)))

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 from random import Random
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from swordplay.anim.sampler import Sampler
 from swordplay.combat.combatant import Combatant
 from swordplay.combat.contact_kernel import Contacts
-from swordplay.combat.moveset import Moveset
+from swordplay.combat.moveset import Movesets
 from swordplay.combat.projectiles import Projectiles
 from swordplay.core.arrays import Doubles, grown
 
@@ -27,9 +26,6 @@ if TYPE_CHECKING:
     from swordplay.core.events import Emit
     from swordplay.nav.sight import Sight
     from swordplay.nav.sight_kernel import Rays
-
-_MOST_MOVESETS = 512
-_MOST_SAMPLERS = 64
 
 
 class Combat:
@@ -48,8 +44,8 @@ class Combat:
         self.on_look_changed: Callable[[int], object] = lambda slot: None
         self.combatants: dict[int, Combatant] = {}  # by slot
         self.projectiles = Projectiles(self)
-        self.moveset = lru_cache(_MOST_MOVESETS)(self._build_moveset)
-        self._sampler = lru_cache(_MOST_SAMPLERS)(Sampler)
+        # Only combatants keep these, so a character that was reloaded or has left is not kept alive.
+        self._movesets: WeakValueDictionary[Character, Movesets] = WeakValueDictionary()
         self._weapons = weapons
         # (slots, 2) the share of its aim that each torso takes: at time 0, and its gain a second
         self._leans = np.zeros((0, 2))
@@ -63,7 +59,6 @@ class Combat:
     def weapons(self, weapons: WeaponTable) -> None:
         """Weapons from the old table follow the new one. Attacks under way keep their old numbers."""
         old, self._weapons, self.settings = self._weapons, weapons, weapons.settings
-        self.moveset.cache_clear()
         for combatant in list(self.combatants.values()):
             held = combatant.weapon
             new = weapons.get(held.name, held) if old.get(held.name) == held else held
@@ -90,11 +85,6 @@ class Combat:
         combatant.leave()
         del self.combatants[combatant.slot]
 
-    def forget_characters(self) -> None:
-        """Let go of characters that are no longer in use. The others' movesets are built again on demand."""
-        self.moveset.cache_clear()
-        self._sampler.cache_clear()
-
     def advance(self, dt: float) -> None:
         """Call at the start of a tick, after the bodies have moved and before the clock does."""
         self._fit_bodies()
@@ -118,8 +108,9 @@ class Combat:
             character.warn_if_unarmed(found.name)
         return found
 
-    def _build_moveset(self, character: Character, weapon: Weapon) -> Moveset:
-        return Moveset(character, self._sampler(character.rig), weapon, self.settings)
+    def movesets_of(self, character: Character) -> Movesets:
+        movesets = self._movesets[character] = self._movesets.get(character) or Movesets(character)
+        return movesets
 
     def _fit_bodies(self) -> None:
         bodies = self.bodies

@@ -230,8 +230,7 @@ class World(Simulation):
         self._characters = {name: new if known is old else known for name, known in self._characters.items()}
         if new is not old:
             self._graphs.pop(old, None)
-            self._combat.forget_characters()
-
+    
     def record(self) -> Recording:
         """Keep a replay of this world, to `save` at any time. Call it before the first step."""
         if self._recording is None:
