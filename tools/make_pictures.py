@@ -8,10 +8,10 @@ from PIL import Image
 
 import swordplay
 from swordplay.arena.app import Arena, Options
-from swordplay.arena.window import QUALITIES, SIZE, open_window, picture
+from swordplay.arena.window import QUALITIES, open_window, picture
 
 ROOT = Path(__file__).resolve().parent.parent
-ANIMATION_SIZE = (768, 432)
+STILL_SIZE, ANIMATION_SIZE = (1280, 720), (768, 432)
 ANIMATION_FRAMES, TICKS_IN_A_FRAME = 110, 3
 
 
@@ -52,7 +52,7 @@ class Shoot:
 
 def still(shoot, file, *shown):
     """The player lands a full chop in the foreground, while the others fight on."""
-    world = shoot.start(SIZE, (-1.4, -12.3, 2.15), (0.3, -5, 1.15), *shown)
+    world = shoot.start(STILL_SIZE, (-1.4, -12.3, 2.15), (0.3, -5, 1.15), *shown)
     hero, enemy = world.scene.player, next(each for each in world.fighters if each.team == "red")
     hero.ai = enemy.ai = False
     hero.invisible = enemy.invisible = True  # so that the others leave them alone

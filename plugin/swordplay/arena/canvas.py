@@ -30,7 +30,8 @@ BLUE = (0.5, 0.78, 1.0, 1.0)
 PANEL = (0.06, 0.07, 0.11, 0.76)
 TRACK = (1.0, 1.0, 1.0, 0.16)
 
-LEAST_WIDTH, LEAST_HEIGHT = 1280.0, 720.0
+LEAST_WIDTH, LEAST_HEIGHT = 1152.0, 648.0  # a smaller window shrinks all that is drawn,
+_SLACK = 1280 / LEAST_WIDTH  # and one that is larger by more than this enlarges it
 LINE = 1.3  # the height of a line, in text sizes
 
 SMALL, MEDIUM, LARGE = 14, 20, 44  # the sizes at which letters are rasterised; others are scaled
@@ -145,7 +146,8 @@ class Canvas:
         across, down = size = tuple(max(1, side) for side in self._base.win.size)
         if size != self._window_size:
             self._window_size = across, down
-            pixels = min(across / LEAST_WIDTH, down / LEAST_HEIGHT)  # in a unit
+            fit = min(across / LEAST_WIDTH, down / LEAST_HEIGHT)
+            pixels = max(min(fit, 1.0), fit / _SLACK)  # in a unit
             self.width, self.height = across / pixels, down / pixels
             self._root.set_pos_hpr_scale((-1, 0, 1), (0, 0, 0), (2 / self.width, 1, 2 / self.height))
             self._fonts = {size: _font(size * max(pixels, 0.5), width) for size, width in _OUTLINES.items()}

@@ -16,6 +16,7 @@ from swordplay.core.bodies import Bodies
 Surface: TypeAlias = Literal["TEXTURED", "PLAIN", "CHECKERED", "WATER"]
 
 HORIZON = (0.80, 0.87, 0.93)
+BACKDROP_BIN = "swordplay backdrop"  # drawn after all else that is opaque, so its hidden pixels cost nothing
 
 _SKY = {2: HORIZON, 14: (0.56, 0.74, 0.92), 40: (0.33, 0.56, 0.87), 90: (0.25, 0.46, 0.82)}
 _SUN_COLOR = (0.49, 0.40, 0.24, 1)
@@ -50,6 +51,7 @@ class Daylight:
         self.shade(render, "TEXTURED")
         base.cam.node().camera_mask &= ~SHADOW_PASS
         base.set_background_color(*HORIZON)
+        p3d.CullBinManager.get_global_ptr().add_bin(BACKDROP_BIN, p3d.CullBinManager.BT_fixed, 25)
         _add_sky(base.camera)
 
     def shade(self, node: p3d.NodePath, surface: Surface) -> None:
@@ -112,4 +114,4 @@ def _add_sky(camera: p3d.NodePath) -> None:
     dome.flush()
     dome.node.set_compass()
     dome.node.set_transparency(p3d.TransparencyAttrib.M_none)
-    dome.node.set_bin("opaque", 0)
+    dome.node.set_bin(BACKDROP_BIN, 100)

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import panda3d.core as p3d
 
-from swordplay.arena.daylight import Daylight, Surface
+from swordplay.arena.daylight import BACKDROP_BIN, Daylight, Surface
 from swordplay.arena.sketch import SHADOW_PASS
 from swordplay.assets.model import Material, Mesh
 from swordplay.core import files
@@ -19,6 +19,7 @@ from swordplay.world.world import World
 
 DOOR_SECONDS = 0.4
 _ROOF_SAMPLES = 60
+_BACKDROP = ("ground", "walls", "scenery")  # parts of the built-in levels, nearest first
 _GROUND = Material("ground", (0.42, 0.38, 0.3, 1.0))
 _FLAT_HALF, _FLAT_SQUARES = 300.0, 30  # metres; haze is worked out at the corners of each square
 
@@ -37,6 +38,8 @@ class Scenery:
             daylight.shade(part, surface := _surface(part, built_in))
             if surface == "WATER" or (built_in and part.name in ("ground", "scenery")):
                 part.hide(SHADOW_PASS)
+            if built_in and part.name in _BACKDROP:
+                part.set_bin(BACKDROP_BIN, _BACKDROP.index(part.name))
         if _is_roofed(world, daylight):
             self.node.hide(SHADOW_PASS)
         self._world = world

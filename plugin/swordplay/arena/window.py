@@ -15,7 +15,6 @@ from direct.showbase.ShowBase import ShowBase
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
 
-SIZE = (1280, 720)
 _PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP"}
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "swiftshader", "basic render", "gdi generic")
 
@@ -36,6 +35,7 @@ print-pipe-types false
 
 @dataclass(frozen=True)
 class Quality:
+    size: tuple[int, int]  # of the window as it opens
     samples: int  # of each pixel, against jagged edges
     shadow_map: int  # texels along a side
     shadow_range: float  # metres that it covers
@@ -44,8 +44,8 @@ class Quality:
 
 
 QUALITIES = {
-    "high": Quality(samples=4, shadow_map=4096, shadow_range=64, soft_shadows=True, shadow_casters=2000),
-    "low": Quality(samples=0, shadow_map=1024, shadow_range=40, soft_shadows=False, shadow_casters=40),
+    "high": Quality((1280, 720), 4, shadow_map=4096, shadow_range=64, soft_shadows=True, shadow_casters=2000),
+    "low": Quality((1152, 648), 0, shadow_map=1024, shadow_range=40, soft_shadows=False, shadow_casters=40),
 }
 
 
@@ -97,9 +97,10 @@ def save_screenshot(base: ShowBase, file: files.File) -> None:
 
 
 def _open(base: ShowBase, pipe: p3d.GraphicsPipe, quality: Quality) -> bool:
-    shrink = min(1.0, pipe.get_display_width() / SIZE[0], pipe.get_display_height() / SIZE[1])
+    width, height = quality.size
+    shrink = min(1.0, pipe.get_display_width() / width, pipe.get_display_height() / height)
     window = p3d.WindowProperties(p3d.WindowProperties.get_default())
-    window.set_size(round(SIZE[0] * shrink), round(SIZE[1] * shrink))
+    window.set_size(round(width * shrink), round(height * shrink))
     frame = p3d.FrameBufferProperties(p3d.FrameBufferProperties.get_default())
     frame.depth_bits, frame.multisamples = 24, quality.samples
     base.windowType = "onscreen"
