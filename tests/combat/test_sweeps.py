@@ -3,8 +3,7 @@
 import pytest
 
 from support.combat import Bout, wall
-
-pytestmark = pytest.mark.kernel
+from swordplay import load_character
 
 
 def slashing(**options):
@@ -16,6 +15,7 @@ def slashing(**options):
     return bout
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize(("cleave", "hit"), [(1, 1), (2, 2), (9, 3)])
 def test_a_blade_cleaves_in_the_order_that_it_meets_bodies_each_once(cleave, hit):
     bout = slashing(cleave=cleave)
@@ -30,6 +30,7 @@ def test_a_blade_that_passes_by_misses_whatever_the_reach():
     assert (bout.one("miss").reason, bout.one("miss").target) == ("blade-passed", dummy)
 
 
+@pytest.mark.kernel
 def test_a_wall_stops_the_blade_before_it_comes_round():
     bout = slashing(level=wall(1.0, left=0.9))
     bout.add_dummy(0.7, 15)
@@ -73,3 +74,9 @@ def test_ai_cleaves_its_targets_team_and_spares_others():
     dummies = [bout.add_dummy(0.7, -35 * index, team=team) for index, team in enumerate(teams)]
     bout.hero._combatant.targets = (dummies[0]._slot,)
     assert [hit.victim.team for hit in bout.finish().of("hit")] == ["red", "red"]
+
+
+def test_a_guessed_hit_waits_for_the_blade_to_come_round(samples):
+    """The Knight's two-handed swings are fastest, and so guessed to hit, well to one side of it."""
+    bout = Bout(load_character(samples / "characters/Knight.glb"), "greatsword", gap=1.2)
+    assert [len(bout.swing(1, type).of("hit")) for type in ("chop", "slash", "thrust")] == [1, 1, 1]

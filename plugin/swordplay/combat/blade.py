@@ -15,6 +15,7 @@ from swordplay.core.checks import Point
 SPACING = 0.1  # metres that the tip may move between two samples of a sweep
 LONGEST_WAIT = 1 / 60  # seconds of clip time between them, for a victim who walks into a slow blade
 MOST_SAMPLES = 256
+LATEST_CONTACT = 0.15  # seconds after a guessed `hit`
 _FINE_SAMPLES = 65
 
 
@@ -46,6 +47,11 @@ class BladeTracker:
     def extent(self, time: float) -> float:
         """How far from the body's axis the blade ends."""
         return float(np.linalg.norm(self.segments([time])[0, :, :2], axis=1).max())
+
+    def contact(self, guessed: float, end: float) -> float:
+        """When the tip is farthest forward. A guess marks the fastest moment, which can be well before."""
+        times = np.linspace(guessed, min(guessed + LATEST_CONTACT, end), 16)
+        return float(times[self.segments(times)[:, 1, 1].round(2).argmax()])
 
     def sweep_times(self, start: float, stop: float) -> list[float]:
         """Times from `start` to `stop`, close enough together that no body fits between two blades."""

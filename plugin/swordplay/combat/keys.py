@@ -47,6 +47,9 @@ class Keys:
         names_attacks = not self._prefixes.isdisjoint(ATTACK_TYPES)
         return names_attacks and not self.are_prefixed and self.first(*_ATTACK_KEYS) is None
 
+    def move(self, key: str, time: float) -> None:
+        self._times[key] = [time]
+
     def first(self, *keys: str, after: float = -math.inf) -> float | None:
         """The earliest time, from `after` on, of the first of `keys` that has one."""
         return next((time for key in keys for time in self._times.get(key, ()) if time >= after), None)

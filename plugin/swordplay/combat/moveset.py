@@ -12,6 +12,7 @@ from swordplay.anim.sampler import Sampler
 from swordplay.character.character import Character
 from swordplay.combat import casting
 from swordplay.combat.blade import BladeTracker
+from swordplay.combat.keys import Keys
 from swordplay.combat.settings import CombatSettings
 from swordplay.combat.timeline import Act, Timeline, automatic_timeline, handling_section, weapon_timeline
 from swordplay.combat.weapons import Weapon
@@ -89,20 +90,22 @@ class Moveset:
         return {attack_type: self._move(attack_type, part) for attack_type, part in parts.items()}
 
     def _move(self, attack_type: str, part: casting.Part) -> Move:
-        weapon, delivery = self.weapon, self._delivery()
-        if self.is_creature or delivery == "use":
-            timeline = automatic_timeline(part.keys, strikes=delivery != "use")
-        else:
-            timeline = weapon_timeline(part.keys, ranged=self.ranged, combos=bool(weapon.combo))
-        if delivery == "shot":
-            timeline = timeline.with_aim(_CROSSBOW_HASTE if weapon.type == "crossbow" else 1.0)
-        kind = "fists" if self.is_creature else weapon.type
-        move = Move(
-            attack_type, delivery, timeline, BladeTracker(self._character, self._sampler, weapon, kind, part)
-        )
-        if delivery == "sweep" and timeline.strike is not None:
-            move.timeline = timeline.with_sweeps(move.sweep_times)
+        delivery, keys = self._delivery(), part.keys
+        kind = "fists" if self.is_creature else self.weapon.type
+        blade = BladeTracker(self._character, self._sampler, self.weapon, kind, part)
+        if delivery == "sweep" and keys.are_guessed and (hit := keys.first("hit")) is not None:
+            keys.move("hit", blade.contact(hit, keys.end))
+        move = Move(attack_type, delivery, self._timeline(keys, delivery), blade)
+        if delivery == "sweep" and move.timeline.strike is not None:
+            move.timeline = move.timeline.with_sweeps(move.sweep_times)
         return move
+
+    def _timeline(self, keys: Keys, delivery: Delivery) -> Timeline:
+        if self.is_creature or delivery == "use":
+            return automatic_timeline(keys, strikes=delivery != "use")
+        timeline = weapon_timeline(keys, ranged=self.ranged, combos=bool(self.weapon.combo))
+        haste = _CROSSBOW_HASTE if self.weapon.type == "crossbow" else 1.0
+        return timeline.with_aim(haste) if self.ranged else timeline
 
     def _delivery(self) -> Delivery:
         if self.weapon.type == "tool":
