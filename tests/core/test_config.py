@@ -60,3 +60,10 @@ def test_every_fault_is_reported_at_once_with_its_line(tmp_path):
 def test_a_broken_file_says_where_and_how_to_mend_it(tmp_path, text, message):
     with pytest.raises(SwordplayError, match=message):
         read(tmp_path, text)
+
+
+def test_tables_in_a_long_list_and_dotted_keys_have_their_own_lines():
+    text = "moves = [\n  { a = 1 },\n  # a note\n  { a = 2 },\n]\nstates.lost.play = 1"
+    document = config.Document("x.toml", {}, text)
+    assert document.describe(("moves", 1, "a"), "bad") == "x.toml:4: moves[1].a: bad"
+    assert document.describe(("states", "lost"), "bad") == "x.toml:6: states.lost: bad"

@@ -216,6 +216,8 @@ def _hint(line: str) -> str:
 def _lines_of_keys(text: str) -> Iterator[tuple[Key, int]]:
     """Each folded key with its line. Neither TOML library keeps positions."""
     table: Key = ()
+    assigned: Key = ()
+    items = 0  # of the list that is being assigned, so far
     lengths: dict[Key, int] = {}  # of arrays of tables, so far
     for number, line in enumerate(text.split("\n"), 1):
         if header := _HEADER.match(line):
@@ -231,7 +233,12 @@ def _lines_of_keys(text: str) -> Iterator[tuple[Key, int]]:
                 table = (*table, lengths[table] - 1)
             yield table, number
         elif assignment := _ASSIGNMENT.match(line):
-            yield (*table, *_key_parts(assignment[1])), number
+            parts = _key_parts(assignment[1])
+            assigned, items = (*table, *parts), int("{" in line)
+            yield from (((*table, *parts[:length]), number) for length in range(1, len(parts) + 1))
+        elif line.lstrip().startswith("{"):  # one table of a list that takes several lines
+            yield (*assigned, items), number
+            items += 1
 
 
 def _key_parts(dotted: str) -> tuple[str, ...]:
