@@ -49,6 +49,20 @@ def test_nav_06_a_long_trip_is_planned_in_legs_whose_ends_are_not_arrivals(walle
     assert math.dist(yard.at(mover), (0, 18, 0)) <= 0.46
 
 
+def test_nav_06_a_leg_stays_within_a_focus_that_moves_with_the_walker():
+    """NAV-06"""
+    yard = Yard(baked(floor(-5, -3, 90, 3), tile_cells=32, focus=((0, 0, 0), 20)))
+    mover = yard.add(0, 0, speed=8)
+    mover.go_to((85, 0, 0))
+    yard.run(2 * TICK)
+    assert mover.path[-1] == pytest.approx((20, 0, 0), abs=0.01)
+    for _ in range(25):
+        yard.mesh.focus(yard.at(mover), 20)
+        yard.mesh.update()
+        yard.run(0.5)
+    assert yard.kinds() == ["arrived"]
+
+
 def test_nav_06_a_dead_end_deeper_than_the_planning_range_traps_nobody():
     """NAV-06"""
     pocket = box(-9, 10, 9, 11), box(-9, -15, -8, 11), box(8, -15, 9, 11), box(-9, 11, 9, 24)

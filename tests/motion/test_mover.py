@@ -57,7 +57,8 @@ def test_any_series_of_orders_keeps_everybody_on_the_mesh_and_repeats_exactly(me
 
 def test_the_kernels_move_everybody_the_same_way_uncompiled(mesh, tmp_path):
     mesh.save(tmp_path / "yard.navmesh")
-    script = "from support.motion import *; from swordplay import nav; print(brawl(nav.load('yard.navmesh'), 0, 120))"
+    imports = "from support.motion import brawl; from swordplay.nav import load"
+    script = f"{imports}; print(brawl(load('yard.navmesh'), 0, 120))"
     environment = os.environ | {"SWORDPLAY_KERNELS": "interpreted", "PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output(
         [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True

@@ -71,6 +71,8 @@ def test_nav_03_no_input_takes_a_walker_into_an_area_where_its_pace_is_zero(rive
 def test_a_misspelt_area_is_refused_with_the_nearest_name(river):
     with pytest.raises(SwordplayError, match=r"watr.*water"):
         crossing(river)[1].paces = {"watr": 0}
+    with pytest.raises(SwordplayError, match=r"watr.*water"):
+        Yard(river, paces={"watr": 0}).add(0, 0)
 
 
 @pytest.mark.parametrize(("roof", "rises"), [((), True), ((floor(-12, -12, 12, 12, 3.2),), False)])

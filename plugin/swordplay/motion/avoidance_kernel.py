@@ -6,6 +6,8 @@
 2. Each tick it gives way: the speed at which it may close on a neighbour shrinks with the gap.
    Those behind never lean on those ahead, so no pressure builds up and no arch blocks a door.
 3. What overlap remains is projected out of the positions, Gauss-Seidel fashion.
+
+Where streams meet between walls, `traffic_kernel` picks the swerve instead.
 """
 
 import cython
@@ -25,7 +27,8 @@ BEAT = cython.declare(cython.double, 0.1)  # seconds between looks
 FARTHEST = cython.declare(cython.double, 12.0)  # metres of gap that a look covers
 BRAKING = cython.declare(cython.double, 0.1)  # seconds in which a gap may be closed
 SHOULDER = cython.declare(cython.double, 0.3)  # of its pace at which a walker nudges others aside
-SQUEEZE = cython.declare(cython.double, 0.06)  # of its radius: the overlap at which it stops nudging
+HARDEST_PACE = cython.declare(cython.double, 6.0)  # m/s; a faster walker nudges no harder
+SQUEEZE = cython.declare(cython.double, 0.06)  # of the smaller radius: the overlap at which it stops nudging
 TOUCHING = cython.declare(cython.double, 0.002)  # metres of overlap that are left alone
 PARTING = cython.declare(cython.double, 4.0)  # m/s at which one pass may part two bodies
 
@@ -36,6 +39,18 @@ PARTING = cython.declare(cython.double, 4.0)  # m/s at which one pass may part t
 @cython.exceptval(check=False)
 def level_with(walker: Walker, other: Walker) -> cython.bint:
     return other.solid and other.z < walker.z + walker.height and walker.z < other.z + other.height
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def may_shoulder(walker: Walker, other: Walker) -> cython.bint:
+    if other.firm or other.slot in (walker.opponent, walker.quarry):
+        return False
+    if walker.arrived:  # only to pass on a request for room
+        return walker.stepping > 0 and other.arrived
+    return not other.lined_up
 
 
 class Avoidance:
@@ -118,9 +133,8 @@ class Avoidance:
                 continue
             self.threats[row, EAST], self.threats[row, NORTH] = east, north
             self.threats[row, CLEAR] = clear
-            yields: cython.bint = not (other.firm or other.lined_up or walker.arrived) and (
-                other.arrived or other.pace == 0
-            )
+            # The longer a walker is held up, the less it minds those whom it could shoulder aside.
+            yields: cython.bint = (other.arrived or other.pace == 0) and may_shoulder(walker, other)
             self.threats[row, WEIGHT] = 1.0 / (1.0 + (4 * walker.impatience) ** 2) if yields else 1.0
             if other.avoids and not other.arrived and other.opponent != walker.slot:
                 self.threats[row, EFFORT] = 2.0
@@ -242,16 +256,9 @@ class Avoidance:
             leads: cython.bint = both_x * east + both_y * north < 0
         else:
             leads = True
-        may_nudge: cython.bint = not walker.arrived or (walker.stepping > 0 and other.arrived)
-        if (
-            leads
-            and may_nudge
-            and not (other.firm or (other.lined_up and not walker.arrived))
-            and other.slot not in (walker.opponent, walker.quarry)
-        ):
-            allowed += (
-                SHOULDER * min(walker.pace, 6.0) * min(max(1.0 + gap / (SQUEEZE * walker.radius), 0.0), 1.0)
-            )
+        if leads and may_shoulder(walker, other):
+            squeeze = SQUEEZE * min(walker.radius, other.radius)
+            allowed += SHOULDER * min(walker.pace, HARDEST_PACE) * min(max(1.0 + gap / squeeze, 0.0), 1.0)
         return allowed
 
     def push_apart(self, walker: Walker, dt: cython.double) -> cython.bint:

@@ -30,7 +30,6 @@ if not cython.compiled:
     RIGHT, FORWARD = range(2)
 
 PASSES = cython.declare(cython.int, 4)  # of pushing apart, at most
-ARRIVAL = cython.declare(cython.double, 0.46)  # metres, as in pilot_kernel
 PACKING = cython.declare(cython.double, 0.6)  # of the ground that a gathered group covers
 LONGEST_PUSH = cython.declare(cython.double, 1.2)  # seconds spent pushing into a group that has no room
 STEADYING = cython.declare(cython.double, 0.05)  # seconds over which the feet follow the velocity
@@ -160,10 +159,12 @@ class Crowd:
         elif pilot.faced >= 0:
             other = cython.cast(Walker, self.walkers[pilot.faced])
             east, north = other.x - walker.x, other.y - walker.y
-            crabwise = fabs(east * walker.way_y - north * walker.way_x) > fabs(
-                east * walker.way_x + north * walker.way_y
+            along, aside = (
+                east * walker.way_x + north * walker.way_y,
+                east * walker.way_y - north * walker.way_x,
             )
-            if pilot.watch.sidesteps or not (walker.avoids and crabwise):  # a beast turns to go sideways
+            crabwise: cython.bint = walker.avoids and fabs(aside) > fabs(along)
+            if pilot.watch.sidesteps or not crabwise:  # a beast turns to go sideways
                 walker.face(other.x, other.y)
 
     def separate(self, grid: Grid, now: cython.double, dt: cython.double) -> None:
@@ -206,10 +207,8 @@ class Crowd:
         if walker.shares_destination(other):
             if pilot.watch.stalled >= LONGEST_PUSH or pilot.distance < self.group_radius(walker):
                 pilot.news = JOINED if pilot.ends_at_goal else AT_END
-        elif other.firm:
-            off_goal = sqrt((other.x - pilot.goal_x) ** 2 + (other.y - pilot.goal_y) ** 2)
-            if off_goal + ARRIVAL < walker.radius + other.radius:
-                pilot.news = OCCUPIED
+        elif other.firm and pilot.is_shut_out_by(other):
+            pilot.news = OCCUPIED
 
     def group_radius(self, walker: Walker) -> cython.double:
         """The room needed by all who have reached a walker's destination, and by one more row of them."""

@@ -49,3 +49,4 @@ cdef class Pilot:
     cdef void judge(self, double now, double dt) noexcept nogil
     cdef void weigh(self, double progress, double now, double dt) noexcept nogil
     cdef double left_to_go(self) noexcept nogil
+    cdef bint is_shut_out_by(self, Walker other) noexcept nogil

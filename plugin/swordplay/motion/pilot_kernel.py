@@ -331,3 +331,8 @@ class Pilot:
             away = sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2 + up * up)
             left = min(left, away - self.tolerance)
         return left
+
+    def is_shut_out_by(self, other: Walker) -> cython.bint:
+        """Whether a body covers every place from which the trip would count as ended."""
+        off_goal = sqrt((other.x - self.goal_x) ** 2 + (other.y - self.goal_y) ** 2)
+        return off_goal + max(ARRIVAL, self.tolerance) < self.walker.radius + other.radius

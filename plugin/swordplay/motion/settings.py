@@ -14,8 +14,8 @@ class MotionSettings(Table):
     """Degrees a second, for a body no faster than 2.86 m/s. Faster ones turn faster."""
     passing_margin: float = Field(default=0.14, ge=0, le=2)
     """Metres that walkers aim to leave between each other."""
-    paces: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default={"water": 0.5})
-    """The fraction of `max_speed` in each area of the navmesh; 1 if left out. 0 keeps everyone out."""
+    paces: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default={})
+    """The fraction of `max_speed` in areas of the navmesh: else 0.5 in water and 1 elsewhere. 0 bars one."""
     planning_range: float = Field(default=117.0, ge=5, le=1e6)
     """Metres. A longer trip is planned in legs."""
     search_budget: int = Field(default=400_000, ge=1000, le=10**9)

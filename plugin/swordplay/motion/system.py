@@ -16,11 +16,12 @@ from swordplay.motion.crowd_kernel import Crowd
 from swordplay.motion.mover import Mover
 from swordplay.motion.pilot_kernel import Pilot
 from swordplay.motion.settings import MotionSettings
-from swordplay.motion.terrain import Terrain
+from swordplay.motion.terrain import Terrain, checked_paces
 from swordplay.motion.walker_kernel import Walker
 from swordplay.nav.mesh import NavMesh
 
 SEARCH_OVERHEAD = 200  # the cost of a search apart from its nodes, counted in nodes
+USUAL_PACES = {"water": 0.5}
 SHORTEST_TICK = 1e-9  # seconds
 
 
@@ -111,7 +112,9 @@ class Motion:
         if key not in self._terrains:
             used = {mover.terrain for mover in self.movers.values()}
             self._terrains = {known: terrain for known, terrain in self._terrains.items() if terrain in used}
-            self._terrains[key] = Terrain(mesh, self.settings.paces, paces)
+            self._terrains[key] = Terrain(
+                mesh, USUAL_PACES | checked_paces(self.settings.paces, mesh) | paces
+            )
         return self._terrains[key]
 
     def walkers_near(self, walker: Walker, reach: float) -> list[Walker]:

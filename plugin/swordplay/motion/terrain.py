@@ -29,15 +29,15 @@ def checked_paces(paces: object, mesh: NavMesh | None) -> dict[str, float]:
 class Terrain:
     """A mesh at one version, with the pace and the cost of each of its areas."""
 
-    def __init__(self, mesh: NavMesh, paces: Mapping[str, float], own: Mapping[str, float]) -> None:
+    def __init__(self, mesh: NavMesh, paces: Mapping[str, float]) -> None:
         self.mesh = mesh
-        self._paces, self._own = paces, own
+        self._paces = paces
         self.refresh()
 
     def refresh(self) -> None:
         self.version = self.mesh.version
         names = self.mesh.area_names
-        paces = [self._pace_in(area) for area in names]
+        paces = [self._paces.get(area, 1.0) for area in names]
         self.area_paces = np.array(paces if any(paces) else [1.0] * len(paces))
         self.costs = self.mesh.costs(dict(zip(names, paces, strict=True)))
 
@@ -57,10 +57,6 @@ class Terrain:
             walker.set_sky(self.mesh.sight._rays, float(self.mesh.geometry.vertices[:, 2].min()))
         else:
             walker.set_ground(self.mesh.surface, self.area_paces, self.costs.barred, self._slow())
-
-    def _pace_in(self, area: str) -> float:
-        name = find(area, self._paces)
-        return self._own.get(area, self._paces[name] if name else 1.0)
 
     def _slow(self) -> int:
         paces = self.area_paces.tolist()
