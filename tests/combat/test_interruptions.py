@@ -117,6 +117,7 @@ def test_atk_35_a_forced_change_cancels_the_attack_and_its_input(state):
     in_state(bout, state)
     bout.hero.equip("spear")
     assert (bout.hero.ready, bout.held.weapon.name) == (True, "spear")
+    bout.hero.damage(1)  # input that was still held would start an attack after the recoil
     assert not bout.run(2).of("hit")
     assert bout.hero.ready
 
