@@ -120,6 +120,21 @@ def test_blocks_that_multiply_are_refused_before_they_are_built():
         Graph({"only": State("b0")}, blocks=blocks)
 
 
+def test_python_blocks_that_multiply_are_refused_too(monkeypatch):
+    monkeypatch.setattr("swordplay.anim.conform.MAX_VALUES", 2000)
+    block = Clip("a")
+    for _ in range(40):
+        block = Blend([Input(block)] * 9)
+    with pytest.raises(SwordplayError, match="2,000 values"):
+        Graph({"only": State(block)})
+
+
+def test_a_change_to_a_file_or_to_the_one_that_it_extends_is_seen_by_the_next_load(load):
+    for letter in "ab":
+        load(f"states.s.play.clip = '{letter}'", "base.graph.toml")
+        assert Solo(load("extends = 'base.graph.toml'")).x == "ab".index(letter)
+
+
 def test_python_that_is_not_a_graph_is_refused():
     with pytest.raises(SwordplayError, match=r"the graph: states\.idle: must be a table, not Clip"):
         Graph({"idle": Clip("a")})

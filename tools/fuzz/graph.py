@@ -67,5 +67,5 @@ def test_one_input(data):
 
 
 if __name__ == "__main__":
-    atheris.Setup(sys.argv, test_one_input)
+    atheris.Setup([*sys.argv, "-len_control=0", "-max_len=128"], test_one_input)
     atheris.Fuzz()

@@ -10,7 +10,7 @@ from swordplay.anim.blocks import Block, Expression
 from swordplay.anim.conform import conform
 from swordplay.anim.outline import Outline
 from swordplay.anim.parts import Mask, State, Transition
-from swordplay.assets.config import Document, Fault
+from swordplay.assets.config import Document
 from swordplay.core.errors import SwordplayError
 
 
@@ -57,9 +57,7 @@ class Graph:
         return graph
 
     def _read(self, document: Document, extends: Graph | None) -> None:
-        faults: list[Fault] = []
-        contents = conform(Contents, document.data, (), faults)
-        document.refuse(faults)
+        contents = conform(Contents, document)
         self.outline: Outline = Outline(contents, document, extends.outline if extends else None)
         own = (document.origin,) if isinstance(document.origin, Path) else ()
         self.files: tuple[Path, ...] = (*own, *(extends.files if extends else ()))

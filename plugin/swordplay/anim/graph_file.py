@@ -1,6 +1,6 @@
 """Reading graph files."""
 
-import dataclasses
+from functools import lru_cache
 from pathlib import Path
 
 from swordplay.anim.graph import Graph
@@ -24,10 +24,21 @@ def default_graph(rig: Rig) -> Graph:
 
 def _load(path: Path, extending: tuple[Path, ...]) -> Graph:
     document = config.read(path)
-    data = dict(document.data)
-    other = data.pop(names.find("extends", data) or "extends", None)
+    other = document.data.get(_extends_key(document))
     base = None if other is None else _base(document, other, (*extending, path.resolve()))
-    return Graph._from_document(dataclasses.replace(document, data=data), base)
+    return _build(path, document.text, base)
+
+
+@lru_cache(maxsize=8)
+def _build(path: Path, text: str, base: Graph | None) -> Graph:
+    """A graph never changes, so worlds can share one for as long as its files read the same."""
+    document = config.parse(text, path)
+    document.data.pop(_extends_key(document), None)
+    return Graph._from_document(document, base)
+
+
+def _extends_key(document: config.Document) -> str:
+    return names.find("extends", document.data) or "extends"
 
 
 def _base(document: config.Document, name: object, extending: tuple[Path, ...]) -> Graph:
