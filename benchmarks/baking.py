@@ -4,6 +4,7 @@ import time
 from tempfile import TemporaryDirectory
 
 from benchmarks import recast
+from benchmarks.dungeon_kit import dungeon_file
 from benchmarks.harness import Row, best_of
 from swordplay.nav.baking.api import bake
 from swordplay.nav.geometry import read_geometry
@@ -28,3 +29,11 @@ def rows():
                 paired = milliseconds(obj, workers=2)
                 yield Row(f"Bake {name}, two threads", paired, peer, "ms", "Recast", target=1.6)
                 yield Row(f"Bake {name}, two threads", paired, ours, "ms", "swordplay on one thread")
+        kit = dungeon_file(folder)  # not among the targets: it shows the cost of very small triangles
+        yield Row(
+            "Bake the dungeon kit, one thread",
+            milliseconds(kit, 1),
+            recast.run(kit)["bake_ms"],
+            "ms",
+            "Recast",
+        )

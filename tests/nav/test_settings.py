@@ -39,3 +39,9 @@ def test_every_fault_in_a_profile_is_reported_with_its_line(tmp_path):
     (file := tmp_path / "bad.toml").write_text("format = 1\nraduis = 1\nslope = 120\n")
     with pytest.raises(SwordplayError, match=r"bad.toml:2: raduis: .*'radius'\?\n.*bad.toml:3: slope"):
         load_profile(file)
+
+
+def test_an_empty_profile_is_refused(tmp_path):
+    (file := tmp_path / "empty.toml").touch()
+    with pytest.raises(SwordplayError, match=r"empty\.toml: the profile sets nothing"):
+        load_profile(file)

@@ -1,4 +1,4 @@
-"""Fuzzes the OBJ reader and the baker: `python tools/fuzz/obj.py -max_total_time=60`, with atheris.
+"""Fuzzes the OBJ reader and the baker: `python tools/fuzz/obj.py -len_control=0 -max_len=600`, with atheris.
 
 Half the inputs are raw bytes after a sound floor. The rest are lines built from awkward numbers.
 """

@@ -42,7 +42,9 @@ class Live:
     def begin_at(self, site: Site) -> None:
         """Say which site a new mesh's tiles were baked from."""
         self.site, self.geometry, self.alterations = site, site.geometry, site.alterations
-        self._mesh.coverage, self._mesh._blockers = site.coverage, site.blocking_triangles
+        self._mesh.coverage = site.coverage
+        if site.alterations.closed_doors or site.alterations.obstacles:
+            self._mesh._blockers = site.blocking_triangles
 
     def follow(self, other: Live) -> None:
         if other.site is not None:

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from swordplay.assets import config
@@ -53,7 +54,12 @@ def load_profile(profile: BakeSettings | files.File | None) -> BakeSettings:
         if (name := names.find(profile, built_in_profiles())) is None:
             raise SwordplayError(names.unknown("profile", profile, built_in_profiles()))
         return built_in_profiles()[name]
-    return _validated(BakeSettings(), config.read(profile))
+    document = config.read(profile)
+    if not document.data:
+        raise SwordplayError(
+            f"{document.origin}: the profile sets nothing; give at least a radius or a height"
+        )
+    return _validated(BakeSettings(), document)
 
 
 def overridden(settings: BakeSettings, changes: Mapping[str, Any]) -> BakeSettings:
@@ -91,8 +97,8 @@ def _validated(base: BakeSettings, document: config.Document) -> BakeSettings:
     faults: list[config.Fault] = []
     given = config.respell(BakeSettings, document.data, (), faults)
     radius = given.get("radius")
-    if isinstance(radius, int | float) and 0 < radius <= 100 and radius != base.radius:
-        given.setdefault("cell", _cell_for(radius))
+    if isinstance(radius, int | float | np.number) and 0 < radius <= 100 and radius != base.radius:
+        given.setdefault("cell", _cell_for(float(radius)))
     settings, more = config.check(BakeSettings, base.model_dump() | given)
     document.refuse(faults + more)
     assert settings is not None

@@ -74,8 +74,8 @@ class Oven:
             if self._capacity >= MAX_SPANS:
                 x, y = ((index + 0.5) * self.grid.side for index in key)
                 raise SwordplayError(
-                    f"{self.grid.geometry.origin}: too many surfaces lie over each other near ({x:.0f}, {y:.0f}); "
-                    "use a smaller tile_cells, or tag the detail to be ignored"
+                    f"{self.grid.geometry.origin}: too many surfaces lie over each other "
+                    f"near ({x:.0f}, {y:.0f}); use a smaller tile_cells, or tag the detail to be ignored"
                 )
             self._build(min(4 * self._capacity, MAX_SPANS))
         return self._tile(key) if len(self._written[0]) else None

@@ -47,7 +47,7 @@ class Grid:
             raise self._overlapping()
 
     def sort_into_tiles(self, vertices: Doubles2, triangles: Ints2) -> dict[tuple[int, int], Ints]:
-        """For each of the level's tiles, in their own order, the triangles that may reach it or its margin."""
+        """For each of the level's tiles, in their own order, the triangles that may affect it."""
         if not len(triangles):
             return {}
         survey, margin = self.geometry.survey, (self.margin + 1) * self.settings.cell

@@ -1,6 +1,7 @@
 """Upright prisms: the shapes of doors and obstacles."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class Prism:
         ring = self._ring(self.top)
         return np.stack([np.broadcast_to(ring[0], ring[2:].shape), ring[1:-1], ring[2:]], axis=1)
 
-    @property
+    @cached_property
     def faces(self) -> Doubles3:
         """(triangles, 3, 3), facing out."""
         low, high = self._ring(self.bottom), self._ring(self.top)

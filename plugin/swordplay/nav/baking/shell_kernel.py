@@ -178,7 +178,7 @@ class Shells:
         return triangle
 
     def number_pieces(self) -> cython.int:
-        """Until now a triangle has pointed to an earlier one of its piece, or to itself if it is the first."""
+        """Until now a triangle has pointed to an earlier one of its piece, or else to itself."""
         count: cython.int = 0
         for triangle in range(self.triangles.shape[0]):
             if self.piece_of[triangle] == triangle:

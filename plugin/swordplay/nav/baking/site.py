@@ -4,11 +4,10 @@ import math
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from swordplay.core.arrays import Doubles3
-from swordplay.nav.alterations import Alterations
+from swordplay.nav.alterations import Alterations, Obstacle
 from swordplay.nav.baking.grid import Grid
+from swordplay.nav.baking.layout import SHELL
 from swordplay.nav.baking.shapes import Prism, thickened
 from swordplay.nav.baking.soup import Key, Soup, level_soup, prism_soup
 from swordplay.nav.geometry import Door, Geometry
@@ -21,9 +20,11 @@ class Site:
     def __init__(self, geometry: Geometry, settings: BakeSettings, alterations: Alterations) -> None:
         self.geometry, self.settings, self.alterations = geometry, settings, alterations
         self.grid = Grid(settings, geometry)
+        self._prisms: dict[Obstacle, Prism] = {}  # handed on, so that one more obstacle costs only its own
 
     def altered(self, geometry: Geometry, alterations: Alterations) -> "Site":
         site = Site(geometry, self.settings, alterations)
+        site._prisms = {obstacle: self._prism(obstacle) for obstacle in alterations.obstacles}
         if geometry is self.geometry:
             site.level = self.level
             if alterations.model_copy(update={"focus": self.alterations.focus}) == self.alterations:
@@ -42,6 +43,7 @@ class Site:
     @cached_property
     def fittings(self) -> Soup:
         """Doors and obstacles, kept apart from the level so that changing them is cheap."""
+        self.grid.check_size(within=0)
         doorways = [self._doorway(door) for door in self.geometry.doors if not door.is_threshold]
         return prism_soup(doorways, self._blockers, self.grid)
 
@@ -62,7 +64,9 @@ class Site:
 
     @property
     def blocking_triangles(self) -> Doubles3:
-        return np.concatenate([np.zeros((0, 3, 3)), *(prism.faces for prism in self._blockers)])
+        """Of closed doors and obstacles."""
+        vertices, _, _, roles, _ = self.fittings.arrays
+        return vertices.reshape(-1, 3, 3).compress(roles == SHELL, axis=0)
 
     def check_size(self) -> None:
         self.grid.check_size(self.coverage)
@@ -74,7 +78,10 @@ class Site:
     @cached_property
     def _blockers(self) -> list[Prism]:
         closed = (door for door in self.geometry.doors if door.name in self.alterations.closed_doors)
-        return [*map(self._closed, closed), *(obstacle.prism for obstacle in self.alterations.obstacles)]
+        return [*map(self._closed, closed), *map(self._prism, self.alterations.obstacles)]
+
+    def _prism(self, obstacle: Obstacle) -> Prism:
+        return self._prisms.get(obstacle) or obstacle.prism
 
     def _doorway(self, door: Door) -> Prism:
         """Thick enough that no path can slip between its cells."""

@@ -1,4 +1,5 @@
 # cython: infer_types=True
+# mypy: warn-return-any=False
 # ruff: noqa: F403, F405
 """Stage 1: triangles become solid spans in the columns of one tile and its margin.
 
