@@ -24,7 +24,7 @@ def test_pitfall_a_narrow_doorway_shows_in_the_debug_node_and_the_picture(tmp_pa
 
 
 def test_a_low_doorway_is_found_and_measured():
-    (gap,) = bake(arrays(floor(), wall_with_doorway(2, headroom=1.5))).narrow_gaps()
+    (gap,) = bake(arrays(floor(), wall_with_doorway(4, headroom=1.5))).narrow_gaps()
     assert gap.reason == "too low: 1.50 m of headroom, and the body is 1.8 m tall"
 
 

@@ -36,11 +36,13 @@ def find_gaps(mesh: NavMesh, site: Site) -> list[Gap]:
     search = _Search(mesh, site)
     gaps: list[Gap] = []
     crossed: list[Point] = []
-    for *start, east, north in _ways_out(mesh):
-        if not (points := search.crossing((start[0], start[1], start[2]), east, north)):
-            continue
-        middle = points[len(points) // 2]
-        if all(math.dist(middle, other) > search.apart for other in crossed) and search.matters(points):
+    crossings = (search.crossing((x, y, z), east, north) for x, y, z, east, north in _ways_out(mesh))
+    # In order of place, so that the crossings of one wide gap follow each other.
+    for middle, points in sorted((points[len(points) // 2], points) for points in crossings if points):
+        nearest = min((math.dist(middle, other) for other in crossed), default=math.inf)
+        if search.apart / 2 < nearest <= search.apart:  # more of a wide gap that is already listed
+            crossed.append(middle)
+        elif nearest > search.apart and search.matters(points):
             crossed.append(middle)
             gaps.append(search.explain(points))
             if len(gaps) == MOST_GAPS:
@@ -68,7 +70,7 @@ class _Search:
         small = body.model_copy(update={"radius": 0.0, "height": body.height / 2})
         probed = Site(site.geometry, small, site.alterations)
         tiles = bake_tiles((probed.level, probed.fittings), probed.grid, probed.keys)
-        self._probe = stitch(tiles.values(), body.cell, body.climb)
+        self._probe = stitch(tiles.values(), body.cell, small.seam)
         self.apart = max(4 * body.radius, 1.5)  # metres between gaps that are listed separately
 
     def crossing(self, start: Point, east: float, north: float) -> list[Point]:

@@ -146,4 +146,4 @@ def _rebake(tiles: dict[Key, Tile], old: Site, new: Site) -> _Rebaked:
     if not stale and len(kept) == len(tiles):
         return _Rebaked(new, tiles, None)
     kept |= bake_tiles((new.level, new.fittings), new.grid, stale)
-    return _Rebaked(new, kept, stitch(kept.values(), new.settings.cell, new.settings.climb))
+    return _Rebaked(new, kept, stitch(kept.values(), new.settings.cell, new.settings.seam))

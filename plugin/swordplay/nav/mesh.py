@@ -62,7 +62,7 @@ class NavMesh(Queries):
         self._blockers: Doubles3 = np.zeros((0, 3, 3))
         self._sight: Sight | None = None
         self._gaps: list[Gap] | None = None
-        self._adopt(stitch(self.tiles.values(), settings.cell, settings.climb))
+        self._adopt(stitch(self.tiles.values(), settings.cell, settings.seam))
         self._live = Live(self, alterations or Alterations())
 
     def __repr__(self) -> str:
@@ -200,7 +200,7 @@ class NavMesh(Queries):
         keys = sorted(key for key in {*tiles, *self.tiles} if tiles.get(key) is not self.tiles.get(key))
         side = self.settings.tile_cells * self.settings.cell
         self.tiles = dict(tiles)
-        self._adopt(surface or stitch(tiles.values(), self.settings.cell, self.settings.climb))
+        self._adopt(surface or stitch(tiles.values(), self.settings.cell, self.settings.seam))
         self._note_change([(x * side, y * side, (x + 1) * side, (y + 1) * side) for x, y in keys])
 
     def _adopt(self, surface: Surface) -> None:

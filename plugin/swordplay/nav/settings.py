@@ -38,6 +38,11 @@ class BakeSettings(config.Table):
     two_sided: bool = False
     """Whether faces that point down can be stood on too, for levels with flipped faces."""
 
+    @property
+    def seam(self) -> float:
+        """Metres by which two tiles may disagree about a floor that they share, and still be joined."""
+        return min(max(self.climb, self.cell_height), self.height / 2)
+
     @model_validator(mode="after")
     def _radius_is_few_cells(self) -> Self:
         if self.radius > MAX_RADIUS_CELLS * self.cell:

@@ -40,6 +40,13 @@ def test_a_ramp_needs_no_climb():
     assert bake(arrays(floor(), shape), climb=0).reachable((0, -3, 0), top)
 
 
+@pytest.mark.parametrize("degrees", [0.2, 0.5, 1, 20])
+def test_tiles_join_on_a_gentle_slope_with_no_climb(degrees):
+    ground = floor()
+    ground[..., 2] = ground[..., 0] * np.tan(np.radians(degrees))
+    assert len(bake(arrays(ground), climb=0, tile_cells=16, cell_height=0.3).island_areas) == 1
+
+
 @pytest.mark.parametrize(("step", "climbs"), [(0.3, True), (0.4, True), (0.42, False)])
 def test_a_step_is_taken_up_to_the_climb(step, climbs):
     mesh = bake(arrays(floor(), box(-3, -3, 3, 3, step)), climb=0.4)

@@ -106,7 +106,9 @@ class Oven:
         clear = max(math.ceil(4 * radius**2 - 1e-6), 1)
         self.floors = Floors(self.voxels, self.grid.margin, climb, climb + rise, clear)
         self._outline = Outline(self.floors, Edges(capacity // 2, MAX_CORNERS), radius - 0.75)
-        self._polygons = Polygons(self._outline, math.ceil(radius**2), _steps(settings.cell_height / 8))
+        self._polygons = Polygons(
+            self._outline, math.ceil(radius**2), _steps(min(settings.cell_height, settings.seam) / 8)
+        )
 
     def _corner(self, key: Key) -> Key:
         cells, margin = self.grid.settings.tile_cells, self.grid.margin
