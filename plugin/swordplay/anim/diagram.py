@@ -11,23 +11,25 @@ _DOT_ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "\n": " "})
 
 
 def mermaid(graph: Graph) -> str:
-    """Parents are boxes around their children. A dashed arrow fires by itself."""
+    """Parents are boxes. An arrow ends at the leaf that it enters; a dashed one is automatic."""
     outline = graph.outline
     lines = ["flowchart LR", *_mermaid_states(outline, ROOT, 1)]
     for link in outline.links:
         arrow, label = "-.->" if link.automatic else "-->", _label(link).translate(_MERMAID_ESCAPES)
         text = f'|"{label}"|' if label else ""
-        lines.append(f"    {_id(outline, link.source)} {arrow}{text} {_id(outline, link.target)}")
+        lines.append(
+            f"    {_id(outline, link.source)} {arrow}{text} {_id(outline, outline.leaves[link.leaf])}"
+        )
     return "\n".join(lines) + "\n"
 
 
 def dot(graph: Graph) -> str:
     outline = graph.outline
-    lines = ["digraph {", "    compound=true rankdir=LR", "    node [shape=box style=rounded]"]
+    lines = ["digraph {", "    rankdir=LR", "    node [shape=box style=rounded]"]
     lines += _dot_states(outline, ROOT, 1)
     for link in outline.links:
         label, style = _label(link).translate(_DOT_ESCAPES), "dashed" if link.automatic else "solid"
-        ends = f"{_id(outline, link.source)} -> {_id(outline, link.target)}"
+        ends = f"{_id(outline, link.source)} -> {_id(outline, outline.leaves[link.leaf])}"
         lines.append(f'    {ends} [label="{label}" style={style}]')
     return "\n".join([*lines, "}"]) + "\n"
 
@@ -65,12 +67,11 @@ def _dot_states(outline: Outline, name: str, depth: int) -> Iterator[str]:
 
 
 def _is_drawn(outline: Outline, parent: str) -> bool:
-    return parent in outline.leaves or any(parent in (link.source, link.target) for link in outline.links)
+    return parent in outline.leaves or any(link.source == parent for link in outline.links)
 
 
 def _links_to_its_own(outline: Outline, name: str) -> bool:
-    ends = [(link.source, link.target) for link in outline.links]
-    return any(name in pair and all(name in outline.lineage(end) for end in pair) for pair in ends)
+    return any(link.source == name and name in outline.lineage(link.target) for link in outline.links)
 
 
 def _id(outline: Outline, name: str) -> str:
