@@ -11,7 +11,7 @@ from benchmarks.harness import best_of, sample
 
 LEGS = ("Walking_A", "Running_A")
 TORSO = ("1H_Melee_Attack_Chop", "1H_Melee_Attack_Slice_Diagonal")
-ACTORS, FRAMES = 50, 20
+ACTORS, FRAMES = 50, 7
 
 
 @functools.cache
@@ -35,7 +35,7 @@ def actor_pose_seconds():
     pose()
     before = p3d.LMatrix4()
     hand.get_net_transform(before)
-    seconds = best_of(pose) / (FRAMES * ACTORS)
+    seconds = best_of(pose, repeat=40) / (FRAMES * ACTORS)
     after = p3d.LMatrix4()
     hand.get_net_transform(after)
     clock.mode = mode

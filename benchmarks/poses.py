@@ -8,7 +8,7 @@ from swordplay import load_character
 from swordplay.anim import Clock, Graph, State, load_graph, tables
 from swordplay.anim.stage import Stage
 
-FIGHTERS, FRAMES = 1000, 20
+FIGHTERS, FRAMES = 1000, 10
 FOREVER = 1e6  # seconds
 
 
@@ -38,7 +38,7 @@ def rows():
             stage.advance(1 / 60)
             stage.update_poses()
 
-    microseconds = 1e6 * best_of(pose, repeat=9) / (FRAMES * FIGHTERS)
+    microseconds = 1e6 * best_of(pose, repeat=40) / (FRAMES * FIGHTERS)
     work = "A Knight's pose from four clips, graph included"
     return [Row(work, microseconds, 1e6 * actor_pose_seconds(), "µs", "Actor", target=20)]
 
