@@ -79,3 +79,24 @@ def test_a_concave_face_is_not_filled_in(first, way):
 def test_a_fault_names_the_file_the_line_and_the_cause(text, fault):
     with pytest.raises(SwordplayError, match=f"^level.obj{fault}"):
         corners(text)
+
+
+@pytest.mark.kernel
+def test_numbers_read_exactly_as_python_reads_them():
+    rng = np.random.default_rng(1)
+    words = ["-.5", "5.", "+007", "1E-3", "0." + "3" * 400]
+    words += [f"{value:.{rng.integers(20)}f}" for value in rng.normal(0, 1000, 1100)]
+    faces = "f 1 2 -1\n" * 1100  # more than the arrays hold at first
+    part = read_obj("".join(f"v 0 0\xa0{word}\n" for word in words) + faces, "level.obj")
+    assert part.vertices[:, 2].tolist() == [float(word) for word in words]
+    assert part.triangles.tolist() == [[0, 1, len(words) - 1]] * 1100
+
+
+@pytest.mark.kernel
+def test_a_file_cut_short_anywhere_is_read_or_refused():
+    text = SQUARE + "v -1.5e0 \\\n.5 2 # top\nf 1/1 -2//3 \\\n3\\\n"
+    for end in range(len(text) + 1):
+        try:
+            assert corners(text[:end]).shape == (1, 3, 3)
+        except SwordplayError:
+            assert end < len(text)
