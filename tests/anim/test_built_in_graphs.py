@@ -75,6 +75,15 @@ def test_requests_take_the_routes_that_make_sense(requests, expected):
     assert [target for target, _ in entered(solo.events)] == expected
 
 
+def test_one_who_is_knocked_out_dies_without_waiting_for_the_loop():
+    solo = actor(clip("idle"), clip("death"), sliding("knockout"))
+    solo.request("knockout")
+    solo.run(1.4)
+    assert solo.y == pytest.approx(0.4, abs=1e-5)
+    solo.request("die")
+    assert "dead" in solo.states
+
+
 def test_a_character_with_no_death_clip_topples_and_one_with_no_idle_holds_its_walk():
     solo = actor(holding("walk", 0.25))
     assert solo.x == 0.25

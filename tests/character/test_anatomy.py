@@ -204,3 +204,25 @@ def test_a_snake_whose_body_hangs_on_its_head_faces_head_first(samples, tmp_path
     gltf = Gltf.from_glb(samples / "characters/Snake.glb")
     gltf.wrap(rotation=turn(Y_AXIS, 180))
     assert load_character(gltf.save(tmp_path / "a.glb")).stature.facing == 180
+
+
+def test_under_a_placeholder_mesh_the_skeleton_shows_the_limbs(tmp_path):
+    puppet = Puppet(root=True)
+    on_the_root = [(len(puppet.names), 0, 0, 0)] * 8 * len(puppet.names)
+    puppet.json["meshes"][0]["primitives"][0]["attributes"]["JOINTS_0"] = puppet.accessor(
+        on_the_root, "uint8"
+    )
+    character = load_character(puppet.save(tmp_path / "a.glb"))
+    anatomy = character.stature.anatomy
+    assert character.biped
+    assert [name_of(character, node) for node in (anatomy.hips, anatomy.hands["right"])] == ["hips", "hand.R"]
+    assert character.height == pytest.approx(1.8)
+
+
+def test_a_body_with_no_legs_has_its_hips_where_they_are_named(tmp_path):
+    gltf = Gltf()
+    root = gltf.node(name="Root")
+    hips = gltf.node(root, name="Hips", translation=(0, 1, 0))
+    gltf.add("skins", {"joints": [root, hips, gltf.node(hips, name="Head", translation=(0, 0.7, 0))]})
+    character = load_character(gltf.save(tmp_path / "a.glb"))
+    assert name_of(character, character.stature.anatomy.hips) == "Hips"

@@ -27,8 +27,19 @@ def test_the_knights_guessed_strikes_are_within_a_tenth_of_a_second(clip, knight
     assert knight.clips[clip].marker_source == "guess"
 
 
-def test_a_crossbow_is_raised_before_it_shoots(knight):
-    assert 0.25 < times_of(knight.clips["1H_Ranged_Shoot"])["release"] < 0.4
+@pytest.mark.parametrize("clip", ["1H_Ranged_Shoot", "2H_Ranged_Shoot"])
+def test_a_crossbow_is_raised_before_it_shoots(clip, knight):
+    assert 0.25 < times_of(knight.clips[clip])["release"] < 0.4
+
+
+@pytest.mark.parametrize("drawn", [0.3, 0.7])
+def test_a_bow_shoots_as_the_hand_flies_from_the_string_however_fast_the_draw(drawn, tmp_path):
+    puppet = Puppet()
+    forward = {0: 0, 0.15: 0.5, drawn: 0, 1: 0, 1.08: -0.15, 1.2: -0.15, 1.6: 0}
+    puppet.clip("Bow_Shoot", puppet.moving("hand.R", {time: (0, 0, z) for time, z in forward.items()}))
+    times = times_of(load_character(puppet.save(tmp_path / "a.glb")).clips["Bow_Shoot"])
+    assert times["release"] == pytest.approx(1, abs=0.04)
+    assert times["min attack"] < times["max attack"] < times["release"]
 
 
 def test_the_limb_that_strikes_is_the_one_that_goes_forwards(knight, samples):

@@ -108,6 +108,24 @@ def test_a_files_name_decides_nothing(tmp_path):
     assert load_character(Puppet().idle("Wave").save(tmp_path / "Attack.glb")).roles == {}
 
 
+def test_an_only_clip_of_which_nothing_is_known_plays_as_the_idle(samples):
+    assert load_character(samples / "characters/rigged_simple.gltf").roles == {"idle": "animation_0"}
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "role"),
+    [
+        ("Heavy Hit", "max attack", "one-handed-chop"),
+        ("Heavy Hit", "hit", "hit"),
+        ("Stance", "chop max attack", "one-handed"),
+        ("Lockpick", "max attack", "tool-use"),
+    ],
+)
+def test_a_marked_wind_up_makes_an_attack_whatever_the_name(name, key, role, tmp_path):
+    puppet = Puppet().swing(name, extras={"markers": {key: 0.4}})
+    assert load_character(puppet.save(tmp_path / "a.glb")).roles[role] == name
+
+
 @pytest.mark.parametrize("weapon", [None, "longsword", "greatsword"])
 def test_a_character_with_one_attack_clip_and_no_other_still_fights(weapon, tmp_path, world):
     character = load_character(Puppet().swing().save(tmp_path / "a.glb"))

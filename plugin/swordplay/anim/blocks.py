@@ -34,7 +34,7 @@ class Clip:
 
 @dataclass(frozen=True)
 class Clock:
-    """Shows the clip and time that the game gives to `show`. Its owner sends the markers."""
+    """Shows the clip and time that the game sets, as with `Animator.set_clock`. It sends no markers."""
 
     clock: str
     _: KW_ONLY

@@ -35,13 +35,8 @@ class NodeBuilder:
         self.cues: list[Cue] = []
         self.notices: list[Notice] = []
         self.clocks: dict[str, float] = {}  # each one's fade
-        self._outline, self._rig, self._panel, self._casting, self._masks = (
-            outline,
-            rig,
-            panel,
-            casting,
-            masks,
-        )
+        self._outline, self._rig = outline, rig
+        self._panel, self._casting, self._masks = panel, casting, masks
         self._spaces: dict[int, tuple[list[spaces.Member], spaces.Dials]] = {}
         self._first_player = 0
         self._clocks_shown = 0

@@ -227,9 +227,9 @@ class Survey:
             fork = physique.meeting([head, *legs])
             if physique.area[fork] > 0 or self._level(joints[fork]) > self._level(joints[legs[0]]) / 2:
                 return fork
-        return next(
-            (node for node in physique.above(head if legs else chest) if physique.area[node] > 0), chest
-        )
+        line = physique.above(head if legs else chest)
+        skinned = [node for node in line if physique.area[node] > 0]
+        return (physique.named("hips", line) or skinned or [chest])[0]
 
     def _head(self, forward: Reals) -> int:
         physique = self._physique

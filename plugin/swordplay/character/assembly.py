@@ -55,6 +55,8 @@ class _Assembly:
         self._stature = self._measure(casting.assign(clips, understood, chosen, biped=True))
         self._camera = Camera(self._sampler, self._stature.placement)
         understood |= self._recognise_nameless(understood)
+        if len(clips) == 1 and not (understood or chosen):  # playing it beats standing frozen
+            understood = dict.fromkeys(clips, Meaning("idle"))
         self._roles = casting.assign(clips, understood, chosen, self._stature.anatomy.biped)
         self._meanings = casting.as_cast(understood, self._roles)
 

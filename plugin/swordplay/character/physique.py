@@ -11,6 +11,7 @@ from swordplay.character import words
 from swordplay.core.arrays import Doubles, Doubles2, Ints
 
 _MOST_POINTS = 20_000
+_MOST_IN_A_PLACEHOLDER = 3  # nodes that move its skin
 _PARTS = words.vocabulary({
     "hips": "hip hips pelvis",
     "spine": "spine chest torso abdomen",
@@ -108,32 +109,34 @@ class Physique:
 
 def _flesh(skeleton: Skeleton, meshes: Sequence[Mesh]) -> tuple[Ints, Doubles2, Doubles]:
     """Owning nodes in order, (points, 4) in their owners' spaces, and each node's share of the area."""
-    count = len(skeleton.names)
-    if not meshes:  # a bare skeleton: its joints must stand in
-        joints = np.sort(skeleton.joints) if len(skeleton.joints) else np.arange(count, dtype=np.int32)
-        return (
-            joints,
-            np.tile((0.0, 0, 0, 1), (len(joints), 1)),
-            np.bincount(joints, None, count) / len(joints),
-        )
     rest = transforms.rest_pose(skeleton)
-    owners, points, area = [], [], np.zeros(count)
+    owners, points, area = [], [], np.zeros(len(rest))
     for mesh in meshes:
         own, local = owned_points(mesh)
-        corners = np.einsum("vi,vij->vj", local, rest[own, :, :3])[mesh.triangles]
-        faces = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
-        shares = np.bincount(mesh.triangles.ravel(), np.repeat(faces, 3), len(own)) + 1e-30
-        if mesh.skin is None or mesh.bones is None or mesh.weights is None:
-            area[mesh.node] += shares.sum()
-        else:
-            area += np.bincount(
-                mesh.skin.nodes[mesh.bones].ravel(), (mesh.weights * shares[:, None]).ravel(), count
-            )
+        area += _areas(mesh, np.einsum("vi,vij->vj", local, rest[own, :, :3]), len(rest))
         owners.append(own)
         points.append(local)
+    # A placeholder, such as one box on the root, says no more about the limbs than a bare skeleton does.
+    joints = skeleton.joints if len(skeleton.joints) or meshes else np.arange(len(rest), dtype=np.int32)
+    skinned = np.count_nonzero(area)
+    if skinned <= _MOST_IN_A_PLACEHOLDER and 2 * skinned < len(joints):
+        owners.append(joints)
+        points.append(np.tile((0.0, 0, 0, 1), (len(joints), 1)))
+        area = np.bincount(joints, None, len(rest)) + area / (area.sum() or 1)
     every = np.concatenate(owners)
     order = np.argsort(every, kind="stable")[:: 1 + len(every) // _MOST_POINTS]
     return every[order], np.concatenate(points)[order], area / area.sum()
+
+
+def _areas(mesh: Mesh, vertices: Reals, nodes: int) -> Reals:
+    """(nodes,) in proportion to how much of the mesh each moves."""
+    corners = vertices[mesh.triangles]
+    faces = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    shares = np.bincount(mesh.triangles.ravel(), np.repeat(faces, 3), len(vertices)) + 1e-30
+    if mesh.skin is None or mesh.bones is None or mesh.weights is None:
+        return np.asarray(np.bincount([mesh.node], [shares.sum()], nodes), float)
+    weighted = mesh.weights * shares[:, None]
+    return np.asarray(np.bincount(mesh.skin.nodes[mesh.bones].ravel(), weighted.ravel(), nodes), float)
 
 
 def owned_points(mesh: Mesh) -> tuple[Ints, Doubles2]:

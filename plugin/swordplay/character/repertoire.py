@@ -31,13 +31,10 @@ class Repertoire:
         self._add_text_keys()
         own = choices.by_clip("markers", table.markers, self.clips)
         self._mark({clip: marker_file.as_markers(entries) for clip, entries in own.items()}, choices.path)
-        self.marker_file = choices.file(table.marker_file or choices.stem + marker_file.SUFFIX)
-        if (
-            found := choices.locate("marker_file", table.marker_file)
-            if table.marker_file
-            else find_file(self.marker_file)
-        ):
-            self.marker_file = found
+        beside = choices.file(choices.stem + marker_file.SUFFIX)
+        found = choices.locate("marker_file", table.marker_file) if table.marker_file else find_file(beside)
+        self.marker_file = found or beside
+        if found:
             self.files.append(found)
             self._mark(marker_file.read_markers(found, self.clips), found)
 

@@ -43,10 +43,18 @@ def understand(clips: Mapping[str, Clip], filed_as: Mapping[str, str]) -> dict[s
     by_name = meanings(filed_as.values())
     found = {clip: by_name[name] for clip, name in filed_as.items() if name in by_name}
     for name, clip in clips.items():
-        keys = {fold(marker.name) for marker in clip.markers}
-        if name not in found and (keys & {"hit", "max attack"} or _has_every_action(clip)):
+        if _is_marked_as_attack(clip, found.get(name)):
             found[name] = Meaning("attack")
     return {name: found[name] for name in clips if name in found}
+
+
+def _is_marked_as_attack(clip: Clip, named: Meaning | None) -> bool:
+    """Any attack key will do if the name says nothing. Only a wind-up overrules one, as in `Heavy Hit`."""
+    keys = {fold(marker.name) for marker in clip.markers}
+    winds_up = any(key.endswith("max attack") for key in keys)
+    if named is None:
+        return winds_up or "hit" in keys or _has_every_action(clip)
+    return winds_up and not named.strikes and named.action not in ("cast", "use")
 
 
 def assign(
