@@ -226,3 +226,14 @@ def test_a_body_with_no_legs_has_its_hips_where_they_are_named(tmp_path):
     gltf.add("skins", {"joints": [root, hips, gltf.node(hips, name="Head", translation=(0, 0.7, 0))]})
     character = load_character(gltf.save(tmp_path / "a.glb"))
     assert name_of(character, character.stature.anatomy.hips) == "Hips"
+
+
+def test_one_arm_with_no_hand_is_enough_to_hold_a_weapon(tmp_path):
+    gltf = Gltf()
+    hips = gltf.node(name="Hips", translation=(0, 1, 0))
+    spine = gltf.node(hips, name="Spine", translation=(0, 0.4, 0))
+    arm = gltf.node(spine, name="Arm", translation=(-0.3, 0.2, 0))
+    gltf.add("skins", {"joints": [hips, spine, arm, gltf.node(hips, name="Leg", translation=(0, -1, 0))]})
+    character = load_character(gltf.save(tmp_path / "a.glb"))
+    assert character.biped
+    assert name_of(character, character.sockets["weapon"].node) == "Arm"

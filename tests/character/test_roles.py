@@ -126,6 +126,21 @@ def test_a_marked_wind_up_makes_an_attack_whatever_the_name(name, key, role, tmp
     assert load_character(puppet.save(tmp_path / "a.glb")).roles[role] == name
 
 
+def test_atk_22_a_creature_keeps_the_types_of_its_attacks_armed_or_not(tmp_path):
+    """ATK-22"""
+    (tmp_path / "a.character.toml").write_text('model = "a.glb"\nbody = "creature"')
+    puppet, kinds = Puppet(), ["chop", "slash", "thrust"]
+    for kind in reversed(kinds):
+        puppet.swing(kind, extras={"markers": {"max attack": 0.4, "hit": 0.5}})
+    found = load_character(puppet.save(tmp_path / "a.glb")).roles
+    assert [found[f"attack{number}"] for number in (1, 2, 3)] == kinds
+    assert [found[f"one-handed-{kind}"] for kind in kinds] == kinds
+    for name, wields in (("Sword_Slash", True), ("Bite", False)):
+        assert (
+            "one-handed-slash" in load_character(Puppet().swing(name).save(tmp_path / "a.glb")).roles
+        ) == wields
+
+
 @pytest.mark.parametrize("weapon", [None, "longsword", "greatsword"])
 def test_a_character_with_one_attack_clip_and_no_other_still_fights(weapon, tmp_path, world):
     character = load_character(Puppet().swing().save(tmp_path / "a.glb"))

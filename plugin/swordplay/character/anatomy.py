@@ -97,6 +97,11 @@ class Survey:
     def _parts(self, pair: Pair) -> set[str]:
         return set().union(*(self._physique.parts[node] for node in pair.first))
 
+    def _paired_nodes(self) -> set[int]:
+        return {
+            node for pair in self.pairs for chain in pair.chains for node in self._physique.below(chain[0])
+        }
+
     def _level(self, point: Reals) -> float:
         return float((point[2] - self._ground) / self._height)
 
@@ -139,9 +144,7 @@ class Survey:
 
     def _stands_upright(self) -> bool:
         if self._arms is None:  # one arm will do, if it is named as one
-            return (
-                len(self.legs) < 2 and bool(self._physique.named("hand")) and not self._physique.named("tail")
-            )
+            return len(self.legs) < 2 and bool(self._named_arms()) and not self._physique.named("tail")
         legs = [pair for pair in self.legs if pair is not self._arms]
         if not legs:  # a ghost or a genie
             return "hand" in self._parts(self._arms) and self._arms not in self.legs
@@ -211,9 +214,11 @@ class Survey:
 
     def _named_arms(self) -> dict[words.Side, list[int]]:
         physique, arms = self._physique, dict[words.Side, list[int]]()
-        for hand in physique.named("hand"):
-            shoulder = next(iter(physique.named("arm", physique.above(hand))), hand)
-            arms.setdefault(self._side([hand]) or "right", physique.chain(shoulder))
+        paired = self._paired_nodes()  # a wing has a shoulder too
+        lone_arms = [node for node in physique.named("arm") if node not in paired]
+        for node in physique.named("hand") or lone_arms:
+            shoulder = next(iter(physique.named("arm", physique.above(node))), node)
+            arms.setdefault(self._side([node]) or "right", physique.chain(shoulder))
         return arms
 
     def _outermost_legs(self, direction: Reals) -> list[int]:
@@ -235,7 +240,7 @@ class Survey:
         physique = self._physique
         if named := physique.named("head"):
             return named[0]
-        limbs = {node for pair in self.pairs for chain in pair.chains for node in physique.below(chain[0])}
+        limbs = self._paired_nodes()
         trunk = [node for node in np.flatnonzero(physique.area > 0.005).tolist() if node not in limbs]
         trunk = trunk or [int(physique.area.argmax())]
         direction = _UP if self.biped or np.ptp(self._skin @ forward) < self._height / 2 else forward

@@ -20,6 +20,7 @@ ATTACK_ROLES = {
 }
 
 _RANGED = ("shoot", "throw")
+_DAMAGE_ORDER = {"chop": 0, "slash": 1, "thrust": 2}  # that a creature's three attacks deal
 _BY_FOLDED_NAME = {fold(role): role for role in ROLES}
 
 
@@ -50,11 +51,20 @@ def understand(clips: Mapping[str, Clip], filed_as: Mapping[str, str]) -> dict[s
 
 def _is_marked_as_attack(clip: Clip, named: Meaning | None) -> bool:
     """Any attack key will do if the name says nothing. Only a wind-up overrules one, as in `Heavy Hit`."""
-    keys = {fold(marker.name) for marker in clip.markers}
-    winds_up = any(key.endswith("max attack") for key in keys)
     if named is None:
-        return winds_up or "hit" in keys or _has_every_action(clip)
-    return winds_up and not named.strikes and named.action not in ("cast", "use")
+        return (
+            _winds_up(clip) or _has_every_action(clip) or any(fold(key.name) == "hit" for key in clip.markers)
+        )
+    return _winds_up(clip) and not named.strikes and named.action not in ("cast", "use")
+
+
+def _is_for_weapon(clip: Clip, meaning: Meaning) -> bool:
+    """Whether even a creature, such as a centaur, would swing a weapon in this attack (ATK-22)."""
+    return _winds_up(clip) or meaning.group in ("one-handed", "two-handed", "bow")
+
+
+def _winds_up(clip: Clip) -> bool:
+    return any(fold(marker.name).endswith("max attack") for marker in clip.markers)
 
 
 def assign(
@@ -72,9 +82,9 @@ def assign(
     if "block" in roles:  # `Block` raises the guard that `Blocking` holds
         exact.pop("block", None)
     given = exact | dict(chosen)
-    if biped:
-        roles |= _weapon_roles(attacks, clips, given)
-    elif not any(role in given for role in CREATURE_ATTACKS):
+    armed = {name: attacks[name] for name in attacks if biped or _is_for_weapon(clips[name], attacks[name])}
+    roles |= _weapon_roles(armed, clips, given)
+    if not biped and not any(role in given for role in CREATURE_ATTACKS):
         roles |= _creature_roles(attacks)
     roles |= given
     _borrow(roles, ranked)
@@ -120,9 +130,11 @@ def _creature_roles(attacks: Mapping[str, Meaning]) -> dict[str, str]:
     close = [name for name, meaning in attacks.items() if meaning.action not in _RANGED]
     in_water = [name for name in close if attacks[name].swimming]
     on_land = [name for name in close if name not in in_water] or list(attacks)
-    return dict(zip(CREATURE_ATTACKS, on_land, strict=False)) | dict(
-        zip(SWIMMING_ATTACKS, in_water, strict=False)
-    )
+    roles: dict[str, str] = {}
+    for slots, fitting in ((CREATURE_ATTACKS, on_land), (SWIMMING_ATTACKS, in_water)):
+        by_damage = sorted(fitting[: len(slots)], key=lambda name: _DAMAGE_ORDER.get(attacks[name].action, 0))
+        roles.update(zip(slots, by_damage, strict=False))
+    return roles
 
 
 def _weapon_roles(
