@@ -122,7 +122,8 @@ def _flesh(skeleton: Skeleton, meshes: Sequence[Mesh]) -> tuple[Ints, Doubles2, 
     if skinned <= _MOST_IN_A_PLACEHOLDER and 2 * skinned < len(joints):
         owners.append(joints)
         points.append(np.tile((0.0, 0, 0, 1), (len(joints), 1)))
-        area = np.bincount(joints, None, len(rest)) + area / (area.sum() or 1)
+        area /= area.sum() or 1
+        area[joints] += 1
     every = np.concatenate(owners)
     order = np.argsort(every, kind="stable")[:: 1 + len(every) // _MOST_POINTS]
     return every[order], np.concatenate(points)[order], area / area.sum()
