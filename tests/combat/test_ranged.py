@@ -200,3 +200,17 @@ def test_the_rogue_fires_its_crossbow(samples):
     bout.finish()
     bout.run(0.5)
     assert (bout.count("shot"), bout.one("hit").victim) == (1, bout.dummy)
+
+
+def test_a_throw_from_a_hand_held_wide_hits_who_stands_right_ahead(samples):
+    bout = Bout(load_character(samples / "characters/Rogue.glb"), "throwing-knife", gap=0.1)
+    bout.swing(2)
+    assert bout.one("hit").victim is bout.dummy
+
+
+def test_a_shot_is_drawn_leaving_the_hand():
+    bout = archer(dt=1 / 600)
+    bout.hero.begin_attack()
+    bout.hero.release_attack()
+    bout.until("shot")
+    assert bout.projectiles.positions[0] == pytest.approx(bout.one("shot").point, abs=0.02)

@@ -13,19 +13,17 @@ if not cython.compiled:
     from swordplay.core.grid_kernel import Grid
     from swordplay.nav.sight_kernel import Rays
 
-# The columns of a flight. The first five are each the start of an x, y and z.
+# The columns of a flight. The first four are each the start of an x, y and z.
 POSITION = cython.declare(cython.int, 0)  # metres, at the time REACHED
 VELOCITY = cython.declare(cython.int, 3)  # m/s, at the time REACHED
 ORIGIN = cython.declare(cython.int, 6)  # where its arc starts, on the line of aim
 LAUNCH_VELOCITY = cython.declare(cython.int, 9)
-OFFSET = cython.declare(cython.int, 12)  # from ORIGIN to the hand
-OFFSET_DECAY = cython.declare(cython.int, 15)  # shares of OFFSET lost a second
-GRAVITY = cython.declare(cython.int, 16)  # m/s²
-LAUNCHED = cython.declare(cython.int, 17)  # world time
-REACHED = cython.declare(cython.int, 18)  # world time
-SHOOTER = cython.declare(cython.int, 19)  # slot
-SPARED_TEAM = cython.declare(cython.int, 20)  # negative for none
-SPARED_SLOT = cython.declare(cython.int, 21)  # a body that it has already passed; negative for none
+GRAVITY = cython.declare(cython.int, 12)  # m/s²
+LAUNCHED = cython.declare(cython.int, 13)  # world time
+REACHED = cython.declare(cython.int, 14)  # world time
+SHOOTER = cython.declare(cython.int, 15)  # slot
+SPARED_TEAM = cython.declare(cython.int, 16)  # negative for none
+SPARED_SLOT = cython.declare(cython.int, 17)  # a body that it has already passed; negative for none
 
 BASE = cython.declare(cython.int, 0)  # of a blade
 TIP = cython.declare(cython.int, 1)
@@ -40,15 +38,15 @@ NEVER: cython.double = cython.declare(cython.double, 2.0)  # in place of a share
 
 def flight(
     start: tuple[float, ...],
-    arc: tuple[float, ...],
-    offset_decay: float,
+    origin: tuple[float, ...],
+    velocity: tuple[float, ...],
     gravity: float,
     time: float,
     shooter: int,
     spared_team: int,
 ) -> tuple[float, ...]:
-    """A new row. `start` is a position, and `arc` is origin, launch velocity and offset."""
-    return (*start, *arc[3:6], *arc, offset_decay, gravity, time, time, shooter, spared_team, -1)
+    """A new row. Its first move is from `start` to the arc that begins at `origin`."""
+    return (*start, *velocity, *origin, *velocity, gravity, time, time, shooter, spared_team, -1)
 
 
 def spare(flights: Doubles2, row: cython.int, slot: cython.int) -> None:
@@ -161,16 +159,13 @@ class Contacts:
     def aim_at_arc(self, flights: Doubles2, row: cython.int, time: cython.double) -> None:
         """Hold the segment from where a projectile is to where its parabola has it at `time`."""
         age: cython.double = time - flights[row, LAUNCHED]
-        kept: cython.double = max(0.0, 1 - age * flights[row, OFFSET_DECAY])
         self.x = flights[row, POSITION]
         self.y = flights[row, POSITION + 1]
         self.z = flights[row, POSITION + 2]
         self.to_x = flights[row, ORIGIN] + age * flights[row, LAUNCH_VELOCITY]
         self.to_y = flights[row, ORIGIN + 1] + age * flights[row, LAUNCH_VELOCITY + 1]
         self.to_z = flights[row, ORIGIN + 2] + age * flights[row, LAUNCH_VELOCITY + 2]
-        self.to_x += kept * flights[row, OFFSET]
-        self.to_y += kept * flights[row, OFFSET + 1]
-        self.to_z += kept * flights[row, OFFSET + 2] - flights[row, GRAVITY] * age * age / 2
+        self.to_z -= flights[row, GRAVITY] * age * age / 2
 
     def stop_at(self, flights: Doubles2, row: cython.int, share: cython.double, until: cython.double) -> None:
         flights[row, POSITION] = self.x + share * (self.to_x - self.x)

@@ -1,7 +1,7 @@
 """Arrows, bolts and thrown weapons: they fall, hit bodies and stick in the level (ATK-27).
 
-One leaves the hand and within a few metres joins the arc that starts on the line of aim, so that
-it goes where the fighter aims (AI-09) whatever the pose.
+One flies the arc that starts on the line of aim, so it hits what the fighter aims at (AI-09) whatever
+the pose. It is only drawn leaving the hand, and joins that arc within a few metres.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ JOINING_DISTANCE = 3.0  # metres
 LONGEST_FLIGHT = 15.0  # seconds, for a shot that leaves the level
 MOST_STUCK = 256
 
-_COLUMNS = 22
+_COLUMNS = 18
 _POSITION, _VELOCITY = slice(0, 3), slice(3, 6)
 
 
@@ -41,6 +41,9 @@ _POSITION, _VELOCITY = slice(0, 3), slice(3, 6)
 class _Flying:
     attack: Attack
     row: int
+    launched: float  # world time
+    speed: float  # m/s
+    to_hand: Point  # from the start of its arc
     expiry: Alarm | None = None
     escape: Escape | None = None  # of a body that it has passed
 
@@ -70,8 +73,12 @@ class Projectiles:
 
     @property
     def positions(self) -> Doubles2:
-        """(projectiles, 3) of the points."""
-        return self._states()[:, _POSITION]
+        """(projectiles, 3) of the points, as they are drawn."""
+        positions, now = self._states()[:, _POSITION], self._combat.clock.now
+        for shot in self._flying:
+            if (apart := 1 - (now - shot.launched) * shot.speed / JOINING_DISTANCE) > 0:
+                positions[shot.row] += np.multiply(apart, shot.to_hand)
+        return positions
 
     @property
     def directions(self) -> Doubles2:
@@ -100,13 +107,13 @@ class Projectiles:
         origin, aim, offset = self._line_of_aim(attack, eye)
         velocity = speed * aim[0], speed * aim[1], speed * aim[2]
         team = NO_TEAM if combat.settings.friendly_fire else combat.bodies.team.item(attacker.slot)
-        shot = _Flying(attack, len(self._flying))
+        shot = _Flying(attack, len(self._flying), now, speed, offset)
         shot.expiry = combat.clock.at(now + LONGEST_FLIGHT, partial(self._expire, shot))
         if shot.row == len(self._flights):
             self._flights = grown(self._flights, 2 * shot.row)
         # Its first move starts inside the shooter, so a hand through a wall or a body gains nothing.
         self._flights[shot.row] = contact_kernel.flight(
-            eye, (*origin, *velocity, *offset), speed / JOINING_DISTANCE, GRAVITY, now, attacker.slot, team
+            eye, origin, velocity, GRAVITY, now, attacker.slot, team
         )
         self._flying.append(shot)
         hand = origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2]
