@@ -2,7 +2,7 @@ import pytest
 
 from support.fights import dummy, gap, warrior, watch
 from swordplay import Rules, SwordplayError, Temperament
-from swordplay.testing import run_for, run_until
+from swordplay.testing import run_for, run_until, strike
 
 
 def test_nobody_picks_a_fight_with_a_friend_an_ally_or_a_neutral(make_world):
@@ -124,3 +124,32 @@ def test_orders_need_another_fighter_of_the_same_world(make_world):
         for subject in (fighter, stranger, None):
             with pytest.raises(SwordplayError, match="another fighter of the same world"):
                 order(subject)
+
+
+def test_an_order_to_attack_the_dead_is_over_at_once(world):
+    attacker, corpse = dummy(world, (0, 0, 0)), dummy(world, (0, 1.5, 0))
+    corpse.health = 0
+    attacker.attack(corpse)
+    assert not run_for(world, 2).of("swish")
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_ai_12_a_blow_meant_for_a_removed_target_spares_who_takes_its_place(world, ordered):
+    """AI-12"""
+    attacker, target = warrior(world, (0, 0, 0), ai=not ordered), dummy(world, (0, 1.2, 0))
+    if ordered:
+        attacker.attack(target)
+    run_until(world, lambda: attacker.attack_state == "wind-up")
+    world.remove(target)
+    dummy(world, target.pos, team=None)
+    assert not run_for(world, 2).of("hit")
+
+
+def test_the_target_of_an_old_order_does_not_narrow_whom_a_player_can_hit(world):
+    hero = dummy(world, (0, 0, 0), team="blue")
+    hero.max_speed = 0
+    hero.attack(dummy(world, (0, 20, 0)))
+    run_for(world, 0.3)
+    hero.patrol([hero.pos])
+    other = dummy(world, (0, 1.2, 0))
+    assert strike(hero).of("hit", victim=other)

@@ -25,7 +25,7 @@ class Fight(ABC):
         self._next_look = 0.0
         self._in_position_since: float | None = None
         self._field.attackers[target.slot] += 1
-        agent.combatant.targets = (target.slot,)
+        agent.combatant.targets = (target.combatant,)
 
     @abstractmethod
     def react(self, now: float) -> bool:

@@ -70,11 +70,12 @@ class Mind:
             self._carry_on_with_order()
 
     def obey(self, order: Order | None) -> None:
-        """Drop whatever it is doing for `order`."""
+        """Drop whatever it is doing for `order`. One about somebody who is dead is over at once."""
         self.disengage()
         if isinstance(self.order, Follow | Patrol):
             self.agent.mover.stop()
-        self._replace_order(order)
+        subject = _subject(order)
+        self._replace_order(None if subject and not subject.alive else order)
         self._minds.schedule(self)
 
     def think_again(self) -> None:
@@ -88,6 +89,8 @@ class Mind:
     def forget(self, gone: Agent) -> None:
         """Stop fighting, fleeing or following someone who has died or been removed (AI-12)."""
         if _subject(self.order) is gone:
+            if self.target is gone:  # or the blow would fall on whoever stands by
+                self.agent.combatant.cancel_attack()
             self.obey(None)
         elif self.target is gone or (self._flight and self._flight.threat is gone):
             self.disengage()

@@ -7,6 +7,7 @@ from typing import Any
 
 from swordplay.ai.battlefield import Activity, Agent, Battlefield
 from swordplay.ai.mind import Mind
+from swordplay.ai.orders import Attack
 from swordplay.ai.reactions import Reactions
 from swordplay.combat.combatant import Combatant
 from swordplay.core.arrays import Doubles
@@ -16,6 +17,7 @@ from swordplay.motion.mover import Mover
 from swordplay.nav.mesh import NavMesh
 
 DEAD = Activity("dead", "its health ran out")
+REMOVED = Activity("gone", "it was removed from its world")
 
 
 class Minds:
@@ -40,6 +42,7 @@ class Minds:
 
     def remove(self, mind: Mind) -> None:
         self.retire(mind)
+        mind.agent.activity = REMOVED
         del self._minds[mind.agent.slot]
 
     def enlist(self, mind: Mind, team: str | None) -> None:
@@ -76,7 +79,7 @@ class Minds:
         elif not busy and mind.task is not None:
             self.reactions.stop(mind.task)
             mind.task = None
-        if not (busy and (mind.initiative or mind.order)):
+        if not (busy and (mind.initiative or isinstance(mind.order, Attack))):
             mind.agent.combatant.targets = None
 
     def loses_nerve(self, agent: Agent, threat: Agent) -> bool:

@@ -5,6 +5,8 @@ import numpy as np
 from swordplay.core.bodies import NO_TEAM
 from swordplay.core.errors import SwordplayError
 
+MAX_TEAMS = 8192  # the table of hostility has a byte for each pair
+
 
 class Teams:
     def __init__(self) -> None:
@@ -17,6 +19,8 @@ class Teams:
         if not isinstance(team, str):
             raise SwordplayError(f"a team is a name, or None for a neutral, not {team!r}")
         if team not in self._numbers:
+            if len(self._numbers) == MAX_TEAMS:
+                raise SwordplayError(f"a world knows at most {MAX_TEAMS:,} teams; use earlier names again")
             number = self._numbers[team] = len(self._numbers)
             if number == len(self.hostile):
                 self.hostile = np.pad(self.hostile, (0, max(4, number)), constant_values=True)

@@ -47,7 +47,7 @@ class Combatant:
         self.character = character
         self.performer = performer
         self.alive = True
-        self.targets: Sequence[int] | None = None  # the slots that AI may hit; None for a player
+        self.targets: Sequence[Combatant] | None = None  # whom AI may hit; None for a player
         self.best_attack = False
         self.recoils_mid_attack = True  # ATK-33
         self._health = self._max_health = float(character.health)

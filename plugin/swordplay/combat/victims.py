@@ -49,7 +49,8 @@ def may_cleave(attacker: Combatant, other: Combatant) -> bool:
     """A swept blade in the hands of AI spares all but its combat targets and their teams."""
     if attacker.targets is None:
         return is_fair_game(attacker, other)
-    is_meant = any(slot == other.slot or _is_on_team_of(other, slot) for slot in attacker.targets)
+    present = (each for each in attacker.targets if each.combat.combatants.get(each.slot) is each)
+    is_meant = any(target is other or _is_on_team_of(other, target.slot) for target in present)
     return is_meant and other is not attacker
 
 
@@ -89,7 +90,7 @@ def _is_on_team_of(fighter: Combatant, slot: int) -> bool:
 def _candidates(attacker: Combatant, gap: float) -> list[Combatant]:
     bodies, combatants = attacker.combat.bodies, attacker.combat.combatants
     if attacker.targets is not None:
-        return [other for slot in attacker.targets if (other := combatants.get(slot)) and other.alive]
+        return [other for other in attacker.targets if other.alive]
     x, y, _ = bodies.point(attacker.slot)
     nearby = bodies.grid.near(x, y, gap + bodies.radius.item(attacker.slot) + bodies.largest_radius)
     return [other for slot in nearby if (other := combatants.get(slot)) and is_fair_game(attacker, other)]
