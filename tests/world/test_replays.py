@@ -1,4 +1,6 @@
 import shutil
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -104,3 +106,34 @@ def test_a_truncated_replay_is_refused(short_replay):
     short_replay.write_bytes(short_replay.read_bytes()[:-40])
     with pytest.raises(SwordplayError, match="not a whole swordplay replay"):
         load_replay(short_replay)
+
+
+@pytest.mark.parametrize("named", [str, Path])
+def test_a_replay_outlives_files_that_were_given_by_name(tmp_path, named):
+    wolf = shutil.copy(content("models") / "wolf.glb", tmp_path / "dog.glb")
+    club = shutil.copy(content("models") / "weapons/mace.glb", tmp_path / "club.glb")
+    world = World(weapons={"club": {"type": "one-handed", "model": str(club)}})
+    recording = world.record()
+    world.spawn(named(wolf), (0, 2, 0), team="red", ai=True)
+    warrior(world, (0, 0, 0), weapon="club")
+    dummy(world, (0, -3, 0)).transform(named(wolf))
+    log = play(world, 2)
+    recording.save(tmp_path / "named.replay")
+    wolf.unlink()
+    club.unlink()
+    assert play(load_replay(tmp_path / "named.replay"), 2) == log
+
+
+def test_a_brain_may_return_anything(tmp_path):
+    world = World()
+    recording = world.record()
+    warrior(world, (0, 0, 0), ai=SimpleNamespace(react=lambda fighter: object()))
+    log = play(world, 1)
+    recording.save(tmp_path / "brain.replay")
+    assert play(load_replay(tmp_path / "brain.replay"), 1) == log
+
+
+@pytest.mark.parametrize("file", [3, "a\0b"])
+def test_a_replay_is_saved_only_under_a_file_name(file):
+    with pytest.raises(SwordplayError, match="expected a file name"):
+        World().record().save(file)

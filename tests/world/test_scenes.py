@@ -100,3 +100,14 @@ def test_a_fault_names_the_file_the_line_and_the_fix(tmp_path, text, message):
 def test_an_unknown_scene_suggests_a_built_in_one():
     with pytest.raises(SwordplayError, match="did you mean 'battle'"):
         swordplay.load_scene("batle")
+
+
+def test_an_empty_file_is_no_scene(tmp_path):
+    (tmp_path / "lost.scene.toml").write_text("\n")
+    with pytest.raises(SwordplayError, match=r"lost\.scene\.toml: the file is empty"):
+        load_scene(tmp_path / "lost.scene.toml")
+
+
+def test_a_name_too_long_for_a_file_is_an_unknown_scene():
+    with pytest.raises(SwordplayError, match="unknown scene"):
+        load_scene("x" * 5000)

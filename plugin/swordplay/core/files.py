@@ -84,6 +84,8 @@ def write_atomically(file: File, data: bytes | str) -> None:
 @contextmanager
 def replacing(file: File) -> Iterator[IO[bytes]]:
     """A stream that replaces `file` in one step, so that a crash or a full disk leaves the old one whole."""
+    if not isinstance(file, str | os.PathLike) or "\0" in str(file):
+        raise SwordplayError(f"expected a file name, not {file!r}")
     try:
         if Path(file).exists() and not Path(file).is_file():  # such as /dev/stdout; a folder is refused here
             with Path(file).open("wb") as stream:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,11 +13,9 @@ from swordplay.combat.weapons import Weapon
 from swordplay.core import checks
 from swordplay.core.checks import Position
 from swordplay.core.errors import SwordplayError
+from swordplay.core.files import File
 from swordplay.world.fighter_state import FighterState
 from swordplay.world.journal import recorded
-
-if TYPE_CHECKING:
-    pass
 
 
 class Fighter(FighterState):
@@ -114,10 +111,9 @@ class Fighter(FighterState):
         """Bring it back to life where it lies, at full health."""
         self.world._revive(self._slot)
 
-    @recorded
-    def transform(self, character: Character) -> None:
+    def transform(self, character: Character | File) -> None:
         """Become another character. An attack under way carries on."""
-        self.world._recast(self, self.world._character(character))
+        self._transform(self.world._character(character))
 
     @recorded
     def request(self, name: str, *, persistent: bool = False) -> Answer:
@@ -133,6 +129,10 @@ class Fighter(FighterState):
     def set_parameter(self, name: str, value: float) -> None:
         """Set a parameter of its animation graph, such as `sneaking`."""
         self._performer.parameters[name] = value
+
+    @recorded
+    def _transform(self, character: Character) -> None:
+        self.world._recast(self, self.world._character(character))
 
     def _other(self, other: Fighter) -> Fighter:
         if not isinstance(other, Fighter) or other.world is not self.world or other is self:

@@ -1,5 +1,6 @@
 """Playing a recorded fight again, and noticing the first tick at which it differs."""
 
+import os
 from collections import deque
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -40,9 +41,8 @@ class Replay(World):
             meshes = [from_bytes(self._entries[name], name) for name in script.meshes]
             self._cast = [load_character(folder / name) for name in script.characters]
             geometry = meshes[0].geometry if meshes and not script.one_mesh_for_all else None
-            super().__init__(
-                Ground(geometry, meshes), weapons=script.weapons, seed=script.seed, rules=script.rules
-            )
+            weapons = _without_absent_models(script.weapons)
+            super().__init__(Ground(geometry, meshes), weapons=weapons, seed=script.seed, rules=script.rules)
         except SwordplayError as error:
             raise replay_file.damaged(file, str(error).replace(str(folder), "")) from error
         self._recording = self._journal = None
@@ -125,7 +125,7 @@ class Replay(World):
             case "character":
                 return self._cast[content]
             case "weapons":
-                return load_weapons(dict(content))
+                return load_weapons(_without_absent_models(dict(content)))
             case "outcome":
                 return Outcome(*content)
             case "link":
@@ -170,6 +170,17 @@ class _StandIn:
         return self._replay._consult_script()
 
     react = __call__
+
+
+def _without_absent_models(table: dict[str, Any]) -> dict[str, Any]:
+    """A weapon's own model is not in the replay. It changes no fight, so its type's built-in stands in."""
+    weapons = table.get("weapons")
+    for fields in weapons.values() if isinstance(weapons, dict) else ():
+        for key in ("model", "projectile") if isinstance(fields, dict) else ():
+            model = fields.get(key)
+            if isinstance(model, str) and "." in model and not os.path.isfile(model):  # noqa: PTH113
+                del fields[key]
+    return table
 
 
 def load_replay(file: files.File, *, strict: bool = True) -> Replay:

@@ -1,5 +1,6 @@
 """The scene file: a level, rules, and squads of fighters."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -55,7 +56,8 @@ def find_scene(name_or_file: Any) -> Path:
     built_in = {
         path.name.removesuffix(SUFFIX): path for path in sorted(files.content("scenes").glob(f"*{SUFFIX}"))
     }
-    if isinstance(name_or_file, str) and not Path(name_or_file).suffix and not Path(name_or_file).is_file():
+    is_bare = isinstance(name_or_file, str) and not Path(name_or_file).suffix
+    if is_bare and not os.path.isfile(name_or_file):  # noqa: PTH113 - Path's raises on too long a name
         if name := names.find(name_or_file, built_in):
             return built_in[name]
         raise SwordplayError(f"{names.unknown('scene', name_or_file, built_in)} (or name a {SUFFIX} file)")
@@ -64,6 +66,8 @@ def find_scene(name_or_file: Any) -> Path:
 
 def read_scene(name_or_file: Any) -> tuple[SceneFile, Document]:
     document = config.read(find_scene(name_or_file))
+    if not document.text.strip():
+        raise SwordplayError(f"{document.origin}: the file is empty; a scene needs some [[squads]]")
     return document.validate(SceneFile), document
 
 

@@ -25,7 +25,7 @@ from swordplay.nav.geometry import Geometry, read_geometry
 from swordplay.nav.links import Link, checked_link
 from swordplay.nav.mesh import NavMesh
 from swordplay.world.fighter import Fighter
-from swordplay.world.fighter_state import Control, checked_control
+from swordplay.world.fighter_state import Brain, Control, checked_control
 from swordplay.world.ground import Ground
 from swordplay.world.journal import Journal, checksum, recorded
 from swordplay.world.listeners import Listeners
@@ -99,7 +99,6 @@ class World(Simulation):
         """Whether each of the level's doors was last set open."""
         return self.navmesh.doors if self.navmesh else {}
 
-    @recorded
     def spawn(
         self,
         character: Character | File,
@@ -111,18 +110,8 @@ class World(Simulation):
         heading: float = 0,
     ) -> Fighter:
         """A fighter standing on the ground nearest `pos`, with its weapon drawn."""
-        character, position = self._character(character), checks.point(pos, "pos")
-        heading, ai = math.remainder(checks.number(heading, "heading"), 360.0), checked_control(ai)
-        self._minds.battlefield.teams.number(team)
-        if len(self._fighters) >= MAX_FIGHTERS:
-            raise SwordplayError(f"a world holds at most {MAX_FIGHTERS:,} fighters; remove some first")
-        fighter = Fighter(self, self._spawned, character)
-        self._admit(fighter, position, heading, weapon)
-        fighter.team, fighter.ai = team, ai
-        self._fighters[fighter] = None
-        for observer in self._observers:
-            observer.spawned(fighter)
-        return fighter
+        loaded, position = self._character(character), checks.point(pos, "pos")
+        return self._spawn(loaded, position, team=team, weapon=weapon, ai=ai, heading=heading)
 
     @recorded
     def remove(self, fighter: Fighter) -> None:
@@ -230,7 +219,7 @@ class World(Simulation):
         self._characters = {name: new if known is old else known for name, known in self._characters.items()}
         if new is not old:
             self._graphs.pop(old, None)
-    
+
     def record(self) -> Recording:
         """Keep a replay of this world, to `save` at any time. Call it before the first step."""
         if self._recording is None:
@@ -272,7 +261,7 @@ class World(Simulation):
         mind.initiative = control is True or isinstance(control, Temperament)
         mind.brain = None
         if not isinstance(control, bool | Temperament):
-            mind.brain = partial(self._consulting(control.react), fighter)
+            mind.brain = partial(self._consulting(partial(_prompt, control)), fighter)
         mind.obey(None)
 
     def _consulting(self, callback: Callable[..., Any]) -> Callable[..., Any]:
@@ -288,6 +277,31 @@ class World(Simulation):
         if character not in self._characters:
             self._characters[character] = load_character(character)
         return self._characters[character]
+
+    @recorded
+    def _spawn(
+        self,
+        character: Character,
+        pos: Position,
+        *,
+        team: str | None = None,
+        weapon: str | Weapon | None = None,
+        ai: Control = False,
+        heading: float = 0,
+    ) -> Fighter:
+        """Recorded once the character is loaded, so that a replay carries its files and not its name."""
+        character, position = self._character(character), checks.point(pos, "pos")
+        heading, ai = math.remainder(checks.number(heading, "heading"), 360.0), checked_control(ai)
+        self._minds.battlefield.teams.number(team)
+        if len(self._fighters) >= MAX_FIGHTERS:
+            raise SwordplayError(f"a world holds at most {MAX_FIGHTERS:,} fighters; remove some first")
+        fighter = Fighter(self, self._spawned, character)
+        self._admit(fighter, position, heading, weapon)
+        fighter.team, fighter.ai = team, ai
+        self._fighters[fighter] = None
+        for observer in self._observers:
+            observer.spawned(fighter)
+        return fighter
 
     @recorded
     def _set_weapons(self, weapons: WeaponTable) -> None:
@@ -310,3 +324,8 @@ class World(Simulation):
     def _journal_for_input(self) -> Journal | None:
         self._require_life()
         return self._journal
+
+
+def _prompt(brain: Brain, fighter: Fighter) -> None:
+    """Drops what `react` returns, which a replay would otherwise have to hold."""
+    brain.react(fighter)
