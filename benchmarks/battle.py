@@ -12,7 +12,8 @@ from benchmarks.harness import Row, sample
 
 TICK = 1 / 60
 WARM_UP = 20  # simulated seconds, by which the armies have met and the first have respawned
-ROUNDS = 5  # of measuring; the quickest is the one that the machine disturbed least
+FRAMES = {100: 600, 1000: 180, 10_000: 30}  # in a round, for each number of fighters
+ROUNDS = 10  # of measuring; the quickest is the one that the machine disturbed least
 
 
 def battle(knight, fighters):
@@ -32,11 +33,14 @@ def frame_times(world, frames):
     return np.array(times)
 
 
-def quickest_round(knight, fighters, frames):
-    world = battle(knight, fighters)
-    rounds = [frame_times(world, frames) for _ in range(ROUNDS)]
-    world.destroy()
-    return min(rounds, key=np.mean)
+def rounds_by_size(knight):
+    """The sizes take turns, so that a busy spell of the machine falls on all of them."""
+    worlds = {fighters: battle(knight, fighters) for fighters in FRAMES}
+    rounds = {fighters: [] for fighters in FRAMES}
+    for _ in range(ROUNDS):
+        for fighters, world in worlds.items():
+            rounds[fighters].append(frame_times(world, FRAMES[fighters]))
+    return rounds
 
 
 def bytes_held(knight, fighters):
@@ -52,14 +56,11 @@ def bytes_held(knight, fighters):
 
 def rows():
     knight = swordplay.load_character(sample("characters/Knight.glb"))
-    times = {
-        count: quickest_round(knight, count, frames)
-        for count, frames in [(100, 600), (1000, 600), (10_000, 120)]
-    }
-    cost = {count: 1e6 * frames.mean() / count for count, frames in times.items()}
+    rounds = rounds_by_size(knight)
+    cost = {fighters: 1e6 * min(map(np.mean, times)) / fighters for fighters, times in rounds.items()}
     peer = 1e6 * actor_pose_seconds()
     yield Row("A whole fighter in `battle`, 1,000 Knights", cost[1000], peer, "µs", "Actor's pose alone", 5)
-    slow, median = 1e3 * np.percentile(times[1000], [99, 50])
+    slow, median = 1e3 * np.percentile(rounds[1000], [99, 50])
     yield Row("Its 99th-percentile frame", slow, median, "ms", "Its median frame", 1 / 2)
     yield Row("A fighter among 1,000", cost[1000], cost[100], "µs", "Among 100", 1 / 1.3)
     yield Row("A fighter among 10,000", cost[10_000], cost[100], "µs", "Among 100", 1 / 1.5)
