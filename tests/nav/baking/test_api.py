@@ -87,9 +87,26 @@ def test_pitfall_ground_that_faces_downward_is_called_flipped_and_can_be_baked()
     assert bake(source, two_sided=True).area == bake(arrays(floor())).area
 
 
-def test_pitfall_flipped_ground_with_a_prop_on_it_warns():
-    with pytest.warns(SwordplayWarning, match="faces are flipped"):
-        bake(arrays(flipped(floor()), box(-1, -1, 1, 1, 1)))
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        (flipped(floor()), box(-1, -1, 1, 1, 1)),
+        (flipped(floor()), box(-6, -6, 6, 6, 3)),
+        (flipped(floor()), flipped(box(-6, -6, 6, 6, 3))),
+        (flipped(box(-10, -10, 10, 10, 0, -1)),),
+    ],
+    ids=["a prop", "a house", "a flipped house", "a slab"],
+)
+def test_pitfall_flipped_ground_is_called_so_whatever_stands_on_it(shapes):
+    with pytest.raises(SwordplayError, match="faces are flipped"):
+        bake(arrays(*shapes))
+    assert bake(arrays(*shapes), two_sided=True).height_at((8, 8, 0)) == 0
+
+
+def test_a_roof_wider_than_the_ground_is_not_taken_for_a_flipped_floor():
+    assert bake(arrays(floor(), flipped(floor(-20, -20, 20, 20, 5)))).height_at((0, 0, 0)) == 0
+    with pytest.warns(SwordplayWarning, match="little walkable ground"):
+        bake(arrays(floor(-2, -2, 2, 2), flipped(floor(-20, -20, 20, 20, 5))))
 
 
 def test_two_sided_keeps_out_of_a_flipped_cube():

@@ -11,7 +11,7 @@ cdef enum:
 cdef class Survey:
     cdef readonly Doubles low
     cdef readonly Doubles high
-    cdef readonly double covered
+    cdef readonly double covered, upward
 
 
 @cython.final

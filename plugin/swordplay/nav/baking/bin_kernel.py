@@ -19,6 +19,7 @@ class Survey:
         self.low: Doubles = np.full(3, inf)  # the corners of the box round the triangles
         self.high: Doubles = np.full(3, -inf)
         self.covered = 0.0  # the sum of their areas, seen from above
+        self.upward = 0.0  # the same, with those that face down counted against it
         with cython.nogil:
             for triangle in range(triangles.shape[0]):
                 a, b, c = triangles[triangle, 0], triangles[triangle, 1], triangles[triangle, 2]
@@ -29,6 +30,7 @@ class Survey:
                 bx, by = vertices[b, 0] - vertices[a, 0], vertices[b, 1] - vertices[a, 1]
                 cx, cy = vertices[c, 0] - vertices[a, 0], vertices[c, 1] - vertices[a, 1]
                 self.covered += fabs(bx * cy - by * cx) / 2
+                self.upward += (bx * cy - by * cx) / 2
 
 
 class Bins:

@@ -17,20 +17,35 @@ _SCANT = 0.1  # of the ground that a level seems to have
 
 
 def judge(site: Site, surface: Surface) -> None:
-    """Refuse a bake with no ground. Warn of one with little, if the level looks turned over."""
+    """Refuse a bake with no ground, or whose floor is flipped. Warn of one that only looks turned over."""
     geometry, boxes = site.geometry, np.asarray(surface.boxes)
-    ground = (boxes[:, 3:5] - boxes[:, :2]).prod(axis=1).sum()  # roughly
-    size = geometry.size
-    if ground > _SCANT * np.sort(size)[1:].prod():
+    patches = (boxes[:, 3:5] - boxes[:, :2]).prod(axis=1)  # roughly the area of each polygon
+    ground, size = patches.sum(), geometry.size
+    scant = ground <= _SCANT * np.sort(size)[1:].prod()
+    mostly_downward = -geometry.survey.upward > ground + 1e-6
+    if not (scant or mostly_downward):
         return
     a, b, c = (geometry.vertices.take(geometry.triangles[:, corner], axis=0) for corner in range(3))
     faces = np.cross(b - a, c - a) / 2  # each as long as its triangle's area
-    cause = _turned_over(faces.sum(axis=0), ground)
+    heights = (a + b + c)[:, 2] / 3
+    cause = _turned_over(faces.sum(axis=0), ground) or _inside_out(faces, heights, size)
     if not surface.count:
         cause = cause or _other_cause(site, faces, size)
         raise SwordplayError(f"{geometry.origin}: no walkable ground was found: {cause}")
-    if cause:
+    if (mostly_downward or cause == _FLIPPED) and not site.settings.two_sided:
+        undersides = np.average(heights, weights=np.maximum(-faces[:, 2], 0))
+        if undersides < np.average(boxes[:, 2], weights=patches) + site.settings.height:  # so not a roof
+            raise SwordplayError(f"{geometry.origin}: little walkable ground was found: {_FLIPPED}")
+    if cause and scant:
         warn(f"{geometry.origin}: little walkable ground was found: {cause}")
+
+
+def _inside_out(faces: Doubles2, heights: Doubles, size: Doubles) -> str | None:
+    """Closed solids whose faces point inward enclose a negative volume."""
+    upward = faces[:, 2]
+    closed = abs(upward.sum()) < 1e-3 * np.abs(upward).sum()
+    volume = upward @ (heights - heights.min())
+    return _FLIPPED if closed and volume < -1e-3 * size.prod() else None
 
 
 def _turned_over(facing: Doubles, ground: float) -> str | None:
