@@ -228,3 +228,12 @@ def test_death_cancels_a_trip():
     yard.bodies.alive[mover.slot] = True
     yard.run(2)
     assert (yard.at(mover), yard.events) == ((0, 0, 0), [])
+
+
+@pytest.mark.parametrize("speed", [40, 300, 1000])
+def test_a_walker_whose_stride_is_longer_than_a_wall_is_thick_still_goes_round_it(speed):
+    yard = Yard(baked(floor(-12, -10, 12, 10), box(-1, -10, -0.8, 6), box(4, -6, 6, 10)))
+    mover = yard.add(-8, 0, speed=speed)
+    mover.go_to((10, 0, 0))
+    yard.finish(mover, limit=3)
+    assert yard.kinds() == ["arrived"]

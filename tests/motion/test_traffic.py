@@ -97,3 +97,14 @@ def test_a_walker_goes_round_the_open_end_of_a_line_that_will_not_budge(chases):
     yard.run(12)
     assert math.dist(yard.at(walker), (-3, -8, 0)) < 1.5
     assert [yard.at(body) for body in line] == posts
+
+
+@pytest.mark.parametrize(("goal", "ending"), [((5, 2.5, 0), "arrived"), ((5, 7, 0), "fell-short")])
+def test_a_group_that_fills_a_dead_end_back_round_a_corner_soon_ends_its_trips(goal, ending):
+    yard = Yard(baked(floor(-14, -5, -4, 5), floor(-4, -1, 6, 1), floor(4, 1, 6, 3), floor(3, 5, 7, 8)))
+    movers = [yard.add(-5 - n // 6, n % 6 - 2.5) for n in range(30)]
+    for mover in movers:
+        mover.go_to(goal)
+    yard.finish(*movers, limit=25)
+    assert len(yard.of_kind(ending)) == 30
+    assert not [event for event in yard.of_kind("fell-short") if "evasion" in event.reason]

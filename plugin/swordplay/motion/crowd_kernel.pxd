@@ -30,6 +30,7 @@ cdef class Crowd:
     cdef void separate(self, Grid grid, double now, double dt) noexcept
     cdef void conclude(self, Pilot pilot, Walker walker, double now, double dt) noexcept
     cdef void meet(self, Pilot pilot, Walker other) noexcept
+    cdef bint has_joined(self, Pilot pilot, Walker other) noexcept
     cdef double group_radius(self, Walker walker) noexcept
     cdef void write(self, Walker walker, double dt) noexcept nogil
     cdef bint write_gait(self, Walker walker, double dt) noexcept nogil

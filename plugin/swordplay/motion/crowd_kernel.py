@@ -202,13 +202,25 @@ class Crowd:
         walker: Walker = pilot.walker
         if other.firm and pilot.watch.stalled > 0 and (pilot.order == TRAVEL or other.max_speed == 0):
             pilot.obstructed = other.slot != pilot.target
-        if pilot.order != TRAVEL or not pilot.route.on_last_leg():
+        if pilot.order != TRAVEL:
             return
-        if walker.shares_destination(other):
-            if pilot.watch.stalled >= LONGEST_PUSH or pilot.distance < self.group_radius(walker):
-                pilot.news = JOINED if pilot.ends_at_goal else AT_END
-        elif other.firm and pilot.is_shut_out_by(other):
+        if other.arrived and self.has_joined(pilot, other):
+            pilot.news = JOINED if pilot.ends_at_goal else AT_END
+        elif other.firm and not walker.shares_destination(other) and pilot.is_shut_out_by(other):
             pilot.news = OCCUPIED
+
+    def has_joined(self, pilot: Pilot, other: Walker) -> cython.bint:
+        """Whether a walker that meets one whose trip is over has come as near as it will get."""
+        no_room: cython.bint = pilot.watch.stalled >= LONGEST_PUSH
+        same_place: cython.bint = pilot.walker.shares_destination(other)
+        if same_place and pilot.route.on_last_leg():
+            return no_room or pilot.distance < self.group_radius(pilot.walker)
+        if not no_room or pilot.watch.futile == 0:
+            return False
+        # In a passage a group reaches back round corners, and a dead end fills with those who fell short.
+        if cython.cast(Pilot, self.pilots[other.slot]).fell_short:
+            return pilot.ends_short
+        return same_place and pilot.ends_at_goal
 
     def group_radius(self, walker: Walker) -> cython.double:
         """The room needed by all who have reached a walker's destination, and by one more row of them."""

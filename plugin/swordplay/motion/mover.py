@@ -201,7 +201,7 @@ class Mover:
         leg = self._leg = self._plan()
         if pilot.obstructed and not self.walker.flies:
             lead_round(leg, self.walker, self._motion.walkers_near(self.walker, REACH), self.terrain)
-        pilot.take_route(leg.points, leg.detour, leg.ending is Ending.DESTINATION)
+        pilot.take_route(leg.points, leg.detour, leg.ending is Ending.DESTINATION, leg.ending is Ending.SHORT)
         if len(leg.points) < 2:
             self._fall_short(self._motion.clock.now, leg.reason)
         return leg.work

@@ -23,7 +23,7 @@ cdef class Pilot:
     cdef public int target, faced
     cdef public bint searching, wants_path
     cdef readonly bint in_view, obstructed, planned, fell_short
-    cdef bint ends_at_goal, doubted, steering
+    cdef bint ends_at_goal, ends_short, doubted, steering
     cdef readonly double goal_x, goal_y, goal_z, early
     cdef double planned_x, planned_y, planned_z
     cdef readonly double tolerance

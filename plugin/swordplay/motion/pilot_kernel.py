@@ -23,7 +23,7 @@ QUEUE_PATIENCE = cython.declare(cython.double, 1.0)  # seconds that a queue coun
 PARKING = cython.declare(cython.double, 1.5)  # metres from the end at which it leaves its lane
 BEARING_REST = cython.declare(cython.double, 3.0)  # seconds
 MOST_LOST = cython.declare(cython.double, 10.0)  # metres
-MOST_EVASIONS = cython.declare(cython.int, 7)  # futile ones in a row, before a trip is given up
+MOST_EVASIONS = cython.declare(cython.int, 7)  # futile ones, before a trip is given up
 
 
 class Pilot:
@@ -42,7 +42,7 @@ class Pilot:
         self.planned = self.doubted = False  # doubted: the mesh or its place on it has changed since
         self.wants_path = self.searching = self.fell_short = False  # searching: in the queue
         self.obstructed = False  # whether a body that stands firm has held it up since the last search
-        self.ends_at_goal = True  # and not at a link or the end of a leg
+        self.ends_at_goal, self.ends_short = True, False  # neither: at a link, or at the end of a leg
         self.tolerance = 0.0  # metres
         self.effort = 1.0  # of the top speed
         self.review_in = 0.0  # seconds
@@ -99,11 +99,13 @@ class Pilot:
         self.pursuit.slack = 0.4 if self.watch.sidesteps else 1.0  # turning to go is a bigger move
         self.tolerance, self.effort, self.pursuit.checked = 0.0, 1.0, False
 
-    def take_route(self, points: Doubles2, detour: cython.int, ends_at_goal: cython.bint) -> None:
+    def take_route(
+        self, points: Doubles2, detour: cython.int, ends_at_goal: cython.bint, ends_short: cython.bint
+    ) -> None:
         self.route.take(points, detour)
         self.obstructed = False
         self.mark_planned()
-        self.in_view, self.ends_at_goal = False, ends_at_goal
+        self.in_view, self.ends_at_goal, self.ends_short = False, ends_at_goal, ends_short
         self.fell_short = self.fell_short and not ends_at_goal
 
     def finish(self, reached: cython.bint) -> None:
@@ -164,7 +166,7 @@ class Pilot:
         if self.in_view:
             self.route.straight_to(self.goal_x, self.goal_y, self.goal_z)
             self.mark_planned()
-            self.ends_at_goal, self.fell_short = True, False
+            self.ends_at_goal, self.ends_short, self.fell_short = True, False, False
         else:
             self.wants_path = True
 
@@ -335,4 +337,5 @@ class Pilot:
     def is_shut_out_by(self, other: Walker) -> cython.bint:
         """Whether a body covers every place from which the trip would count as ended."""
         off_goal = sqrt((other.x - self.goal_x) ** 2 + (other.y - self.goal_y) ** 2)
-        return off_goal + max(ARRIVAL, self.tolerance) < self.walker.radius + other.radius
+        covered: cython.bint = off_goal + max(ARRIVAL, self.tolerance) < self.walker.radius + other.radius
+        return covered and self.route.on_last_leg()

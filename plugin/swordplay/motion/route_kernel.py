@@ -155,7 +155,7 @@ class Route:
             self.aim_at(self.aim + 1)
 
     def may_turn(self, dt: cython.double) -> cython.bint:
-        stride = self.walker.max_speed * dt
+        stride = min(self.walker.max_speed * dt, BERTH)  # any sooner, and it would turn into the wall
         if self.aim < self.detour:
             return self.distance_to(self.aim) <= stride + 0.5 * self.walker.radius
         return self.distance_to(self.aim) <= max(stride, 0.03) or self.sees(self.aim + 1)
@@ -200,8 +200,8 @@ class Watch:
         self.sidesteps = self.backs = True  # which evasions the body can animate
         self.stalled = 0.0  # seconds
         self.net = 0.0  # progress since the stall began
-        self.shortest = 1e9  # metres that were left at the last evasion that followed some progress
-        self.futile = 0.0  # evasions since then
+        self.shortest = 1e9  # the fewest metres that were left at any evasion
+        self.futile = 0.0  # evasions that the ground won has not paid for
         self.attempt = 0  # eighths of a turn clockwise from forward, of the latest evasion
         self.evading = 0.0  # seconds left
         self.right = self.forward = 0.0  # the evasion's direction
@@ -224,8 +224,8 @@ class Watch:
 
     def evade(self, left: cython.double, in_traffic: cython.bint) -> None:
         """Start the next evasion in the cycle that the body can animate."""
-        if left < self.shortest - WORTHWHILE:
-            self.shortest, self.futile = left, 0.0
+        if left < self.shortest:  # in proportion, or creeping through a packed crowd could last for minutes
+            self.shortest, self.futile = left, max(self.futile - (self.shortest - left) / WORTHWHILE, 0.0)
         self.futile += 0.5 if in_traffic else 1.0  # a jam deserves more patience than an obstacle
         self.stalled, self.evading = 0.0, EVASION
         while True:
