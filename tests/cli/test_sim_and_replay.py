@@ -1,4 +1,5 @@
 import hashlib
+import io
 import json
 import os
 import subprocess
@@ -65,3 +66,11 @@ def test_a_recorded_fight_checks_and_an_altered_one_names_its_tick(capsys, tmp_p
     rewritten(file, lambda script, _: script["checksums"].__setitem__(200, 0))
     assert main(["replay", str(file), "--check"]) == 1
     assert "diverges at tick 200 of 300" in capsys.readouterr().err
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path, monkeypatch):
+    scene = tmp_path / "one.scene.toml"
+    scene.write_text('[[squads]]\nteam = "青"', encoding="utf-8")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    assert main(["sim", str(scene), "--seconds", "0"]) == 0
+    assert rb"\u9752 1 of 1" in sys.stdout.buffer.getvalue()
