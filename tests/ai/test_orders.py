@@ -153,3 +153,11 @@ def test_the_target_of_an_old_order_does_not_narrow_whom_a_player_can_hit(world)
     hero.patrol([hero.pos])
     other = dummy(world, (0, 1.2, 0))
     assert strike(hero).of("hit", victim=other)
+
+
+def test_a_fighter_taken_from_the_ai_aims_level_again(world):
+    attacker = warrior(world, (0, 0, 0))
+    dummy(world, (0, 1.2, 0))
+    run_until(world, lambda: attacker.pitch < 0)
+    attacker.ai = False
+    assert attacker.pitch == 0

@@ -238,3 +238,8 @@ def test_a_dodge_moves_by_root_motion(direction, way):
     travel = bout.hero.pos.xy
     assert travel.length() > 1
     assert tuple(travel.normalized()) == pytest.approx(way, abs=0.05)
+
+
+def test_a_standing_fighter_cannot_be_asked_to_get_up():
+    answer = Bout().hero.request("get-up")
+    assert (bool(answer), answer.reason) == (False, "the fighter is not down")

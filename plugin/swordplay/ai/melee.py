@@ -55,6 +55,7 @@ class Melee(Fight):
         self._queue(False, 0.0)
         self._guard(False)
         self.agent.mover.opponent = None
+        self._field.bodies.pitch[self.agent.slot] = 0
         super().end()
 
     def _stand(self, gap: float, place: float | None) -> None:

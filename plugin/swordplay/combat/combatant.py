@@ -254,6 +254,8 @@ class Combatant:
                 self.knock_out(True)
             case "get up" if self.down:
                 self.knock_out(False)
+            case "get up":  # its route would lead through a fall
+                return Answer("the fighter is not down")
             case "die":
                 self.health = 0
             case _ if self.down or not self.alive:  # a route could lead through "get-up" or "revive"
