@@ -21,8 +21,9 @@ with atheris.instrument_imports(include=["swordplay.world"]):
 SEED = Path(__file__).parents[2] / "tests/formats/fight-1.replay"
 VALUES = [
     None, True, 0, 1, -1, 2**63, 10**400, 0.5, 1e308, float("nan"), "", "red", "wolf", "\0", "../x", [], {},
-    [0, 0, 0], [[0, 0, 0]], {"world": None}, {"fighter": 0}, {"fighter": 1}, {"character": 0}, {"callback": None},
-    {"mapping": {}}, {"outcome": [1, "none"]}, {"weapons": {}}, {"level": "navmesh/0.navmesh"}, *INPUTS,
+    [0, 0, 0], [[0, 0, 0]], {"world": None}, {"fighter": 0}, {"fighter": 1}, {"character": 0},
+    {"callback": None}, {"mapping": {}}, {"outcome": [1, "none"]}, {"weapons": {}},
+    {"level": "navmesh/0.navmesh"}, *INPUTS,
 ]  # fmt: skip
 
 with zipfile.ZipFile(SEED) as archive:
