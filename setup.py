@@ -24,9 +24,17 @@ DIRECTIVES = {
 GCC_FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
 
 
+# Cython's support for arrays, compiled once instead of into every kernel. Cython writes its source.
+SHARED = SOURCE / "swordplay/core/_cython.c"
+
+
+def module_name(source: Path) -> str:
+    return ".".join(source.relative_to(SOURCE).with_suffix("").parts)
+
+
 def kernel(source: Path) -> Extension:
     return Extension(
-        ".".join(source.relative_to(SOURCE).with_suffix("").parts),
+        module_name(source),
         [source.as_posix()],
         include_dirs=[source.parent.as_posix()],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
@@ -62,7 +70,8 @@ setup(
     package_data={"": ["py.typed", "*.glsl"]} | {name: ["**/*"] for name in content_packages},
     include_package_data=False,
     ext_modules=cythonize(
-        [kernel(source) for source in sorted(SOURCE.rglob("*_kernel.py"))],
+        [kernel(source) for source in [SHARED, *sorted(SOURCE.rglob("*_kernel.py"))]],
+        shared_utility_qualified_name=module_name(SHARED),
         build_dir="build/cython",
         include_path=[SOURCE.name],
         compiler_directives=DIRECTIVES,

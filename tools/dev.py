@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = ENVIRONMENT / "installed-from"
-BUILD_INPUTS = ["pyproject.toml", "setup.py", "plugin/**/*_kernel.py", "plugin/**/*.pxd", "plugin/**/*.h"]
+BUILD_INPUTS = ["pyproject.toml", "setup.py", "plugin/**/*_kernel.py", "plugin/**/*.pxd"]
 
 
 def fingerprint():
