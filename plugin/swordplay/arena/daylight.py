@@ -1,7 +1,6 @@
 """The sun, its shadows and the sky."""
 
 from functools import cache
-from importlib import resources
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
@@ -12,6 +11,7 @@ from direct.showbase.ShowBase import ShowBase
 from swordplay.arena.sketch import SHADOW_PASS, Sketch, circle
 from swordplay.arena.window import Quality
 from swordplay.core.bodies import Bodies
+from swordplay.core.files import shader_source
 
 Surface: TypeAlias = Literal["TEXTURED", "PLAIN", "CHECKERED", "WATER"]
 
@@ -95,7 +95,7 @@ def _cast_shadows(sun: p3d.DirectionalLight, quality: Quality) -> None:
 
 @cache
 def _shader(surface: Surface, quality: Quality) -> p3d.Shader:
-    source = resources.files(__package__).joinpath("sunlight.glsl").read_text(encoding="utf-8")
+    source = shader_source("arena/sunlight.glsl")
     defines = {surface: 1, "SOFT": int(quality.soft_shadows), "TEXEL": 1 / quality.shadow_map}
     body = "".join(f"#define {name} {value}\n" for name, value in defines.items()) + source
     vertex, fragment = (f"#version 120\n#define VERTEX {is_vertex}\n{body}" for is_vertex in (1, 0))

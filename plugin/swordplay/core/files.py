@@ -3,6 +3,7 @@
 import codecs
 import os
 import shutil
+import sys
 import unicodedata
 import uuid
 from collections.abc import Iterator
@@ -18,13 +19,20 @@ File: TypeAlias = str | os.PathLike[str]
 MAX_FILE_BYTES = 1 << 30
 MAX_TEXT_BYTES = 16 << 20
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+# A frozen game has no package folder, so it keeps our data beside its executable.
+_FROZEN = getattr(sys, "frozen", False)
+_PACKAGE = Path(sys.executable).parent / "swordplay" if _FROZEN else Path(__file__).resolve().parent.parent
 
 
 def content(folder: str) -> Path:
     """One of the built-in folders: inside an installed package, or at the top of a checkout."""
     installed = _PACKAGE / "content" / folder
-    return installed if installed.is_dir() else _PACKAGE.parent.parent / folder
+    return installed if _FROZEN or installed.is_dir() else _PACKAGE.parent.parent / folder
+
+
+def shader_source(name: str) -> str:
+    """One of our own GLSL files, by its path in the package."""
+    return read_text(_PACKAGE / name)
 
 
 def locate(file: File) -> Path:

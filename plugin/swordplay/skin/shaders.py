@@ -7,11 +7,11 @@ knows of skinning, and with no limit on joints.
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib import resources
 from typing import Final
 
 import panda3d.core as p3d
 
+from swordplay.core.files import shader_source
 from swordplay.skin.wardrobe import WEIGHTS_IN_A_SET
 
 FLASH_BRIGHTNESS = 3.0
@@ -108,4 +108,4 @@ def _skinning(influences: int) -> str:
 
 @cache
 def _source(name: str) -> str:
-    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return shader_source(f"skin/{name}")
