@@ -50,3 +50,13 @@ def test_a_level_given_for_a_navmesh_is_told_to_be_baked(path, tmp_path):
     (tmp_path / "level.obj").write_text("v 0 0 0")
     message = path("--from 0 0 0 --to 1 1 0", file=tmp_path / "level.obj", status=2)
     assert "level.obj: this is not a navmesh; make one with `swordplay bake" in message
+
+
+def test_a_coordinate_may_be_negative_with_an_exponent(path):
+    assert path("--from -6e0 -3.5 -2.2e-16 --to 6 2 0").startswith("complete")
+
+
+def test_the_picture_never_replaces_the_navmesh(path, tmp_path):
+    (file := tmp_path / "yard.navmesh").write_bytes(Path(YARD).read_bytes())
+    assert "another name" in path("--from 0 0 0 --to 1 1 0 --png", file, file=file, status=2)
+    assert file.read_bytes() == Path(YARD).read_bytes()

@@ -2,13 +2,18 @@
 
 import argparse
 import json
+import pathlib
+import re
 from typing import Any
 
+from swordplay.core import files
+from swordplay.core.errors import SwordplayError
 from swordplay.nav.path import Path
 from swordplay.nav.storage import load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # or argparse takes -1e-16 for an option
     place: dict[str, Any] = {"nargs": 3, "type": float, "required": True, "metavar": ("X", "Y", "Z")}
     parser.add_argument("file", metavar="FILE", help="a navmesh from `swordplay bake`")
     parser.add_argument("--from", dest="start", help="the start, in metres with Z up", **place)
@@ -27,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if arguments.png and pathlib.Path(arguments.png).resolve() == files.locate(arguments.file).resolve():
+        raise SwordplayError(f"{arguments.png}: the picture would replace the navmesh; give it another name")
     mesh = load(arguments.file)
     start, speeds = arguments.start, dict(arguments.speed)
     path = mesh.find_path(start, arguments.goal, max_range=arguments.max_range, speeds=speeds)
