@@ -33,6 +33,11 @@ def test_a_doorway_lost_to_coarse_cells_says_so():
     assert gap.reason.endswith("a cell smaller than 0.3 m may open it")
 
 
+def test_a_doorway_under_two_cells_wide_is_found():
+    (gap,) = bake(arrays(floor(), wall_with_doorway(0.5)), radius=0.6, cell=0.3).narrow_gaps()
+    assert gap.reason.startswith("too narrow: 0.50")
+
+
 def test_a_plank_narrower_than_the_body_is_found():
     (gap,) = bake(arrays(floor(north=-1), floor(south=1), floor(-0.3, -1, 0.3, 1))).narrow_gaps()
     assert gap.reason.startswith("too narrow")

@@ -1,6 +1,6 @@
 """Finding the doorways and ledges that a level offers but that the body does not fit.
 
-The level is baked again for a probe with no width and half the height. Wherever the probe can walk
+The level is baked again, more finely, for a probe with no width and half the height. Wherever it can walk
 straight out through a wall of the mesh and onto it again, and the body would have far to go, is a gap.
 """
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 MOST_GAPS = 200
 _MOST_PROBES = 100_000
+_PROBE_CELL = 0.1  # metres; a gap under two cells wide may hold no free one, and go unseen
+_MOST_CELLS = 2_000_000  # that the probe's finer grid may have
 _DIRECTIONS = [(math.cos(turn * math.pi / 8), math.sin(turn * math.pi / 8)) for turn in range(8)]
 _LONGEST = 4.0  # metres, of a passage
 _DETOUR = 3.0  # metres: a gap that saves less than this, and a walk round the body, does not matter
@@ -63,14 +65,23 @@ def _ways_out(mesh: NavMesh) -> Iterator[list[float]]:
         yield from np.column_stack([points, np.cos(angles), np.sin(angles)]).tolist()
 
 
+def _probe_cell(site: Site) -> float:
+    """The mesh's cell, or a half or a third of it where the level is small enough to afford that."""
+    cell = site.settings.cell
+    width, depth, _ = site.geometry.size
+    affordable = math.sqrt(_MOST_CELLS / max(width * depth / cell**2, 1))
+    return cell / max(min(round(cell / _PROBE_CELL), int(affordable), 3), 1)
+
+
 class _Search:
     def __init__(self, mesh: NavMesh, site: Site) -> None:
         self._mesh = mesh
         self._body = body = mesh.settings
-        small = body.model_copy(update={"radius": 0.0, "height": body.height / 2})
+        self._cell = _probe_cell(site)
+        small = body.model_copy(update={"radius": 0.0, "height": body.height / 2, "cell": self._cell})
         probed = Site(site.geometry, small, site.alterations)
         tiles = bake_tiles((probed.level, probed.fittings), probed.grid, probed.keys)
-        self._probe = stitch(tiles.values(), body.cell, small.seam)
+        self._probe = stitch(tiles.values(), small.cell, small.seam)
         self.apart = max(4 * body.radius, 1.5)  # metres between gaps that are listed separately
 
     def crossing(self, start: Point, east: float, north: float) -> list[Point]:
@@ -84,8 +95,8 @@ class _Search:
         if free < 2 * (body.radius + body.cell):
             return []
         points = [start]
-        for _ in range(int(free / body.cell)):
-            probe.raycast(polygon, x, y, x + east * body.cell, y + north * body.cell, 0)
+        for _ in range(int(free / self._cell)):
+            probe.raycast(polygon, x, y, x + east * self._cell, y + north * self._cell, 0)
             polygon, x, y = probe.polygon, probe.x, probe.y
             points.append((x, y, probe.height(polygon, x, y)))
             if surface.stand(*points[-1], body.height / 2, 0):
@@ -128,6 +139,6 @@ class _Search:
         share = self._mesh.sight.cast((x, y, waist), end)
         return (
             share * reach
-            if share is not None and share * reach < ground + 3 * body.cell
-            else ground + body.cell
+            if share is not None and share * reach < ground + 3 * self._cell
+            else ground + self._cell
         )
