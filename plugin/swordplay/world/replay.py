@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from swordplay.character.loading import load_character
+from swordplay.combat.events import Hit
 from swordplay.combat.hits import Outcome
 from swordplay.combat.weapon_file import load_weapons
 from swordplay.core import files
@@ -166,8 +167,10 @@ class _StandIn:
     def __init__(self, replay: Replay) -> None:
         self._replay = replay
 
-    def __call__(self, *_given: object) -> Any:
-        return self._replay._consult_script()
+    def __call__(self, subject: object, *_more: object) -> Any:
+        answer = self._replay._consult_script()
+        # After a divergence, a blow may land that the recording has no answer for.
+        return subject.damage if answer is None and isinstance(subject, Hit) else answer
 
     react = __call__
 
