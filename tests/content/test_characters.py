@@ -6,6 +6,7 @@ import pytest
 from swordplay.anim.roles import CREATURE_ATTACKS, HANDLING, LOCOMOTION, REACTIONS, WEAPON_GROUPS
 from swordplay.anim.sampler import Sampler
 from swordplay.character.loading import load_character
+from swordplay.world.world import World
 
 MELEE_ROLES = [
     f"{group}-{kind}" for group, kinds in WEAPON_GROUPS.items() for kind in kinds if len(kinds) == 3
@@ -98,3 +99,7 @@ def test_a_gait_loops_and_covers_the_ground_at_the_characters_speed(request, nam
 def test_a_dodge_carries_the_soldier_two_metres(soldier, side, travel):
     offsets = soldier.rig.root_motion[soldier.roles[f"dodge-{side}"]].offsets
     assert tuple(offsets[-1]) == pytest.approx(travel, abs=0.05)
+
+
+def test_the_wolf_bites_with_fangs():
+    assert World().spawn("wolf", (0, 0, 0)).weapon.name == "fangs"
