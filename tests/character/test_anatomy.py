@@ -237,3 +237,11 @@ def test_one_arm_with_no_hand_is_enough_to_hold_a_weapon(tmp_path):
     character = load_character(gltf.save(tmp_path / "a.glb"))
     assert character.biped
     assert name_of(character, character.sockets["weapon"].node) == "Arm"
+
+
+def test_a_stocky_biped_has_a_wider_body_than_a_slim_one(samples):
+    knight, man = (
+        load_character(samples / "characters" / name) for name in ("Knight.glb", "cesium_man.gltf")
+    )
+    assert knight.radius == 0.4
+    assert man.radius < 0.21 * man.height

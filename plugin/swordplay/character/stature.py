@@ -16,6 +16,7 @@ from swordplay.core.arrays import Floats2
 _UNITS = (1.0, 0.01, 100.0, 0.001)  # metres in one of the file's
 _BIPED_HEIGHTS, _USUAL_HEIGHT = (0.9, 2.05), 1.8
 _CREATURE_LENGTHS, _USUAL_LENGTH = (0.5, 4.0), 2.0
+_SLIM, _STOCKY = 0.195, 0.222  # a biped's radius in heights; at 1.8 m both fit the human navmesh
 _SNAP_AT_REST, _SNAP_IN_MOTION = 10, 40  # degrees off an axis; a fighting stance is well off
 
 # Rows are where x, y and z go, once the file has been turned to Z up on trust.
@@ -64,9 +65,7 @@ def measure(physique: Physique, rest: Reals, standing: Reals, choices: Choices) 
     sizing = _embedded(scale * np.eye(3))
     sizing[3, :3] = -scale * _origin(standing_skin, size)
     width, length, height = (scale * size).tolist()
-    radius = (
-        0.195 * height if anatomy.biped else max(min(width, length) / 2, min(length, 3 * height) / 4, 0.2)
-    )
+    radius = _guess_radius(width, length, height, anatomy.biped)
     return Stature(
         anatomy, up, facing, float(scale), height, table.radius or round(radius, 2) or 0.01,
         placement @ turn @ sizing, pose @ turn @ sizing,
@@ -118,6 +117,13 @@ def _guess_scale(size: Reals, biped: bool) -> float:
     extent = float(size[2] if biped else size.max())
     (least, most), usual = (_BIPED_HEIGHTS, _USUAL_HEIGHT) if biped else (_CREATURE_LENGTHS, _USUAL_LENGTH)
     return next((scale for scale in _UNITS if least <= extent * scale <= most), usual / extent)
+
+
+def _guess_radius(width: float, length: float, height: float, biped: bool) -> float:
+    """A biped's width is that of its spread arms, so only its depth tells whether it is stocky."""
+    if biped:
+        return min(max(length / 2, _SLIM * height), _STOCKY * height)
+    return max(min(width, length) / 2, min(length, 3 * height) / 4, 0.2)
 
 
 def _origin(skin: Reals, size: Reals) -> Reals:
