@@ -123,6 +123,14 @@ def test_the_knight_shows_one_of_its_own_weapons_and_not_all(samples):
     assert figure.node.find("**/+GeomNode").node().get_num_geoms() == 1
 
 
+def test_a_bow_shot_with_a_crossbows_clip_is_carried_at_the_side_and_aimed_upright(samples):
+    knight = load_character(samples / "characters/Knight.glb")
+    figure, sampler = Figure(knight), Sampler(knight.rig)
+    for role, axis in [("idle", 1), ("bow-shoot", 2)]:
+        figure.pose(sampler.matrices(knight.roles[role], [0.32])[0])
+        assert abs(figure.socket("bow").get_quat().get_up()[axis]) > 0.8, role
+
+
 def test_a_weapon_model_that_cannot_be_read_is_a_warning(soldier):
     with pytest.warns(SwordplayWarning, match="did you mean 'longsword'"):
         Figure(soldier).hold("one-handed", "longswrod")

@@ -57,6 +57,8 @@ class Fitter:
         aimed = {}
         for kind, (hand, roles, blade, edge) in _AIMS.items():
             clip = next((by_role[role] for role in roles if role in by_role), None)
+            if kind == "bow" and clip is by_role.get("crossbow-shoot"):
+                hand = "weapon"  # in a crossbow's clip, only the trigger hand makes an upright fist
             if clip and kind not in sockets and (grip := sockets.get(hand)):
                 held = unit((grip.matrix @ camera.pose(clip, _aiming_time(clip))[grip.node])[:3, :3])
                 turn = np.eye(4)

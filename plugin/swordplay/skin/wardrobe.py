@@ -79,13 +79,17 @@ class Wardrobe:
                     (wanted_kind if wanted_kind and wanted_kind in character.sockets else socket, item)
                 )
         if shot is not None and kind != "thrown":  # a thrown weapon is its own projectile
-            items.append((off, shot))
+            items.append(("crossbow" if kind == "bow" and self._aims_bow_as_crossbow() else off, shot))
         shown = frozenset(
             name
             for name, attachment in character.attachments.items()
             if (attachment.visible and attachment.kind is None) or any(attachment is own for own in chosen)
         )
         return Look(shown, tuple(item for item in items if character.biped and item[0] in character.sockets))
+
+    def _aims_bow_as_crossbow(self) -> bool:
+        bow, crossbow = (self.character.sockets.get(name) for name in ("bow", "crossbow"))
+        return bow is not None and crossbow is not None and bow.node == crossbow.node
 
     def parts(self, look: Look, pbr: bool) -> list[Part]:
         if (look, pbr) not in self._looks:
