@@ -11,8 +11,9 @@ import swordplay
 from support.arena import Sitting
 from support.window import differing, in_own_process
 from swordplay.arena import app
-from swordplay.arena.overlays import OVERLAYS
-from swordplay.arena.sketch import SHADOW_PASS
+from swordplay.arena.overlays import OVERLAYS, timeline
+from swordplay.arena.sketch import SHADOW_PASS, Sketch
+from swordplay.arena.view import Seen, View
 from swordplay.core import files
 from swordplay.world.replay import Replay
 
@@ -95,7 +96,7 @@ def test_the_keys_stage_pause_step_slow_save_and_restart_a_fight(tmp_path):
 
 
 @in_own_process
-def test_a_blow_and_every_overlay_can_be_seen():
+def test_a_blow_and_every_overlay_can_be_seen_and_no_panel_covers_a_label():
     play = Sitting(sparring())
     hits = recorded(play.world, "hit")
     play.hero.begin_attack()
@@ -115,6 +116,14 @@ def test_a_blow_and_every_overlay_can_be_seen():
         play.xdotool(f"key F{number}")
     assert differing(play.picture(), plain) < 150
     assert play.world.timings is None
+
+    play.xdotool("key F6")
+    panels, tags = play.arena._panels, play.arena._tags
+    behind_timeline = Seen(play.hero, x=400, y=timeline.TOP + timeline.HEIGHT, distance=5)
+    view = View(play.world, 0.0, None, [behind_timeline], Sketch(play.base.render, ""), tags, panels)
+    OVERLAYS["ai"](play.world, play.base.render).draw(view)
+    ((_, _, bottom),) = view.labels
+    assert not timeline.TOP < bottom < timeline.TOP + timeline.HEIGHT + 20
 
 
 @pytest.mark.parametrize("quality", ["low", "high"])

@@ -69,6 +69,7 @@ class Canvas:
         self._sketch.node.set_bin("fixed", 2 * layer)
         self._letters.set_bin("fixed", 2 * layer + 1)
         self._boxes: list[tuple[float, ...]] = []
+        self._shown_boxes = np.zeros((0, 4))  # left, -top, right and -bottom
         self._shown: defaultdict[_Lettering, list[p3d.NodePath[p3d.TextNode]]] = defaultdict(list)
         self._spare: defaultdict[_Lettering, list[p3d.NodePath[p3d.TextNode]]] = defaultdict(list)
         self._ruler = p3d.TextNode("ruler")
@@ -119,6 +120,11 @@ class Canvas:
             return None
         return (1 + spot.x) * self.width / 2, (1 - spot.y) * self.height / 2
 
+    def covers(self, x: float, y: float, width: float, height: float) -> bool:
+        """Whether a box that is on screen overlaps this one."""
+        left, top, right, bottom = (self._shown_boxes * (1, -1, 1, -1)).T
+        return bool(((left < x + width) & (x < right) & (top < y + height) & (y < bottom)).any())
+
     def flush(self) -> None:
         """Show what was added since the last call, in place of what was shown."""
         boxes = np.array(self._boxes).reshape(-1, 8)
@@ -127,6 +133,7 @@ class Canvas:
         self._sketch.triangles(corners, boxes[:, 4:].repeat(6, axis=0))
         self._sketch.flush()
         self._boxes.clear()
+        self._shown_boxes = boxes[:, :4]
         for nodes in self._spare.values():
             for node in nodes:
                 node.remove_node()

@@ -6,6 +6,7 @@ from swordplay.arena.view import Seen, View, team_color
 
 MOST_LABELS = 8
 _ROW = 20
+_STEPS = (*range(0, -6, -1), *range(1, 24))  # rows to try: up a little way, and then down
 
 
 class AiStates(Overlay):
@@ -49,13 +50,21 @@ def _draw_weights(canvas: Canvas, states: dict[str, float]) -> None:
 
 
 def _label(view: View, seen: Seen, text: str) -> None:
-    """A line over a fighter's head, moved up until it covers no other."""
+    """A line over a fighter's head, in the nearest row that is clear of panels and other labels."""
     canvas, foot = view.tags, seen.y - 24
-    half, bottom = canvas.measure(text) / 2 + 6, foot
-    for left, right, other_bottom in sorted(view.labels, key=lambda label: -label[2]):
-        if left < seen.x + half and seen.x - half < right and abs(other_bottom - bottom) <= _ROW:
-            bottom = other_bottom - _ROW - 1
-    view.labels.append((seen.x - half, seen.x + half, bottom))
-    canvas.box(seen.x, bottom, 1, foot - bottom, faded(WHITE, 0.5))
-    canvas.box(seen.x - half, bottom - _ROW, 2 * half, _ROW, PANEL)
-    canvas.text(text, seen.x, bottom - 5, PLAIN, align="centre")
+    width = canvas.measure(text) + 12
+    left = max(min(seen.x - width / 2, canvas.width - width), 0)
+    rows = (foot + step * (_ROW + 1) for step in _STEPS)
+    bottom = next((row for row in rows if _is_clear(view, left, width, row)), foot)
+    view.labels.append((left, left + width, bottom))
+    canvas.box(seen.x, min(bottom, foot), 1, abs(foot - bottom), faded(WHITE, 0.5))
+    canvas.box(left, bottom - _ROW, width, _ROW, PANEL)
+    canvas.text(text, left + 6, bottom - 5, PLAIN)
+
+
+def _is_clear(view: View, left: float, width: float, bottom: float) -> bool:
+    crowded = any(
+        other_left < left + width and left < other_right and abs(other_bottom - bottom) <= _ROW
+        for other_left, other_right, other_bottom in view.labels
+    )
+    return bottom >= _ROW and not crowded and not view.panels.covers(left, bottom - _ROW, width, _ROW)
