@@ -20,6 +20,7 @@ KEYS = {
     "Ctrl+S": "save", "Esc": "quit",
 }  # fmt: skip
 SLOW = 0.2
+SCREENSHOT_FRAMES = 3  # when a screenshot is asked for without a number of frames
 ORBIT = 0.4  # degrees for each unit that the pointer moves
 
 
@@ -27,6 +28,7 @@ def view(session: Session, frames: int | None = None, screenshot: File | None = 
     """Run a viewer until it is closed, or for some frames."""
     if screenshot is not None:
         picture_format(screenshot)
+        frames = frames or SCREENSHOT_FRAMES
     opened = open_window()
     if opened is None:
         raise SwordplayError(
