@@ -7,13 +7,12 @@ import panda3d.core as p3d
 
 from swordplay.arena.daylight import BACKDROP_BIN, Daylight, Surface
 from swordplay.arena.sketch import SHADOW_PASS
-from swordplay.assets.model import Material, Mesh
+from swordplay.assets.model import Material
 from swordplay.core import files
 from swordplay.core.arrays import Doubles3
 from swordplay.nav.storage import is_navmesh_file
-from swordplay.skin.levels import load_level_node
+from swordplay.skin.levels import faceted, load_level_node
 from swordplay.skin.materials import Finish
-from swordplay.skin.parts import make_part
 from swordplay.skin.props import make_prop
 from swordplay.world.world import World
 
@@ -28,7 +27,9 @@ class Scenery:
     def __init__(self, render: p3d.NodePath, world: World, daylight: Daylight) -> None:
         file = world.scene.level_file if world.scene else None
         if file is None or is_navmesh_file(file):
-            self.node = _faceted(_triangles_of(world))
+            ground = faceted(_triangles_of(world), _GROUND)
+            self.node: p3d.NodePath = p3d.NodePath("level")
+            self.node.attach_new_node(make_prop("level", [ground], Finish(pbr=False, linear=False)))
         else:
             self.node = load_level_node(file)
             self.node.set_scale(world.scene.level_scale if world.scene else 1)
@@ -98,15 +99,3 @@ def _triangles_of(world: World) -> Doubles3:
         return np.asarray(mesh.geometry.vertices[mesh.geometry.triangles], np.float64)
     fans = [corners[[0, i, i + 1]] for corners in mesh.polygons() for i in range(1, len(corners) - 1)]
     return np.array(fans).reshape(-1, 3, 3)
-
-
-def _faceted(triangles: Doubles3) -> p3d.NodePath:
-    corners = triangles.astype(np.float32)
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]).repeat(3, axis=0)
-    indices = np.arange(len(normals), dtype=np.int32).reshape(-1, 3)
-    part = make_part(
-        Mesh("level", 0, corners.reshape(-1, 3), normals, indices, _GROUND), np.eye(4, dtype="f")
-    )
-    level = p3d.NodePath("level")
-    level.attach_new_node(make_prop("level", [part], Finish(pbr=False, linear=False)))
-    return level

@@ -8,6 +8,7 @@ import panda3d.core as p3d
 
 from swordplay.assets.model import Material, Mesh
 from swordplay.core import files
+from swordplay.core.arrays import Doubles3
 from swordplay.nav.geometry import read_geometry
 from swordplay.nav.sources import panda_files
 from swordplay.skin.materials import Finish
@@ -27,7 +28,7 @@ def load_level_node(file: files.File, *, pbr: bool = False) -> p3d.NodePath:
     if suffix not in (".glb", ".gltf", ".obj"):
         return panda_files.load(path)
     by_name: dict[str, list[Part]] = defaultdict(list)
-    for name, part in [(path.stem, _faceted(path))] if suffix == ".obj" else read_parts(path):
+    for name, part in [(path.stem, _obj_part(path))] if suffix == ".obj" else read_parts(path):
         by_name[name].append(part)
     level = p3d.NodePath(path.stem)
     for name, parts in by_name.items():
@@ -35,10 +36,15 @@ def load_level_node(file: files.File, *, pbr: bool = False) -> p3d.NodePath:
     return level
 
 
-def _faceted(path: Path) -> Part:
+def _obj_part(path: Path) -> Part:
     geometry = read_geometry(path)
-    corners = geometry.vertices[geometry.triangles].astype(np.float32)
+    return faceted(np.asarray(geometry.vertices[geometry.triangles], np.float64), _STONE)
+
+
+def faceted(corners: Doubles3, material: Material) -> Part:
+    """Flat-shaded triangles, from (triangles, corners, 3)."""
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]).repeat(3, axis=0)
+    positions = corners.reshape(-1, 3).astype(np.float32)
     triangles = np.arange(len(normals), dtype=np.int32).reshape(-1, 3)
-    mesh = Mesh(path.stem, 0, corners.reshape(-1, 3), normals, triangles, _STONE)
+    mesh = Mesh("level", 0, positions, normals.astype(np.float32), triangles, material)
     return make_part(mesh, np.eye(4, dtype=np.float32))
