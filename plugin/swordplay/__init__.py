@@ -3,6 +3,8 @@
 The names in `__all__` here and in `anim`, `nav` and `testing` are public. Every other module is private.
 """
 
+from typing import TYPE_CHECKING
+
 from swordplay.core.kernels import KERNELS  # first: it decides how every kernel is imported
 
 # isort: split
@@ -29,6 +31,9 @@ from swordplay.world.replay import load_replay
 from swordplay.world.rules import Rules
 from swordplay.world.scene import load_scene
 from swordplay.world.world import World
+
+if TYPE_CHECKING:
+    from swordplay import freezing  # noqa: F401 - a freezer follows this import
 
 __version__ = VERSION
 

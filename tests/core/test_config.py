@@ -67,3 +67,10 @@ def test_tables_in_a_long_list_and_dotted_keys_have_their_own_lines():
     document = config.Document("x.toml", {}, text)
     assert document.describe(("moves", 1, "a"), "bad") == "x.toml:4: moves[1].a: bad"
     assert document.describe(("states", "lost"), "bad") == "x.toml:6: states.lost: bad"
+
+
+def test_a_table_built_in_python_is_refused_like_one_in_a_file():
+    with pytest.raises(SwordplayError, match="Blade: swing_speed: must be greater than 0"):
+        Blade(kind="one-handed", swing_speed=0)
+    with pytest.raises(SwordplayError, match="did you mean 'swing_speed'"):
+        Blade(kind="one-handed", swing_sped=2)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import UnionType
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -24,7 +24,25 @@ _ASSIGNMENT = re.compile(r"""\s*((?:"[^"]*"|'[^']*'|[\w. -])+)=""")
 _KEY_PART = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^.\s]+))""")
 
 
-class Table(BaseModel):
+if TYPE_CHECKING:
+    _Model = BaseModel
+else:
+
+    class _Refusing(type(BaseModel)):
+        """Words the faults of a table built in Python as a file's. A nested table does not come here."""
+
+        def __call__(cls, /, *given, **fields):
+            try:
+                return super().__call__(*given, **fields)
+            except ValidationError as error:
+                Document(cls.__name__, fields).validate(cls)
+                raise SwordplayError(str(error)) from error
+
+    class _Model(BaseModel, metaclass=_Refusing):
+        pass
+
+
+class Table(_Model):
     """Base of every TOML table. In a file, keys and fixed choices may be in any case, with `-` for `_`."""
 
     model_config = ConfigDict(
