@@ -15,10 +15,11 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 BRIEFLY = """
 import runpy, sys
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import load_prc_file_data
+from panda3d.core import ClockObject, load_prc_file_data
 
 load_prc_file_data("", "audio-library-name null\\nwin-size 320 240")
-load_prc_file_data("", "clock-mode non-real-time\\nclock-frame-rate 20")
+clock = ClockObject.get_global_clock()
+clock.mode, clock.dt = ClockObject.M_non_real_time, 1 / 20
 ShowBase.run = lambda base: [base.task_mgr.step() for _ in range(120)]
 runpy.run_path(sys.argv[1], run_name="__main__")
 """
