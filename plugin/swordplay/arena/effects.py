@@ -4,6 +4,7 @@ They age by the world's time, so they pause and slow with it. None of them touch
 """
 
 from collections import deque
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ SPARKS = (1.0, 0.45, 0.08, 1.0)
 FULL_SIZE_WITHIN = 8.0  # metres of the camera; farther numbers are smaller
 RANGE = 20.0  # metres from the followed fighter
 MOST = 24  # of each effect at once
+DRIFTS = ((-50, 65), (50, 65), (0, 115))  # taken in turn, so that blows close together stay legible
 STRONG = 0.9  # the strength from which a blow's number is gold
 
 _MISSES = {
@@ -43,16 +45,16 @@ class _Number(NamedTuple):
     text: str
     color: Color
     size: float
-    drift: float  # units of the canvas to the right, by its end
+    drift: tuple[float, float]  # units of the canvas to the right and up, by its end
 
 
 class Effects:
     def __init__(self, display: Display, camera: Camera, subject: Fighter | None) -> None:
         self._display, self._camera, self._subject = display, camera, subject
-        self._rng = np.random.default_rng(0)
+        self._drifts = cycle(DRIFTS)
         self._flashes: dict[Fighter, float] = {}  # when each was hit
         self._numbers: deque[_Number] = deque(maxlen=MOST)
-        self._sparks = Sparks(self._rng)
+        self._sparks = Sparks(np.random.default_rng(0))
         self._rings: deque[tuple[float, p3d.LPoint3, Color]] = deque(maxlen=MOST)
         display.world.on(Hit, self._hit)
         display.world.on(Block, self._block)
@@ -106,8 +108,7 @@ class Effects:
         return bool((centre - point).length() < RANGE)
 
     def _say(self, time: float, point: Point, text: str, color: Color, size: float) -> None:
-        drift = self._rng.choice([-1, 1]) * self._rng.uniform(25, 55)
-        self._numbers.append(_Number(time, p3d.LPoint3(*point), text, color, size, drift))
+        self._numbers.append(_Number(time, p3d.LPoint3(*point), text, color, size, next(self._drifts)))
 
     def _draw_flashes(self, view: View) -> None:
         for fighter, time in list(self._flashes.items()):
@@ -124,5 +125,5 @@ def _draw_number(view: View, number: _Number, share: float, eye: p3d.LPoint3) ->
         rise = scale * (1 - (1 - share) ** 3)
         size = scale * number.size * (1 + 0.5 * max(0.0, 1 - 7 * share))  # it pops
         color = faded(number.color, min(1.0, 3 * (1 - share)))
-        x, y = spot[0] + number.drift * rise, spot[1] - 20 - 70 * rise
+        x, y = spot[0] + number.drift[0] * rise, spot[1] - 20 - number.drift[1] * rise
         view.tags.text(number.text, x, y, color, size=size, align="centre")
