@@ -118,6 +118,21 @@ def test_nav_17_a_change_of_direction_may_be_twice_as_quick():
     assert np.linalg.norm(yard.velocity(mover) - before) == pytest.approx(24 * TICK)
 
 
+@pytest.mark.parametrize(("share", "limit"), [(0.48, 6), (0.52, 3)])
+def test_nav_17_a_change_is_a_turn_while_under_half_of_it_is_one_of_speed(share, limit):
+    """NAV-17"""
+    yard = Yard(smooth=True)
+    mover = yard.add(0, 0, speed=4)
+    mover.move(0, 1)
+    yard.run(0.5)
+    before = yard.velocity(mover)
+    speed = 4 - 2 * share
+    forward = (speed**2 + 4**2 - 2**2) / (2 * 4)  # so that the velocity must change by 2 m/s
+    mover.move(math.sqrt(speed**2 - forward**2) / 4, forward / 4)
+    yard.tick()
+    assert np.linalg.norm(yard.velocity(mover) - before) == pytest.approx(limit * 4 * TICK)
+
+
 def smooth_start(error, distance):
     """A smooth mover one tick after it set off for a point `error` degrees to its right."""
     yard = Yard(smooth=True, turn_speed=1)
