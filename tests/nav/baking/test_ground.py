@@ -124,6 +124,16 @@ def test_a_level_far_from_the_origin_bakes_alike():
     assert far.island_areas == pytest.approx(near.island_areas)
 
 
+def careless(shape, wrong):
+    shape = shape.copy()
+    shape[wrong] = flipped(shape[wrong])
+    return shape
+
+
+def two_sided(shape):
+    return np.concatenate([shape, flipped(shape)])
+
+
 CUBE = box(-2, -2, 2, 2, 4)
 _SPLIT_LID = [floor(-2, -2, 0.5, 2, 4), floor(0.5, -2, 2, 0, 4), floor(0.5, 0, 2, 2, 4)]
 SOLIDS = {
@@ -137,6 +147,15 @@ SOLIDS = {
     "with a beam through it": np.concatenate([CUBE, box(-5, -1, 5, 1, 3, 2.5)]),
     "with a ramp to its edge": np.concatenate([CUBE, quad((-2, -8, 0), (2, -8, 0), (2, -2, 4), (-2, -2, 4))]),
     "under a sky": np.concatenate([CUBE, flipped(box(-30, -30, 30, 30, 30, -30))]),
+    "with a flipped side": careless(CUBE, [2, 3]),
+    "with a flipped triangle": careless(CUBE, [5]),
+    "with a flipped base": careless(CUBE, [10, 11]),
+    "with only its top the right way": careless(CUBE, slice(2, None)),
+    "careless, sunk and turned": turned(careless(box(-2, -2, 2, 2, 3, -1), [2, 3, 6, 7, 10, 11]), 30),
+    "careless with T-junctions": careless(np.concatenate([*_SPLIT_LID, CUBE[2:]]), [6, 7]),
+    "two-sided": two_sided(CUBE),
+    "two-sided with no base": two_sided(CUBE[:-2]),
+    "two-sided with other diagonals": np.concatenate([CUBE, CUBE * (-1, 1, 1)]),
 }
 
 
@@ -161,6 +180,42 @@ def test_a_sealed_room_is_ground_but_a_crate_in_it_is_not():
     mesh = bake(arrays(flipped(box(0, 0, 7, 3, 5)), box(4, 0.2, 6.8, 2.8, 3)), **COARSE)
     assert mesh.height_at((2, 1.5, 0)) == 0
     assert heights_over(mesh, 5.4, 1.5, (0, 3)) == {3}
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize("seed", range(2))
+def test_a_cube_is_solid_however_its_sides_are_wound_and_ordered(seed):
+    rng = np.random.default_rng(seed)
+    cube = two_sided(CUBE) if seed else careless(CUBE, 2 + np.flatnonzero(rng.random(10) < 0.5))
+    mesh = bake(arrays(floor(-3, -3, 3, 3), rng.permutation(cube)), **COARSE)
+    assert heights_over(mesh, 0, 0, (0, 4)) == {4}
+
+
+_ROOM = box(-4, -4, 4, 4, 4)
+ROOMS = {
+    "two-sided and the whole level": [two_sided(_ROOM)],
+    "careless and the whole level": [careless(_ROOM, slice(4, None))],
+    "round a floor of its own": [two_sided(_ROOM[:-2]), floor(-4.2, -4.2, 4.2, 4.2)],
+    "under a dome": [two_sided(_ROOM), flipped(box(-30, -30, 30, 30, 30)[:-2])],
+    "in a sky box": [two_sided(_ROOM), flipped(box(-30, -30, 30, 30, 30, -30))],
+    "with a crate in it": [floor(), two_sided(_ROOM), box(2, 2, 3, 3, 1)],
+    "facing inward": [floor(), flipped(_ROOM)],
+    "facing inward but for a wall": [floor(), careless(flipped(_ROOM), [2, 3])],
+    "with an open side": [floor(), two_sided(np.delete(_ROOM, [2, 3], axis=0))],
+    "with no roof": [floor(), two_sided(_ROOM[2:])],
+    "as wide as a hall": [floor(-20, -20, 20, 20), two_sided(box(-6, -6, 6, 6, 4))],
+}
+
+
+@pytest.mark.filterwarnings("ignore:.*little walkable ground")  # under the dome
+@pytest.mark.parametrize("kind", ROOMS)
+def test_a_carelessly_wound_room_keeps_its_floor(kind):
+    assert bake(arrays(*ROOMS[kind])).height_at((0, 0, 0)) == 0
+
+
+def test_a_careless_cube_in_a_careless_hall_is_solid_and_the_hall_is_not():
+    mesh = bake(arrays(two_sided(box(-9, -9, 9, 9, 8)), careless(CUBE, [2, 3])))
+    assert (mesh.height_at((0, 0, 0)), mesh.height_at((6, 0, 0))) == (4, 0)
 
 
 def test_a_cave_within_a_solid_is_ground():

@@ -7,7 +7,7 @@ from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints, Ints2
 cdef class Shells:
     cdef Doubles2 vertices
     cdef Ints2 triangles
-    cdef Ints welded
+    cdef readonly Ints welded
     cdef Ints first_side
     cdef Ints sides
     cdef Ints corners
@@ -17,6 +17,7 @@ cdef class Shells:
     cdef Ints next_end
     cdef Bytes paired
     cdef Ints table
+    cdef readonly Bytes tangled
     cdef readonly Ints piece_of
     cdef readonly Doubles2 boxes
     cdef readonly Doubles volumes

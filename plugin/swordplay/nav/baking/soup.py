@@ -10,13 +10,14 @@ import numpy as np
 from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2, grown
 from swordplay.nav.baking import layout
 from swordplay.nav.baking.grid import Grid
+from swordplay.nav.baking.props import careless_props, is_closed
 from swordplay.nav.baking.shapes import Prism
 from swordplay.nav.baking.shell_kernel import Shells
 from swordplay.nav.geometry import Geometry
+from swordplay.nav.settings import BakeSettings
 
 Key: TypeAlias = tuple[int, int]  # a tile's x and y
 
-_FLUSH = 0.01  # metres: an opening this near a solid's lowest point is its missing base
 _MOST_HOLLOWS = 256
 
 
@@ -44,7 +45,7 @@ def level_soup(geometry: Geometry, grid: Grid) -> Soup:
     """Water comes last, because it looks for the bed beneath it."""
     vertices, solid, water = geometry.vertices, geometry.solid_triangles, geometry.water_triangles
     triangles, areas = solid, geometry.areas[geometry.is_solid]
-    roles, bottoms = _roles(vertices, solid, grid.settings.two_sided)
+    roles, bottoms = _roles(vertices, solid, grid.settings)
     if len(water):
         triangles, count = np.concatenate([solid, water]), len(solid) + len(water)
         areas, roles = grown(areas, count, layout.WATER), grown(roles, count, layout.WATER_FACE)
@@ -67,7 +68,7 @@ def prism_soup(doorways: Iterable[Prism], blockers: Iterable[Prism], grid: Grid)
     )
 
 
-def _roles(vertices: Doubles2, triangles: Ints2, two_sided: bool) -> tuple[Bytes, Doubles]:
+def _roles(vertices: Doubles2, triangles: Ints2, settings: BakeSettings) -> tuple[Bytes, Doubles]:
     """Each triangle's role, and the height of the bottom of its solid."""
     shells = Shells(vertices, triangles)
     piece_of, boxes, volumes = (
@@ -75,15 +76,18 @@ def _roles(vertices: Doubles2, triangles: Ints2, two_sided: bool) -> tuple[Bytes
         np.asarray(shells.boxes),
         np.asarray(shells.volumes),
     )
-    closed = np.asarray(shells.open_up_to) <= boxes[:, 2] + _FLUSH
+    closed = is_closed(shells)
     solids, hollows = np.flatnonzero(closed & (volumes > 1e-9)), np.flatnonzero(closed & (volumes < -1e-9))
-    roles = np.full(len(boxes), layout.TWO_SIDED if two_sided else layout.SURFACE, np.uint8)
+    roles = np.full(len(boxes), layout.TWO_SIDED if settings.two_sided else layout.SURFACE, np.uint8)
     roles[solids] = layout.SHELL
-    if two_sided:
+    if settings.two_sided:
         roles[hollows] = layout.INSIDE_OUT_SHELL
     # A hollow within a solid is a cave. Any other is a room or a sky, and must not hollow what it holds.
     for hollow in hollows[np.argsort(volumes[hollows], kind="stable")[:_MOST_HOLLOWS]]:
         around = (boxes[solids, :3] <= boxes[hollow, :3]) & (boxes[solids, 3:] >= boxes[hollow, 3:])
         if around.all(axis=1).any():
             roles[hollow] = layout.SHELL
-    return roles.take(piece_of), np.where(roles >= layout.SHELL, boxes[:, 2], 0.0).take(piece_of)
+    roles, bottoms = roles.take(piece_of), np.where(roles >= layout.SHELL, boxes[:, 2], 0.0).take(piece_of)
+    for faces, inward, bottom in careless_props(vertices, triangles, shells, settings.height):
+        roles[faces], bottoms[faces] = np.where(inward, layout.INSIDE_OUT_SHELL, layout.SHELL), bottom
+    return roles, bottoms
