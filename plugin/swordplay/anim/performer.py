@@ -99,7 +99,7 @@ class Parameters(MutableMapping[str, float]):
         raise SwordplayError(f"the parameter {name!r} belongs to the graph; set it instead")
 
     def __contains__(self, name: object) -> bool:
-        return name in self._batch.parameters
+        return isinstance(name, str) and name in self._batch.parameters
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._batch.parameters)
@@ -111,9 +111,11 @@ class Parameters(MutableMapping[str, float]):
         return repr(dict(self))
 
     def _index(self, name: str) -> int:
+        if not isinstance(name, str):
+            raise UnknownParameterError(f"a parameter must be a name, not {name!r:.60}")
         known = self._batch.parameters
-        if (found := name if name in known else names.find(str(name), known)) is None:
-            raise UnknownParameterError(names.unknown("parameter", str(name), known))
+        if (found := name if name in known else names.find(name, known)) is None:
+            raise UnknownParameterError(names.unknown("parameter", name, known))
         return known[found]
 
 

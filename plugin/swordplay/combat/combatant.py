@@ -194,7 +194,7 @@ class Combatant:
 
     def begin_attack(self, type: str | None = None) -> None:
         """Hold the attack input. A type that the weapon lacks counts as none."""
-        if type is not None and type not in ATTACK_TYPES:
+        if type is not None and not (isinstance(type, str) and type in ATTACK_TYPES):
             if (known := names.find(str(type), ATTACK_TYPES)) is None:
                 raise SwordplayError(names.unknown("attack type", str(type), ATTACK_TYPES))
             type = known
@@ -327,7 +327,7 @@ class Combatant:
             right, forward = self.combat.bodies.move_input[self.slot].tolist()
             sideways = "right" if right > 0 else "left"
             wanted = sideways if abs(right) > abs(forward) else "forward" if forward > 0 else "back"
-        elif wanted not in DODGE_DIRECTIONS:
+        elif not isinstance(wanted, str) or wanted not in DODGE_DIRECTIONS:
             raise SwordplayError(names.unknown("direction", str(wanted), DODGE_DIRECTIONS))
         roles = self.character.rig.roles
         return next((each for each in (wanted, *DODGE_DIRECTIONS) if f"dodge-{each}" in roles), None)

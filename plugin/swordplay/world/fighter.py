@@ -14,7 +14,7 @@ from swordplay.core import checks
 from swordplay.core.checks import Position
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
-from swordplay.world.fighter_state import FighterState
+from swordplay.world.fighter_state import FighterState, checked_flag
 from swordplay.world.journal import recorded
 
 
@@ -72,7 +72,7 @@ class Fighter(FighterState):
 
     @recorded
     def block(self, held: bool) -> None:
-        self._combatant.block(bool(held))
+        self._combatant.block(checked_flag(held, "held"))
 
     @recorded
     def dodge(self, direction: str | None = None) -> bool:
@@ -104,7 +104,7 @@ class Fighter(FighterState):
 
     @recorded
     def knock_out(self, held: bool) -> None:
-        self._combatant.knock_out(bool(held))
+        self._combatant.knock_out(checked_flag(held, "held"))
 
     @recorded
     def revive(self) -> None:
@@ -118,7 +118,7 @@ class Fighter(FighterState):
     @recorded
     def request(self, name: str, *, persistent: bool = False) -> Answer:
         """Ask its animation graph for a transition. The answer is true, or has a `reason`."""
-        return self._combatant.request(name, persistent)
+        return self._combatant.request(name, checked_flag(persistent, "persistent"))
 
     @recorded
     def cancel_request(self, name: str | None = None) -> bool:

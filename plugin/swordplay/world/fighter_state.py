@@ -177,7 +177,7 @@ class FighterState:
     @invisible.setter
     @recorded
     def invisible(self, invisible: bool) -> None:
-        self._combatant.invisible = bool(invisible)
+        self._combatant.invisible = checked_flag(invisible, "invisible")
 
     @property
     def paralysed(self) -> bool:
@@ -186,7 +186,7 @@ class FighterState:
     @paralysed.setter
     @recorded
     def paralysed(self, paralysed: bool) -> None:
-        self._combatant.paralysed = bool(paralysed)
+        self._combatant.paralysed = checked_flag(paralysed, "paralysed")
 
     @property
     def best_attack(self) -> bool:
@@ -196,7 +196,7 @@ class FighterState:
     @best_attack.setter
     @recorded
     def best_attack(self, best: bool) -> None:
-        self._combatant.best_attack = bool(best)
+        self._combatant.best_attack = checked_flag(best, "best_attack")
 
     @property
     def knockdown_threshold(self) -> float:
@@ -215,7 +215,7 @@ class FighterState:
     @recoils_mid_attack.setter
     @recorded
     def recoils_mid_attack(self, recoils: bool) -> None:
-        self._combatant.recoils_mid_attack = bool(recoils)
+        self._combatant.recoils_mid_attack = checked_flag(recoils, "recoils_mid_attack")
 
     @property
     def alive(self) -> bool:
@@ -320,6 +320,14 @@ class FighterState:
     def _journal_for_input(self) -> Journal | None:
         self._require_presence()
         return self.world._journal
+
+
+def checked_flag(value: object, what: str) -> bool:
+    """The truth of `value`, which an array of several values does not have."""
+    try:
+        return bool(value)
+    except (TypeError, ValueError):
+        raise SwordplayError(f"{what} must be True or False, not {value!r:.60}") from None
 
 
 def checked_control(control: Control) -> Control:
