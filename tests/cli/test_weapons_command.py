@@ -6,10 +6,12 @@ import pytest
 from PIL import Image
 
 from support.combat import SWORD, actor, built_in, swordsman
+from swordplay import World
 from swordplay.cli import main
 from swordplay.cli.balance import duels
 from swordplay.cli.balance.frame_data import measure
 from swordplay.combat.weapon_file import load_weapons
+from swordplay.testing import run_for
 
 
 def test_frame_data_is_what_the_keys_and_the_speed_make_it():
@@ -19,6 +21,32 @@ def test_frame_data_is_what_the_keys_and_the_speed_make_it():
     assert chop.tap == pytest.approx((0.1, 0.15, 0.2, 10))
     assert (chop.recovery, chop.reach, thrust.full.damage) == pytest.approx((0.15, 1, 2))
     assert (chop.damage_rate, chop.time_to_kill) == pytest.approx((50, 9 * 0.2 + 0.15))  # taps do better
+
+
+@pytest.mark.parametrize("weapon", ["bow", "crossbow", "throwing-knife", "longsword"])
+def test_the_wind_up_is_as_long_as_a_held_attack_takes_to_charge(weapon):
+    row = next(measure(built_in("soldier"), load_weapons(), [weapon]))
+    world = World()
+    hero = world.spawn("soldier", (0, 0, 0), weapon=weapon)
+    hero.begin_attack(row.type)
+    while hero.charge < 1:
+        world.step(0.01)
+    assert row.tap.wind_up < row.full.wind_up == pytest.approx(world.time, abs=0.011)
+
+
+def test_a_thrown_weapons_reach_is_as_far_as_it_flies():
+    table = load_weapons({"dart": {"type": "thrown"}, "sling": {"type": "bow"}})
+    dart, sling = measure(built_in("soldier"), table, ["dart", "sling"])
+    assert (dart.reach, sling.reach) == pytest.approx((20.8, 42.9), abs=0.05)
+    world = World(weapons=table)
+    hero = world.spawn("soldier", (0, 0, 0), weapon="dart")
+    target = world.spawn("soldier", (0, dart.reach + 2 * hero.radius, 0))
+    hero.pitch = 45
+    hero.begin_attack()
+    run_for(world, 2)
+    hero.release_attack()
+    run_for(world, 4)
+    assert target.health < target.max_health
 
 
 def test_a_swept_blades_reach_is_where_it_stops_hitting():

@@ -75,11 +75,11 @@ class Controller:
         self._trigger.press(attack_type, remember_for=self._hands.weapon.buffer)
         self.move_on()
 
-    def let_go(self) -> None:
-        """Release the wind-up, as soon as it has passed `min attack` (ATK-04, 07)."""
+    def let_go(self, charge: float = 0.0) -> None:
+        """Release the wind-up, as soon as it has passed `min attack` and has that charge (ATK-04, 07)."""
         self._trigger.let_go()
         if self.attack and self.state is WIND_UP:
-            self.attack.wanted_charge = 0.0
+            self.attack.wanted_charge = charge
             self.playhead.play_until(self.attack.wind_up_stop)
 
     def start(self, attack: Attack) -> None:

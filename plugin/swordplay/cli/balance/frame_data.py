@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from swordplay.character.character import Character
 from swordplay.combat.hits import Outcome
+from swordplay.combat.projectiles import GRAVITY
 from swordplay.combat.timeline import NO_CHARGE
 from swordplay.combat.weapon_file import WeaponTable
 from swordplay.world.world import World
@@ -89,8 +90,10 @@ class _Yard:
         return usual, usual
 
     def reach(self, attack_type: str) -> float:
-        """A swept blade ignores the weapon's `reach`, so look for the widest gap that it crosses."""
-        if not self._hero.weapon.swept or self._hero.weapon.ranged:
+        """The widest gap that it crosses. A shot may fall short of `reach`; a swept blade ignores it."""
+        if (combatant := self._hero._combatant).ranged:
+            return min(combatant.reach, combatant.projectile_speed(1.0) ** 2 / GRAVITY)  # loosed at 45°
+        if not self._hero.weapon.swept:
             return self._hero.reach
         crossed, missed = 0.0, _FARTHEST_SWEEP
         for _ in range(_HALVINGS):
@@ -104,20 +107,14 @@ class _Yard:
         world, hero = self._world, self._hero
         hero.pos, self._target.pos = (0, 0, 0), (0, 2 * hero.radius + gap, 0)
         start = world.time
+        hero.invisible = True  # so that every kind of attack reports the moment of its release (ATK-10)
         hero.begin_attack(attack_type)
-        attack = hero._combatant.controller.attack  # none if it has no clip and is already over
-        charge = hero.charge if attack else NO_CHARGE
-        while held and hero.charge < 1:
-            world.step(_STEP)
-        wind_up = 0.0
-        if attack:  # time spent holding at the top does not count
-            stop = attack.timeline.time_of(float(held))
-            wind_up = max(0.0, stop - attack.timeline.wind_up.start) / hero.weapon.speed
-            start = world.time - wind_up if held else start
-        hero.release_attack()
+        charge = hero.charge if hero._combatant.attacking else NO_CHARGE  # with no clip, it may be over
+        hero._combatant.controller.let_go(float(held))
         events = world.step(_STEP)
         while not hero.ready or world._combat.projectiles.velocities.any():
             events += world.step(_STEP)
+        wind_up = next(event.time - start for event in events if event.kind == "reveal")
         strikes = (event.time - start for event in events if event.kind in ("shot", "hit", "miss", "use"))
         damage = sum(event.damage for event in events if event.kind == "hit")
         ready = max(0.0, hero._combatant.ready_since - start)
