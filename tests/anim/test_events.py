@@ -149,6 +149,13 @@ def test_graph_20_a_signalling_blend_emits_when_its_heaviest_input_changes():
     assert signals == [("gait", "fast", 1), ("gait", "idle", 3)]
 
 
+def test_graph_21_a_cut_starts_and_finishes_at_once():
+    """GRAPH-21"""
+    solo = lettered("ab", Transition("a", "b", request="b", signal="sit"))
+    solo.request("b")
+    assert [(e.phase, e.signal, e.time) for e in solo.run(0.5)] == [("start", "sit", 0), ("finish", "sit", 0)]
+
+
 def test_graph_21_a_transition_reports_its_start_and_its_finish_or_interruption():
     """GRAPH-21"""
     rules = [

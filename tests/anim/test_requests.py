@@ -71,6 +71,14 @@ def test_graph_14_the_cheapest_route_wins_then_the_shortest_then_the_first_decla
     assert targets(solo.run(0)) == expected
 
 
+def test_graph_14_fewer_steps_win_a_tie_though_declared_last():
+    """GRAPH-14"""
+    rules = [Transition("a", "b"), Transition("b", "c"), Transition("a", "c", weight=2)]
+    solo = lettered("abc", *rules, Transition("c", "a", request="go"))
+    solo.request("go")
+    assert targets(solo.run(0)) == "ca"
+
+
 def best_by_brute_force(rules, parents, start):
     """Every sequence of distinct open transitions that ends in the goal, the last rule."""
 

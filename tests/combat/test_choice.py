@@ -24,7 +24,7 @@ def shares(bout, attack, count=600):
     ("right", "forward", "type"),
     [
         (0, 0, "chop"), (0, 1, "thrust"), (0, -1, "thrust"), (1, 0, "slash"), (-1, 0, "slash"),
-        (1, 1, "chop"), (0, 0.19, "chop"), (0.5, 0.69, "chop"),
+        (1, 1, "chop"), (0, 0.19, "chop"), (0.5, 0.69, "chop"), (0.69, 0.5, "chop"),
         (0.5, 0.71, "thrust"), (0.71, -0.5, "slash"), (0.79, 1, "thrust"),
     ],
 )  # fmt: skip

@@ -6,6 +6,7 @@ import pytest
 
 from support.combat import Bout, built_in, swordsman, wall
 from swordplay import Outcome, SwordplayError
+from swordplay.combat.weapons import Weapon
 from swordplay.core.bodies import Medium
 
 
@@ -130,15 +131,33 @@ def test_ai_14_the_aim_must_be_near_the_victim(margin):
     assert misses == ([("aimed-high", pytest.approx(1, abs=0.01))] if margin > 0 else [])
 
 
-def test_ai_14_aiming_at_the_ground_misses_a_far_victim_unless_swimming():
+@pytest.mark.parametrize("medium", [Medium.WATER, Medium.AIR])
+def test_ai_14_aiming_at_the_ground_misses_a_far_victim_unless_swimming_or_flying(medium):
     """AI-14"""
     bout = Bout(gap=6, reach=7)
     bout.hero.pitch = -80
     assert bout.swing().of("miss", reason="aimed-low")
     bout.hero.begin_attack()
     bout.run(1)
-    bout.hero._bodies.medium[bout.hero._slot] = Medium.WATER
+    bout.hero._bodies.medium[bout.hero._slot] = medium
     assert bout.finish().of("hit")
+
+
+def test_ai_13_ai_does_not_choose_a_target_that_has_died():
+    """AI-13"""
+    bout = Bout()
+    bout.hero._combatant.targets = [bout.dummy._combatant]
+    bout.dummy.health = 0
+    assert [miss.reason for miss in bout.swing().of("miss")] == ["no-target"]
+
+
+@pytest.mark.parametrize("margin", [-1, 1])
+def test_ai_14_the_aim_may_lie_as_far_below_the_feet_as_above_the_head(margin):
+    """AI-14"""
+    bout = Bout(gap=6, reach=7)
+    feet = math.sin(math.atan2(-0.85 * bout.hero.height, bout.dummy.pos.y))
+    bout.hero.pitch = math.degrees(math.asin(feet - 2 / 3)) - margin
+    assert [miss.reason for miss in bout.swing().of("miss")] == (["aimed-low"] if margin > 0 else [])
 
 
 def guarded(bearing=0, weapon="longsword"):
@@ -156,13 +175,14 @@ def test_ai_15_a_shield_covers_the_front_and_the_left(bearing, blocks):
     assert len(guarded(bearing).finish().of("block")) == blocks
 
 
-@pytest.mark.parametrize("weapon", ["dagger", "spear", "bow", "fists"])
-def test_ai_15_blocking_needs_a_shield_and_a_free_hand(weapon):
+@pytest.mark.parametrize(
+    ("type", "shield", "blocks"),
+    [("one-handed", True, 1), ("one-handed", False, 0), ("two-handed", True, 0), ("bow", True, 0)],
+)
+def test_ai_15_blocking_needs_a_shield_and_a_free_hand(type, shield, blocks):
     """AI-15"""
-    bout = guarded(weapon=weapon)
-    if weapon in ("spear", "bow"):
-        bout.world.reload_weapons({weapon: {"shield": True}})
-    assert bout.finish().of("hit")
+    events = guarded(weapon=Weapon(type=type, shield=shield)).finish()
+    assert (len(events.of("block")), len(events.of("hit"))) == (blocks, 1 - blocks)
 
 
 @pytest.mark.parametrize(

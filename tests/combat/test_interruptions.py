@@ -92,6 +92,9 @@ def test_atk_33_a_creature_may_ignore_recoil_in_an_attack(recoils):
     bout.hero.begin_attack()
     bout.hero.damage(1)
     assert bout.hero._combatant.condition.hindered == recoils
+    bout.finish()
+    bout.hero.damage(1)
+    assert not bout.hero.ready  # between attacks it always recoils
 
 
 @pytest.mark.parametrize(("damage", "seconds"), [(1, 0.4), (50, 1.8)])

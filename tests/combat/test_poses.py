@@ -96,6 +96,17 @@ def test_atk_40_the_last_pose_holds_and_then_idle_restarts(sneaking):
     assert idles == ([] if sneaking else [pytest.approx(bout.world.time - bout.ready_since, abs=0.02)])
 
 
+def test_atk_40_a_pose_that_ends_in_mid_swing_holds_while_it_fades():
+    """ATK-40"""
+    bout = Bout(swordsman({"max attack": 0.2, "hit": 0.3, "follow stop": 0.4}), gap=None)
+    bout.swing()
+    ended = joints(bout, ARM)
+    bout.run(0.05)  # a quarter of the fade
+    fading = joints(bout, ARM)
+    bout.run(1)
+    assert apart(fading, ended) < apart(joints(bout, ARM), ended) / 2
+
+
 def test_atk_30_the_torso_on_screen_follows_the_aim():
     """ATK-30"""
 

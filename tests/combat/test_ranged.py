@@ -134,6 +134,7 @@ def test_many_shots_in_the_air_all_come_down():
 def test_atk_28_no_attack_starts_without_ammunition():
     """ATK-28"""
     bout = archer(ammunition=0)
+    assert not bout.hero._combatant.attack(1.0)  # as AI starts one
     bout.hero.begin_attack()
     bout.run(1)
     assert bout.hero.attack_state == "ready"
@@ -190,6 +191,15 @@ def test_atk_30_the_torso_takes_up_the_aim_and_lets_it_go(type, hold, factors):
         assert bout.world._combat.torso_pitch()[0] == pytest.approx(40 * factor, abs=1e-6)
         if time == hold:
             bout.hero.release_attack()
+
+
+def test_atk_30_a_faster_weapon_takes_up_the_aim_sooner():
+    """ATK-30"""
+    bout = archer(speed=2)
+    bout.hero.pitch = 40
+    bout.hero.begin_attack()
+    bout.run(0.05)
+    assert bout.world._combat.torso_pitch()[0] == pytest.approx(20)
 
 
 def test_the_rogue_fires_its_crossbow(samples):

@@ -156,6 +156,15 @@ def test_atk_09_strength_chooses_the_follow_through(strength, seconds):
     assert bout.ready_since - bout.one("hit").time == pytest.approx(seconds)
 
 
+@pytest.mark.parametrize(("rules", "seconds"), [([0, 1], (0.2, 0.3)), ([1, 1], (0.1, 0.3))])
+def test_atk_09_a_strength_on_a_threshold_takes_the_larger_size(rules, seconds):
+    """ATK-09"""
+    bout = Bout(swordsman(), rules={"follow_sizes": rules})
+    for hold, expected in zip((0, 1), seconds, strict=True):
+        (hit,) = bout.swing(hold).of("hit")
+        assert bout.ready_since - hit.time == pytest.approx(expected)
+
+
 def test_atk_09_a_ranged_follow_through_has_no_size():
     """ATK-09"""
     times = keys(SHOOT_KEYS, large_follow_start=1.8, large_follow_stop=1.9)
@@ -329,6 +338,7 @@ def test_atk_38_nothing_survives_from_the_last_attack():
     bout.run(1)
     bout.hero.release_attack()
     bout.hero.knock_down()
+    assert bout.timeline is None  # nothing plays on towards the strike
     bout.until(lambda: bout.hero.ready)
     bout.hero.heading = 180
     bout.hero.begin_attack()
