@@ -96,7 +96,7 @@ def test_a_brain_may_remove_its_own_fighter(world):
     assert world.fighters == []
 
 
-def test_an_error_in_a_brain_reaches_the_game_and_the_world_goes_on(world):
+def test_an_error_in_a_brain_reaches_the_game_and_the_world_goes_on(world, capfd):
     class Clumsy:
         calls = 0
 
@@ -110,6 +110,7 @@ def test_an_error_in_a_brain_reaches_the_game_and_the_world_goes_on(world):
         run_for(world, 1)
     run_for(world, 1)
     assert brain.calls > 2
+    assert capfd.readouterr().err == ""
 
 
 def test_a_fighter_says_what_it_is_doing_and_why(world):

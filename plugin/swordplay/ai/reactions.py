@@ -24,6 +24,7 @@ class Reactions:
         self._clock.set_frame_time(0.0)
         self.manager = AsyncTaskManager(_MANAGER_NAME)
         self.manager.clock = self._clock
+        self._error: BaseException | None = None  # the first that a reaction raised in this run
         self._numbers = count()
         self._ticks: dict[int, Callable[[AsyncTask], int]] = {}  # by task
         self._announced = False
@@ -37,7 +38,10 @@ class Reactions:
             # Counting from when it was due keeps the mean interval; a task's own delay rounds up to a step.
             due = max(due + INTERVAL + JITTER * (2 * self._random() - 1), self._now + 1e-6)
             task.set_delay(due - self._now)
-            react()
+            try:
+                react()
+            except BaseException as error:  # Panda3D would print a traceback, even for one that is handled
+                self._error = self._error or error
             return _AGAIN
 
         # The garbage collector cannot see through a C++ task, so a strong hold would keep the world for ever.
@@ -64,12 +68,14 @@ class Reactions:
         else:
             self._run_inside_another_task()
         self.withdraw_announcements()
+        if error := self._error:
+            self._error = None
+            raise error
 
     def _run_inside_another_task(self) -> None:
         """Panda3D will not run one task inside another. Its manager still wakes them, and we call them."""
         manager = self.manager
-        if not manager.active_tasks:  # some are left awake when a reaction raises
-            manager.poll()
+        manager.poll()
         for task in sorted(manager.active_tasks, key=attrgetter("priority"), reverse=True):
             if tick := self._ticks.get(task.id):
                 tick(task)
