@@ -44,8 +44,8 @@ class Reactions:
                 self._error = self._error or error
             return _AGAIN
 
-        # The garbage collector cannot see through a C++ task, so a strong hold would keep the world for ever.
         number = next(self._numbers)
+        # The garbage collector cannot see through a C++ task, so a strong hold would keep the world for ever.
         task = PythonTask(weakref.proxy(tick), f"react-{number}")  # removal searches all of one name
         task.priority = -number  # tasks that wake together run in the order that they were started
         self._ticks[task.id] = tick
