@@ -58,7 +58,7 @@ def _locate(file_or_name: files.File, folder: Path) -> Path:
         return files.locate(file_or_name)
     if any(mark in file_or_name for mark in "./\\"):
         return files.locate(folder / file_or_name)
-    built_in = {path.name.removesuffix(SUFFIX): path for path in files.content("anims").glob(f"*{SUFFIX}")}
+    built_in = files.built_in("anims", SUFFIX)
     if name := names.find(file_or_name, built_in):
         return built_in[name]
-    raise SwordplayError(names.unknown("built-in graph", file_or_name, sorted(built_in)))
+    raise SwordplayError(names.unknown("built-in graph", file_or_name, built_in))

@@ -21,8 +21,7 @@ def load_character(file_or_name: files.File) -> Character:
 
 def _locate(file_or_name: files.File) -> Path:
     if isinstance(file_or_name, str) and not set(file_or_name) & set("./\\"):
-        paths = sorted(files.content("models").glob(f"*{SUFFIX}"))
-        built_in = {path.name.removesuffix(SUFFIX): path for path in paths}
+        built_in = files.built_in("models", SUFFIX)
         if found := names.find(file_or_name, built_in):
             return built_in[found]
         if not os.path.isfile(file_or_name):  # noqa: PTH113, since Path raises on a name that is too long

@@ -30,6 +30,11 @@ def content(folder: str) -> Path:
     return installed if _FROZEN or installed.is_dir() else _PACKAGE.parent.parent / folder
 
 
+def built_in(folder: str, suffix: str) -> dict[str, Path]:
+    """The built-in files of one kind, by name."""
+    return {path.name.removesuffix(suffix): path for path in sorted(content(folder).glob(f"*{suffix}"))}
+
+
 def shader_source(name: str) -> str:
     """One of our own GLSL files, by its path in the package."""
     return read_text(_PACKAGE / name)

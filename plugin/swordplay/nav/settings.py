@@ -76,8 +76,7 @@ def overridden(settings: BakeSettings, changes: Mapping[str, Any]) -> BakeSettin
 @cache
 def built_in_profiles() -> Mapping[str, BakeSettings]:
     """By name, narrowest first."""
-    paths = files.content("navmesh").glob(f"*{_SUFFIX}")
-    found = {path.name.removesuffix(_SUFFIX): load_profile(path) for path in paths}
+    found = {name: load_profile(path) for name, path in files.built_in("navmesh", _SUFFIX).items()}
     return dict(sorted(found.items(), key=lambda entry: entry[1].radius))
 
 

@@ -21,7 +21,6 @@ from swordplay.core.files import File
 from swordplay.core.names import unknown
 from swordplay.skin.figure import Figure
 
-MAX_STEP = 3600.0  # seconds
 FASTEST = 1000.0  # the largest rate of an outside clock
 
 
@@ -84,7 +83,7 @@ class Animator:
 
     def update(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds and show the new pose. Returns what happened, in time order."""
-        self._stage.advance(checks.number(dt, "dt", 0, MAX_STEP))
+        self._stage.advance(dt)
         travel = np.zeros((1, 2))
         self._stage.collect_travel(travel)
         if self.root_motion and travel.any() and self.node:

@@ -53,9 +53,7 @@ class SceneFile(Table):
 
 def find_scene(name_or_file: Any) -> Path:
     """A file, or else a built-in scene."""
-    built_in = {
-        path.name.removesuffix(SUFFIX): path for path in sorted(files.content("scenes").glob(f"*{SUFFIX}"))
-    }
+    built_in = files.built_in("scenes", SUFFIX)
     is_bare = isinstance(name_or_file, str) and not Path(name_or_file).suffix
     if is_bare and not os.path.isfile(name_or_file):  # noqa: PTH113 - Path's raises on too long a name
         if name := names.find(name_or_file, built_in):

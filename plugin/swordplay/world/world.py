@@ -10,6 +10,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from swordplay.ai.temperament import Temperament
+from swordplay.anim.stage import MAX_STEP
 from swordplay.character.character import Character
 from swordplay.character.loading import load_character
 from swordplay.combat.hits import Resolver
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
     from swordplay.world.scene import Scene
 
 TICK = 1 / 60  # seconds; a longer step is cut into equal ticks no longer than this
-MAX_STEP = 3600.0  # seconds
 MAX_FIGHTERS = 100_000
 
 _Kind = TypeVar("_Kind", bound=Event)
