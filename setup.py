@@ -10,7 +10,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 SOURCE = Path("plugin")
-CONTENT = ["anims", "models", "navmesh", "scenes"]
+CONTENT = ["anims", "models", "navmesh", "scenes", "shaders"]
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -67,7 +67,7 @@ content_packages = {f"swordplay.content.{folder}": folder for folder in CONTENT}
 setup(
     packages=[*find_packages(SOURCE), *content_packages],
     package_dir={"": SOURCE.name, **content_packages},
-    package_data={"": ["py.typed", "*.glsl"]} | {name: ["**/*"] for name in content_packages},
+    package_data={"": ["py.typed"]} | {name: ["**/*"] for name in content_packages},
     include_package_data=False,
     ext_modules=cythonize(
         [kernel(source) for source in [SHARED, *sorted(SOURCE.rglob("*_kernel.py"))]],

@@ -15,7 +15,7 @@ from benchmarks.harness import Row
 from swordplay import nav
 from swordplay.core.bodies import Bodies
 from swordplay.core.clock import Clock
-from swordplay.motion.system import Motion
+from swordplay.motion.system import MotionSystem
 
 WALKERS = 500
 RATE = 60
@@ -35,7 +35,7 @@ def spots(mesh, rng):
 def walk(mesh):
     """The seconds that a tick takes, and the share of the walkers that are moving."""
     bodies, clock, spot = Bodies(WALKERS), Clock(), spots(mesh, Random(1))
-    motion = Motion(bodies, clock, emit=lambda event: None)
+    motion = MotionSystem(bodies, clock, emit=lambda event: None)
     for _ in range(WALKERS):
         slot = bodies.add(None, tuple(next(spot)), 0, mesh.settings.radius, mesh.settings.height)
         motion.add(slot, mesh, max_speed=SPEED)

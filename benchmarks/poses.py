@@ -5,8 +5,9 @@ import random
 from benchmarks.actor import TORSO, actor_pose_seconds
 from benchmarks.harness import Row, best_of, sample
 from swordplay import load_character
-from swordplay.anim import Clock, Graph, State, load_graph, tables
-from swordplay.anim.stage import Stage
+from swordplay.anim import Clock, Graph, State, load_graph
+from swordplay.anim.compile import tables
+from swordplay.anim.runtime.system import AnimationSystem
 
 FIGHTERS, FRAMES = 1000, 10
 FOREVER = 1e6  # seconds
@@ -17,7 +18,7 @@ def four_clip_stage(fighters=FIGHTERS):
     rig = load_character(sample("characters/Knight.glb")).rig
     slow_fade = {"acting": State(Clock("action", fade=3600), parent="action")}
     graph = Graph(slow_fade, extends=load_graph("biped"))
-    stage, rng, performers = Stage(lambda event: None), random.Random(0), []
+    stage, rng, performers = AnimationSystem(lambda event: None), random.Random(0), []
     for slot in range(fighters):
         performers.append(performer := stage.add(rig, graph, slot=slot, owner=None))
         performer.parameters["forward"] = rng.uniform(1, 3)

@@ -28,6 +28,7 @@ def test_a_freezer_finds_every_kernel_and_all_that_they_import():
         module = waiting.pop()
         if module not in seen:
             seen.add(module)
+            waiting.append(module.rpartition(".")[0] or module)  # importing a module imports its package
             if (path := source_of(module)) and not module.endswith("_kernel"):
                 waiting += imports_of(path)
 

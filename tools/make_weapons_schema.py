@@ -2,7 +2,7 @@
 
 import json
 
-from swordplay.combat.weapon_file import json_schema
+from swordplay.combat.tuning.weapon_file import json_schema
 from swordplay.core import files
 
 if __name__ == "__main__":

@@ -10,26 +10,26 @@ from swordplay.core.kernels import KERNELS  # first: it decides how every kernel
 # isort: split
 
 from swordplay import anim, nav
+from swordplay.ai.agent import Brain
 from swordplay.ai.temperament import Temperament
-from swordplay.assets.model import Marker
 from swordplay.character.character import Character
 from swordplay.character.loading import load_character
+from swordplay.combat.damage.resolve import Outcome
 from swordplay.combat.events import Block, Death, Hit, Miss, Shot, Swish
-from swordplay.combat.hits import Outcome
-from swordplay.combat.weapons import Weapon
+from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.errors import SwordplayError, SwordplayWarning
 from swordplay.core.events import Event
 from swordplay.core.version import VERSION
+from swordplay.formats.model import Marker
 from swordplay.motion.events import Arrived, FellShort, Stuck
 from swordplay.panda.attach import attach, init
 from swordplay.panda.display import Display
-from swordplay.skin.animator import Animator
-from swordplay.skin.figure import Figure
-from swordplay.world.fighter import Fighter
-from swordplay.world.fighter_state import Brain
-from swordplay.world.replay import load_replay
+from swordplay.render.animator import Animator
+from swordplay.render.figure import Figure
+from swordplay.world.fighter.fighter import Fighter
+from swordplay.world.replay.playback import load_replay
 from swordplay.world.rules import Rules
-from swordplay.world.scene import load_scene
+from swordplay.world.scenes.loading import load_scene
 from swordplay.world.world import World
 
 if TYPE_CHECKING:

@@ -2,15 +2,15 @@
 
 # ruff: noqa: F401
 
-import swordplay.anim.clock_kernel
-import swordplay.anim.dial_kernel
-import swordplay.anim.fade_kernel
-import swordplay.anim.playback_kernel
+import swordplay.anim.runtime.clock_kernel
+import swordplay.anim.runtime.crossfade_kernel
+import swordplay.anim.runtime.parameter_kernel
+import swordplay.anim.runtime.playback_kernel
 import swordplay.core._cython  # type: ignore[import-not-found, unused-ignore]
-import swordplay.motion.avoidance_kernel
-import swordplay.motion.route_kernel
-import swordplay.motion.standing_kernel
-import swordplay.motion.traffic_kernel
-import swordplay.nav.dead_end_kernel
-import swordplay.nav.funnel_kernel
-import swordplay.nav.search_kernel
+import swordplay.motion.steering.avoidance_kernel
+import swordplay.motion.steering.hold_position_kernel
+import swordplay.motion.steering.lanes_kernel
+import swordplay.motion.steering.route_kernel
+import swordplay.nav.query.dead_end_kernel
+import swordplay.nav.query.funnel_kernel
+import swordplay.nav.query.search_kernel

@@ -55,7 +55,9 @@ def test_ai_11_it_runs_to_reachable_points_while_the_threat_can_get_at_it(make_w
     world = make_world(yard())
     coward, bully = warrior(world, (0, 0, 0)), dummy(world, (0, 2, 0))
     world.set_morale_test(lambda *_: True)
-    goals, _ = watch(world, 5, lambda: coward._mover.destination if coward._mover.travelling else None)
+    goals, _ = watch(
+        world, 5, lambda: coward.components.mover.destination if coward.components.mover.travelling else None
+    )
     assert (goals := set(goals) - {None})
     assert all(world.navmesh.reachable((0, 0, 0), goal) for goal in goals)
     assert gap(coward, bully) > 6
@@ -77,10 +79,10 @@ def test_ai_11_it_stops_early_only_once_unseen_and_far(make_world, threat_at, st
     coward, bully = warrior(world, (0, 0, 0)), dummy(world, (0, 2, 0))
     coward.max_speed = 0.5
     world.set_morale_test(lambda *_: True)
-    run_until(world, lambda: coward._mover.travelling)
+    run_until(world, lambda: coward.components.mover.travelling)
     bully.pos = (0, threat_at, 0)
     run_for(world, 0.5)
-    assert coward._mover.travelling != stops
+    assert coward.components.mover.travelling != stops
 
 
 def test_ai_11_with_no_point_to_run_to_it_runs_straight_away(world):

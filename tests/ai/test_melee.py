@@ -36,7 +36,9 @@ def test_ai_05_sight_is_rechecked_every_half_second(world, monkeypatch):
     """AI-05"""
     attacker, _ = warrior(world, (0, 0, 0)), dummy(world, (0, 1.2, 0))
     looks = []
-    monkeypatch.setattr(type(attacker._mind.agent), "sees", lambda *_: looks.append(world.time) or True)
+    monkeypatch.setattr(
+        type(attacker.components.agent.agent), "sees", lambda *_: looks.append(world.time) or True
+    )
     run_for(world, 20)
     waits = [later - earlier for earlier, later in pairwise(looks)]
     assert 0.5 - 1e-6 <= min(waits) <= max(waits) <= 0.85 + TICK
@@ -53,7 +55,9 @@ def test_ai_06_it_attacks_only_once_it_faces_the_target(make_world):
 
 def sidesteps(world, fighter, seconds):
     """The signed length in seconds of each step that it takes to one side."""
-    inputs, _ = watch(world, seconds, lambda: world._bodies.move_input[fighter._slot, 0], dt=1 / 240)
+    inputs, _ = watch(
+        world, seconds, lambda: world.simulation.bodies.move_input[fighter.components.slot, 0], dt=1 / 240
+    )
     text = "".join("r" if right > 0.99 else "l" if right < -0.99 else " " for right in inputs)
     return [len(run) / 240 * (1 if run[0] == "r" else -1) for run in text.rstrip("rl").split()]
 

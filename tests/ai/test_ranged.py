@@ -62,7 +62,7 @@ def test_ai_08_an_archer_stays_put_when_half_under_water(make_world):
     world = make_world(scene="duel", fighters=0)
     archer, _ = warrior(world, (12, -13, -1), weapon="bow"), dummy(world, (12, -11.5, -1), weapon=PIKE)
     doings, _ = watch(world, 2, lambda: archer.activity.doing)
-    assert world._bodies.submerged[archer._slot] >= 0.5
+    assert world.simulation.bodies.submerged[archer.components.slot] >= 0.5
     assert "backing away" not in doings
 
 
@@ -94,7 +94,9 @@ def test_ai_09_with_no_intercept_it_aims_straight(world):
     runner.max_speed = 40
     runner.move(0, 1)
     run_for(world, 0.1)
-    assert world._minds.battlefield.aim.heading_for(archer._slot) == pytest.approx(direction(archer, runner))
+    assert world.simulation.ai.battlefield.aim.heading_for(archer.components.slot) == pytest.approx(
+        direction(archer, runner)
+    )
 
 
 def test_an_archer_steps_aside_instead_of_shooting_through_a_friend(world):

@@ -7,7 +7,7 @@ from support.graphs import Solo, heard, lettered, playing
 from support.poses import clip, holding, rig_of
 from swordplay import World
 from swordplay.anim import Blend, Clip, Graph, Input, Masked, Point, Space, State, Transition
-from swordplay.anim.stage import Stage
+from swordplay.anim.runtime.system import AnimationSystem
 
 GAITS = holding("idle", 0), holding("walk", 1, footstep=0.5), holding("run", 2, footstep=0.5)
 
@@ -177,7 +177,7 @@ def test_graph_21_a_transition_reports_its_start_and_its_finish_or_interruption(
 def test_graph_22_events_of_all_characters_arrive_in_time_order_after_the_step_with_no_pose():
     """GRAPH-22"""
     arrivals = []
-    stage = Stage(lambda event: arrivals.append((event.fighter, round(event.time, 6), stage.time)))
+    stage = AnimationSystem(lambda event: arrivals.append((event.fighter, round(event.time, 6), stage.time)))
     graph = Graph({"a": State(Clip("c"))})
     late, early = (rig_of(clip("c", tick=time)) for time in (0.8, 0.3))
     performers = [

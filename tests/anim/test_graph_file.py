@@ -6,9 +6,9 @@ import pytest
 from support.graphs import Solo, entered, heard
 from swordplay import SwordplayError, load_character
 from swordplay.anim import Blend, Clip, Graph, Input, State, Transition, load_graph
-from swordplay.anim.review import graph_faults
+from swordplay.anim.graph.lint import graph_faults
 
-FORMAT_1 = Path(__file__).parent.parent / "formats" / "v1.graph.toml"
+FORMAT_1 = Path(__file__).parent.parent / "released/files" / "v1.graph.toml"
 SITTING = """
 [states.idle]
 play = { clip = "a" }
@@ -121,7 +121,7 @@ def test_blocks_that_multiply_are_refused_before_they_are_built():
 
 
 def test_python_blocks_that_multiply_are_refused_too(monkeypatch):
-    monkeypatch.setattr("swordplay.anim.conform.MAX_VALUES", 2000)
+    monkeypatch.setattr("swordplay.anim.graph.conform.MAX_VALUES", 2000)
     block = Clip("a")
     for _ in range(40):
         block = Blend([Input(block)] * 9)

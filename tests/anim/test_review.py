@@ -3,7 +3,7 @@ import pytest
 from support.graphs import LETTERS
 from support.poses import rig_of
 from swordplay.anim import Clip, Empty, Graph, Mask, Masked, State, Transition
-from swordplay.anim.review import graph_faults
+from swordplay.anim.graph.lint import graph_faults
 
 STATES = {name: State(Empty()) for name in "abc"}
 

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from support import poses
 from support.poses import ARM, HAND, HIPS, Z_AXIS, channel, clip, rig_of, turn
 from swordplay import SwordplayError
+from swordplay.anim.pose.sampler import Sampler
 from swordplay.anim.rig import Rig
-from swordplay.anim.sampler import Sampler
-from swordplay.assets.gltf import read_model
-from swordplay.assets.model import Channel
+from swordplay.formats.gltf.reader import read_model
+from swordplay.formats.model import Channel
 
 
 def worst_error(rig, name, times):

@@ -9,14 +9,15 @@ import pytest
 from support.graphs import LETTERS, Solo, playing
 from support.poses import HIPS, clip, rig_of
 from swordplay import KERNELS, SwordplayError
-from swordplay.anim import Blend, Clip, Clock, Graph, Input, State, Transition, tables
-from swordplay.anim.stage import Stage
+from swordplay.anim import Blend, Clip, Clock, Graph, Input, State, Transition
+from swordplay.anim.compile import tables
+from swordplay.anim.runtime.system import AnimationSystem
 
 DIAL = Graph({"s": State(Blend([Input(Clip("a"), "1 - x"), Input(Clip("b"), "x")]))}, parameters={"x": 0})
 
 
 def crowd(count, graph=DIAL):
-    stage, rig = Stage(lambda event: None), rig_of(*LETTERS)
+    stage, rig = AnimationSystem(lambda event: None), rig_of(*LETTERS)
     return stage, [stage.add(rig, graph, slot=slot, owner=None) for slot in range(count)]
 
 

@@ -15,7 +15,7 @@ from swordplay.arena.overlays import OVERLAYS, timeline
 from swordplay.arena.sketch import SHADOW_PASS, Sketch
 from swordplay.arena.view import Seen, View
 from swordplay.core import files
-from swordplay.world.replay import Replay
+from swordplay.world.replay.playback import Replay
 
 pytestmark = pytest.mark.usefixtures("private_screen")
 
@@ -60,9 +60,9 @@ def test_the_keys_and_the_mouse_move_look_and_fight():
     assert [dodge.direction for dodge in dodges] == ["left"]
     assert 0 < hero.velocity.length() < 2
     play.xdotool("keyup a keyup Shift_L mousedown 3")
-    assert hero._combatant.guard.is_up
+    assert hero.components.combatant.guard.is_up
     play.xdotool("mouseup 3 key b key 2", then=90)
-    assert (hero._combatant.guard.is_up, hero.best_attack, hero.weapon.name) == (False, True, "axe")
+    assert (hero.components.combatant.guard.is_up, hero.best_attack, hero.weapon.name) == (False, True, "axe")
     play.xdotool("key Tab")
     assert hero.ai
 

@@ -6,7 +6,7 @@ import pytest
 import swordplay
 from swordplay.arena.camera import Camera
 from swordplay.arena.player import Player
-from swordplay.world.replay import Replay
+from swordplay.world.replay.playback import Replay
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ def swing(weapon, held):
     for _ in range(120):
         world.step(1 / 60)
         if (times := recent_clip_times(fighter, 0)) is not None:
-            yield fighter._combatant.controller.attack.move.blade.segments(times)[:, 1]
+            yield fighter.components.combatant.controller.attack.move.blade.segments(times)[:, 1]
 
 
 @pytest.mark.parametrize("held", [0.05, 0.3, 1.0])

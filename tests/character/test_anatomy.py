@@ -7,7 +7,7 @@ from support.gltf_writer import Gltf
 from support.poses import X_AXIS, Y_AXIS, turn
 from support.puppet import NAMINGS, Puppet
 from swordplay import load_character
-from swordplay.anim.sampler import Sampler
+from swordplay.anim.pose.sampler import Sampler
 from swordplay.core import files
 
 

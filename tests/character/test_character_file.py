@@ -6,7 +6,7 @@ import pytest
 
 from support.puppet import Puppet, times_of
 from swordplay import SwordplayError, load_character
-from swordplay.anim.sampler import Sampler
+from swordplay.anim.pose.sampler import Sampler
 
 
 def with_file(folder, text):
@@ -16,7 +16,7 @@ def with_file(folder, text):
 
 def test_every_key_of_format_1_has_its_effect(tmp_path):
     for name in ("v1.character.toml", "v1.markers.toml", "v1.txt"):
-        shutil.copy(Path(__file__).parents[1] / "formats" / name, tmp_path)
+        shutil.copy(Path(__file__).parents[1] / "released/files" / name, tmp_path)
     puppet = Puppet().swing("Take").walk()
     puppet.prop("Sword", "hand.R")
     puppet.save(tmp_path / "puppet.glb")

@@ -4,9 +4,9 @@ import pytest
 
 from support.puppet import Puppet
 from swordplay import load_character
-from swordplay.assets.model import Clip
-from swordplay.character import roles
+from swordplay.character.clips import roles
 from swordplay.core.errors import SwordplayWarning
+from swordplay.formats.model import Clip
 
 PACKS = {
     "Quaternius": (

@@ -4,7 +4,7 @@ import pytest
 from support.poses import Y_AXIS, turn
 from support.puppet import Puppet
 from swordplay import load_character
-from swordplay.anim.sampler import Sampler
+from swordplay.anim.pose.sampler import Sampler
 
 TIMES = np.linspace(0, 1, 25)
 BOB, SWAY = 0.03 * np.sin(4 * np.pi * TIMES), 0.04 * np.sin(2 * np.pi * TIMES)

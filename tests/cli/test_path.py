@@ -6,7 +6,7 @@ from PIL import Image
 
 from swordplay.cli import main
 
-YARD = str(Path(__file__).parents[1] / "formats/yard-1.navmesh")
+YARD = str(Path(__file__).parents[1] / "released/files/yard-1.navmesh")
 
 
 @pytest.fixture

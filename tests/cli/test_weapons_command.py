@@ -10,7 +10,7 @@ from swordplay import World
 from swordplay.cli import main
 from swordplay.cli.balance import duels
 from swordplay.cli.balance.frame_data import measure
-from swordplay.combat.weapon_file import load_weapons
+from swordplay.combat.tuning.weapon_file import load_weapons
 from swordplay.testing import run_for
 
 

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from swordplay.anim.graph_file import load_graph
+from swordplay.anim.graph.file import load_graph
 
 _load_once = cache(load_graph)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from support.combat import KEYS, SHOOT_KEYS, Bout, actor
-from swordplay.combat.attacks import Attack
+from swordplay.combat.actions.attacks import Attack
 
 NAMES = [
     *KEYS | SHOOT_KEYS,
@@ -54,7 +54,7 @@ class AnyInput(RuleBasedStateMachine):
     def spawn(self, character, weapon, speed):
         self.bout = Bout(actor(**character), weapon, speed=speed, dodge=True, combo=["slash"], buffer=0.3)
         self.hero, self.outcomes = self.bout.hero, Counter()
-        combat, controller = self.bout.world._combat, self.hero._combatant.controller
+        combat, controller = self.bout.world.simulation.combat, self.hero.components.combatant.controller
         emit = combat.emit
 
         def counting(event):

@@ -15,7 +15,7 @@ def shares(bout, attack, count=600):
         attack()
         bout.hero.release_attack()
         bout.run(0.003)
-        bout.hero._combatant.controller.reset()
+        bout.hero.components.combatant.controller.reset()
     types = Counter(swish.type for swish in bout.events.of("swish"))
     return [types[type] / count for type in ("chop", "slash", "thrust")]
 
@@ -62,13 +62,13 @@ def test_atk_20_best_attack_with_fists_is_uniform():
 def test_atk_21_ai_draws_a_type_by_average_damage(damage, expected):
     """ATK-21"""
     bout = Bout(speed=100, gap=None, **dict(zip(("chop", "slash", "thrust"), damage, strict=True)))
-    assert shares(bout, lambda: bout.hero._combatant.attack(0)) == pytest.approx(expected, abs=0.07)
+    assert shares(bout, lambda: bout.hero.components.combatant.attack(0)) == pytest.approx(expected, abs=0.07)
 
 
 def test_atk_21_a_script_names_a_type_or_draws_uniformly():
     """ATK-21"""
     bout = Bout(speed=100, gap=None)
-    bout.hero._combatant.targets = ()
+    bout.hero.components.combatant.targets = ()
     assert shares(bout, bout.hero.begin_attack) == pytest.approx([1 / 3] * 3, abs=0.07)
     assert bout.swing(0, "Thrust").of("swish")[0].type == "thrust"
 
@@ -98,7 +98,7 @@ def test_atk_22_the_three_attacks_deal_chop_slash_and_thrust_damage():
 def test_atk_22_a_creature_in_water_prefers_its_swimming_attacks():
     """ATK-22"""
     bout = Bout(actor({"attack1": {}, "swim-attack2": {}}, body="wolf"), "fists")
-    bout.hero._bodies.medium[bout.hero._slot] = Medium.WATER
+    bout.hero.components.bodies.medium[bout.hero.components.slot] = Medium.WATER
     bout.hero.begin_attack()
     assert bout.timeline.clip == "swim-attack2"
 

@@ -6,7 +6,7 @@ import pytest
 
 from support.combat import Bout, built_in, swordsman, wall
 from swordplay import Outcome, SwordplayError
-from swordplay.combat.weapons import Weapon
+from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.bodies import Medium
 
 
@@ -83,7 +83,7 @@ def test_ai_13_the_height_difference_must_be_below_reach():
     bout = Bout()
     bout.hero.begin_attack()
     bout.run(1)
-    bout.dummy._bodies.position[bout.dummy._slot, 2] = 1.2
+    bout.dummy.components.bodies.position[bout.dummy.components.slot, 2] = 1.2
     assert [(miss.reason, miss.by) for miss in bout.finish().of("miss")] == [
         ("out-of-reach", pytest.approx(0.2))
     ]
@@ -139,14 +139,14 @@ def test_ai_14_aiming_at_the_ground_misses_a_far_victim_unless_swimming_or_flyin
     assert bout.swing().of("miss", reason="aimed-low")
     bout.hero.begin_attack()
     bout.run(1)
-    bout.hero._bodies.medium[bout.hero._slot] = medium
+    bout.hero.components.bodies.medium[bout.hero.components.slot] = medium
     assert bout.finish().of("hit")
 
 
 def test_ai_13_ai_does_not_choose_a_target_that_has_died():
     """AI-13"""
     bout = Bout()
-    bout.hero._combatant.targets = [bout.dummy._combatant]
+    bout.hero.components.combatant.targets = [bout.dummy.components.combatant]
     bout.dummy.health = 0
     assert [miss.reason for miss in bout.swing().of("miss")] == ["no-target"]
 
@@ -217,7 +217,7 @@ def test_ai_16_the_chance_of_a_block(rating, strength, forward, percent):
     """AI-16"""
     bout = Bout(block_rating=rating)
     bout.hero.move(0, forward)
-    blocks = sum(bout.hero._combatant.guard.stops(strength, 10, 0) for _ in range(5000))
+    blocks = sum(bout.hero.components.combatant.guard.stops(strength, 10, 0) for _ in range(5000))
     assert blocks / 50 == pytest.approx(percent, abs=2)
 
 

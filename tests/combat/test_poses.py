@@ -92,7 +92,7 @@ def test_atk_40_the_last_pose_holds_and_then_idle_restarts(sneaking):
     bout.run(1 / 60)
     assert apart(joints(bout, ARM), ended) < 0.05
     bout.run(0.3)
-    idles = [time for name, time, _ in bout.hero._performer.clips if name == "one-handed-idle"]
+    idles = [time for name, time, _ in bout.hero.components.animation.clips if name == "one-handed-idle"]
     assert idles == ([] if sneaking else [pytest.approx(bout.world.time - bout.ready_since, abs=0.02)])
 
 

@@ -134,7 +134,7 @@ def test_many_shots_in_the_air_all_come_down():
 def test_atk_28_no_attack_starts_without_ammunition():
     """ATK-28"""
     bout = archer(ammunition=0)
-    assert not bout.hero._combatant.attack(1.0)  # as AI starts one
+    assert not bout.hero.components.combatant.attack(1.0)  # as AI starts one
     bout.hero.begin_attack()
     bout.run(1)
     assert bout.hero.attack_state == "ready"
@@ -188,7 +188,7 @@ def test_atk_30_the_torso_takes_up_the_aim_and_lets_it_go(type, hold, factors):
     bout.hero.begin_attack()
     for time, factor in factors.items():
         bout.run(time - bout.world.time)
-        assert bout.world._combat.torso_pitch()[0] == pytest.approx(40 * factor, abs=1e-6)
+        assert bout.world.simulation.combat.torso_pitch()[0] == pytest.approx(40 * factor, abs=1e-6)
         if time == hold:
             bout.hero.release_attack()
 
@@ -199,7 +199,7 @@ def test_atk_30_a_faster_weapon_takes_up_the_aim_sooner():
     bout.hero.pitch = 40
     bout.hero.begin_attack()
     bout.run(0.05)
-    assert bout.world._combat.torso_pitch()[0] == pytest.approx(20)
+    assert bout.world.simulation.combat.torso_pitch()[0] == pytest.approx(20)
 
 
 def test_the_rogue_fires_its_crossbow(samples):

@@ -72,7 +72,7 @@ def test_ai_cleaves_its_targets_team_and_spares_others():
     bout = slashing(cleave=9)
     teams = ["red", "green", "red"]
     dummies = [bout.add_dummy(0.7, -35 * index, team=team) for index, team in enumerate(teams)]
-    bout.hero._combatant.targets = (dummies[0]._combatant,)
+    bout.hero.components.combatant.targets = (dummies[0].components.combatant,)
     assert [hit.victim.team for hit in bout.finish().of("hit")] == ["red", "red"]
 
 

@@ -8,9 +8,9 @@ import pytest
 
 from support.combat import Bout, swordsman
 from swordplay import SwordplayError, Weapon
-from swordplay.combat.settings import CombatSettings
-from swordplay.combat.weapon_file import json_schema, load_weapons
-from swordplay.combat.weapons import WeaponEntry
+from swordplay.combat.tuning.settings import CombatSettings
+from swordplay.combat.tuning.weapon_file import json_schema, load_weapons
+from swordplay.combat.tuning.weapons import WeaponEntry
 
 ROOT = Path(__file__).parents[2]
 
@@ -25,7 +25,7 @@ def load(tmp_path):
 
 
 def test_a_file_of_format_1_opens():
-    table = load_weapons(ROOT / "tests/formats/weapons-1.toml")
+    table = load_weapons(ROOT / "tests/released/files/weapons-1.toml")
     club, maul = table["club"], table["maul"]
     assert (club.chop, club.slash, club.speed, club.model) == ((5, 9), (6, 6), 1.2, "mace")
     assert (maul.type, maul.chop, maul.speed, maul.cleave) == ("two-handed", (5, 9), 0.7, 2)
@@ -135,7 +135,7 @@ def test_python_builds_the_same_data_with_the_same_checks(load):
 
 
 def test_a_table_survives_json():
-    table = load_weapons(ROOT / "tests/formats/weapons-1.toml")
+    table = load_weapons(ROOT / "tests/released/files/weapons-1.toml")
     again = load_weapons(json.loads(json.dumps(table.as_mapping())))
     assert (again, again.settings) == (table, table.settings)
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from swordplay.anim.pose.sampler import Sampler
 from swordplay.anim.roles import CREATURE_ATTACKS, HANDLING, LOCOMOTION, REACTIONS, WEAPON_GROUPS
-from swordplay.anim.sampler import Sampler
 from swordplay.character.loading import load_character
 from swordplay.world.world import World
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from support.needs import missing
-from swordplay.assets.gltf import read_model
+from swordplay.formats.gltf.reader import read_model
 
 ROOT = Path(__file__).parents[2]
 MODELS = ROOT / "models"

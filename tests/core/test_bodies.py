@@ -24,9 +24,9 @@ def test_the_grid_finds_what_a_look_at_every_body_finds(points, reach):
 def test_a_removed_body_keeps_its_last_state_while_its_slot_starts_clean():
     bodies = Bodies()
     slot = bodies.add("first", (1, 2, 3), 90, 0.3, 1.8)
-    bodies.pinned[slot] = True
+    bodies.move_locked[slot] = True
     last = bodies.remove(slot)
     assert bodies.grid.near(1, 2, 5) == []
     assert bodies.add("second", (7, 7, 7), 0, 0.5, 1) == slot
-    assert not bodies.pinned[slot]
+    assert not bodies.move_locked[slot]
     assert last.point(0) == (1, 2, 3)

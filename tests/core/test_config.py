@@ -4,7 +4,7 @@ import pytest
 from pydantic import Field
 
 from swordplay import SwordplayError
-from swordplay.assets import config
+from swordplay.config import document as config
 
 
 class Blade(config.Table):

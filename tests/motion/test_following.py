@@ -7,7 +7,7 @@ import pytest
 
 from support.motion import TICK, Yard, baked, box, floor
 from swordplay.motion.mover import OCCUPIED
-from swordplay.nav.path import GOAL_CUT_OFF, GOAL_OFF_MESH
+from swordplay.nav.query.path import GOAL_CUT_OFF, GOAL_OFF_MESH
 
 
 @pytest.fixture(scope="module")

@@ -169,11 +169,11 @@ def test_a_pinned_body_keeps_its_order_but_moves_only_by_root_motion():
     yard = Yard()
     mover = yard.add(0, 0, heading=90)
     mover.go_to((5, 0, 0))
-    yard.bodies.pinned[mover.slot] = True
+    yard.bodies.move_locked[mover.slot] = True
     yard.motion.shove[mover.slot] = 0.1, 0.2
     yard.run(0.2)
     assert yard.at(mover) == pytest.approx((-0.2, 0.1, 0))
-    yard.bodies.pinned[mover.slot] = False
+    yard.bodies.move_locked[mover.slot] = False
     yard.finish(mover)
     assert yard.kinds() == ["arrived"]
 

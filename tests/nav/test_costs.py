@@ -3,7 +3,7 @@ import math
 import pytest
 
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.costs import area_costs
+from swordplay.nav.query.costs import area_costs
 
 AREAS = ("ground", "water", "door", "mud")
 

@@ -9,7 +9,7 @@ from support.plans import drawn
 from support.yards import yard
 from swordplay import nav
 from swordplay.core.errors import SwordplayError
-from swordplay.nav import colors
+from swordplay.nav.debug import colors
 
 
 @pytest.fixture(scope="module")

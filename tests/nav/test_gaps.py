@@ -3,7 +3,8 @@ import pytest
 from PIL import Image
 
 from support.solids import arrays, box, floor, turned, wall_with_doorway
-from swordplay.nav import bake, colors
+from swordplay.nav import bake
+from swordplay.nav.debug import colors
 
 
 @pytest.mark.parametrize("heading", [0, 25, 45])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from support.plans import Shortest, covered, drawn, plan, samples_along
-from swordplay.nav import path as outcomes
+from swordplay.nav.query import path as outcomes
 
 POND = (
     ".......",

@@ -31,7 +31,7 @@ def test_options_override_a_profile_and_a_radius_brings_its_own_cell():
 
 
 def test_a_version_1_profile_opens(request):
-    settings = load_profile(request.config.rootpath / "tests/formats/ogre-1.profile.toml")
+    settings = load_profile(request.config.rootpath / "tests/released/files/ogre-1.profile.toml")
     assert (settings.radius, settings.height, settings.cell_height, settings.slope) == (0.9, 3, 0.15, 45)
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from support.yards import box, level, yard
 from swordplay import nav
-from swordplay.nav.sight import Sight
+from swordplay.nav.query.sight import Sight
 from swordplay.nav.sources.parts import Part
 
 OUTSIDE, INSIDE = (0, -8, 1), (0, -2, 1)  # either side of the gate

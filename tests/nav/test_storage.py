@@ -8,10 +8,10 @@ from support.plans import drawn
 from support.yards import box, level, yard
 from swordplay import nav
 from swordplay.core.errors import SwordplayError
-from swordplay.nav import envelope
-from swordplay.nav.storage import from_bytes, is_navmesh_file, to_bytes
+from swordplay.nav.io import envelope
+from swordplay.nav.io.storage import from_bytes, is_navmesh_file, to_bytes
 
-FORMAT_1 = Path(__file__).parents[1] / "formats/yard-1.navmesh"
+FORMAT_1 = Path(__file__).parents[1] / "released/files/yard-1.navmesh"
 OUTSIDE, DECK = (0, -8, 0), (-3, 5, 3)
 
 

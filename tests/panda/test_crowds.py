@@ -6,8 +6,8 @@ import pytest
 
 import swordplay
 from support.window import differing, in_own_process, open_window, photograph
-from swordplay.panda.detail import due_for_posing
-from swordplay.skin.shading import Graphics
+from swordplay.panda.level_of_detail import due_for_posing
+from swordplay.render.shading import Graphics
 
 
 def parade(base, instanced):

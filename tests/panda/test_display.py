@@ -180,13 +180,16 @@ def test_an_arrow_is_drawn_behind_its_tip_along_its_flight(base, soldier):
     archer.begin_attack()
     run_frames(base, 120)
     archer.release_attack()
-    while not len(world._combat.projectiles) or world._combat.projectiles.positions[0, 0] < 5:
+    while (
+        not len(world.simulation.combat.projectiles)
+        or world.simulation.combat.projectiles.positions[0, 0] < 5
+    ):
         assert world.time < 5
         run_frames(base, 1)
     low, high = base.render.find("**/projectiles").get_tight_bounds()
-    tip = world._combat.projectiles.positions[0] - world._combat.projectiles.velocities[0] * (
-        world.time - world.display.time
-    )
+    tip = world.simulation.combat.projectiles.positions[0] - world.simulation.combat.projectiles.velocities[
+        0
+    ] * (world.time - world.display.time)
     assert high.x == pytest.approx(tip[0], abs=0.02)
     assert list(high - low) == pytest.approx([0.82, 0.05, 0.05], abs=0.06)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from swordplay.core.bodies import Bodies
-from swordplay.panda.tween import Tween
+from swordplay.panda.interpolation import Interpolation
 
 pytestmark = pytest.mark.kernel
 
@@ -14,7 +14,7 @@ def bodies():
 
 
 def ticked(bodies, position, heading):
-    tween = Tween(bodies)
+    tween = Interpolation(bodies)
     tween.begin_tick()
     bodies.position[0], bodies.heading[0] = position, heading
     tween.end_tick()

@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 
 from swordplay import World, load_character
+from swordplay.anim.pose.sampler import Sampler
 from swordplay.anim.rig import Rig
-from swordplay.anim.sampler import Sampler
-from swordplay.assets.model import Marker
-from swordplay.combat.weapon_file import load_weapons
+from swordplay.combat.tuning.weapon_file import load_weapons
+from swordplay.formats.model import Marker
 from swordplay.testing import Events, run_for, run_until
 
 # Every key has a time of its own, so that a wrong one shows.
@@ -119,19 +119,19 @@ class Bout:
 
     @property
     def ready_since(self):
-        return self.hero._combatant.ready_since
+        return self.hero.components.combatant.ready_since
 
     @property
     def timeline(self):
-        return self.hero._combatant.timeline
+        return self.hero.components.combatant.timeline
 
     @property
     def held(self):
-        return self.hero._combatant.held
+        return self.hero.components.combatant.held
 
     @property
     def projectiles(self):
-        return self.world._combat.projectiles
+        return self.world.simulation.combat.projectiles
 
     def _note(self, events):
         self.events += events

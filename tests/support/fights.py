@@ -54,8 +54,8 @@ def off_heading(fighter, other):
 
 
 def attacking(fighter):
-    return fighter._combatant.attacking
+    return fighter.components.combatant.attacking
 
 
 def tasks(world):
-    return len(world._minds.reactions.manager.tasks)
+    return len(world.simulation.ai.reactions.manager.tasks)

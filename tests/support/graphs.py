@@ -4,7 +4,7 @@ import numpy as np
 
 from support.poses import HIPS, holding, rig_of
 from swordplay.anim import Clip, Graph, State
-from swordplay.anim.stage import Stage
+from swordplay.anim.runtime.system import AnimationSystem
 
 # Each holds the hips at its own distance to the right.
 LETTERS = tuple(holding(name, x) for x, name in enumerate("abcde"))
@@ -13,7 +13,7 @@ LETTERS = tuple(holding(name, x) for x, name in enumerate("abcde"))
 class Solo:
     def __init__(self, graph, *clips, rig=None, **more):
         self.events = []
-        self.stage = Stage(self.events.append)
+        self.stage = AnimationSystem(self.events.append)
         self.rig = rig or rig_of(*(clips or LETTERS), **more)
         self.performer = self.stage.add(self.rig, graph, slot=0, owner=self)
         self.request, self.parameters = self.performer.request, self.performer.parameters

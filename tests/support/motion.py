@@ -8,7 +8,7 @@ import numpy as np
 from swordplay.core.bodies import Bodies
 from swordplay.core.clock import Clock
 from swordplay.motion.settings import MotionSettings
-from swordplay.motion.system import Motion
+from swordplay.motion.system import MotionSystem
 from swordplay.nav.baking.api import bake
 from swordplay.nav.geometry import BUILT_IN_AREAS, Geometry
 
@@ -20,7 +20,7 @@ class Yard:
 
     def __init__(self, mesh=None, **settings):
         self.mesh, self.bodies, self.clock, self.events = mesh, Bodies(), Clock(), []
-        self.motion = Motion(self.bodies, self.clock, self.events.append, MotionSettings(**settings))
+        self.motion = MotionSystem(self.bodies, self.clock, self.events.append, MotionSettings(**settings))
 
     @property
     def searches(self):
@@ -107,7 +107,7 @@ def brawl(mesh, seed, orders=400):
             case 5:
                 mover.max_speed = rng.choice([0, 1e-9, 4, 4, 1000])
             case 6:
-                yard.bodies.pinned[mover.slot] ^= 1
+                yard.bodies.move_locked[mover.slot] ^= 1
             case 7:
                 movers.append(spawn())
             case 8 if len(movers) > 3:

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from swordplay.nav.mesh import NavMesh
+from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.mesh.tile import MAX_CORNERS, NO_CORNER, TILE_BORDER, WALL, Tile
 from swordplay.nav.settings import BakeSettings
-from swordplay.nav.tile import MAX_CORNERS, NO_CORNER, TILE_BORDER, WALL, Tile
 
 AREAS = {".": 0, "~": 1, "D": 2}  # ground, water and door; any other letter is a wall
 SETTINGS = BakeSettings(radius=0.25, height=1.5, cell=0.25)

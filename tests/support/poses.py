@@ -3,7 +3,7 @@
 import numpy as np
 
 from swordplay.anim.rig import Rig
-from swordplay.assets.model import Channel, Clip, Marker, Skeleton
+from swordplay.formats.model import Channel, Clip, Marker, Skeleton
 
 X_AXIS, Y_AXIS, Z_AXIS = np.eye(3)
 IDENTITY = np.array([0.0, 0, 0, 1])

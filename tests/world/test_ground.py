@@ -26,7 +26,7 @@ def test_each_body_size_in_use_gets_one_mesh(make_world, tmp_path):
     )
     world = make_world(yard(WALL, (13.4, 4, 20, 5, 3)))
     person, giants = dummy(world, (0, 0, 0)), [world.spawn(giant, (x, -5, 0)) for x in (-5, 5)]
-    assert len(world._ground.meshes) == 2
+    assert len(world.simulation.level.meshes) == 2
     assert trip(world, person, (0, 9, 0))[0] == "arrived"
     assert trip(world, giants[0], (0, 9, 0))[0] == "fell-short"
 
@@ -56,7 +56,7 @@ def test_a_body_of_a_new_size_meets_the_changes_made_before_it_came(make_world):
     world.rebake(yard(WALL))
     world.add_obstacle((16, 4.5, 0), (9, 1, 3))
     link = world.add_link((-10, 2, 0), (-10, 7, 0))
-    mesh = world._ground.mesh_for(0.9, 3)
+    mesh = world.simulation.level.mesh_for(0.9, 3)
     assert mesh is not world.navmesh
     assert mesh.reachable(*ACROSS)
     world.remove_link(link)

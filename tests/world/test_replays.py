@@ -10,7 +10,7 @@ from support.replays import rewritten
 from swordplay import Outcome, SwordplayError, Weapon, World, load_replay
 from swordplay.core.files import content
 from swordplay.world.events import as_record
-from swordplay.world.replay import DivergenceError
+from swordplay.world.replay.playback import DivergenceError
 
 
 class Skirmisher:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from swordplay import load_replay, load_scene
 
-FORMATS = Path(__file__).parent.parent / "formats"
+FORMATS = Path(__file__).parent.parent / "released/files"
 
 
 def test_a_scene_of_format_1_opens_whole():

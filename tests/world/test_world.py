@@ -181,7 +181,7 @@ def test_time_cannot_run_backwards_or_inside_itself(world):
 def test_a_refused_spawn_leaves_nothing_behind(world):
     with pytest.raises(SwordplayError, match="did you mean 'longsword'"):
         world.spawn("soldier", (0, 0, 0), weapon="longswrod", ai=True)
-    assert (world.fighters, tasks(world), world._bodies.alive.sum()) == ([], 0, 0)
+    assert (world.fighters, tasks(world), world.simulation.bodies.alive.sum()) == ([], 0, 0)
 
 
 def test_a_thousand_on_one_spot_spread_out():

@@ -11,8 +11,8 @@ with atheris.instrument_imports(include=["swordplay.anim"]):
     from swordplay import SwordplayError
     from swordplay.anim import Empty, Graph, State, Transition
     from swordplay.anim.rig import Rig
-    from swordplay.anim.stage import Stage
-    from swordplay.assets.model import Skeleton
+    from swordplay.anim.runtime.system import AnimationSystem
+    from swordplay.formats.model import Skeleton
 
 WORDS = [
     "a", "b", "ended", " and ", " or ", "not ", "(", ")", ",", "+", "-", "*", "/", "<", ">=", "==", "!=", "0",
@@ -29,7 +29,7 @@ def test_one_input(data):
         graph = Graph({"s": State(Empty())}, rules, parameters={"a": 1e9, "b": 0})
     except SwordplayError:
         return
-    stage = Stage(lambda event: None)
+    stage = AnimationSystem(lambda event: None)
     performer = stage.add(RIG, graph, slot=0, owner=None)
     performer.parameters["b"] = -1e-300
     performer.request("go", persistent=True)

@@ -13,12 +13,12 @@ import atheris
 import numpy as np
 
 sys.path[0] = str(Path(__file__).parents[2] / "tests")  # in place of this folder, which would hide `gltf`
-with atheris.instrument_imports(include=["swordplay.assets", "swordplay.character"]):
+with atheris.instrument_imports(include=["swordplay.formats", "swordplay.character"]):
     import swordplay
     from support.puppet import Puppet
-    from swordplay.assets.gltf import read_level
     from swordplay.character.description import describe
     from swordplay.character.template import template
+    from swordplay.formats.gltf.reader import read_level
 
 ODD_VALUES = [
     None, True, -1, 0, 1, 2, 3, 4, 5, 17, 5121, 5123, 5126, 2**31, 1e-30, 1e14, -1e14, "", "Sword", "hand.R",

@@ -14,12 +14,15 @@ import numpy as np
 sys.path.pop(0)  # this folder, whose gltf.py would hide panda3d-gltf
 with atheris.instrument_imports(include=["swordplay.anim"]):
     from swordplay import SwordplayError, load_character
-    from swordplay.anim import Graph, diagram, load_graph
-    from swordplay.anim.review import graph_faults
-    from swordplay.anim.stage import Stage
-    from swordplay.assets.config import Document
+    from swordplay.anim import Graph, load_graph
+    from swordplay.anim.graph import diagram
+    from swordplay.anim.graph.lint import graph_faults
+    from swordplay.anim.runtime.system import AnimationSystem
+    from swordplay.config.document import Document
 
-SEED = tomllib.loads((Path(__file__).parents[2] / "tests/formats/v1.graph.toml").read_text(encoding="utf-8"))
+SEED = tomllib.loads(
+    (Path(__file__).parents[2] / "tests/released/files/v1.graph.toml").read_text(encoding="utf-8")
+)
 del SEED["format"], SEED["extends"]
 BASE, RIG = load_graph("biped"), load_character("soldier").rig
 NUMBERS = [0, -1, 1, 0.5, 1e-300, 1e9, -1e9, 3600, float("nan"), True]
@@ -48,7 +51,7 @@ def mutated(choose):
 
 def test_one_input(data):
     choose = atheris.FuzzedDataProvider(data).PickValueInList
-    stage = Stage(lambda event: None)
+    stage = AnimationSystem(lambda event: None)
     try:
         graph = Graph._from_document(Document("fuzz", mutated(choose)), BASE)
         diagram.mermaid(graph), diagram.dot(graph), graph_faults(graph)

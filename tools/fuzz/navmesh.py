@@ -14,13 +14,13 @@ import atheris
 import numpy as np
 
 sys.path.pop(0)  # this folder, whose gltf.py would hide panda3d-gltf
-READERS = ["swordplay.nav.envelope", "swordplay.nav.storage", "swordplay.nav.tile_storage"]
+READERS = ["swordplay.nav.io.envelope", "swordplay.nav.io.storage", "swordplay.nav.io.tile_storage"]
 with atheris.instrument_imports(include=READERS):
     from swordplay import KERNELS, SwordplayError
-    from swordplay.nav import envelope
-    from swordplay.nav.storage import from_bytes, to_bytes
+    from swordplay.nav.io import envelope
+    from swordplay.nav.io.storage import from_bytes, to_bytes
 
-SEED = (Path(__file__).parents[2] / "tests/formats/yard-1.navmesh").read_bytes()
+SEED = (Path(__file__).parents[2] / "tests/released/files/yard-1.navmesh").read_bytes()
 NUMBERS = [0, 1, 2, 3, -1, -2, 32, 255, 2**15, 2**31 - 1, -(2**31), 0.005, 50, 1e6, 1e308, np.nan, np.inf]
 VALUES = [*NUMBERS[:-2], None, True, 10**400, "", "gate", "water", "\ud800", [], {}, [0, 0, 0], [[]]]
 FOCUS = {"x": 0, "y": 0, "radius": 5}

@@ -16,9 +16,9 @@ import atheris
 sys.path.pop(0)  # this folder, whose gltf.py would hide panda3d-gltf
 with atheris.instrument_imports(include=["swordplay.world"]):
     from swordplay import SwordplayError, load_replay
-    from swordplay.world.journal import INPUTS
+    from swordplay.world.replay.journal import INPUTS
 
-SEED = Path(__file__).parents[2] / "tests/formats/fight-1.replay"
+SEED = Path(__file__).parents[2] / "tests/released/files/fight-1.replay"
 VALUES = [
     None, True, 0, 1, -1, 2**63, 10**400, 0.5, 1e308, float("nan"), "", "red", "wolf", "\0", "../x", [], {},
     [0, 0, 0], [[0, 0, 0]], {"world": None}, {"fighter": 0}, {"fighter": 1}, {"character": 0},

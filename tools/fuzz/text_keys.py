@@ -7,11 +7,11 @@ import atheris
 import numpy as np
 
 sys.path.pop(0)  # this folder, whose gltf.py would hide panda3d-gltf
-with atheris.instrument_imports(include=["swordplay.assets"]):
+with atheris.instrument_imports(include=["swordplay.formats"]):
     from swordplay import SwordplayError
-    from swordplay.assets.model import Channel, Clip
-    from swordplay.assets.text_keys import holds_text_keys, parse_text_keys
     from swordplay.core.files import decode
+    from swordplay.formats.markers.text_keys import holds_text_keys, parse_text_keys
+    from swordplay.formats.model import Channel, Clip
 
 WORDS = [
     b"a", b"b", b"take", b"SoundGen", b"left", b":", b": ", b" ", b"\n", b"start", b"stop", b"#",

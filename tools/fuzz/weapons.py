@@ -9,11 +9,11 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["swordplay.combat.weapon_file", "swordplay.assets.config"]):
+with atheris.instrument_imports(include=["swordplay.combat.tuning.weapon_file", "swordplay.config.document"]):
     from swordplay import SwordplayError, World, load_character
-    from swordplay.combat.settings import CombatSettings
-    from swordplay.combat.weapon_file import load_weapons
-    from swordplay.combat.weapons import WeaponEntry
+    from swordplay.combat.tuning.settings import CombatSettings
+    from swordplay.combat.tuning.weapon_file import load_weapons
+    from swordplay.combat.tuning.weapons import WeaponEntry
 
 HEADERS = [
     "[weapons.a]",

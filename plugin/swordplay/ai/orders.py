@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from swordplay.ai.battlefield import Activity, Agent
+from swordplay.ai.context import Activity, Agent
 from swordplay.core.checks import Point
 
 GOING = Activity("travelling", "it was ordered to go there")

@@ -5,22 +5,22 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from swordplay.ai.battlefield import Activity, Agent, Battlefield
-from swordplay.ai.mind import Mind
+from swordplay.ai.agent import Mind
+from swordplay.ai.context import Activity, Agent, Battlefield
 from swordplay.ai.orders import Attack
-from swordplay.ai.reactions import Reactions
+from swordplay.ai.scheduler import Reactions
 from swordplay.combat.combatant import Combatant
 from swordplay.core.arrays import Doubles
 from swordplay.core.bodies import Bodies
 from swordplay.core.clock import Clock
 from swordplay.motion.mover import Mover
-from swordplay.nav.mesh import NavMesh
+from swordplay.nav.mesh.navmesh import NavMesh
 
 DEAD = Activity("dead", "its health ran out")
 REMOVED = Activity("gone", "it was removed from its world")
 
 
-class Minds:
+class AiSystem:
     def __init__(
         self, bodies: Bodies, clock: Clock, rng: Random, strikers: int, allies: Iterable[Sequence[str]]
     ) -> None:

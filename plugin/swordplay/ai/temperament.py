@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from swordplay.assets.config import Table
+from swordplay.config.document import Table
 
 
 class Temperament(Table):

@@ -1,11 +1,11 @@
 """Animation graphs: states that play blocks, and transitions that requests find routes over."""
 
-from swordplay.anim.blocks import Additive, Aim, Blend, Clip, Clock, Empty, Input, Masked, Point, Space
-from swordplay.anim.director import Answer
 from swordplay.anim.events import MarkerEvent, SignalEvent, TransitionEvent
-from swordplay.anim.graph import Graph
-from swordplay.anim.graph_file import load_graph
-from swordplay.anim.parts import Mask, State, Transition
+from swordplay.anim.graph.blocks import Additive, Aim, Blend, Clip, Clock, Empty, Input, Masked, Point, Space
+from swordplay.anim.graph.file import load_graph
+from swordplay.anim.graph.graph import Graph
+from swordplay.anim.graph.states import Mask, State, Transition
+from swordplay.anim.runtime.requests import Answer
 
 __all__ = [
     "Additive",

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from swordplay.assets.model import Clip, Skeleton
 from swordplay.core.arrays import Floats, Floats2
+from swordplay.formats.model import Clip, Skeleton
 
 Y_UP_TO_Z_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], np.float32)
 

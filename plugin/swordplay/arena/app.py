@@ -23,9 +23,9 @@ from swordplay.core import checks, files
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
 from swordplay.panda.display import TASK_SORT
-from swordplay.world.replay import Replay
+from swordplay.world.replay.playback import Replay
 from swordplay.world.report import Report
-from swordplay.world.scene import load_scene
+from swordplay.world.scenes.loading import load_scene
 from swordplay.world.watch import Watcher
 from swordplay.world.world import TICK, World
 

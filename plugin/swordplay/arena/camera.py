@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import panda3d.core as p3d
 
-from swordplay.nav.sight import Sight
+from swordplay.nav.query.sight import Sight
 
 FIELD_OF_VIEW = 46.0  # degrees, from top to bottom
 REST_PITCH = -16.0  # degrees; a fighter's aim is level when the camera looks down this much

@@ -95,7 +95,7 @@ def _cast_shadows(sun: p3d.DirectionalLight, quality: Quality) -> None:
 
 @cache
 def _shader(surface: Surface, quality: Quality) -> p3d.Shader:
-    source = shader_source("arena/sunlight.glsl")
+    source = shader_source("sunlight.glsl")
     defines = {surface: 1, "SOFT": int(quality.soft_shadows), "TEXEL": 1 / quality.shadow_map}
     body = "".join(f"#define {name} {value}\n" for name, value in defines.items()) + source
     vertex, fragment = (f"#version 120\n#define VERTEX {is_vertex}\n{body}" for is_vertex in (1, 0))

@@ -18,7 +18,7 @@ from swordplay.arena.view import View
 from swordplay.combat.events import Block, Hit, Miss
 from swordplay.core.checks import Point
 from swordplay.panda.display import Display
-from swordplay.world.fighter import Fighter
+from swordplay.world.fighter.fighter import Fighter
 
 FLASH_SECONDS, NUMBER_SECONDS, RING_SECONDS = 0.14, 0.9, 0.9
 FLASH = 0.2
@@ -113,7 +113,7 @@ class Effects:
     def _draw_flashes(self, view: View) -> None:
         for fighter, time in list(self._flashes.items()):
             left = min(1 - (view.time - time) / FLASH_SECONDS, 1.0)
-            if not fighter._removed:
+            if not fighter.components.removed:
                 self._display.figure(fighter).flash = FLASH * max(left, 0.0)
             if left <= 0:
                 del self._flashes[fighter]

@@ -22,7 +22,7 @@ from swordplay.arena.canvas import (
 )
 from swordplay.arena.keys import Binding
 from swordplay.arena.view import Seen, View, team_color
-from swordplay.world.fighter import Fighter
+from swordplay.world.fighter.fighter import Fighter
 
 MARGIN = 16
 DRAIN = 0.5  # of a health bar in a second: lost health lingers, so that a blow's size can be seen
@@ -111,7 +111,7 @@ def _health(fighter: Fighter) -> float:
 
 def _standing(view: View) -> Counter[str]:
     """How many of each team are alive."""
-    bodies = view.world._bodies
+    bodies = view.world.simulation.bodies
     present = np.flatnonzero((bodies.radius > 0) & (bodies.team >= 0))
     teams, firsts = np.unique(bodies.team[present], return_index=True)
     alive = np.bincount(bodies.team[present], bodies.alive[present])
@@ -134,7 +134,7 @@ def _draw_score(view: View, standing: Counter[str]) -> None:
 
 def _draw_charge(view: View, fighter: Fighter) -> None:
     """The marks are where the follow-through grows."""
-    attack = fighter._combatant.controller.attack
+    attack = fighter.components.combatant.controller.attack
     if attack is None or fighter.charge < 0:
         return
     canvas, width = view.panels, 200
@@ -143,7 +143,7 @@ def _draw_charge(view: View, fighter: Fighter) -> None:
     canvas.box(x - 62, y - 7, width + 70, 24, _DARK)
     canvas.text(attack.move.type, x - 54, y + 10, color)
     canvas.bar(x, y, width, 10, fighter.charge, faded(color, 1.0 if attack.strength is None else 0.6))
-    for threshold in view.world._combat.settings.follow_sizes:
+    for threshold in view.world.simulation.combat.settings.follow_sizes:
         canvas.box(x + width * threshold - 1, y, 2, 10, _DARK)
 
 

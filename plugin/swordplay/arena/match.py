@@ -16,7 +16,7 @@ from swordplay.arena.sketch import Sketch
 from swordplay.arena.trails import draw_aim, draw_trail
 from swordplay.arena.view import View, fighters_in_sight, team_color
 from swordplay.panda.attach import attach
-from swordplay.world.replay import Replay
+from swordplay.world.replay.playback import Replay
 from swordplay.world.world import World
 
 TIME_SCALES = (1.0, 0.25, 0.05)
@@ -55,7 +55,7 @@ class Match:
             self.world, self._display.time, self.subject, seen, self._sketch, self._tags, self._panels
         )
         if self._crowded:
-            draw_blob_shadows(self._sketch, self.world._bodies)
+            draw_blob_shadows(self._sketch, self.world.simulation.bodies)
         for each in seen:
             draw_trail(view, each.fighter)
         if self.subject and self.playing:

@@ -7,7 +7,7 @@ from random import Random
 import panda3d.core as p3d
 
 from swordplay.arena.camera import REST_PITCH, Camera
-from swordplay.world.fighter import Fighter
+from swordplay.world.fighter.fighter import Fighter
 
 WALKING = 0.35  # of the full movement input
 SPAWN_DISTANCE = 9.0  # metres ahead
@@ -93,7 +93,8 @@ class Player:
             place = p3d.LPoint3(*route[-1]) if len(route) else place
         team = like.team if like is not fighter else "blue" if fighter.team == "red" else "red"
         weapon = like.weapon.name if like.weapon.name in self._world.weapons else None
-        return self._world.spawn(
+        found: Fighter = self._world.spawn(
+        return found
             like.character, place, team=team, weapon=weapon, ai=True, heading=heading + 180
         )
 

@@ -7,13 +7,13 @@ import panda3d.core as p3d
 
 from swordplay.arena.daylight import BACKDROP_BIN, Daylight, Surface
 from swordplay.arena.sketch import SHADOW_PASS
-from swordplay.assets.model import Material
 from swordplay.core import files
 from swordplay.core.arrays import Doubles3
-from swordplay.nav.storage import is_navmesh_file
-from swordplay.skin.levels import faceted, load_level_node
-from swordplay.skin.materials import Finish
-from swordplay.skin.props import make_prop
+from swordplay.formats.model import Material
+from swordplay.nav.io.storage import is_navmesh_file
+from swordplay.render.levels import faceted, load_level_node
+from swordplay.render.materials import Finish
+from swordplay.render.props import make_prop
 from swordplay.world.world import World
 
 DOOR_SECONDS = 0.4

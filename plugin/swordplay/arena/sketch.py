@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from swordplay.core.arrays import Doubles2, Floats2
 from swordplay.core.checks import Position
-from swordplay.skin.parts import array_format, fill
+from swordplay.render.merged_meshes import array_format, fill
 
 SHADOW_PASS = p3d.BitMask32.bit(1)  # `node.hide(SHADOW_PASS)` stops it casting a shadow
 

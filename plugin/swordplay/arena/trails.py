@@ -10,10 +10,10 @@ import panda3d.core as p3d
 
 from swordplay.arena.canvas import GOLD, WHITE
 from swordplay.arena.view import View
-from swordplay.combat.projectiles import GRAVITY
-from swordplay.combat.settings import between
+from swordplay.combat.tuning.settings import between
 from swordplay.core.arrays import Doubles, Doubles3
-from swordplay.world.fighter import Fighter
+from swordplay.core.units import GRAVITY
+from swordplay.world.fighter.fighter import Fighter
 
 TRAIL_SECONDS = 0.13
 TRAIL_SAMPLES = 14
@@ -25,7 +25,7 @@ FLIGHT_SECONDS, FLIGHT_SAMPLES = 2.0, 41
 
 
 def draw_trail(view: View, fighter: Fighter) -> None:
-    attack = fighter._combatant.controller.attack
+    attack = fighter.components.combatant.controller.attack
     if attack is None or (times := recent_clip_times(fighter, view.world.time - view.time)) is None:
         return
     blades = in_world(fighter, attack.move.blade.segments(times))
@@ -39,7 +39,7 @@ def draw_trail(view: View, fighter: Fighter) -> None:
 
 def recent_clip_times(fighter: Fighter, ago: float) -> Doubles | None:
     """The clip's times over the last moments of a weapon's swing, oldest first, up to `ago` seconds back."""
-    controller = fighter._combatant.controller
+    controller = fighter.components.combatant.controller
     attack, playhead = controller.attack, controller.playhead
     if attack is None or attack.strength is None or playhead.section is None:
         return None
@@ -68,7 +68,7 @@ def draw_aim(view: View, fighter: Fighter) -> None:
     """Where a shot would fly if it were released now."""
     if not (fighter.weapon.ranged and fighter.attack_state == "wind-up"):
         return
-    speed = fighter._combatant.projectile_speed(max(fighter.charge, 0.0))
+    speed = fighter.components.combatant.projectile_speed(max(fighter.charge, 0.0))
     heading, pitch = math.radians(fighter.heading), math.radians(fighter.pitch)
     aim = np.array(
         [-math.sin(heading) * math.cos(pitch), math.cos(heading) * math.cos(pitch), math.sin(pitch)]

@@ -9,8 +9,8 @@ import panda3d.core as p3d
 from swordplay.arena.camera import Camera
 from swordplay.arena.canvas import GREY, Canvas, Color
 from swordplay.arena.sketch import Sketch
-from swordplay.panda.cast import TEAM_COLORS
-from swordplay.world.fighter import Fighter
+from swordplay.panda.world_figures import TEAM_COLORS
+from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
 
 MOST_SEEN = 24  # so that a battle costs no more Python in a frame than a skirmish
@@ -45,7 +45,7 @@ def team_color(world: World, team: str | None) -> Color:
 
 def fighters_in_sight(world: World, centre: p3d.LPoint3, camera: Camera, canvas: Canvas) -> list[Seen]:
     """The living fighters nearest `centre` whose heads are in view and not behind a wall."""
-    bodies, eye, mesh = world._bodies, camera.position, world.navmesh
+    bodies, eye, mesh = world.simulation.bodies, camera.position, world.navmesh
     distances = np.linalg.norm(bodies.position - np.array(centre), axis=1)
     ahead = (bodies.position - np.array(eye)) @ np.array(camera.forward) > 0
     slots = np.flatnonzero((bodies.alive != 0) & ahead & (distances < SEEING_RANGE))

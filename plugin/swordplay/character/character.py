@@ -6,19 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
+from swordplay.anim.pose.sampler import Sampler
 from swordplay.anim.rig import Rig
-from swordplay.anim.sampler import Sampler
-from swordplay.assets.marker_file import write_markers
-from swordplay.assets.model import Clip, Marker, Model
-from swordplay.character.attachments import Attachment, choose
-from swordplay.character.blades import Armoury, Blade
-from swordplay.character.footage import Camera
-from swordplay.character.roles import can_attack
-from swordplay.character.sockets import Socket
-from swordplay.character.stature import Stature
+from swordplay.character.clips.roles import can_attack
+from swordplay.character.clips.sampled import Camera
+from swordplay.character.equipment.attachments import Attachment, choose
+from swordplay.character.equipment.blades import Blade, BladeFinder
+from swordplay.character.equipment.sockets import Socket
+from swordplay.character.skeleton.size_and_facing import Stature
 from swordplay.core import checks, names
 from swordplay.core.arrays import Floats2
 from swordplay.core.errors import SwordplayError, warn
+from swordplay.formats.markers.marker_file import write_markers
+from swordplay.formats.model import Clip, Marker, Model
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -44,7 +44,7 @@ class Character:
     flies: bool
     notices: tuple[str, ...]
     _sampler: Sampler  # of `clips`, in the file's scene
-    _armoury: Armoury
+    _armoury: BladeFinder
     _warned: set[str] = field(default_factory=set)
 
     def __repr__(self) -> str:

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from swordplay.assets import config
-from swordplay.assets.config import Document, Fault, Key, Table
-from swordplay.assets.marker_file import Times, listed
-from swordplay.assets.model import Skeleton
+from swordplay.config import document as config
+from swordplay.config.document import Document, Fault, Key, Table
 from swordplay.core import files, names
 from swordplay.core.errors import SwordplayError
+from swordplay.formats.markers.marker_file import Times, listed
+from swordplay.formats.model import Skeleton
 
 SUFFIX = ".character.toml"
 

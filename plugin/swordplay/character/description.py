@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from swordplay.assets.model import Clip
 from swordplay.character.character import Character
-from swordplay.character.roles import can_attack
+from swordplay.character.clips.roles import can_attack
 from swordplay.character.template import facing_of
+from swordplay.formats.model import Clip
 
 _WITHOUT = {
     "idle": "it stands in a still pose",

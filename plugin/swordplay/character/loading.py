@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from swordplay.character.assembly import build_character
+from swordplay.character.build import build_character
 from swordplay.character.character import Character
 from swordplay.character.character_file import SUFFIX, Choices, find_file
 from swordplay.core import files, names

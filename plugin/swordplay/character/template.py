@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import tomlkit
 
-from swordplay.assets.marker_file import as_table
 from swordplay.character.character import Character
 from swordplay.character.character_file import nodes_by_name
-from swordplay.character.masks import outline_of
-from swordplay.character.sockets import HANDS
+from swordplay.character.equipment.sockets import HANDS
+from swordplay.character.skeleton.masks import outline_of
+from swordplay.formats.markers.marker_file import as_table
 
 _FACINGS = {0: "+z", 90: "+x", 180: "-z", -90: "-x"}
 

@@ -12,7 +12,7 @@ from rich.progress import Progress
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
 from swordplay.nav.baking.api import bake
-from swordplay.nav.mesh import NavMesh
+from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings, built_in_profiles
 
 _MOST_LISTED = 8

@@ -4,25 +4,25 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from swordplay.anim.graph_file import load_graph
-from swordplay.assets import config
-from swordplay.assets.gltf import read_model
-from swordplay.assets.marker_file import SUFFIX as MARKER_SUFFIX
-from swordplay.assets.marker_file import MarkerTable
-from swordplay.assets.text_keys import read_text_keys
+from swordplay.anim.graph.file import load_graph
 from swordplay.character.character import Character
 from swordplay.character.loading import load_character
 from swordplay.cli.checking.fighters import check_character, check_graph, check_weapon
 from swordplay.cli.checking.findings import Findings
 from swordplay.cli.checking.scenes import check_navmesh, check_scene
-from swordplay.combat.weapon_file import load_weapons
+from swordplay.combat.tuning.weapon_file import load_weapons
+from swordplay.config import document as config
 from swordplay.core import names
 from swordplay.core.errors import SwordplayError, warn
+from swordplay.formats.gltf.reader import read_model
+from swordplay.formats.markers.marker_file import SUFFIX as MARKER_SUFFIX
+from swordplay.formats.markers.marker_file import MarkerTable
+from swordplay.formats.markers.text_keys import read_text_keys
 from swordplay.nav.baking.api import bake
+from swordplay.nav.io.storage import is_navmesh_file
 from swordplay.nav.settings import BakeSettings, load_profile
-from swordplay.nav.storage import is_navmesh_file
-from swordplay.world.replay import Replay
-from swordplay.world.scene_file import find_scene
+from swordplay.world.replay.playback import Replay
+from swordplay.world.scenes.file import find_scene
 
 _KIND_BY_SUFFIX = {
     ".glb": "gltf", ".gltf": "gltf", ".vrm": "character", ".txt": "text keys", ".replay": "replay",

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from swordplay.anim import diagram
-from swordplay.anim.graph_file import load_graph
+from swordplay.anim.graph import diagram
+from swordplay.anim.graph.file import load_graph
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
 

@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from swordplay.character.adoption import Additions, Adoption, adopt
 from swordplay.character.description import describe
+from swordplay.character.import_file import Additions, Adoption, adopt
 from swordplay.core import names
 
 

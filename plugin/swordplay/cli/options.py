@@ -2,7 +2,7 @@
 
 import argparse
 
-from swordplay.world.scene import load_scene
+from swordplay.world.scenes.loading import load_scene
 from swordplay.world.world import World
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.path import Path
-from swordplay.nav.storage import load
+from swordplay.nav.io.storage import load
+from swordplay.nav.query.path import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from swordplay.world.replay import DivergenceError, Replay
+from swordplay.world.replay.playback import DivergenceError, Replay
 from swordplay.world.report import Report
 
 DIVERGED = 1

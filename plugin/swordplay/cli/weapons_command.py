@@ -15,7 +15,7 @@ from rich.table import Table
 from swordplay.character.loading import load_character
 from swordplay.cli.balance import duels, plot
 from swordplay.cli.balance.frame_data import FrameData, measure
-from swordplay.combat.weapon_file import WeaponTable, load_weapons
+from swordplay.combat.tuning.weapon_file import WeaponTable, load_weapons
 from swordplay.core import checks
 from swordplay.core.errors import SwordplayError
 

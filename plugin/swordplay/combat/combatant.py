@@ -5,26 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from swordplay.anim.performer import Answer, Performer
 from swordplay.anim.roles import WEAPON_GROUPS
-from swordplay.assets.model import Marker
-from swordplay.combat.choice import draw_attack, moves_of
+from swordplay.anim.runtime.instance import Answer, GraphInstance
+from swordplay.combat.actions.controller import READY, SHEATHED, Controller, State
+from swordplay.combat.actions.markers import ATTACK_TYPES
+from swordplay.combat.actions.select_attack import draw_attack, moves_of
 from swordplay.combat.condition import Condition
-from swordplay.combat.controller import READY, SHEATHED, Controller, State
+from swordplay.combat.damage.blocking import Guard
+from swordplay.combat.equipment import Hands, Held
 from swordplay.combat.events import Death, Dodge, Knockdown
-from swordplay.combat.guard import Guard
-from swordplay.combat.hands import Hands, Held
-from swordplay.combat.keys import ATTACK_TYPES
-from swordplay.combat.settings import between
+from swordplay.combat.tuning.settings import between
 from swordplay.core import checks, names
 from swordplay.core.errors import SwordplayError
+from swordplay.formats.model import Marker
 
 if TYPE_CHECKING:
     from swordplay.character.character import Character
-    from swordplay.combat.hits import Reaction
-    from swordplay.combat.moveset import Moveset
-    from swordplay.combat.system import Combat
-    from swordplay.combat.weapons import Weapon
+    from swordplay.combat.actions.moveset import Moveset
+    from swordplay.combat.damage.resolve import Reaction
+    from swordplay.combat.system import CombatSystem
+    from swordplay.combat.tuning.weapons import Weapon
 
 DODGE_DIRECTIONS = ("back", "left", "right", "forward")
 _STANCES = {group: index + 1.0 for index, group in enumerate(WEAPON_GROUPS)}
@@ -39,7 +39,7 @@ class Playback(NamedTuple):
 
 class Combatant:
     def __init__(
-        self, combat: Combat, slot: int, character: Character, performer: Performer, weapon: Weapon
+        self, combat: CombatSystem, slot: int, character: Character, performer: GraphInstance, weapon: Weapon
     ) -> None:
         self.combat = combat
         self.slot = slot
@@ -301,7 +301,7 @@ class Combatant:
         self.hands.restock()
         self.controller.reset()
 
-    def change_character(self, character: Character, performer: Performer) -> None:
+    def change_character(self, character: Character, performer: GraphInstance) -> None:
         """Take other clips, even in the middle of an attack (ATK-17)."""
         self.character, self.performer = character, performer
         self._movesets = self.combat.movesets_of(character)

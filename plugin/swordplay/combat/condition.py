@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from swordplay.combat.casting import clip_of
+from swordplay.combat.actions.clip_lookup import clip_of
 from swordplay.core.clock import Alarm
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ class Condition:
 
     def _update(self) -> None:
         on_its_feet = self.posture is STANDING or self.posture is RECOILING
-        self._fighter.combat.bodies.pinned[self._fighter.slot] = self.paralysed or not on_its_feet
+        self._fighter.combat.bodies.move_locked[self._fighter.slot] = self.paralysed or not on_its_feet
         self.hindered = self.paralysed or self.posture is not STANDING
         self.free_since = self._clock.now
         self._fighter.guard.update()

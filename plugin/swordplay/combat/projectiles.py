@@ -14,20 +14,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from swordplay.combat import contact_kernel, hits
+from swordplay.combat.damage import contact_kernel, resolve
+from swordplay.combat.damage.targeting import NOBODY, Escape
 from swordplay.combat.events import Shot
-from swordplay.combat.settings import between
-from swordplay.combat.victims import NOBODY, Escape
+from swordplay.combat.tuning.settings import between
 from swordplay.core.arrays import Doubles, Doubles2, grown
 from swordplay.core.bodies import NO_TEAM
 from swordplay.core.checks import Point
 from swordplay.core.clock import Alarm
+from swordplay.core.units import GRAVITY
 
 if TYPE_CHECKING:
-    from swordplay.combat.attacks import Attack
-    from swordplay.combat.system import Combat
+    from swordplay.combat.actions.attacks import Attack
+    from swordplay.combat.system import CombatSystem
 
-GRAVITY = 9.81  # m/s²
 AIM_HEIGHT = 0.75  # of the shooter's height
 JOINING_DISTANCE = 3.0  # metres
 LONGEST_FLIGHT = 15.0  # seconds, for a shot that leaves the level
@@ -61,7 +61,7 @@ class _Stuck(NamedTuple):
 class Projectiles:
     """`positions`, `directions` and `models` list those in flight, then those stuck in the level."""
 
-    def __init__(self, combat: Combat) -> None:
+    def __init__(self, combat: CombatSystem) -> None:
         self._combat = combat
         self._flying: list[_Flying] = []
         self._flights = np.zeros((16, _COLUMNS))
@@ -169,7 +169,7 @@ class Projectiles:
             self._remove(shot)
             comes_from = math.degrees(math.atan2(east, -north))
             bearing = math.remainder(comes_from - self._combat.bodies.heading.item(slot), 360.0)
-            hits.land(shot.attack, victim, (x, y, z), bearing)
+            resolve.land(shot.attack, victim, (x, y, z), bearing)
 
     def _expire(self, shot: _Flying) -> None:
         self._remove(shot)

@@ -9,26 +9,26 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from swordplay.combat.actions.moveset import Movesets
 from swordplay.combat.combatant import Combatant
-from swordplay.combat.contact_kernel import Contacts
-from swordplay.combat.moveset import Movesets
+from swordplay.combat.damage.contact_kernel import Contacts
 from swordplay.combat.projectiles import Projectiles
 from swordplay.core.arrays import Doubles, grown
 
 if TYPE_CHECKING:
-    from swordplay.anim.performer import Performer
+    from swordplay.anim.runtime.instance import GraphInstance
     from swordplay.character.character import Character
-    from swordplay.combat.hits import Resolver
-    from swordplay.combat.weapon_file import WeaponTable
-    from swordplay.combat.weapons import Weapon
+    from swordplay.combat.damage.resolve import Resolver
+    from swordplay.combat.tuning.weapon_file import WeaponTable
+    from swordplay.combat.tuning.weapons import Weapon
     from swordplay.core.bodies import Bodies
     from swordplay.core.clock import Clock
     from swordplay.core.events import Emit
-    from swordplay.nav.sight import Sight
-    from swordplay.nav.sight_kernel import Rays
+    from swordplay.nav.query.sight import Sight
+    from swordplay.nav.query.sight_kernel import Rays
 
 
-class Combat:
+class CombatSystem:
     """`sight` is the level that stops blows and shots. Without one, the ground is flat at z = 0."""
 
     def __init__(
@@ -73,7 +73,7 @@ class Combat:
         return None if self.sight is None else self.sight._rays
 
     def add(
-        self, slot: int, character: Character, performer: Performer, weapon: str | Weapon | None
+        self, slot: int, character: Character, performer: GraphInstance, weapon: str | Weapon | None
     ) -> Combatant:
         self._fit_bodies()
         self.combatants[slot] = Combatant(

@@ -13,6 +13,7 @@ import numpy as np
 from swordplay.core.arrays import grown
 from swordplay.core.checks import Point
 from swordplay.core.grid_kernel import Grid
+from swordplay.core.state import State
 
 NO_TEAM = -1
 
@@ -23,8 +24,10 @@ class Medium(IntEnum):
     AIR = 2
 
 
-class Bodies:
+class Bodies(State):
     """Growing replaces every array, so a system that holds them watches `capacity`."""
+
+    TRANSIENT = frozenset({"_grid", "_grid_is_stale"})
 
     def __init__(self, capacity: int = 16) -> None:
         self.capacity = 0
@@ -40,7 +43,9 @@ class Bodies:
         self.team = np.zeros(0, np.int32)
         self.medium = np.zeros(0, np.uint8)
         self.alive = np.zeros(0, np.uint8)  # 0 for the dead and for empty slots
-        self.pinned = np.zeros(0, np.uint8)  # cannot walk or turn: down, dodging or paralysed
+        self.move_locked = np.zeros(0, np.uint8)  # cannot walk or turn: down, dodging or under a lock
+        self.speed_factor = np.zeros(0)  # the product of the multipliers on its speed
+        self.airborne = np.zeros(0, np.uint8)  # jumping, falling or thrown
         self.invisible = np.zeros(0, np.uint8)
         self._columns = [name for name, value in vars(self).items() if isinstance(value, np.ndarray)]
         self._free: list[int] = []
@@ -58,6 +63,7 @@ class Bodies:
         self.resize(slot, radius, height)
         self.team[slot] = NO_TEAM
         self.alive[slot] = True
+        self.speed_factor[slot] = 1.0
         self.moved()
         return slot
 
@@ -111,5 +117,8 @@ class Bodies:
         self._free = list(range(self.capacity, capacity))
         self.capacity = capacity
         self.largest_radius = float(self.radius.max())
+        self.restored()
+
+    def restored(self) -> None:
         self._grid = Grid(self.position, self.alive)
         self.moved()

@@ -37,6 +37,14 @@ def whole_number(value: Any, what: str, low: float = -math.inf, high: float = ma
     return result
 
 
+def flag(value: object, what: str) -> bool:
+    """The truth of `value`, which an array of several values does not have."""
+    try:
+        return bool(value)
+    except (TypeError, ValueError):
+        raise SwordplayError(f"{what} must be True or False, not {value!r:.60}") from None
+
+
 def point(value: Any, what: str) -> Point:
     """`value`, any sequence of three numbers, as a point within the world's limits."""
     try:

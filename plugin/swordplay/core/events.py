@@ -6,12 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
+from swordplay.core.state import State
+
 if TYPE_CHECKING:
     Owner: TypeAlias = Any
 
 
 @dataclass(slots=True)
-class Event:
+class Event(State):
     """Something that happened to `fighter` at `time`: the exact moment, not the step's end."""
 
     kind: ClassVar[str]

@@ -36,8 +36,8 @@ def built_in(folder: str, suffix: str) -> dict[str, Path]:
 
 
 def shader_source(name: str) -> str:
-    """One of our own GLSL files, by its path in the package."""
-    return read_text(_PACKAGE / name)
+    """One of our own GLSL files, by name."""
+    return read_text(content("shaders") / name)
 
 
 def locate(file: File) -> Path:

@@ -3,8 +3,8 @@ from libc.math cimport fabs, sqrt
 
 from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints
 from swordplay.core.grid_kernel cimport Grid
-from swordplay.motion.avoidance_kernel cimport Avoidance
-from swordplay.motion.pilot_kernel cimport AT_END, IDLE, JOINED, LANDED, MANUAL, NO_NEWS, OCCUPIED, TRAVEL, Pilot
+from swordplay.motion.steering.avoidance_kernel cimport Avoidance
+from swordplay.motion.steering.orders_kernel cimport AT_END, IDLE, JOINED, LANDED, MANUAL, NO_NEWS, OCCUPIED, TRAVEL, Pilot
 from swordplay.motion.walker_kernel cimport Walker
 
 cdef enum:

@@ -12,8 +12,8 @@ if not cython.compiled:
     from math import fabs, sqrt
 
     from swordplay.core.grid_kernel import Grid
-    from swordplay.motion.avoidance_kernel import Avoidance
-    from swordplay.motion.pilot_kernel import (
+    from swordplay.motion.steering.avoidance_kernel import Avoidance
+    from swordplay.motion.steering.orders_kernel import (
         AT_END,
         IDLE,
         JOINED,
@@ -47,7 +47,7 @@ class Crowd:
         """Take up the arrays, all by slot, whenever they have grown."""
         self.position, self.velocity, self.heading = bodies.position, bodies.velocity, bodies.heading
         self.radius, self.height, self.move_input = bodies.radius, bodies.height, bodies.move_input
-        self.alive, self.pinned = bodies.alive, bodies.pinned
+        self.alive, self.pinned = bodies.alive, bodies.move_locked
         self.medium, self.submerged = bodies.medium, bodies.submerged
         self.local_velocity, self.turn_rate = motion.local_velocity, motion.turn_rate
         self.shove, self.held_heading = motion.shove, motion.held_heading

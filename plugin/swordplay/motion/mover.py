@@ -15,13 +15,13 @@ from swordplay.core.errors import SwordplayError
 from swordplay.motion.detour import REACH
 from swordplay.motion.events import Arrived, FellShort, LinkTaken, Stuck
 from swordplay.motion.links import crossing
-from swordplay.motion.pilot_kernel import Pilot
 from swordplay.motion.planning import Ending, Leg, lead_round, over_flat_ground, plan_leg
+from swordplay.motion.steering.orders_kernel import Pilot
 from swordplay.motion.terrain import Terrain, checked_paces
-from swordplay.nav.mesh import NavMesh, Region
+from swordplay.nav.mesh.navmesh import NavMesh, Region
 
 if TYPE_CHECKING:
-    from swordplay.motion.system import Motion
+    from swordplay.motion.system import MotionSystem
 
 MAX_SPEED = 1000.0  # m/s
 ANYWHERE = 4 * MAX_COORDINATE  # metres within which to look for ground
@@ -56,7 +56,7 @@ _TRAVEL, _CHASE = Order.TRAVEL.value, Order.CHASE.value
 
 
 class Mover:
-    def __init__(self, motion: Motion, pilot: Pilot) -> None:
+    def __init__(self, motion: MotionSystem, pilot: Pilot) -> None:
         self.slot: int = pilot.walker.slot
         self.on_link: Callable[[str], object] | None = None
         """Gets `jump`, `drop` or `climb` as a link begins, and `land` as it ends."""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from swordplay.assets.config import Table
+from swordplay.config.document import Table
 
 
 class MotionSettings(Table):

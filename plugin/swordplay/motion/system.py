@@ -14,18 +14,18 @@ from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Emit
 from swordplay.motion.crowd_kernel import Crowd
 from swordplay.motion.mover import Mover
-from swordplay.motion.pilot_kernel import Pilot
 from swordplay.motion.settings import MotionSettings
+from swordplay.motion.steering.orders_kernel import Pilot
 from swordplay.motion.terrain import Terrain, checked_paces
 from swordplay.motion.walker_kernel import Walker
-from swordplay.nav.mesh import NavMesh
+from swordplay.nav.mesh.navmesh import NavMesh
 
 SEARCH_OVERHEAD = 200  # the cost of a search apart from its nodes, counted in nodes
 USUAL_PACES = {"water": 0.5}
 SHORTEST_TICK = 1e-9  # seconds
 
 
-class Motion:
+class MotionSystem:
     """Nothing here is random: ties are broken by slot and by keeping right."""
 
     def __init__(

@@ -9,7 +9,7 @@ from swordplay.core.checks import number
 from swordplay.core.errors import SwordplayError
 from swordplay.core.names import find, unknown
 from swordplay.motion.walker_kernel import Walker
-from swordplay.nav.mesh import NavMesh
+from swordplay.nav.mesh.navmesh import NavMesh
 
 
 def checked_paces(paces: object, mesh: NavMesh | None) -> dict[str, float]:

@@ -2,8 +2,8 @@ cimport cython
 from libc.math cimport atan2, copysign, cos, fabs, floor, sin, sqrt
 
 from swordplay.core.arrays cimport Doubles
-from swordplay.nav.sight_kernel cimport Rays
-from swordplay.nav.surface_kernel cimport AreaMask, Surface
+from swordplay.nav.query.sight_kernel cimport Rays
+from swordplay.nav.mesh.surface_kernel cimport AreaMask, Surface
 
 cdef enum:
     GROUND, WATER, AIR

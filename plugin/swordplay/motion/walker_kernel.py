@@ -11,8 +11,8 @@ if not cython.compiled:
     from math import atan2, copysign, cos, fabs, floor, sin, sqrt
 
     from swordplay.core.arrays import Doubles
-    from swordplay.nav.sight_kernel import Rays
-    from swordplay.nav.surface_kernel import AreaMask, Surface
+    from swordplay.nav.mesh.surface_kernel import AreaMask, Surface
+    from swordplay.nav.query.sight_kernel import Rays
 
     GROUND, WATER, AIR = range(3)  # as core.bodies.Medium
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from swordplay.assets import config
+from swordplay.config import document as config
 from swordplay.core import files, names
 from swordplay.core.errors import SwordplayError
 

@@ -10,14 +10,14 @@ import panda3d.core as p3d
 
 from swordplay.core import checks
 from swordplay.core.events import Event
-from swordplay.panda.cast import Cast
-from swordplay.panda.detail import due_for_posing
-from swordplay.panda.missiles import Missiles
+from swordplay.panda.interpolation import Interpolation
+from swordplay.panda.level_of_detail import due_for_posing
+from swordplay.panda.projectile_meshes import ProjectileMeshes
 from swordplay.panda.sound import Sounds
-from swordplay.panda.tween import Tween
-from swordplay.skin.figure import Figure
-from swordplay.skin.shading import Graphics, survey, untag_cameras
-from swordplay.world.fighter import Fighter
+from swordplay.panda.world_figures import WorldFigures
+from swordplay.render.figure import Figure
+from swordplay.render.shading import Graphics, survey, untag_cameras
+from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import TICK, World
 
 if TYPE_CHECKING:
@@ -39,10 +39,10 @@ class Display:
         self.pose_all = False  # whether distant and unseen fighters are posed in every frame too
         self._base = base
         self._sounds = sounds
-        self._cast = Cast(base.render, world, instanced and bool(survey().glsl))
-        self._missiles = Missiles(base.render)
+        self._cast = WorldFigures(base.render, world, instanced and bool(survey().glsl))
+        self._missiles = ProjectileMeshes(base.render)
         self._owed = 0.0  # seconds that have passed but are less than a tick
-        self._tween = Tween(world._bodies)
+        self._tween = Interpolation(world.simulation.bodies)
         self._graphics, self._outputs = Graphics(), 0
         self._frames = 0
         self._attached = True
@@ -50,13 +50,13 @@ class Display:
             self._cast.add(fighter)
         self.draw()
         world.display = self
-        world._observers.append(self)
+        world.simulation.observers.append(self)
         world.on(Event, self._announce)
         self._task = base.task_mgr.add(self._run, "swordplay", sort=TASK_SORT)
 
     def figure(self, fighter: Fighter) -> Figure:
         """What draws a fighter: its sockets, tint and flash."""
-        fighter._require_presence()
+        fighter.require_presence()
         return self._cast.figure(fighter)
 
     def step_once(self) -> None:
@@ -73,12 +73,14 @@ class Display:
         places = self._tween.places(ago / TICK)
         due = None
         if not (self.pose_all or exactly):
-            due = due_for_posing(places, world._bodies.height, self._base.render, graphics, self._frames)
+            due = due_for_posing(
+                places, world.simulation.bodies.height, self._base.render, graphics, self._frames
+            )
             self._cast.include_newcomers(due)
-        world._pose(ago, due)
+        world.simulation.pose(ago, due)
         posed = perf_counter()
         self._cast.draw(places, due, graphics)
-        self._missiles.draw(world._combat.projectiles, ago, self._cast.finish)
+        self._missiles.draw(world.simulation.combat.projectiles, ago, self._cast.finish)
         self._frames += 1
         if world.timings is not None:
             for name, seconds in (("pose", posed - start), ("draw", perf_counter() - posed)):
@@ -86,9 +88,9 @@ class Display:
 
     def spawned(self, fighter: Fighter) -> None:
         self._cast.add(fighter)
-        self._tween.forget(fighter._slot)
+        self._tween.forget(fighter.components.slot)
 
-    def noded(self, fighter: Fighter) -> None:
+    def node_made(self, fighter: Fighter) -> None:
         self._cast.adopt_node(fighter)
 
     def removed(self, fighter: Fighter) -> None:

@@ -11,9 +11,9 @@ from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
 from swordplay.core.files import File
 from swordplay.testing.events import Events
-from swordplay.world.recording import Recording
-from swordplay.world.replay_file import SUFFIX
-from swordplay.world.scene import load_scene
+from swordplay.world.replay.file import SUFFIX
+from swordplay.world.replay.recording import Recording
+from swordplay.world.scenes.loading import load_scene
 from swordplay.world.world import World
 
 

@@ -8,7 +8,7 @@ from swordplay.core import checks
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
 from swordplay.testing.events import Events
-from swordplay.world.fighter import Fighter
+from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import TICK, World
 
 

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from swordplay.ai.temperament import Temperament
-from swordplay.assets.config import Table
+from swordplay.config.document import Table
 from swordplay.motion.settings import MotionSettings
 
 

@@ -1,197 +1,231 @@
 """The systems of one world, how a fighter joins them, and the order that they run in."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from contextlib import ExitStack
+from operator import attrgetter
 from random import Random
 from time import perf_counter
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
-from swordplay.ai.system import Minds
-from swordplay.anim.graph_file import load_graph
-from swordplay.anim.performer import Performer
-from swordplay.anim.stage import Stage
+from swordplay.ai.system import AiSystem
+from swordplay.anim.graph.file import load_graph
+from swordplay.anim.graph.graph import Graph
+from swordplay.anim.runtime.instance import GraphInstance
+from swordplay.anim.runtime.system import AnimationSystem
 from swordplay.character.character import Character
-from swordplay.combat.system import Combat
-from swordplay.combat.weapon_file import WeaponTable
-from swordplay.combat.weapons import Weapon
+from swordplay.combat.system import CombatSystem
+from swordplay.combat.tuning.weapon_file import WeaponTable
+from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.arrays import Bytes
 from swordplay.core.bodies import Bodies, Medium
 from swordplay.core.checks import Point
 from swordplay.core.clock import Clock
 from swordplay.core.events import Event
-from swordplay.motion.system import Motion
+from swordplay.core.state import State
+from swordplay.motion.system import MotionSystem
+from swordplay.world.components import Components
 from swordplay.world.events import Respawn
-from swordplay.world.fighter import Fighter
-from swordplay.world.ground import Ground
+from swordplay.world.level import Level
 from swordplay.world.rules import Rules
 
-if TYPE_CHECKING:
-    from swordplay.anim.graph import Graph
+
+class Handle(Protocol):
+    """A `Fighter`, as far as the simulation knows it: what events name."""
+
+    id: int
+    components: Components
 
 
 class Observer(Protocol):
     """Whatever draws the world."""
 
-    def spawned(self, fighter: Fighter) -> None: ...
-    def noded(self, fighter: Fighter) -> None: ...
-    def removed(self, fighter: Fighter) -> None: ...
-    def restyled(self, fighter: Fighter) -> None: ...
+    def spawned(self, fighter: Any) -> None: ...
+    def node_made(self, fighter: Any) -> None: ...
+    def removed(self, fighter: Any) -> None: ...
+    def restyled(self, fighter: Any) -> None: ...
     def destroyed(self) -> None: ...
 
 
-class Simulation:
-    """The works under `World`, which checks and records a game's inputs before they come here."""
+class Simulation(State):
+    """The whole state of a fight. `World` checks and records a game's inputs before they come here."""
 
-    def __init__(self, ground: Ground, weapons: WeaponTable, seed: int, rules: Rules) -> None:
-        self.timings: dict[str, float] | None = None  # set it to {} to sum the seconds of each system
-        self._rules = rules
-        self._ground = ground
-        self._events: list[Event] = []  # since the last step ended
-        self._observers: list[Observer] = []
-        self._fighters: dict[Fighter, None] = {}
-        self._graphs: WeakKeyDictionary[Character, Graph] = WeakKeyDictionary()
-        self._spawned = self._ticks = 0
+    TRANSIENT = frozenset({"timings", "observers", "graphs", "_posed"})
 
-        rng, self._bodies, self._clock = Random(seed), Bodies(), Clock()
-        self._stage = Stage(self._events.append)
-        self._motion = Motion(self._bodies, self._clock, self._events.append, rules.motion)
-        self._combat = Combat(self._bodies, self._clock, rng, self._from_combat, weapons, None)
-        self._combat.on_look_changed = self._restyled
-        self._minds = Minds(self._bodies, self._clock, rng, rules.strikers, rules.allies)
-        self._posed = self._bodies.position.copy(), self._bodies.heading.copy(), 0
-        self._systems: dict[str, Callable[[float], None]] = {
-            "navmesh": self._update_ground,
-            "ai": self._think,
-            "motion": self._move,
-            "animation": self._animate,
-            "combat": self._fight,
-        }
+    def __init__(self, level: Level, weapons: WeaponTable, seed: int, rules: Rules) -> None:
+        self.seed = seed
+        self.rules = rules
+        self.level = level
+        self.events: list[Event] = []  # since the last step ended
+        self.fighters: dict[Any, Components] = {}  # by handle, in the order that they were spawned
+        self.spawned = self.ticks = 0
 
-    def _tick(self, dt: float) -> None:
-        for name, system in self._systems.items():
+        self.rng, self.bodies, self.clock = Random(seed), Bodies(), Clock()
+        self.animation = AnimationSystem(self.events.append)
+        self.motion = MotionSystem(self.bodies, self.clock, self.events.append, rules.motion)
+        self.combat = CombatSystem(self.bodies, self.clock, self.rng, self._from_combat, weapons, None)
+        self.combat.on_look_changed = self._restyled
+        self.ai = AiSystem(self.bodies, self.clock, self.rng, rules.strikers, rules.allies)
+
+        self.timings: dict[str, float] | None = None
+        self.observers: list[Observer] = []
+        self.graphs: WeakKeyDictionary[Character, Graph] = WeakKeyDictionary()
+        self._posed = self.bodies.position.copy(), self.bodies.heading.copy(), 0
+
+    def tick(self, dt: float) -> None:
+        for name, stage in _STAGES.items():
             if self.timings is None:
-                system(dt)
+                stage(self, dt)
             else:
                 start = perf_counter()
-                system(dt)
+                stage(self, dt)
                 self.timings[name] = self.timings.get(name, 0.0) + perf_counter() - start
-        self._ticks += 1
+        self.ticks += 1
 
-    def _update_ground(self, dt: float) -> None:
-        self._ground.update(self._ticks)
+    def update_level(self, dt: float) -> None:
+        self.level.update(self.ticks)
 
-    def _think(self, dt: float) -> None:
-        self._minds.run(self._motion.held_heading)
+    def think(self, dt: float) -> None:
+        self.ai.run(self.motion.held_heading)
 
-    def _move(self, dt: float) -> None:
-        self._stage.collect_travel(self._motion.shove)
-        self._motion.advance(dt)
+    def move(self, dt: float) -> None:
+        self.animation.collect_travel(self.motion.shove)
+        self.motion.advance(dt)
 
-    def _animate(self, dt: float) -> None:
-        feed, velocity, medium = self._stage.feed, self._motion.local_velocity, self._bodies.medium
+    def animate(self, dt: float) -> None:
+        feed, velocity, medium = self.animation.feed, self.motion.local_velocity, self.bodies.medium
         feed("right", velocity[:, 0])
         feed("forward", velocity[:, 1])
-        feed("turn", self._motion.turn_rate)
+        feed("turn", self.motion.turn_rate)
         feed("swimming", medium == Medium.WATER.value)
         feed("flying", medium == Medium.AIR.value)
-        feed("aim", self._combat.torso_pitch())
-        self._stage.advance(dt)
+        feed("aim", self.combat.torso_pitch())
+        self.animation.advance(dt)
 
-    def _fight(self, dt: float) -> None:
-        self._combat.advance(dt)
-        self._clock.advance_to(self._clock.now + dt)
+    def fight(self, dt: float) -> None:
+        self.combat.advance(dt)
+        self.clock.advance_to(self.clock.now + dt)
 
-    def _admit(self, fighter: Fighter, position: Point, heading: float, weapon: str | Weapon | None) -> None:
+    def take_events(self) -> list[Event]:
+        events = sorted(self.events, key=attrgetter("time"))
+        self.events.clear()
+        return events
+
+    def add(
+        self,
+        fighter: Handle,
+        character: Character,
+        position: Point,
+        heading: float,
+        weapon: str | Weapon | None,
+    ) -> None:
         """Put a fighter into every system, or into none if one refuses it."""
-        character = fighter.character
-        mesh = self._ground.mesh_for(character.radius, character.height)
-        slot = self._bodies.add(fighter, position, heading, character.radius, character.height)
+        mesh = self.level.mesh_for(character.radius, character.height)
+        slot = self.bodies.add(fighter, position, heading, character.radius, character.height)
         with ExitStack() as undo:
-            undo.callback(self._bodies.remove, slot)
-            fighter._slot = slot
-            fighter._performer = self._perform(fighter, character)
-            undo.callback(self._stage.remove, fighter._performer)
-            fighter._mover = self._motion.add(
-                slot, mesh, max_speed=character.run_speed, **_abilities(character)
-            )
-            undo.callback(self._motion.remove, fighter._mover)
-            fighter._combatant = self._combat.add(slot, character, fighter._performer, weapon)
+            undo.callback(self.bodies.remove, slot)
+            animation = self._add_animation(slot, character)
+            undo.callback(self.animation.remove, animation)
+            mover = self.motion.add(slot, mesh, max_speed=character.run_speed, **_abilities(character))
+            undo.callback(self.motion.remove, mover)
+            combatant = self.combat.add(slot, character, animation, weapon)
             undo.pop_all()
-        fighter._mover.on_link = lambda kind: fighter._performer.request(kind)
-        fighter._mind = self._minds.add(slot, fighter._mover, fighter._combatant, mesh)
-        fighter._home = self._bodies.point(slot), heading
-        self._spawned += 1
+        mover.on_link = animation.request
+        agent = self.ai.add(slot, mover, combatant, mesh)
+        home = self.bodies.point(slot), heading
+        fighter.components = Components(
+            fighter.id, self.bodies, slot, animation, mover, combatant, agent, home
+        )
+        self.spawned += 1
 
-    def _dismiss(self, fighter: Fighter) -> None:
-        for observer in self._observers:
+    def announce(self, fighter: Handle) -> None:
+        """List a new fighter and show it, once it has its team."""
+        self.fighters[fighter] = fighter.components
+        for observer in self.observers:
+            observer.spawned(fighter)
+
+    def remove(self, fighter: Handle) -> None:
+        for observer in self.observers:
             observer.removed(fighter)
-        del self._fighters[fighter]
-        self._minds.remove(fighter._mind)
-        self._combat.remove(fighter._combatant)
-        self._motion.remove(fighter._mover)
-        self._stage.remove(fighter._performer)
-        fighter._removed = True
-        fighter._bodies, fighter._slot = self._bodies.remove(fighter._slot), 0
-        if fighter._node:
-            fighter._node.detach_node()
+        components = self.fighters.pop(fighter)
+        self.ai.remove(components.agent)
+        self.combat.remove(components.combatant)
+        self.motion.remove(components.mover)
+        self.animation.remove(components.animation)
+        components.removed = True
+        components.bodies, components.slot = self.bodies.remove(components.slot), 0
+
+    def revive(self, components: Components) -> None:
+        if not components.agent.agent.alive:
+            components.combatant.revive()
+            self.ai.revive(components.agent)
+
+    def team_of(self, components: Components) -> str | None:
+        return self.ai.battlefield.teams.name(components.bodies.team.item(components.slot))
+
+    def set_team(self, components: Components, team: str | None) -> None:
+        self.ai.enlist(components.agent, team)
+        self._restyled(components.slot)
+
+    def change_character(self, components: Components, character: Character) -> None:
+        mesh = components.agent.agent.mesh = self.level.mesh_for(character.radius, character.height)
+        animation = self._add_animation(components.slot, character)
+        self.animation.remove(components.animation)
+        components.animation, components.mover.on_link = animation, animation.request
+        self.bodies.resize(components.slot, character.radius, character.height)
+        self.motion.refit(components.mover, mesh, **_abilities(character))
+        components.combatant.change_character(character, animation)
+        self._restyled(components.slot)
+
+    def graph_of(self, character: Character) -> Graph:
+        built_in = "biped" if character.biped else "creature"
+        return self.graphs.get(character) or load_graph(character.graph_file or built_in)
+
+    def pose(self, ago: float = 0.0, wanted: Bytes | None = None) -> None:
+        self.animation.update_poses(ago, wanted)
+        self._posed = self.bodies.position.copy(), self.bodies.heading.copy(), self.spawned
+
+    def placement_when_posed(self, components: Components) -> tuple[Point, float]:
+        if components.id >= self._posed[2]:
+            self.pose()
+        positions, headings, _ = self._posed
+        return positions[components.slot], headings[components.slot]
+
+    def _add_animation(self, slot: int, character: Character) -> GraphInstance:
+        graph = self.graph_of(character)
+        animation = self.animation.add(character.rig, graph, slot=slot, owner=self.bodies.owners[slot])
+        self.graphs[character] = graph
+        return animation
 
     def _from_combat(self, event: Event) -> None:
-        self._events.append(event)
+        self.events.append(event)
         if event.kind == "hit":
-            event.victim._mind.provoke(event.fighter._mind.agent)
+            event.victim.components.agent.provoke(event.fighter.components.agent.agent)
         elif event.kind == "death":
-            self._minds.retire(event.fighter._mind)
-            if self._rules.respawn is not None:
-                self._clock.at(event.time + self._rules.respawn, lambda: self._respawn(event.fighter))
+            self.ai.retire(event.fighter.components.agent)
+            if self.rules.respawn is not None:
+                self.clock.at(event.time + self.rules.respawn, self._respawn, event.fighter.components)
 
-    def _respawn(self, fighter: Fighter) -> None:
-        if not (fighter._removed or fighter.alive):
-            position, self._bodies.heading[fighter._slot] = fighter._home
-            self._revive(fighter._slot)
-            fighter._mover.teleport(position)
-            self._events.append(Respawn(self._clock.now, fighter))
-
-    def _revive(self, slot: int) -> None:
-        mind = self._minds[slot]
-        if not mind.agent.alive:
-            mind.agent.combatant.revive()
-            self._minds.revive(mind)
-
-    def _perform(self, fighter: Fighter, character: Character) -> Performer:
-        built_in = "biped" if character.biped else "creature"
-        graph = self._graphs.get(character) or load_graph(character.graph_file or built_in)
-        performer = self._stage.add(character.rig, graph, slot=fighter._slot, owner=fighter)
-        self._graphs[character] = graph
-        return performer
-
-    def _recast(self, fighter: Fighter, character: Character) -> None:
-        mesh = fighter._mind.agent.mesh = self._ground.mesh_for(character.radius, character.height)
-        performer = self._perform(fighter, character)
-        self._stage.remove(fighter._performer)
-        fighter._character, fighter._performer = character, performer
-        self._bodies.resize(fighter._slot, character.radius, character.height)
-        self._motion.refit(fighter._mover, mesh, **_abilities(character))
-        fighter._combatant.change_character(character, performer)
-        self._restyled(fighter._slot)
+    def _respawn(self, components: Components) -> None:
+        if not (components.removed or self.bodies.alive[components.slot]):
+            position, self.bodies.heading[components.slot] = components.home
+            self.revive(components)
+            components.mover.teleport(position)
+            self.events.append(Respawn(self.clock.now, self.bodies.owners[components.slot]))
 
     def _restyled(self, slot: int) -> None:
-        fighter = self._bodies.owners[slot]
-        if self._observers and fighter in self._fighters:
-            for observer in self._observers:
+        fighter = self.bodies.owners[slot]
+        if self.observers and fighter in self.fighters:
+            for observer in self.observers:
                 observer.restyled(fighter)
 
-    def _pose(self, ago: float = 0.0, wanted: Bytes | None = None) -> None:
-        self._stage.update_poses(ago, wanted)
-        self._posed = self._bodies.position.copy(), self._bodies.heading.copy(), self._spawned
 
-    def _placement_when_posed(self, id: int, slot: int) -> tuple[Point, float]:
-        if id >= self._posed[2]:
-            self._pose()
-        positions, headings, _ = self._posed
-        return positions[slot], headings[slot]
+_STAGES = {
+    "navmesh": Simulation.update_level,
+    "ai": Simulation.think,
+    "motion": Simulation.move,
+    "animation": Simulation.animate,
+    "combat": Simulation.fight,
+}
 
 
 def _abilities(character: Character) -> dict[str, bool]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from swordplay.character.character import Character
 from swordplay.character.loading import load_character
 from swordplay.core.errors import SwordplayError
-from swordplay.world.scene import load_scene
+from swordplay.world.scenes.loading import load_scene
 from swordplay.world.world import World
 
 Stamp = tuple[int, int] | None
@@ -55,8 +55,8 @@ class Watcher:
 
     def _watched(self) -> Iterator[tuple[Path | str, list[Path], Callable[[], None]]]:
         world = self._world
-        yield "weapons", list(world.weapons.files), lambda: world.reload_weapons(world._weapon_overlay)
-        for character, graph in list(world._graphs.items()):
+        yield "weapons", list(world.weapons.files), lambda: world.reload_weapons(world.context.weapon_overlay)
+        for character, graph in list(world.simulation.graphs.items()):
             paths = [*character.files, character.marker_file, *graph.files]
             yield self._with_suspects(character.path, paths, partial(self._reload_character, character))
         if world.scene and world.scene.file:

@@ -7,9 +7,9 @@ from swordplay import SwordplayError, load_character
 from swordplay.arena.viewer.session import Session
 from swordplay.arena.viewer.sheet import CELL
 from swordplay.arena.viewer.studio import hit_windows
-from swordplay.assets.model import Marker
 from swordplay.cli import main
 from swordplay.core import files
+from swordplay.formats.model import Marker
 
 CHOP = "one-handed-chop"
 

@@ -8,7 +8,7 @@ from swordplay.arena.canvas import RED, WHITE
 from swordplay.arena.overlays.overlay import LIFT, Overlay
 from swordplay.arena.sketch import circle, unlit
 from swordplay.arena.view import View, team_color
-from swordplay.world.fighter import Fighter
+from swordplay.world.fighter.fighter import Fighter
 
 MOST_PATHS = 60  # in a larger fight, only those of the fighters in view
 SHORTFALL = 1.5  # metres; a moving target gets this far between two plans
@@ -28,13 +28,13 @@ class Navigation(Overlay):
             unlit(self._node)
         fighters = self._world.fighters
         for fighter in fighters if len(fighters) <= MOST_PATHS else (seen.fighter for seen in view.seen):
-            if fighter.alive and len(fighter._mover.path):
+            if fighter.alive and len(fighter.components.mover.path):
                 _draw_path(view, fighter)
 
 
 def _draw_path(view: View, fighter: Fighter) -> None:
     """A goal that the path does not reach is marked in red."""
-    mover = fighter._mover
+    mover = fighter.components.mover
     *points, goal = np.vstack([tuple(fighter.node.get_pos()), mover.path, mover.destination]) + 2 * np.array(
         LIFT
     )

@@ -7,7 +7,7 @@ from swordplay.arena.overlays.overlay import LIFT, Overlay
 from swordplay.arena.sketch import arc, circle
 from swordplay.arena.trails import in_world
 from swordplay.arena.view import View, team_color
-from swordplay.world.fighter import Fighter
+from swordplay.world.fighter.fighter import Fighter
 
 AIM_LENGTH = 4.0  # metres
 
@@ -23,10 +23,10 @@ class Reach(Overlay):
     def _draw_reach(self, view: View, fighter: Fighter) -> None:
         feet, heading = fighter.node.get_pos() + LIFT, fighter.node.get_h()
         view.sketch.path(circle(feet, fighter.radius), WHITE)
-        if fighter._combatant.ranged:
+        if fighter.components.combatant.ranged:
             cone, reach = 0.5, min(fighter.reach, AIM_LENGTH)
         else:
-            cone, reach = self._world._combat.settings.cone, fighter.reach
+            cone, reach = self._world.simulation.combat.settings.cone, fighter.reach
         near, far = (
             arc(feet, fighter.radius + metres, heading - cone, heading + cone, sides=12)
             for metres in (0, reach)
@@ -36,7 +36,7 @@ class Reach(Overlay):
         view.sketch.path(np.vstack([near[:1], far, near[-1:]]), color)
 
     def _draw_sweep(self, view: View, fighter: Fighter) -> None:
-        attack = fighter._combatant.controller.attack
+        attack = fighter.components.combatant.controller.attack
         if attack is not None and attack.move.delivery in ("blow", "sweep"):
             blades = in_world(fighter, attack.move.blade_path)
             color = RED if fighter.attack_state == "release" else GOLD

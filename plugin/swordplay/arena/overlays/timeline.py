@@ -6,8 +6,8 @@ from itertools import groupby
 from swordplay.arena.canvas import BLUE, GOLD, GREY, PANEL, RED, TRACK, WHITE, Canvas, faded
 from swordplay.arena.overlays.overlay import Overlay
 from swordplay.arena.view import View
-from swordplay.assets.model import Clip
-from swordplay.world.fighter import Fighter
+from swordplay.formats.model import Clip
+from swordplay.world.fighter.fighter import Fighter
 
 LEFT, RIGHT, TOP, HEIGHT = 16, 324, 96, 112  # it leaves room for the timings
 ROWS = 3  # of marker names
@@ -32,7 +32,7 @@ class Timeline(Overlay):
         canvas.text(clip.name + guessed, left, top + 21, GOLD)
         canvas.text(f"{time:.2f} of {clip.duration:.2f} s", right, top + 21, GREY, align="right")
         canvas.box(left, track, right - left, 14, TRACK)
-        if attack := view.subject._combatant.controller.attack:
+        if attack := view.subject.components.combatant.controller.attack:
             timeline = attack.move.timeline
             sections = (timeline.wind_up, timeline.release, timeline.follow_throughs[attack.size])
             for section, color in zip(
@@ -52,9 +52,11 @@ class Timeline(Overlay):
 def current_clip(fighter: Fighter) -> tuple[Clip, float] | None:
     """That of an attack, draw or sheathe, or else the heaviest in its graph; and the time on its clock."""
     clips = fighter.character.rig.clips
-    if action := fighter._combatant.timeline:
+    if action := fighter.components.combatant.timeline:
         return clips[action.clip], action.time
-    name, time, _ = max(fighter._performer.clips, key=lambda each: each[2], default=(None, 0.0, 0.0))
+    name, time, _ = max(
+        fighter.components.animation.clips, key=lambda each: each[2], default=(None, 0.0, 0.0)
+    )
     return None if name is None else (clips[name], time)
 
 

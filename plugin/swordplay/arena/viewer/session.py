@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from swordplay.assets.model import Marker
 from swordplay.character.character import Character
 from swordplay.core.errors import SwordplayError
 from swordplay.core.names import find, unknown
+from swordplay.formats.model import Marker
 
 FRAME = 1 / 30  # seconds that an arrow key steps
 

@@ -11,10 +11,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from swordplay.arena.viewer.session import clip_named
 from swordplay.arena.viewer.studio import BACKGROUND, FIELD_OF_VIEW, Studio
-from swordplay.assets.model import Clip
 from swordplay.character.character import Character
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
+from swordplay.formats.model import Clip
 
 CELL = 224  # pixels
 MOST_COLUMNS = 10

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import panda3d.core as p3d
 
+from swordplay.anim.pose.sampler import Sampler
 from swordplay.anim.roles import CREATURE_ATTACKS, SWIMMING_ATTACKS, WEAPON_GROUPS
-from swordplay.anim.sampler import Sampler
-from swordplay.assets.model import Marker
 from swordplay.character.character import Character
-from swordplay.combat.keys import MELEE_TYPES
-from swordplay.combat.weapon_file import load_weapons
-from swordplay.combat.weapons import Weapon
+from swordplay.combat.actions.markers import MELEE_TYPES
+from swordplay.combat.tuning.weapon_file import load_weapons
+from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.arrays import Doubles2, Floats3
 from swordplay.core.names import fold
-from swordplay.skin.figure import Figure
+from swordplay.formats.model import Marker
+from swordplay.render.figure import Figure
 
 BACKGROUND = p3d.LColor(0.17, 0.19, 0.23, 1.0)
 FIELD_OF_VIEW = 30.0  # degrees

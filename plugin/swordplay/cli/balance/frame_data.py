@@ -7,10 +7,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from swordplay.character.character import Character
-from swordplay.combat.hits import Outcome
-from swordplay.combat.projectiles import GRAVITY
-from swordplay.combat.timeline import NO_CHARGE
-from swordplay.combat.weapon_file import WeaponTable
+from swordplay.combat.actions.timeline import NO_CHARGE
+from swordplay.combat.damage.resolve import Outcome
+from swordplay.combat.tuning.weapon_file import WeaponTable
+from swordplay.core.units import GRAVITY
 from swordplay.world.world import World
 
 _STEP = 0.1  # seconds; events have exact times at any step size
@@ -78,7 +78,7 @@ class _Yard:
         """Returns its types of attack."""
         self._hero.equip(weapon)
         self._hero.ammunition = None
-        return list(self._hero._combatant.hands.moveset.moves)
+        return list(self._hero.components.combatant.hands.moveset.moves)
 
     def tap_and_full(self, attack_type: str) -> tuple[Swing, Swing]:
         gap = min(self._hero.reach / 2, 0.5)
@@ -91,7 +91,7 @@ class _Yard:
 
     def reach(self, attack_type: str) -> float:
         """The widest gap that it crosses. A shot may fall short of `reach`; a swept blade ignores it."""
-        if (combatant := self._hero._combatant).ranged:
+        if (combatant := self._hero.components.combatant).ranged:
             return min(combatant.reach, combatant.projectile_speed(1.0) ** 2 / GRAVITY)  # loosed at 45°
         if not self._hero.weapon.swept:
             return self._hero.reach
@@ -109,13 +109,15 @@ class _Yard:
         start = world.time
         hero.invisible = True  # so that every kind of attack reports the moment of its release (ATK-10)
         hero.begin_attack(attack_type)
-        charge = hero.charge if hero._combatant.attacking else NO_CHARGE  # with no clip, it may be over
-        hero._combatant.controller.let_go(float(held))
+        charge = (
+            hero.charge if hero.components.combatant.attacking else NO_CHARGE
+        )  # with no clip, it may be over
+        hero.components.combatant.controller.let_go(float(held))
         events = world.step(_STEP)
-        while not hero.ready or world._combat.projectiles.velocities.any():
+        while not hero.ready or world.simulation.combat.projectiles.velocities.any():
             events += world.step(_STEP)
         wind_up = next(event.time - start for event in events if event.kind == "reveal")
         strikes = (event.time - start for event in events if event.kind in ("shot", "hit", "miss", "use"))
         damage = sum(event.damage for event in events if event.kind == "hit")
-        ready = max(0.0, hero._combatant.ready_since - start)
+        ready = max(0.0, hero.components.combatant.ready_since - start)
         return Swing(wind_up, next(strikes, None), ready, damage), charge

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from swordplay.anim.graph import Graph
-from swordplay.anim.graph_file import default_graph, load_graph
-from swordplay.anim.review import graph_faults
-from swordplay.anim.sampler import Sampler
+from swordplay.anim.graph.file import default_graph, load_graph
+from swordplay.anim.graph.graph import Graph
+from swordplay.anim.graph.lint import graph_faults
+from swordplay.anim.pose.sampler import Sampler
 from swordplay.character.character import Character
-from swordplay.character.roles import can_attack
+from swordplay.character.clips.roles import can_attack
 from swordplay.cli.checking.findings import Findings
-from swordplay.combat.moveset import Move, Moveset
-from swordplay.combat.weapon_file import WeaponTable
+from swordplay.combat.actions.moveset import Move, Moveset
+from swordplay.combat.tuning.weapon_file import WeaponTable
 from swordplay.core import names
 
 

@@ -4,16 +4,17 @@ import math
 from functools import partial
 from pathlib import Path
 
-from swordplay.assets.config import Document, Key
 from swordplay.character.character import Character
 from swordplay.cli.checking.fighters import check_character, check_weapon
 from swordplay.cli.checking.findings import Findings
-from swordplay.combat.weapon_file import WeaponTable, load_weapons
+from swordplay.combat.tuning.weapon_file import WeaponTable, load_weapons
+from swordplay.config.document import Document, Key
 from swordplay.core import files, names
-from swordplay.nav.storage import load, staleness
-from swordplay.world import scene
-from swordplay.world.ground import Ground
-from swordplay.world.scene_file import SceneFile, read_scene
+from swordplay.nav.io.storage import load, staleness
+from swordplay.world.level import Level
+from swordplay.world.scenes import loading
+from swordplay.world.scenes.file import SceneFile, read_scene
+from swordplay.world.scenes.scene import Scene
 
 LEVEL_SUFFIXES = (".glb", ".gltf", ".obj", ".egg", ".bam")
 ASTRAY = 2.0  # metres from the ground beyond which a squad's place is taken for a mistake
@@ -41,7 +42,7 @@ class _SceneCheck:
 
     def run(self) -> None:
         plan, document, attempt = self._plan, self._document, self._findings.attempt
-        weapons = attempt(lambda: load_weapons(scene.own_weapons(plan, document)))
+        weapons = attempt(lambda: load_weapons(loading.own_weapons(plan, document)))
         ground = attempt(self._ground)
         for index, squad in enumerate(plan.squads):
             character = self._character(index, weapons)
@@ -53,10 +54,10 @@ class _SceneCheck:
             if character and ground:
                 self._check_footing(index, character, ground)
 
-    def _ground(self) -> Ground:
-        look = scene.Scene()
+    def _ground(self) -> Level:
+        look = Scene()
         fighters = sum(squad.count for squad in self._plan.squads)
-        ground = scene.own_ground(self._plan, self._document, look, fighters)
+        ground = loading.own_ground(self._plan, self._document, look, fighters)
         if look.level_file and ground.geometry is None:
             check_navmesh(look.level_file, self._findings)
         ground.begin(lambda mesh: None)
@@ -65,12 +66,12 @@ class _SceneCheck:
     def _character(self, index: int, weapons: WeaponTable | None) -> Character | None:
         name = self._plan.squads[index].character
         if name not in self._loaded:
-            load_it = partial(scene.own_character, self._plan, self._document, index)
+            load_it = partial(loading.own_character, self._plan, self._document, index)
             if character := self._loaded.setdefault(name, self._findings.attempt(load_it)):
                 check_character(character, weapons, self._findings)
         return self._loaded[name]
 
-    def _check_footing(self, index: int, character: Character, level: Ground) -> None:
+    def _check_footing(self, index: int, character: Character, level: Level) -> None:
         squad = self._plan.squads[index]
         mesh = self._findings.attempt(lambda: level.mesh_for(character.radius, character.height))
         if mesh is None:

@@ -6,12 +6,12 @@ from typing import Any
 from swordplay.core.checks import Position, whole_number
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
-from swordplay.nav.alterations import Alterations, checked_focus
 from swordplay.nav.baking.baker import Progress, bake_tiles
 from swordplay.nav.baking.diagnosis import judge
 from swordplay.nav.baking.site import Site
 from swordplay.nav.geometry import read_geometry
-from swordplay.nav.mesh import NavMesh
+from swordplay.nav.mesh.alterations import Alterations, checked_focus
+from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings, load_profile, overridden
 
 _USUAL_WORKERS = 8  # at most, unless more are asked for

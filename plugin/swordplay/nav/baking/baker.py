@@ -25,7 +25,7 @@ from swordplay.nav.baking.outline_kernel import Outline
 from swordplay.nav.baking.polygon_kernel import Polygons
 from swordplay.nav.baking.soup import Key, Soup
 from swordplay.nav.baking.voxel_kernel import Voxels
-from swordplay.nav.tile import FIRST_X, FIRST_Y, MAX_CORNERS, Tile
+from swordplay.nav.mesh.tile import FIRST_X, FIRST_Y, MAX_CORNERS, Tile
 
 Progress: TypeAlias = Callable[[int, int], object]  # tiles done, tiles in all
 

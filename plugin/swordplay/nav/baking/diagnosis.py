@@ -8,7 +8,7 @@ from swordplay.core.arrays import Doubles, Doubles2
 from swordplay.core.errors import SwordplayError, warn
 from swordplay.nav.baking.layout import BLOCKED
 from swordplay.nav.baking.site import Site
-from swordplay.nav.surface_kernel import Surface
+from swordplay.nav.mesh.surface_kernel import Surface
 
 _FLIPPED = "its faces are flipped, so that its ground faces downward; reverse them, or give two_sided=True"
 _Y_IS_UP = 'its up axis seems to be Y, and Z was taken for it; give up="y"'

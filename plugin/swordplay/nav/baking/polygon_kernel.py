@@ -8,7 +8,7 @@ from typing import Any
 import cython
 import numpy as np
 
-from swordplay.nav import tile
+from swordplay.nav.mesh import tile
 
 if not cython.compiled:
     from swordplay.core.arrays import Bytes, Ints, Ints2

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from swordplay.core.arrays import Doubles3
-from swordplay.nav.alterations import Alterations, Obstacle
 from swordplay.nav.baking.grid import Grid
 from swordplay.nav.baking.layout import SHELL
 from swordplay.nav.baking.shapes import Prism, thickened
 from swordplay.nav.baking.soup import Key, Soup, level_soup, prism_soup
 from swordplay.nav.geometry import Door, Geometry
+from swordplay.nav.mesh.alterations import Alterations, Obstacle
 from swordplay.nav.settings import BakeSettings
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from swordplay.assets.gltf import read_level
 from swordplay.core import files, names
 from swordplay.core.checks import number
 from swordplay.core.errors import SwordplayError
+from swordplay.formats.gltf.reader import read_level
 from swordplay.nav.geometry import Geometry
 from swordplay.nav.sources.obj import read_obj
 from swordplay.nav.sources.parts import Part, assemble, tag_in

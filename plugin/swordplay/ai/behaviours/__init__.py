@@ -1,0 +1,1 @@
+"""What a fighter under AI can be doing."""

@@ -1,0 +1,1 @@
+"""Turning a graph and a rig into the flat tables that kernels run."""

@@ -1,0 +1,303 @@
+"""Arithmetic on whole poses: sampling, mixing, adding, and the matrices that result.
+
+Poses are structures of arrays (see `lanes`), so each loop over a pack's lanes becomes a few vector
+instructions. Rotations blend along a straight line and are then normalised (nlerp).
+"""
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from math import copysign, cos, sin, sqrt
+
+    from swordplay.anim.pose.soa_layout import (
+        BASE,
+        LANE,
+        LANES,
+        NODE,
+        OVERLAY,
+        PACK,
+        PARENT,
+        RESULT,
+        SCALE,
+        SHIFT,
+        Pack,
+        Quaternion,
+        W,
+        X,
+        Y,
+        Z,
+        part,
+    )
+    from swordplay.core.arrays import Floats, Floats2, Floats3, Ints2
+
+
+def interpolate(pose: Pack, before: Pack, after: Pack, fraction: cython.float) -> None:
+    at: cython.Py_ssize_t
+    for at in range(PACK):
+        pose[at] = before[at] + fraction * (after[at] - before[at])
+
+
+def copy_pack(pose: Pack, source: Pack) -> None:
+    at: cython.Py_ssize_t
+    for at in range(PACK):
+        pose[at] = source[at]
+
+
+def normalise_pack(pose: Pack) -> None:
+    lane: cython.Py_ssize_t
+    tiny: cython.float = 1e-30
+    one: cython.float = 1
+    for lane in range(LANES):
+        x, y, z, w = pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]
+        shrink: cython.float = one / sqrt(x * x + y * y + z * z + w * w + tiny)
+        pose[X + lane] = x * shrink
+        pose[Y + lane] = y * shrink
+        pose[Z + lane] = z * shrink
+        pose[W + lane] = w * shrink
+
+
+def mix_pack(pose: Pack, other: Pack, mask: Pack, amount: cython.float) -> None:
+    lane: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    for lane in range(LANES):
+        x, y, z, w = pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]
+        cosine = x * other[X + lane] + y * other[Y + lane] + z * other[Z + lane] + w * other[W + lane]
+        weight: cython.float = amount * mask[lane]
+        # A rotation and its negative are the same; taking the nearer one goes the short way.
+        towards: cython.float = copysign(1, cosine) * weight
+        pose[X + lane] = x - weight * x + towards * other[X + lane]
+        pose[Y + lane] = y - weight * y + towards * other[Y + lane]
+        pose[Z + lane] = z - weight * z + towards * other[Z + lane]
+        pose[W + lane] = w - weight * w + towards * other[W + lane]
+    for at in range(SHIFT, PACK):
+        pose[at] += amount * mask[at] * (other[at] - pose[at])
+
+
+def add_pack(pose: Pack, delta: Pack) -> None:
+    lane: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    for lane in range(LANES):
+        pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane] = product(
+            (pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]),
+            (delta[X + lane], delta[Y + lane], delta[Z + lane], delta[W + lane]),
+        )
+    for at in range(SHIFT, SCALE):
+        pose[at] += delta[at]
+    for at in range(SCALE, PACK):
+        pose[at] *= delta[at]
+
+
+def to_matrices(local: Pack, pose: Pack) -> None:
+    """Fill `local` with four nodes' 4 × 3 matrices, entry by entry."""
+    lane: cython.Py_ssize_t
+    half: cython.float = 0.5
+    for lane in range(LANES):
+        x, y, z, w = pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]
+        scale: cython.float = pose[SCALE + lane] / half
+        local[0 * LANES + lane] = scale * (half - y * y - z * z)
+        local[1 * LANES + lane] = scale * (x * y + z * w)
+        local[2 * LANES + lane] = scale * (x * z - y * w)
+        scale = pose[SCALE + Y + lane] / half
+        local[3 * LANES + lane] = scale * (x * y - z * w)
+        local[4 * LANES + lane] = scale * (half - x * x - z * z)
+        local[5 * LANES + lane] = scale * (y * z + x * w)
+        scale = pose[SCALE + Z + lane] / half
+        local[6 * LANES + lane] = scale * (x * z + y * w)
+        local[7 * LANES + lane] = scale * (y * z - x * w)
+        local[8 * LANES + lane] = scale * (half - x * x - y * y)
+        local[9 * LANES + lane] = pose[SHIFT + X + lane]
+        local[10 * LANES + lane] = pose[SHIFT + Y + lane]
+        local[11 * LANES + lane] = pose[SHIFT + Z + lane]
+
+
+def transformed(local: Pack, at: cython.Py_ssize_t, parent: Pack, column: cython.Py_ssize_t) -> cython.float:
+    """One column of the local row that starts at `at`, turned and scaled by the parent."""
+    entry: cython.float = (
+        local[at] * parent[column]
+        + local[at + LANES] * parent[4 + column]
+        + local[at + 2 * LANES] * parent[8 + column]
+    )
+    return entry
+
+
+def attach(matrix: Pack, local: Pack, lane: cython.Py_ssize_t, parent: Pack) -> None:
+    """matrix = local @ parent"""
+    column: cython.Py_ssize_t
+    for column in range(4):
+        matrix[column] = transformed(local, lane, parent, column)
+        matrix[4 + column] = transformed(local, 3 * LANES + lane, parent, column)
+        matrix[8 + column] = transformed(local, 6 * LANES + lane, parent, column)
+        matrix[12 + column] = transformed(local, 9 * LANES + lane, parent, column) + parent[12 + column]
+
+
+def product(outer: Quaternion, inner: Quaternion) -> Quaternion:
+    x, y, z, w = outer
+    return (
+        w * inner[0] + x * inner[3] + y * inner[2] - z * inner[1],
+        w * inner[1] + y * inner[3] + z * inner[0] - x * inner[2],
+        w * inner[2] + z * inner[3] + x * inner[1] - y * inner[0],
+        w * inner[3] - x * inner[0] - y * inner[1] - z * inner[2],
+    )
+
+
+def inverse(rotation: Quaternion) -> Quaternion:
+    return -rotation[0], -rotation[1], -rotation[2], rotation[3]
+
+
+def nlerp(start: Quaternion, end: Quaternion, fraction: cython.float) -> Quaternion:
+    x, y, z, w = start
+    towards: cython.float = copysign(fraction, x * end[0] + y * end[1] + z * end[2] + w * end[3])
+    keep: cython.float = 1 - fraction
+    x, y = keep * x + towards * end[0], keep * y + towards * end[1]
+    z, w = keep * z + towards * end[2], keep * w + towards * end[3]
+    shrink: cython.float = 1 / sqrt(x * x + y * y + z * z + w * w + 1e-30)
+    return x * shrink, y * shrink, z * shrink, w * shrink
+
+
+class Poser:
+    """A rig's frames, and a few numbered poses to work in."""
+
+    def __init__(
+        self, hierarchy: Ints2, fit: Floats2, rest: Floats3, essential_packs: int, essential_count: int
+    ) -> None:
+        pack: cython.int
+        self.times = np.zeros(0, np.float32)  # (frames,) seconds
+        self.frames = np.zeros((0, 0, PACK), np.float32)  # (frames, packs, PACK)
+        self.spans = np.zeros((0, 2), np.int32)  # (reels, 2) each clip's first and last frame
+        self.poses = np.zeros((0, 0, PACK), np.float32)  # (poses, packs, PACK)
+        self.hierarchy = hierarchy  # (nodes, 3) essential nodes first, parents before children
+        self.fit = np.array(fit, np.float32).reshape(1, 1, 16)  # the parent of every root
+        self.locals = np.zeros((1, rest.shape[1], 12 * LANES), np.float32)  # relative to parents, by pack
+        # (3, 1 + lanes, 4) rotations relative to the scene. The first of each chain is the scene's own.
+        self.orientations = np.tile(np.array([0, 0, 0, 1], np.float32), (3, 1 + rest.shape[1] * LANES, 1))
+        self.essential_packs = self.packs = essential_packs
+        self.essential_count = self.count = essential_count
+        for pack in range(rest.shape[1]):  # nodes that never move keep these for good
+            to_matrices(part(self.locals, 0, pack), part(rest, 0, pack))
+
+    def play(self, reel: cython.int, times: Floats, matrices: Floats3) -> None:
+        """Fill `matrices` (times, nodes, 16) from one clip."""
+        row: cython.int
+        self.choose_nodes(True)
+        for row in range(times.shape[0]):
+            self.sample(0, reel, times[row])
+            self.finish(0, matrices, row)
+
+    def choose_nodes(self, everything: cython.bint) -> None:
+        self.packs = self.frames.shape[1] if everything else self.essential_packs
+        self.count = self.hierarchy.shape[0] if everything else self.essential_count
+
+    def sample(self, pose: cython.int, reel: cython.int, time: cython.float) -> None:
+        pack: cython.int
+        before: cython.int = self.spans[reel, 0]
+        last: cython.int = self.spans[reel, 1]
+        candidates: cython.int = last - before + 1
+        while candidates > 1:  # a binary search with no branch to mispredict
+            half: cython.int = candidates >> 1
+            before += half if self.times[before + half] <= time else 0
+            candidates -= half
+        after: cython.int = min(before + 1, last)
+        fraction: cython.float = 0
+        if self.times[before] < time < self.times[after]:
+            fraction = (time - self.times[before]) / (self.times[after] - self.times[before])
+        for pack in range(self.packs):
+            start, end = part(self.frames, before, pack), part(self.frames, after, pack)
+            interpolate(part(self.poses, pose, pack), start, end, fraction)
+        self.normalise(pose)
+
+    def copy(self, pose: cython.int, source: cython.int) -> None:
+        pack: cython.int
+        for pack in range(self.packs):
+            copy_pack(part(self.poses, pose, pack), part(self.poses, source, pack))
+
+    def mix(
+        self, pose: cython.int, other: cython.int, masks: Floats3, mask: cython.int, amount: cython.float
+    ) -> None:
+        """Move `pose` towards `other`, by `amount` times a mask that is laid out as a pose."""
+        pack: cython.int
+        for pack in range(self.packs):
+            mix_pack(
+                part(self.poses, pose, pack), part(self.poses, other, pack), part(masks, mask, pack), amount
+            )
+
+    def normalise(self, pose: cython.int) -> None:
+        pack: cython.int
+        for pack in range(self.packs):
+            normalise_pack(part(self.poses, pose, pack))
+
+    def add(self, pose: cython.int, delta: cython.int) -> None:
+        pack: cython.int
+        for pack in range(self.packs):
+            add_pack(part(self.poses, pose, pack), part(self.poses, delta, pack))
+
+    def keep_facing(
+        self, pose: cython.int, other: cython.int, lane: cython.int, parent: cython.int, amount: cython.float
+    ) -> None:
+        """Blend one node's rotation relative to the scene instead of its parent, who has had this call.
+
+        Both poses get the result, so a mix of the two leaves it as it is.
+        """
+        if lane >= self.packs * LANES:
+            return
+        own: Quaternion = self.rotation(pose, lane)
+        base: Quaternion = self.descend(BASE, parent, lane, own)
+        overlay: Quaternion = self.descend(OVERLAY, parent, lane, self.rotation(other, lane))
+        if amount > 0:
+            own = product(inverse(self.orientation(RESULT, parent)), nlerp(base, overlay, amount))
+            self.set_rotation(pose, lane, own)
+            self.set_rotation(other, lane, own)
+        self.descend(RESULT, parent, lane, own)
+
+    def turn(
+        self, pose: cython.int, lane: cython.int, parent: cython.int, axis: Pack, radians: cython.float
+    ) -> None:
+        """Turn one node about an `axis` of the scene. Its parent has had this call."""
+        if lane >= self.packs * LANES:
+            return
+        own: Quaternion = self.rotation(pose, lane)
+        if radians != 0:
+            sine: cython.float = sin(radians / 2)
+            turn: Quaternion = (axis[0] * sine, axis[1] * sine, axis[2] * sine, cos(radians / 2))
+            above: Quaternion = self.orientation(RESULT, parent)
+            own = product(inverse(above), product(turn, product(above, own)))
+            self.set_rotation(pose, lane, own)
+        self.descend(RESULT, parent, lane, own)
+
+    def rotation(self, pose: cython.int, lane: cython.int) -> Quaternion:
+        pack = part(self.poses, pose, lane // LANES)
+        lane %= LANES
+        return pack[X + lane], pack[Y + lane], pack[Z + lane], pack[W + lane]
+
+    def set_rotation(self, pose: cython.int, lane: cython.int, rotation: Quaternion) -> None:
+        pack = part(self.poses, pose, lane // LANES)
+        lane %= LANES
+        pack[X + lane], pack[Y + lane], pack[Z + lane], pack[W + lane] = rotation
+
+    def orientation(self, chain: cython.int, lane: cython.int) -> Quaternion:
+        kept = part(self.orientations, chain, lane + 1)
+        return kept[0], kept[1], kept[2], kept[3]
+
+    def descend(
+        self, chain: cython.int, parent: cython.int, lane: cython.int, rotation: Quaternion
+    ) -> Quaternion:
+        """A node's orientation from its own `rotation`, which is kept for its children."""
+        result: Quaternion = product(self.orientation(chain, parent), rotation)
+        kept = part(self.orientations, chain, lane + 1)
+        kept[0], kept[1], kept[2], kept[3] = result
+        return result
+
+    def finish(self, pose: cython.int, matrices: Floats3, row: cython.int) -> None:
+        """Write `pose` into `matrices[row]` (nodes, 16), in body space."""
+        index: cython.int
+        for index in range(self.packs):
+            to_matrices(part(self.locals, 0, index), part(self.poses, pose, index))
+        for index in range(self.count):
+            parent: cython.int = self.hierarchy[index, PARENT]
+            lane: cython.uint = self.hierarchy[index, LANE]
+            attach(
+                part(matrices, row, self.hierarchy[index, NODE]),
+                part(self.locals, 0, lane // LANES),
+                lane % LANES,
+                part(matrices, row, parent) if parent >= 0 else part(self.fit, 0, 0),
+            )

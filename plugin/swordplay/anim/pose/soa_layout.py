@@ -1,0 +1,98 @@
+"""How a rig's nodes are laid out in a pose, so that the C compiler can work on four at once.
+
+A pose is a run of packs. A pack holds four nodes, one in each lane, component by component:
+four rotation x, four y, four z, four w, then the translations, then the scales.
+"""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from swordplay.anim.rig import Rig
+from swordplay.core.arrays import Floats, Floats2, Floats3, Ints
+from swordplay.core.errors import SwordplayError
+
+LANES = 4
+# Where each component starts in a pack. pose_kernel.pxd has the same numbers.
+X, Y, Z, W, SHIFT, SCALE, PACK = 0, 4, 8, 12, 16, 28, 40
+NODE, PARENT, LANE = range(3)  # the columns of `Lanes.hierarchy`
+BASE, OVERLAY, RESULT = range(3)  # the chains of orientations that mesh-space blending follows
+
+Pack: TypeAlias = Floats
+Quaternion: TypeAlias = tuple[float, float, float, float]
+
+# An unpacked pose has a row of ten numbers for each node.
+COLUMNS = {"rotation": slice(0, 4), "translation": slice(4, 7), "scale": slice(7, 10)}
+ROTATION, TRANSLATION, SIZE = COLUMNS.values()
+NO_CHANGE = np.array([0, 0, 0, 1, 0, 0, 0, 1, 1, 1], np.float32)
+
+
+def part(array: Floats3, first: int, second: int) -> Pack:
+    """A view here, and a pointer in a compiled kernel."""
+    view: Pack = array[first, second]
+    return view
+
+
+class SoaLayout:
+    """Nodes that move and are drawn come first, then the others that move, then those that never do."""
+
+    def __init__(self, rig: Rig) -> None:
+        skeleton = rig.skeleton
+        self.parents = _checked_parents(rig)
+        count = len(self.parents)
+        animated = {channel.node for clip in rig.clips.values() for channel in clip.channels}
+        moving = self.with_ancestors([*animated, *skeleton.joints, *np.flatnonzero(self.parents < 0)])
+        essential = self.with_ancestors(range(count) if rig.essential is None else rig.essential)
+        self.nodes = np.argsort(np.where(moving, ~essential, 2), kind="stable")  # (nodes,) by lane
+        self.lane_of = np.argsort(self.nodes).astype(np.int32)  # (nodes,) by node
+        self.moving_packs = _packs(int(moving.sum()))
+        self.essential_packs = _packs(int((moving & essential).sum()))
+        self.essential_count = int(essential.sum())
+        order = np.argsort(~essential, kind="stable")
+        self.hierarchy = np.stack([order, self.parents[order], self.lane_of[order]], axis=1).astype(np.int32)
+        self.rest: Floats2 = np.hstack(
+            [skeleton.rotations, skeleton.translations, skeleton.scales], dtype=np.float32
+        )
+        depths = [0] * (count + 1)
+        for node, parent in enumerate(self.parents.tolist()):
+            depths[node] = depths[parent] + 1
+        self.depth = max(*depths, 1)  # of the longest chain
+
+    def with_ancestors(self, nodes: Iterable[int]) -> NDArray[np.bool_]:
+        """(nodes,) true for each of `nodes` and everything above it."""
+        chosen = np.zeros(len(self.parents), bool)
+        for node in nodes:
+            if not 0 <= node < len(chosen):
+                raise SwordplayError(f"node {node} is not among the skeleton's {len(chosen)}")
+            while node >= 0 and not chosen[node]:
+                chosen[node] = True
+                node = self.parents[node]
+        return chosen
+
+    def pack(self, poses: Floats3, *, still_nodes: bool = False) -> Floats3:
+        """(poses, nodes, 10) as (poses, packs, PACK). Nodes that never move are left out unless asked for."""
+        packs = _packs(len(self.nodes)) if still_nodes else self.moving_packs
+        nodes = self.nodes[: packs * LANES]
+        padded = np.empty((len(poses), packs * LANES, len(NO_CHANGE)), np.float32)
+        padded[:, : len(nodes)] = poses[:, nodes]
+        padded[:, len(nodes) :] = NO_CHANGE
+        by_component = padded.reshape(len(poses), packs, LANES, len(NO_CHANGE)).swapaxes(2, 3)
+        return np.ascontiguousarray(by_component).reshape(len(poses), packs, PACK)
+
+
+def _packs(lanes: int) -> int:
+    return -(-lanes // LANES)
+
+
+def _checked_parents(rig: Rig) -> Ints:
+    skeleton = rig.skeleton
+    parents = np.asarray(skeleton.parents, np.int32)
+    count = len(skeleton.names)
+    shapes = (parents.shape, skeleton.rotations.shape, skeleton.translations.shape, skeleton.scales.shape)
+    if not count or shapes != ((count,), (count, 4), (count, 3), (count, 3)):
+        raise SwordplayError("a skeleton needs a node, and a parent and a rest transform for each")
+    if ((parents < -1) | (parents >= np.arange(count))).any():
+        raise SwordplayError("in a skeleton, a parent must come before its children")
+    return parents

@@ -1,0 +1,1 @@
+"""Running compiled graphs: states, clocks, cross-fades and markers."""

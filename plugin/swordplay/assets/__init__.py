@@ -1,1 +1,0 @@
-"""Reading glTF skeletons, skins, clips and markers, and validated config."""

@@ -1,0 +1,51 @@
+"""Clips sampled evenly in body space, for the guesses that go by motion."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from swordplay.anim.pose.sampler import Sampler
+from swordplay.core.transforms import Reals
+from swordplay.formats.model import Clip
+
+_RATE = 60  # frames a second
+_MOST_FRAMES = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Footage:
+    times: Reals  # (frames,) seconds
+    matrices: Reals  # (frames, nodes, 4, 4) in the file's scene, Z up
+    placement: Reals  # (4, 4) from there to body space
+
+    @property
+    def interval(self) -> float:
+        return max(float(self.times[1] - self.times[0]), 1e-6)
+
+    def path(self, node: int, point: Reals | None = None) -> Reals:
+        """(frames, 3) where a point in the node's space goes, or the node itself."""
+        local = np.append((0, 0, 0) if point is None else point, 1)
+        return np.asarray(local @ self.matrices[:, node] @ self.placement[:, :3])
+
+
+class Camera:
+    def __init__(self, sampler: Sampler, placement: Reals) -> None:
+        self._sampler = sampler
+        self.placement = placement
+
+    def film(self, clip: Clip) -> Footage:
+        """From the clip's first key, which need not be at 0, to its end."""
+        start = max(0.0, min((float(channel.times[0]) for channel in clip.channels[:8]), default=0.0))
+        frames = min(max(round((clip.duration - start) * _RATE), 8), _MOST_FRAMES) + 1
+        return self.at(clip, np.linspace(start, clip.duration, frames))
+
+    def pose(self, clip: Clip, time: float) -> Reals:
+        return np.asarray(finite(self._sampler.matrices(clip.name, [time]))[0] @ self.placement)
+
+    def at(self, clip: Clip, times: Reals) -> Footage:
+        return Footage(times, finite(self._sampler.matrices(clip.name, times)), self.placement)
+
+
+def finite(matrices: Reals) -> Reals:
+    """Scales that multiply past a float's range must not spoil the arithmetic of a guess."""
+    return matrices if np.abs(matrices).max(initial=0) < 1e18 else np.nan_to_num(matrices).clip(-1e18, 1e18)

@@ -1,0 +1,1 @@
+"""What a character holds and strikes with."""

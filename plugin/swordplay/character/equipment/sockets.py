@@ -1,0 +1,145 @@
+"""Where things are held. A weapon's model has its grip at the origin, its blade up +Z and its edge to +Y."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from swordplay.character.character_file import Choices, SocketTable
+from swordplay.character.clips.sampled import Camera
+from swordplay.character.equipment.attachments import Attachment
+from swordplay.character.skeleton import name_words
+from swordplay.character.skeleton.size_and_facing import Stature
+from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.core import names
+from swordplay.core.arrays import Floats2
+from swordplay.core.transforms import Reals, unit
+from swordplay.formats.model import Clip
+
+HANDS: Mapping[str, name_words.Side] = {"weapon": "right", "off-hand": "left"}
+
+_FORWARD, _UP = np.array((0.0, 1, 0)), np.array((0.0, 0, 1))
+# What is not held as a sword is: its hand, the roles that use it, and its blade's and edge's ways then.
+_AIMS = {
+    "shield": ("off-hand", ("block",), _UP, _FORWARD),
+    "bow": ("off-hand", ("bow-shoot", "bow"), _UP, _FORWARD),
+    "crossbow": ("weapon", ("crossbow-shoot", "crossbow"), _FORWARD, -_UP),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Socket:
+    node: int
+    matrix: Floats2  # (4, 4) from a weapon's space, in metres, to the node's
+
+
+class SocketBuilder:
+    def __init__(self, physique: Physique, stature: Stature, choices: Choices) -> None:
+        self._physique, self._choices = physique, choices
+        self._pose, self._hands = stature.pose, stature.anatomy.hands
+
+    def sockets(self, attachments: Mapping[str, Attachment]) -> dict[str, Socket]:
+        sockets = {
+            name: self._grip(self._slot(self._hands[side], attachments))
+            for name, side in HANDS.items()
+            if side in self._hands
+        }
+        for name, given in self._choices.table.sockets.items():
+            node = self._choices.node(("sockets", name), given.joint, self._physique.skeleton)
+            if node is not None:
+                sockets[names.find(name, (*HANDS, *_AIMS)) or name] = self._given(node, name, given)
+        return sockets
+
+    def aimed(
+        self, sockets: Mapping[str, Socket], camera: Camera, by_role: Mapping[str, Clip]
+    ) -> dict[str, Socket]:
+        """A socket each for shield, bow and crossbow, turned to face the enemy while it is in use."""
+        aimed = {}
+        for kind, (hand, roles, blade, edge) in _AIMS.items():
+            clip = next((by_role[role] for role in roles if role in by_role), None)
+            if kind == "bow" and clip is by_role.get("crossbow-shoot"):
+                hand = "weapon"  # in a crossbow's clip, only the trigger hand makes an upright fist
+            if clip and kind not in sockets and (grip := sockets.get(hand)):
+                held = unit((grip.matrix @ camera.pose(clip, _aiming_time(clip))[grip.node])[:3, :3])
+                turn = np.eye(4)
+                turn[:3, :3] = _frame(*_squared(held @ blade, held @ edge))
+                aimed[kind] = Socket(grip.node, (turn @ grip.matrix).astype(np.float32))
+        return aimed
+
+    def _slot(self, hand: int, attachments: Mapping[str, Attachment]) -> int:
+        """The node that the artist made for holding things, or else the hand."""
+        physique = self._physique
+        meshes = {mesh.node for each in attachments.values() for mesh in each.meshes}
+        slots = (
+            node
+            for node in physique.below(hand)[1:]
+            if "socket" in physique.parts[node] and node not in meshes
+        )
+        return next(slots, hand)
+
+    def _grip(self, node: int) -> Socket:
+        """A fist's hold: the blade leaves on the thumb's side, and its edge faces as the knuckles do."""
+        physique, pose = self._physique, self._pose
+        hand = next((hand for hand in self._hands.values() if node in physique.below(hand)), None)
+        axes = unit(pose[node, :3, :3])
+        if hand is None:
+            return self._socket(node, np.zeros(3), axes @ _UP, axes @ _FORWARD)
+        palm = physique.skin(pose, physique.below(hand)).mean(axis=0)
+        arm = physique.above(hand)[-2:]
+        knuckles = unit(palm - pose[arm[0], 3, :3])
+        blade, edge = axes @ _across(self._thumb_side(hand), knuckles), axes @ knuckles
+        if node != hand:
+            return self._socket(node, np.zeros(3), *_squared(blade, edge))
+        return self._socket(node, axes @ (palm - pose[node, 3, :3]), blade, edge)
+
+    def _thumb_side(self, hand: int) -> Reals:
+        below, joints = self._physique.below(hand), self._pose[:, 3, :3]
+        index, pinky = (self._physique.named(part, below) for part in ("index", "pinky"))
+        return np.asarray(joints[index[0]] - joints[pinky[0]]) if index and pinky else _FORWARD
+
+    def _given(self, node: int, name: str, given: SocketTable) -> Socket:
+        guess = self._grip(node).matrix * self._scale(node)
+        position, blade, edge = (
+            guess[row, :3] if value is None else np.array(value, float)
+            for row, value in ((3, given.position), (2, given.blade), (1, given.edge))
+        )
+        if not blade.any():
+            self._choices.fault(("sockets", name, "blade"), "must be a direction, not zero")
+        return self._socket(node, position, blade, edge)
+
+    def _scale(self, node: int) -> float:
+        return float(np.linalg.norm(self._pose[node, :3, :3], axis=1).max().clip(1e-15))
+
+    def _socket(self, node: int, position: Reals, blade: Reals, edge: Reals) -> Socket:
+        matrix = np.eye(4)
+        matrix[:3, :3], matrix[3, :3] = _frame(blade, edge), position
+        if np.linalg.det(self._pose[node, :3, :3]) < 0:  # or a mirrored hand would turn a weapon inside out
+            matrix[0] *= -1
+        matrix[:, :3] /= self._scale(node)
+        return Socket(node, matrix.astype(np.float32))
+
+
+def _aiming_time(clip: Clip) -> float:
+    held = (marker.time for marker in clip.markers if names.fold(marker.name).endswith("max attack"))
+    return next(held, clip.duration / 2)
+
+
+def _frame(blade: Reals, edge: Reals) -> Reals:
+    blade = unit(blade) if blade.any() else _UP
+    edge = _across(edge, blade)
+    return np.array([np.cross(edge, blade), edge, blade])
+
+
+def _across(direction: Reals, axis: Reals) -> Reals:
+    """`direction` made square to the unit vector `axis`."""
+    square = unit(direction) - axis * (unit(direction) @ axis)
+    if np.linalg.norm(square) < 0.05:
+        square = np.cross(axis, np.eye(3)[np.abs(axis).argmin()])
+    return unit(square)
+
+
+def _squared(blade: Reals, edge: Reals) -> tuple[Reals, Reals]:
+    """The nearest two of the node's own axes, along which artists line things up."""
+    first = int(np.abs(blade).argmax())
+    second = int(np.where(np.arange(3) == first, -1, np.abs(edge)).argmax())
+    return np.eye(3)[first] * np.copysign(1, blade[first]), np.eye(3)[second] * np.copysign(1, edge[second])

@@ -1,0 +1,1 @@
+"""Moving clips from one skeleton to another."""

@@ -1,0 +1,1 @@
+"""What a skeleton's shape says: body parts, size and facing."""

@@ -1,0 +1,158 @@
+"""Standing a model up in body space: its way up, its facing, its size and its anatomy."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from swordplay.anim.rig import Y_UP_TO_Z_UP
+from swordplay.character.character_file import Axis, Choices
+from swordplay.character.skeleton.body_parts import Anatomy, Survey
+from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.core.arrays import Floats2
+from swordplay.core.transforms import Reals, unit
+
+_UNITS = (1.0, 0.01, 100.0, 0.001)  # metres in one of the file's
+_BIPED_HEIGHTS, _USUAL_HEIGHT = (0.9, 2.05), 1.8
+_CREATURE_LENGTHS, _USUAL_LENGTH = (0.5, 4.0), 2.0
+_SLIM, _STOCKY = 0.195, 0.222  # a biped's radius in heights; at 1.8 m both fit the human navmesh
+_SNAP_AT_REST, _SNAP_IN_MOTION = 10, 40  # degrees off an axis; a fighting stance is well off
+
+# Rows are where x, y and z go, once the file has been turned to Z up on trust.
+_UPRIGHT: Mapping[Axis, Reals] = {
+    "+y": np.eye(3),
+    "-y": np.diag((-1.0, 1, -1)),
+    "+z": np.array(((1.0, 0, 0), (0, 0, -1), (0, 1, 0))),
+    "-z": np.array(((1.0, 0, 0), (0, 0, 1), (0, -1, 0))),
+    "+x": np.array(((0.0, 0, 1), (0, 1, 0), (-1, 0, 0))),
+    "-x": np.array(((0.0, 0, -1), (0, 1, 0), (1, 0, 0))),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Stature:
+    anatomy: Anatomy
+    up: Axis
+    facing: float  # degrees from the file's +Z towards its +X
+    scale: float
+    height: float
+    radius: float
+    placement: Reals  # (4, 4) from the file's scene, turned to Z up, to body space
+    pose: Reals  # (nodes, 4, 4) in body space, standing as plainly as it ever does
+
+    @property
+    def fit(self) -> Floats2:
+        return np.asarray(Y_UP_TO_Z_UP @ self.placement, np.float32)
+
+
+def measure(physique: Physique, rest: Reals, standing: Reals, choices: Choices) -> Stature:
+    """`standing` is (poses, nodes, 4, 4) from clips in which it is upright; there may be none."""
+    table = choices.table
+    poses = standing if len(standing) else rest[None]
+    pose = rest if _alike(physique.skin(rest), physique.skin(poses[0])) else poses[0]
+    up = table.up or _guess_up(physique, pose)
+    placement = _embedded(_UPRIGHT[up])
+    pose, poses = pose @ placement, poses @ placement
+    survey = Survey(physique, pose, None if table.body is None else table.body == "biped")
+    facing = _guess_facing(survey, pose, poses) if table.facing is None else table.facing
+    forward = _direction(facing)
+    anatomy = _corrected(survey.anatomy(forward, poses), physique, choices)
+    turn = _embedded(np.array([np.cross(forward, (0, 0, 1)), forward, (0, 0, 1)]).T)
+    skin, standing_skin = physique.skin(pose @ turn), physique.skin(poses[0] @ turn)
+    size = np.maximum(np.ptp(skin, axis=0), max(1e-3 * np.ptp(skin), 1e-15))
+    scale = _guess_scale(size, anatomy.biped) if table.height is None else table.height / size[2]
+    sizing = _embedded(scale * np.eye(3))
+    sizing[3, :3] = -scale * _origin(standing_skin, size)
+    width, length, height = (scale * size).tolist()
+    radius = _guess_radius(width, length, height, anatomy.biped)
+    return Stature(
+        anatomy, up, facing, float(scale), height, table.radius or round(radius, 2) or 0.01,
+        placement @ turn @ sizing, pose @ turn @ sizing,
+    )  # fmt: skip
+
+
+def _embedded(axes: Reals) -> Reals:
+    matrix = np.eye(4)
+    matrix[:3, :3] = axes
+    return matrix
+
+
+def _alike(rest: Reals, posed: Reals) -> bool:
+    """Whether the rest pose is the same way up and the same size as the clips, which exporters can spoil."""
+    apart = np.abs((rest - rest.mean(axis=0)) - (posed - posed.mean(axis=0)))[:, 2].mean()
+    return bool(apart <= 0.12 * np.ptp(posed, axis=0).max())
+
+
+def _guess_up(physique: Physique, pose: Reals) -> Axis:
+    """glTF's own, unless a figure with its feet, hips and head in a line lies along another axis."""
+    parts = [physique.named(part) for part in ("foot", "hips", "head", "hand")]
+    if not all(parts) or physique.named("tail"):
+        return "+y"
+    feet, hips, head = (pose[nodes, 3, :3].mean(axis=0) for nodes in parts[:3])
+    if unit(hips - feet) @ unit(head - hips) < 0.95:
+        return "+y"
+    return max(_UPRIGHT, key=lambda axis: float(unit(head - feet) @ _UPRIGHT[axis][:, 2]))
+
+
+def _guess_facing(survey: Survey, pose: Reals, poses: Reals) -> float:
+    moving, still = survey.axis(poses), survey.axis(pose[None])
+    agree = abs(moving @ still) > math.cos(math.radians(50))
+    axis = still if agree else moving
+    x, y, _ = axis if survey.frontness(axis, poses) >= 0 else -axis
+    degrees = math.degrees(math.atan2(x, -y))
+    square = 90 * round(degrees / 90)
+    snapped = (
+        square if abs(degrees - square) < (_SNAP_AT_REST if agree else _SNAP_IN_MOTION) else round(degrees)
+    )
+    return float(180 if snapped == -180 else snapped)
+
+
+def _direction(facing: float) -> Reals:
+    return np.array((math.sin(math.radians(facing)), -math.cos(math.radians(facing)), 0)).round(12)
+
+
+def _guess_scale(size: Reals, biped: bool) -> float:
+    """Its own size, in whichever usual unit makes that believable, or else an ordinary one."""
+    extent = float(size[2] if biped else size.max())
+    (least, most), usual = (_BIPED_HEIGHTS, _USUAL_HEIGHT) if biped else (_CREATURE_LENGTHS, _USUAL_LENGTH)
+    return next((scale for scale in _UNITS if least <= extent * scale <= most), usual / extent)
+
+
+def _guess_radius(width: float, length: float, height: float, biped: bool) -> float:
+    """A biped's width is that of its spread arms, so only its depth tells whether it is stocky."""
+    if biped:
+        return min(max(length / 2, _SLIM * height), _STOCKY * height)
+    return max(min(width, length) / 2, min(length, 3 * height) / 4, 0.2)
+
+
+def _origin(skin: Reals, size: Reals) -> Reals:
+    """The artist's origin, as far as it is under the body."""
+    low, high = skin.min(axis=0), skin.max(axis=0)
+    margin = 0.05 * size.max()
+    inside = bool(((low - margin <= 0) & (high + margin >= 0))[:2].all())
+    x, y = (0, 0) if inside else (low + high)[:2] / 2
+    return np.array((x, y, 0 if abs(low[2]) < 0.05 * size[2] else low[2]))
+
+
+def _corrected(anatomy: Anatomy, physique: Physique, choices: Choices) -> Anatomy:
+    def node(key: str, name: str | None, guess: int) -> int:
+        found = choices.node(("joints", key), name, physique.skeleton) if name else None
+        return guess if found is None else found
+
+    joints = choices.table.joints
+    hands = dict(anatomy.hands)
+    if joints.right_hand:
+        hands["right"] = node("right_hand", joints.right_hand, 0)
+    if joints.left_hand:
+        hands["left"] = node("left_hand", joints.left_hand, 0)
+    return replace(
+        anatomy,
+        hips=node("hips", joints.hips, anatomy.hips),
+        spine=node("spine", joints.spine, anatomy.spine),
+        chest=node("chest", joints.chest, anatomy.chest),
+        head=node("head", joints.head, anatomy.head),
+        jaw=node("jaw", joints.jaw, anatomy.jaw),
+        feet=anatomy.feet if joints.feet is None else tuple(node("feet", name, 0) for name in joints.feet),
+        hands=hands,
+    )

@@ -1,0 +1,1 @@
+"""Attacks, draws and sheathes, played on a clip's markers."""

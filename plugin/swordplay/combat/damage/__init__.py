@@ -1,0 +1,1 @@
+"""Whom a blow reaches, and what it does to them."""

@@ -1,0 +1,1 @@
+"""The numbers that a designer tunes, and the file that holds them."""

@@ -1,0 +1,64 @@
+"""The two kinds of object in a simulation: those that change during a fight, and those that never do.
+
+Snapshots and saved games start at the simulation and follow attributes, so a new piece of state
+needs no saving code. An attribute of a `State` may hold:
+
+- None, a flag, a number, a string, bytes or an enum;
+- a list, tuple, dict, set or deque of these things;
+- a numpy array, but never a view of another. One that is not writeable is not copied;
+- a `Random`, another `State`, or a bound method of one, as an alarm holds;
+- a frozen dataclass, a named tuple or a pydantic model. A saved game holds a copy, so compare them
+  with `==` and never with `is`;
+- a `Shared`, a `Character`, its `Rig`, its `Graph` or a `Fighter`, which are named and not copied.
+
+Anything else goes in `TRANSIENT`: kernel objects, views, caches and the game's own callbacks.
+Closures are never state. Nothing may depend on the order of a set, or on `id()`.
+"""
+
+from typing import Any, ClassVar, Self
+
+
+class State:
+    """An object that changes during a fight.
+
+    `World.restore` puts the old values back into the same objects, arrays and containers, and leaves
+    transient attributes as they are. `World.load` makes new objects without calling `__init__`, so
+    they have no transient attributes at all. Either way the simulation then calls `restored()` on
+    each system, which rebuilds what is transient in itself and in its parts.
+    """
+
+    __slots__ = ()
+
+    TRANSIENT: ClassVar[frozenset[str]] = frozenset()
+
+    def get_state(self) -> dict[str, Any]:
+        """Its attributes, in a new dict. Extend it with whatever a kernel object holds outside arrays."""
+        if slots := getattr(self, "__slots__", None):
+            slots = [name for each in type(self).__mro__ for name in vars(each).get("__slots__", ())]
+            return {name: getattr(self, name) for name in slots if name not in self.TRANSIENT}
+        state = self.__dict__.copy()
+        for name in self.TRANSIENT:
+            state.pop(name, None)
+        return state
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        """Take back a `get_state()`, without changing it. Other objects may not have their state yet."""
+        for name, value in state.items():
+            object.__setattr__(self, name, value)
+
+
+class Shared:
+    """An object that is too large to copy and never changes, apart from caches that no result depends on.
+
+    A snapshot refers to it, and a saved game holds the recipe for making it again.
+    """
+
+    __slots__ = ()
+
+    def recipe(self) -> tuple[Any, ...]:
+        """The arguments of `from_recipe`: anything that a `State` may hold, except another `State`."""
+        raise NotImplementedError
+
+    @classmethod
+    def from_recipe(cls, *recipe: Any) -> Self:
+        return cls(*recipe)

@@ -1,0 +1,1 @@
+"""Readers of models and markers. Each returns plain data."""

@@ -1,0 +1,142 @@
+"""A glTF's materials and their images."""
+
+import io
+import math
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from swordplay.core.arrays import Floats2
+from swordplay.core.errors import SwordplayError
+from swordplay.formats.gltf import schema
+from swordplay.formats.gltf.container import GltfFile
+from swordplay.formats.model import Image, Material
+
+_REPEAT, _NEAREST = 10497, 9728
+_WRAPS = (_REPEAT, 33071, 33648)
+_PNG, _JPEG = b"\x89PNG", b"\xff\xd8"
+_ALPHA_MODES: dict[str, Literal["opaque", "mask", "blend"]] = {
+    "OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend",
+}  # fmt: skip
+
+
+class Materials:
+    """Reads each material and image once, however many meshes share it."""
+
+    def __init__(self, gltf: GltfFile) -> None:
+        self._gltf = gltf
+        self._materials: dict[int | None, Material] = {None: Material()}
+        self._textures: dict[int, Image | None] = {}
+        self._images: dict[int, Image] = {}
+
+    def get(self, index: int | None) -> Material:
+        if index is not None and index not in self._materials:
+            self._materials[index] = self._read(self._source(index))
+        return self._materials[index]
+
+    def uvs(self, primitive: schema.Primitive) -> Floats2 | None:
+        """The coordinates that the base colour's texture uses, with its transform applied."""
+        surface = _surface(self._source(primitive["material"]) if "material" in primitive else {})
+        use = surface.get("baseColorTexture") or schema.TextureUse(index=-1)
+        transform = use.get("extensions", {}).get("KHR_texture_transform", {})
+        accessor = primitive["attributes"].get(
+            f"TEXCOORD_{transform.get('texCoord', use.get('texCoord', 0))}"
+        )
+        if accessor is None:
+            return None
+        uvs = self._gltf.floats(accessor, "texture coordinates", 2)
+        if not transform:
+            return uvs
+        cos, sin = math.cos(angle := transform.get("rotation", 0)), math.sin(angle)
+        turned = (uvs * np.array(transform.get("scale", (1, 1)))) @ np.array([[cos, -sin], [sin, cos]])
+        return np.asarray(turned + transform.get("offset", (0, 0)), np.float32)
+
+    def _source(self, index: int) -> schema.Material:
+        return self._gltf.pick(self._gltf.json.get("materials"), index, "material")
+
+    def _read(self, material: schema.Material) -> Material:
+        surface = _surface(material)
+        return Material(
+            name=material.get("name") or "",
+            base_color=surface.get("baseColorFactor", (1.0, 1.0, 1.0, 1.0)),
+            metallic=surface.get("metallicFactor", 1.0),
+            roughness=surface.get("roughnessFactor", 1.0),
+            emission=material.get("emissiveFactor", (0.0, 0.0, 0.0)),
+            base_color_image=self._texture(surface.get("baseColorTexture")),
+            metallic_roughness_image=self._texture(surface.get("metallicRoughnessTexture")),
+            normal_image=self._texture(material.get("normalTexture")),
+            emission_image=self._texture(material.get("emissiveTexture")),
+            alpha_mode=_ALPHA_MODES[material.get("alphaMode", "OPAQUE")],
+            alpha_cutoff=material.get("alphaCutoff", 0.5),
+            double_sided=material.get("doubleSided", False),
+        )
+
+    def _texture(self, use: schema.TextureUse | None) -> Image | None:
+        if use is None or use["index"] < 0:
+            return None
+        index = use["index"]
+        if index not in self._textures:
+            try:
+                self._textures[index] = self._read_texture(index)
+            except SwordplayError as error:
+                cause = str(error).removeprefix(f"{self._gltf.path}: ")
+                self._gltf.notice(f"texture {index} is missing, so it is drawn without: {cause}", loud=True)
+                self._textures[index] = None
+        return self._textures[index]
+
+    def _read_texture(self, index: int) -> Image:
+        texture = self._gltf.pick(self._gltf.json.get("textures"), index, "texture")
+        source = texture.get(
+            "source", texture.get("extensions", {}).get("EXT_texture_webp", {}).get("source")
+        )
+        if source is None:
+            raise SwordplayError("it has no PNG or JPEG image; re-export it without KTX2")
+        if source not in self._images:
+            self._images[source] = self._read_image(source)
+        samplers = dict(enumerate(self._gltf.json.get("samplers", [])))
+        sampler = samplers.get(texture.get("sampler", -1), {})
+        s, t = (code if code in _WRAPS else _REPEAT for code in (sampler.get("wrapS"), sampler.get("wrapT")))
+        return replace(self._images[source], wrap=(s, t), nearest=sampler.get("magFilter") == _NEAREST)
+
+    def _read_image(self, index: int) -> Image:
+        image = self._gltf.pick(self._gltf.json.get("images"), index, "image")
+        if "bufferView" in image:
+            view = self._gltf.view(image["bufferView"])[0]
+            self._gltf.spend(len(view) // 16)
+            data = bytes(view)
+        else:
+            data = self._gltf.fetch(image.get("uri", "data:,"))
+        name = image.get("name") or f"image_{index}"
+        return Image(name, data if data.startswith((_PNG, _JPEG)) else _as_png(name, data))
+
+
+def _surface(material: schema.Material) -> schema.MetallicRoughness:
+    """The metallic-roughness description, made from the older one that Sketchfab wrote where need be."""
+    extensions = material.get("extensions", {})
+    surface = material.get("pbrMetallicRoughness", {})
+    if "KHR_materials_unlit" in extensions:  # lit matte is the nearest that we draw
+        return {**surface, "metallicFactor": 0.0, "roughnessFactor": 1.0}
+    older = extensions.get("KHR_materials_pbrSpecularGlossiness")
+    if older is None or "baseColorTexture" in surface:
+        return surface
+    surface = {
+        "baseColorFactor": older.get("diffuseFactor", (1.0, 1.0, 1.0, 1.0)),
+        "metallicFactor": 0.0,
+        "roughnessFactor": 1 - older.get("glossinessFactor", 1.0) / 2,
+    }
+    if "diffuseTexture" in older:
+        surface["baseColorTexture"] = older["diffuseTexture"]
+    return surface
+
+
+def _as_png(name: str, data: bytes) -> bytes:
+    from PIL import Image as Pillow  # slow to import, and seldom needed
+
+    converted = io.BytesIO()
+    try:
+        with Pillow.open(io.BytesIO(data), formats=("WEBP", "BMP", "TGA", "GIF")) as image:
+            image.convert("RGBA").save(converted, "PNG", compress_level=1)
+    except (OSError, ValueError, EOFError, SyntaxError, Pillow.DecompressionBombError) as error:
+        raise SwordplayError(f"image {name!r} cannot be read; re-export it as PNG or JPEG") from error
+    return converted.getvalue()

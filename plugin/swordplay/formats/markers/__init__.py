@@ -1,0 +1,1 @@
+"""Marker files, marker lists and text keys."""

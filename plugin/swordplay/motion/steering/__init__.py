@@ -1,0 +1,1 @@
+"""Choosing the velocity that each fighter wants."""

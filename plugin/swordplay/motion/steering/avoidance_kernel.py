@@ -1,0 +1,285 @@
+"""Keeping bodies out of each other, in three layers from far to near.
+
+1. Ten times a second a walker lists its nearest neighbours and picks a swerve by sampling
+   reciprocal velocity obstacles (van den Berg, Lin and Manocha, 2008). Only the direction is
+   sampled, so nobody creeps towards a distant crowd.
+2. Each tick it gives way: the speed at which it may close on a neighbour shrinks with the gap.
+   Those behind never lean on those ahead, so no pressure builds up and no arch blocks a door.
+3. What overlap remains is projected out of the positions, Gauss-Seidel fashion.
+
+Where streams meet between walls, `traffic_kernel` picks the swerve instead.
+"""
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from math import cos, fabs, floor, sin, sqrt
+
+    from swordplay.core.grid_kernel import Grid
+    from swordplay.motion.steering.lanes_kernel import Traffic
+    from swordplay.motion.walker_kernel import Walker
+
+    MOST_NEIGHBOURS = 12
+    EAST, NORTH, DRIFT_EAST, DRIFT_NORTH, EFFORT, CLEAR, WEIGHT, THREAT_COLUMNS = range(8)
+
+BEAT = cython.declare(cython.double, 0.1)  # seconds between looks
+FARTHEST = cython.declare(cython.double, 12.0)  # metres of gap that a look covers
+BRAKING = cython.declare(cython.double, 0.1)  # seconds in which a gap may be closed
+SHOULDER = cython.declare(cython.double, 0.3)  # of its pace at which a walker nudges others aside
+HARDEST_PACE = cython.declare(cython.double, 6.0)  # m/s; a faster walker nudges no harder
+SQUEEZE = cython.declare(cython.double, 0.06)  # of the smaller radius: the overlap at which it stops nudging
+TOUCHING = cython.declare(cython.double, 0.002)  # metres of overlap that are left alone
+PARTING = cython.declare(cython.double, 4.0)  # m/s at which one pass may part two bodies
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def level_with(walker: Walker, other: Walker) -> cython.bint:
+    return other.solid and other.z < walker.z + walker.height and walker.z < other.z + other.height
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def may_shoulder(walker: Walker, other: Walker) -> cython.bint:
+    if other.firm or other.slot in (walker.opponent, walker.quarry):
+        return False
+    if walker.arrived:  # only to pass on a request for room
+        return walker.stepping > 0 and other.arrived
+    return not other.lined_up
+
+
+class Avoidance:
+    def __init__(self, walkers: list, margin: cython.double) -> None:  # type: ignore[type-arg]
+        self.walkers = walkers  # by slot
+        self.margin = margin  # metres at which bodies aim to pass
+        self.largest_radius = 0.0
+        self.neighbours = np.zeros((len(walkers), MOST_NEIGHBOURS), np.int32)  # slots, nearest first
+        self.traffic = Traffic(walkers, self.neighbours)
+        self.found = np.zeros(len(walkers), np.int32)
+        self.gaps = np.zeros(MOST_NEIGHBOURS)  # metres, for the walker in hand
+        self.threats = np.zeros((MOST_NEIGHBOURS, THREAT_COLUMNS))  # likewise; see `list_threats`
+        self.threat_count = 0
+        self.oncoming = 0.0  # how many of the threats come the other way
+
+    def look(self, walker: Walker, grid: Grid, now: cython.double) -> None:
+        """Refresh the neighbours and the swerve of a walker that moves, when it is time to."""
+        if now < walker.look_at and walker.drift < 1.0:
+            return
+        # Small groups look together, which keeps their efforts equal; a large crowd takes turns.
+        phase = (walker.slot // 64 % 6) / 6.0
+        walker.look_at = (floor(now / BEAT - phase + 1e-3) + 1 + phase - 1e-4) * BEAT
+        walker.drift = 0.0
+        self.gather(walker, grid)
+        if not walker.commutes:
+            walker.right_of_way = walker.pressure = 0.0
+        elif self.traffic.direct(walker, now):
+            return
+        if walker.avoids:
+            self.list_threats(walker)
+            walker.swerve_goal = self.choose_swerve(walker) if self.threat_count else 0.0
+
+    def gather(self, walker: Walker, grid: Grid) -> None:
+        """Keep the nearest bodies by insertion sort. The search shrinks to fit a dense crowd."""
+        near = 0.5 + 2 * BEAT * max(walker.pace, 3.0)  # might touch before the next look
+        reach = min(walker.look_reach, 2 * walker.pace * walker.horizon, FARTHEST) if walker.avoids else 0.0
+        reach = max(reach, near)
+        found: cython.int = grid.gather(
+            walker.x, walker.y, reach + walker.radius + self.largest_radius, self.found
+        )
+        count: cython.int = 0
+        index: cython.int
+        for index in range(found):
+            other = cython.cast(Walker, self.walkers[self.found[index]])
+            if other is walker or not level_with(walker, other):
+                continue
+            gap = sqrt((other.x - walker.x) ** 2 + (other.y - walker.y) ** 2) - walker.radius - other.radius
+            if gap > reach or (count == MOST_NEIGHBOURS and gap >= self.gaps[count - 1]):
+                continue
+            count += count < MOST_NEIGHBOURS
+            place: cython.int = count - 1
+            while place > 0 and self.gaps[place - 1] > gap:
+                self.gaps[place] = self.gaps[place - 1]
+                self.neighbours[walker.slot, place] = self.neighbours[walker.slot, place - 1]
+                place -= 1
+            self.gaps[place], self.neighbours[walker.slot, place] = gap, other.slot
+        walker.neighbours = count
+        walker.look_reach = self.gaps[count - 1] + 0.3 if count == MOST_NEIGHBOURS else 1.5 * reach + 1.0
+        while count > 0 and self.gaps[count - 1] > near:
+            count -= 1
+        walker.close = count
+
+    def list_threats(self, walker: Walker) -> None:
+        """One row for each neighbour worth avoiding.
+
+        It stands at EAST, NORTH and should pass CLEAR metres off. If the walker takes velocity v,
+        the two close at EFFORT * v - DRIFT, where EFFORT is 2 if the other will match the change.
+        """
+        index: cython.int
+        row: cython.int = 0
+        self.oncoming = 0.0
+        for index in range(walker.neighbours):
+            other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
+            if other.slot in (walker.opponent, walker.quarry) or walker.shares_destination(other):
+                continue
+            east, north = other.x - walker.x, other.y - walker.y
+            ahead = east * walker.way_x + north * walker.way_y
+            clear = walker.radius + other.radius + self.margin
+            if ahead < -clear:
+                continue
+            self.threats[row, EAST], self.threats[row, NORTH] = east, north
+            self.threats[row, CLEAR] = clear
+            # The longer a walker is held up, the less it minds those whom it could shoulder aside.
+            yields: cython.bint = (other.arrived or other.pace == 0) and may_shoulder(walker, other)
+            self.threats[row, WEIGHT] = 1.0 / (1.0 + (4 * walker.impatience) ** 2) if yields else 1.0
+            if other.avoids and not other.arrived and other.opponent != walker.slot:
+                self.threats[row, EFFORT] = 2.0
+                self.threats[row, DRIFT_EAST] = other.plan_x + walker.plan_x
+                self.threats[row, DRIFT_NORTH] = other.plan_y + walker.plan_y
+            else:
+                self.threats[row, EFFORT] = 1.0
+                self.threats[row, DRIFT_EAST] = other.velocity_x if other.pace > 0 else 0.0
+                self.threats[row, DRIFT_NORTH] = other.velocity_y if other.pace > 0 else 0.0
+            if ahead > 0 and other.way_x * walker.way_x + other.way_y * walker.way_y < -0.5:
+                self.oncoming += 1.0
+            row += 1
+        self.threat_count = row
+
+    def danger(self, walker: Walker, east: cython.double, north: cython.double) -> cython.double:
+        """How soon and how squarely a velocity runs into the threats."""
+        total = 0.0
+        row: cython.int
+        for row in range(self.threat_count):
+            closing_x = self.threats[row, EFFORT] * east - self.threats[row, DRIFT_EAST]
+            closing_y = self.threats[row, EFFORT] * north - self.threats[row, DRIFT_NORTH]
+            along = self.threats[row, EAST] * closing_x + self.threats[row, NORTH] * closing_y
+            aside = self.threats[row, EAST] * closing_y - self.threats[row, NORTH] * closing_x
+            speed_squared = closing_x * closing_x + closing_y * closing_y
+            room = self.threats[row, CLEAR] ** 2 * speed_squared
+            if (along <= 0) | (aside * aside >= room):
+                continue
+            time = max(along - sqrt(room - aside * aside), 0.0) / speed_squared
+            if time < walker.horizon:
+                depth = 1.0 - aside * aside / room
+                violence = min(along / (self.threats[row, CLEAR] * walker.pace), 1.0)
+                total += self.threats[row, WEIGHT] * violence * (0.3 + 0.7 * depth) * 0.4 / (time + 0.3)
+        return total
+
+    def cost(self, walker: Walker, swerve: cython.double, to_beat: cython.double) -> cython.double:
+        """How bad a swerve is. The sum stops early once it passes `to_beat`."""
+        sine = 2 * swerve / (1 + swerve * swerve)
+        cosine = 1 - swerve * sine
+        total = 1.0 - cosine + 0.45 * (swerve - walker.swerve) ** 2
+        total += 0.1 * min(max(self.oncoming - 1.0, 0.0), 5.0) * sine  # against a stream, keep right
+        if total >= to_beat:
+            return total
+        east, north = walker.way_x * cosine - walker.way_y * sine, walker.way_x * sine + walker.way_y * cosine
+        total += self.danger(walker, east * walker.pace, north * walker.pace)
+        if total >= to_beat or swerve == 0:
+            return total
+        stride = min(0.3 * walker.pace + walker.radius, walker.corner_distance)
+        free = walker.clearance(walker.x + east * stride, walker.y + north * stride, walker.barred)
+        return total + (1.0 - free) * 1.5 * fabs(sine)
+
+    def choose_swerve(self, walker: Walker) -> cython.double:
+        """Try a fan of directions, the right-hand ones first, then close in on the best."""
+        if (
+            self.oncoming < 2
+            and self.danger(walker, walker.way_x * walker.pace, walker.way_y * walker.pace) == 0
+        ):
+            return 0.0
+        best = 0.0
+        least = self.cost(walker, best, 1e9)
+        step = 0.2  # five of them make a right angle
+        index: cython.int
+        for index in range(11):
+            swerve = walker.swerve_goal if index == 0 else (index + 1) // 2 * (-step if index % 2 else step)
+            cost = self.cost(walker, swerve, least)
+            if cost < least - 1e-9:
+                best, least = swerve, cost
+        middle = best
+        for index in range(8):
+            if index % 2 == 0:
+                step, middle = 0.5 * step, best
+            swerve = middle + (step if index % 2 else -step)
+            cost = self.cost(walker, swerve, least)
+            if cost < least - 1e-9:
+                best, least = swerve, cost
+        return best
+
+    def give_way(self, walker: Walker) -> None:
+        """Take out of `go` what would run into a close neighbour, so that it slides round or waits."""
+        sweep: cython.int
+        index: cython.int
+        reach = walker.radius + max(sqrt(walker.go_x**2 + walker.go_y**2) * BRAKING, walker.radius)
+        for sweep in range(3):
+            held: cython.bint = False
+            for index in range(walker.close):
+                other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
+                east, north = other.x - walker.x, other.y - walker.y
+                closing = walker.go_x * east + walker.go_y * north
+                squared = east * east + north * north
+                if (closing <= 0) | (squared > (reach + other.radius) ** 2) or not level_with(walker, other):
+                    continue
+                distance = sqrt(squared)
+                east, north, closing = east / distance, north / distance, closing / distance
+                gap = distance - walker.radius - other.radius
+                if other.way_x * walker.way_x + other.way_y * walker.way_y > 0:
+                    walker.queued_at = max(walker.queued_at, other.advanced_at)
+                allowed = self.leeway(walker, other, east, north, gap)
+                if closing <= allowed + 1e-6:
+                    continue
+                held = walker.held = True
+                if walker.blocker < 0 and gap < 0.14 and (other.pace == 0 or other.arrived):
+                    walker.blocker = other.slot
+                if sweep < 2:
+                    walker.go_x -= (closing - allowed) * east
+                    walker.go_y -= (closing - allowed) * north
+                else:  # wedged between several: slow down instead
+                    walker.go_x *= allowed / closing
+                    walker.go_y *= allowed / closing
+            if not held:
+                return
+
+    def leeway(
+        self, walker: Walker, other: Walker, east: cython.double, north: cython.double, gap: cython.double
+    ) -> cython.double:
+        """How fast a walker may close on a neighbour in the unit direction (east, north)."""
+        allowed: cython.double = max(gap, 0.0) / BRAKING
+        if other.pace > 0 and not other.arrived:
+            allowed += 0.8 * max(other.velocity_x * east + other.velocity_y * north, 0.0)
+            both_x, both_y = walker.way_x + other.way_x, walker.way_y + other.way_y
+            leads: cython.bint = both_x * east + both_y * north < 0
+        else:
+            leads = True
+        if leads and may_shoulder(walker, other):
+            squeeze = SQUEEZE * min(walker.radius, other.radius)
+            allowed += SHOULDER * min(walker.pace, HARDEST_PACE) * min(max(1.0 + gap / squeeze, 0.0), 1.0)
+        return allowed
+
+    def push_apart(self, walker: Walker, dt: cython.double) -> cython.bint:
+        """Part a walker from those that it overlaps, the lighter body moving more. True if any moved."""
+        pushed: cython.bint = False
+        index: cython.int
+        walker.restless = False
+        for index in range(walker.close):
+            other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
+            east, north = other.x - walker.x, other.y - walker.y
+            squared = east * east + north * north
+            if squared >= (walker.radius + other.radius - TOUCHING) ** 2 or not level_with(walker, other):
+                continue
+            distance = sqrt(squared)
+            push = min(walker.radius + other.radius - distance, PARTING * dt)
+            if distance < 0.01 * walker.radius:  # on one spot: fan out by the golden angle
+                angle = 2.399963 * (walker.slot + 2 * other.slot)
+                east, north, distance = cos(angle), sin(angle), 1.0
+            east, north = east * push / distance, north * push / distance
+            share = other.radius**2 / (walker.radius**2 + other.radius**2)
+            walker.shift(-share * east, -share * north)
+            other.shift((1 - share) * east, (1 - share) * north)
+            pushed = True
+        return pushed

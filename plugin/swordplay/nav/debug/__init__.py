@@ -1,0 +1,1 @@
+"""Seeing a navmesh, and why a way through it is closed."""

@@ -1,0 +1,1 @@
+"""A baked navmesh, and the changes that a game makes to it."""

@@ -1,0 +1,1 @@
+"""Paths, raycasts and the other questions that a navmesh answers."""

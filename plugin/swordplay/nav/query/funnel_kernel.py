@@ -1,0 +1,180 @@
+"""From a corridor of portals to the tight string through it: the funnel algorithm, then re-routing.
+
+A funnel bends wherever its corridor does, even at a vertex in open ground, such as a tile's corner.
+So the corridor is moved to the far side of each such vertex, and pulled again, until walls and
+dearer ground are all that the path bends round.
+"""
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from swordplay.core.arrays import Doubles, Doubles2
+    from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, NEIGHBOUR, OWNER, TWIN, X, Y, Z
+    from swordplay.nav.mesh.surface_kernel import Surface
+
+    PORTAL, SIDE = range(2)  # of `corners`
+    RIGHT, LEFT = 0, 3  # where each end of a portal begins in its row of `edges`
+
+SLACK = cython.declare(cython.double, 2e-7)  # m²: rounding in a cross product that still counts as in line
+TOUCH = cython.declare(cython.double, 1e-9)  # m²: the squared distance at which a point is on a portal
+
+
+class Funnel:
+    def __init__(self, surface: Surface, costs: Doubles, points: Doubles2) -> None:
+        room = points.shape[0] // 3
+        self.surface = surface
+        self.costs = costs  # (areas,) per metre, or 0 where barred
+        self.corridor = np.zeros(room, np.int32)  # the edges that a leg leaves its polygons by
+        self.draft = np.zeros(room, np.int32)  # the next corridor
+        self.detour = np.zeros(room, np.int32)
+        self.corners = np.zeros((room, 2), np.int32)  # (corners, PORTAL SIDE) ends of the corridor's portals
+        self.points = points  # (points, 3) the whole path so far
+        self.size = self.draft_size = self.corner_count = self.point_count = 0
+
+    def add_point(self, x: cython.double, y: cython.double, z: cython.double) -> None:
+        row: cython.int = min(self.point_count, self.points.shape[0] - 1)
+        self.points[row, X], self.points[row, Y], self.points[row, Z] = x, y, z
+        self.point_count = row + 1
+
+    def add_portal(self, edge: cython.int) -> None:
+        self.corridor[self.size] = edge
+        self.size += 1
+
+    def finish_leg(self, x: cython.double, y: cython.double, z: cython.double) -> None:
+        """Extend `points` through the corridor to (x, y, z), and empty the corridor."""
+        index: cython.int
+        for index in range(256):  # each round shortens the path; the limit is against rounding
+            self.pull(x, y)
+            if index == 255 or not self.reroute():
+                break
+        for index in range(self.corner_count):
+            edge: cython.int = self.corridor[self.corners[index, PORTAL]]
+            side: cython.int = self.corners[index, SIDE]
+            self.add_point(
+                self.surface.edges[edge, side + X],
+                self.surface.edges[edge, side + Y],
+                self.surface.edges[edge, side + Z],
+            )
+        self.add_point(x, y, z)
+        self.size = 0
+
+    def pull(self, goal_x: cython.double, goal_y: cython.double) -> None:
+        """Find `corners`. The funnel's two sides are kept as vectors from its apex."""
+        apex_x: cython.double = self.points[self.point_count - 1, X]
+        apex_y: cython.double = self.points[self.point_count - 1, Y]
+        left_x: cython.double = 0.0
+        left_y: cython.double = 0.0
+        right_x: cython.double = 0.0
+        right_y: cython.double = 0.0
+        left: cython.int = 0
+        right: cython.int = 0
+        portal: cython.int = 0
+        self.corner_count = 0
+        # A portal that an end of the leg stands on has no width seen from there, and holds nothing back.
+        while self.size > 0 and self.surface.gap(self.corridor[self.size - 1], goal_x, goal_y) < TOUCH:
+            self.size -= 1
+        while portal < self.size and self.surface.gap(self.corridor[portal], apex_x, apex_y) < TOUCH:
+            portal += 1
+        while portal <= self.size:
+            new_left_x: cython.double = goal_x - apex_x
+            new_left_y: cython.double = goal_y - apex_y
+            new_right_x: cython.double = new_left_x
+            new_right_y: cython.double = new_left_y
+            if portal < self.size:
+                edge: cython.int = self.corridor[portal]
+                new_right_x, new_right_y = (
+                    self.surface.edges[edge, X] - apex_x,
+                    self.surface.edges[edge, Y] - apex_y,
+                )
+                new_left_x = self.surface.edges[edge, END_X] - apex_x
+                new_left_y = self.surface.edges[edge, END_Y] - apex_y
+            side: cython.int = -1
+            if right_x * new_right_y - right_y * new_right_x >= -SLACK:
+                if left_x * new_right_y - left_y * new_right_x > SLACK:
+                    side = LEFT
+                else:
+                    right_x, right_y, right = new_right_x, new_right_y, portal
+            if side < 0 and left_x * new_left_y - left_y * new_left_x <= SLACK:
+                if right_x * new_left_y - right_y * new_left_x < -SLACK:
+                    side = RIGHT
+                else:
+                    left_x, left_y, left = new_left_x, new_left_y, portal
+            if side >= 0:  # one side has crossed the other, whose tip is a corner and the next apex
+                portal = left if side == LEFT else right
+                self.corners[self.corner_count, PORTAL], self.corners[self.corner_count, SIDE] = portal, side
+                self.corner_count += 1
+                apex_x = self.surface.edges[self.corridor[portal], side + X]
+                apex_y = self.surface.edges[self.corridor[portal], side + Y]
+                left_x = left_y = right_x = right_y = 0.0
+            portal += 1
+
+    def reroute(self) -> cython.bint:
+        """Move the corridor across each corner that nothing holds in place. Returns whether any was."""
+        copied: cython.int = 0
+        corner: cython.int
+        index: cython.int
+        self.draft_size = 0
+        for corner in range(self.corner_count):
+            side: cython.int = self.corners[corner, SIDE]
+            first: cython.int = self.corners[corner, PORTAL]
+            last: cython.int = first
+            while first > 0 and self.shares_corner(first, first - 1, side):
+                first -= 1
+            while last + 1 < self.size and self.shares_corner(last, last + 1, side):
+                last += 1
+            count: cython.int = self.other_way_round(first, last, side) if first >= copied else -1
+            if count >= 0 and self.draft_size + count + self.size - copied <= self.draft.shape[0]:
+                for index in range(copied, first):
+                    self.add_to_draft(self.corridor[index])
+                for index in range(count):
+                    self.add_to_draft(self.detour[index])
+                copied = last + 1
+        if copied == 0:
+            return False
+        for index in range(copied, self.size):
+            self.add_to_draft(self.corridor[index])
+        for index in range(self.draft_size):
+            self.corridor[index] = self.draft[index]
+        self.size = self.draft_size
+        return True
+
+    def shares_corner(self, portal: cython.int, other: cython.int, side: cython.int) -> cython.bint:
+        one: cython.int = self.corridor[portal]
+        two: cython.int = self.corridor[other]
+        x: cython.double = self.surface.edges[one, side + X] - self.surface.edges[two, side + X]
+        y: cython.double = self.surface.edges[one, side + Y] - self.surface.edges[two, side + Y]
+        return x == 0 and y == 0
+
+    def other_way_round(self, first: cython.int, last: cython.int, side: cython.int) -> cython.int:
+        """Fill `detour` with the portals round the far side of the vertex that `first` to `last` share.
+
+        Returns their number, or -1 if that side has a wall, or ground dearer than some on this side.
+        """
+        edge: cython.int = self.corridor[first]
+        polygon: cython.int = self.surface.joins[edge, OWNER]
+        target: cython.int = self.surface.joins[self.corridor[last], NEIGHBOUR]
+        cheapest: cython.double = self.costs[self.surface.areas[polygon]]
+        dearest: cython.double = cheapest
+        count: cython.int = 0
+        index: cython.int
+        while polygon != target:
+            edge = self.surface.after(edge) if side == LEFT else self.surface.before(edge)
+            polygon = self.surface.joins[edge, NEIGHBOUR]
+            if polygon < 0 or self.costs[self.surface.areas[polygon]] == 0 or count == self.detour.shape[0]:
+                return -1
+            dearest = max(dearest, self.costs[self.surface.areas[polygon]])
+            self.detour[count] = edge
+            edge = self.surface.joins[edge, TWIN]
+            count += 1
+        for index in range(first, last + 1):
+            polygon = self.surface.joins[self.corridor[index], NEIGHBOUR]
+            cheapest = min(cheapest, self.costs[self.surface.areas[polygon]])
+        return count if dearest <= cheapest else -1
+
+    def add_to_draft(self, edge: cython.int) -> None:
+        if self.draft_size > 0 and self.draft[self.draft_size - 1] == self.surface.joins[edge, TWIN]:
+            self.draft_size -= 1  # in and straight out again
+        else:
+            self.draft[self.draft_size] = edge
+            self.draft_size += 1

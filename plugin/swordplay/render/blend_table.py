@@ -1,0 +1,75 @@
+"""Panda3D's own skinning, for where we cannot add ours to the shader.
+
+The shader generator runs it on the GPU. Without GLSL, or under a Cg shader, it runs on the CPU.
+"""
+
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+import panda3d.core as p3d
+
+from swordplay.core.arrays import Floats, Floats2
+from swordplay.render import merged_meshes
+from swordplay.render.materials import Finish, material_state
+from swordplay.render.mesh_set import WEIGHTS_IN_A_SET, Look, MeshSet
+from swordplay.render.shading import Shading
+
+GENERATOR_BONES = 120  # the size of the matrix array in a generated shader
+
+
+class Blends:
+    """One figure's transforms, and the tables that tie its vertices to them."""
+
+    def __init__(self, wardrobe: MeshSet) -> None:
+        self._wardrobe = wardrobe
+        self._transforms = [p3d.UserVertexTransform("") for _ in wardrobe.nodes]
+        self._storage = p3d.PTA_LMatrix4f.empty_array(len(wardrobe.nodes))
+        self._matrices = np.asarray(self._storage).reshape(-1, 4, 4)
+        self._elements = list(self._storage)  # references into the storage, not copies
+        self._tables: dict[merged_meshes.Part, tuple[p3d.TransformBlendTable, np.ndarray]] = {}
+
+    def pose(self, pose: Floats2) -> None:
+        np.matmul(self._wardrobe.binds, pose[self._wardrobe.nodes], out=self._matrices)
+        deque(map(p3d.UserVertexTransform.set_matrix, self._transforms, self._elements), maxlen=0)
+
+    def dress(self, node: p3d.GeomNode, look: Look, shading: Shading, tint: Floats) -> None:
+        fits = self._wardrobe.influences <= WEIGHTS_IN_A_SET
+        for part in self._wardrobe.parts(look, shading.finish.pbr):
+            if part not in self._tables:
+                self._tables[part] = self._table(part)
+            fits &= self._tables[part][0].get_num_transforms() <= GENERATOR_BONES
+            node.add_geom(
+                self._geom(part, shading.finish, tint), material_state(part.material, shading.finish)
+            )
+        on_gpu = shading.generated and fits
+        node.set_attrib(p3d.ShaderAttrib.make().set_flag(p3d.ShaderAttrib.F_hardware_skinning, on_gpu))
+        shading.tag(node, 0)
+
+    def _geom(self, part: merged_meshes.Part, finish: Finish, tint: Floats) -> p3d.Geom:
+        colors = finish.colors(part.colors).copy()
+        colors[:, :3] *= 1 + part.dye[:, None] * (tint - 1)
+        still = merged_meshes.vertex_data(replace(part, colors=colors), Finish(finish.pbr, linear=True))
+        animation = p3d.GeomVertexAnimationSpec()
+        animation.set_panda()
+        layout = p3d.GeomVertexArrayFormat("transform_blend", 1, p3d.Geom.NT_uint32, p3d.Geom.C_index)
+        data = merged_meshes.with_array(still, layout, animation)
+        table, blend_of_vertex = self._tables[part]
+        merged_meshes.fill(data.modify_array(1), blend_of_vertex)
+        data.set_transform_blend_table(table)
+        return merged_meshes.make_geom(data, part.triangles)
+
+    def _table(self, part: merged_meshes.Part) -> tuple[p3d.TransformBlendTable, np.ndarray]:
+        influences = np.hstack([part.bones, part.weights], dtype=np.float32)
+        whole_rows = influences.view(f"V{influences[0].nbytes}").reshape(-1)
+        _, firsts, blend_of_vertex = np.unique(whole_rows, return_index=True, return_inverse=True)
+        table = p3d.TransformBlendTable()
+        numbers = []
+        for bones, weights in zip(part.bones[firsts].tolist(), part.weights[firsts].tolist(), strict=True):
+            blend = p3d.TransformBlend()
+            for bone, weight in zip(bones, weights, strict=True):
+                if weight:
+                    blend.add_transform(self._transforms[bone], weight)
+            numbers.append(table.add_blend(blend))
+        table.rows = p3d.SparseArray.lower_on(len(influences))
+        return table, np.array(numbers, np.uint32)[blend_of_vertex]

@@ -1,0 +1,145 @@
+"""glTF materials as Panda3D render states.
+
+The base colour is not in the state but in the vertices. Every kind of shading reads it there, and
+meshes that differ only in colour can then be drawn in one call.
+"""
+
+import math
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import panda3d.core as p3d
+import PIL.Image
+
+from swordplay.core.arrays import Floats2
+from swordplay.core.errors import warn
+from swordplay.formats.model import Image, Material
+
+MOST_PIXELS = 8192 * 8192
+
+_LEAST_RESIZED = 256  # pixels
+_WRAP_MODES: dict[int, Any] = {33071: p3d.SamplerState.WM_clamp, 33648: p3d.SamplerState.WM_mirror}
+
+_textures: WeakKeyDictionary[Image, dict[bool, p3d.Texture | None]] = WeakKeyDictionary()
+
+
+def _stage(name: str, mode: Any, sort: int) -> p3d.TextureStage:
+    stage = p3d.TextureStage(name)
+    stage.mode = mode
+    stage.sort = sort
+    return stage
+
+
+_BASE_COLOR = _stage("base color", p3d.TextureStage.M_modulate, 0)
+_METALLIC_ROUGHNESS = _stage("metallic roughness", p3d.TextureStage.M_selector, 1)
+_NORMAL = _stage("normal", p3d.TextureStage.M_normal, 2)
+_EMISSION = _stage("emission", p3d.TextureStage.M_emission, 3)
+
+
+@dataclass(frozen=True)
+class Finish:
+    """What the shading expects of colours and textures."""
+
+    pbr: bool  # it reads the metallic-roughness, normal and emission maps
+    linear: bool  # something later turns its output to sRGB
+
+    def colors(self, linear: Floats2) -> Floats2:
+        """Rows of linear red, green, blue and perhaps alpha, as the shading wants them."""
+        if self.linear:
+            return linear
+        rgb = np.maximum(linear[:, :3], 0)
+        encoded = linear.copy()
+        encoded[:, :3] = np.where(rgb <= 0.0031308, 12.92 * rgb, 1.055 * rgb ** (1 / 2.4) - 0.055)
+        return encoded
+
+
+def material_state(material: Material, finish: Finish) -> p3d.RenderState:
+    state = p3d.RenderState.make(
+        p3d.ColorAttrib.make_vertex(),
+        p3d.MaterialAttrib.make(_surface(material, finish)),
+        _texture_attrib(material, finish),
+    )
+    if material.double_sided:
+        state = state.add_attrib(p3d.CullFaceAttrib.make(p3d.CullFaceAttrib.M_cull_none))
+    if material.alpha_mode == "mask":
+        test = p3d.AlphaTestAttrib.make(p3d.RenderAttrib.M_greater_equal, material.alpha_cutoff)
+        state = state.add_attrib(test)
+    elif material.alpha_mode == "blend":
+        state = state.add_attrib(p3d.TransparencyAttrib.make(p3d.TransparencyAttrib.M_alpha))
+    return state
+
+
+def _surface(material: Material, finish: Finish) -> p3d.Material:
+    surface = p3d.Material(material.name)
+    if finish.pbr:
+        surface.metallic = material.metallic
+        surface.roughness = material.roughness
+    # Without its map, an emission factor would make the whole mesh glow.
+    if finish.pbr or material.emission_image is None:
+        red, green, blue = finish.colors(np.array([material.emission], np.float32))[0].tolist()
+        surface.emission = p3d.LColor(red, green, blue, 0)
+    return surface
+
+
+def _texture_attrib(material: Material, finish: Finish) -> p3d.RenderAttrib:
+    maps = [(_BASE_COLOR, material.base_color_image, finish.linear)]
+    if finish.pbr:
+        maps += [
+            (_METALLIC_ROUGHNESS, material.metallic_roughness_image, False),
+            (_NORMAL, material.normal_image, False),
+            (_EMISSION, material.emission_image, True),
+        ]
+    attrib = p3d.TextureAttrib.make()
+    for stage, image, srgb in maps:
+        if image is None:
+            continue
+        decoded = _textures.setdefault(image, {})
+        if srgb not in decoded:
+            decoded[srgb] = _decode(image, srgb)
+        if (texture := decoded[srgb]) is not None:
+            attrib = attrib.add_on_stage(stage, texture)
+    return attrib
+
+
+def _decode(image: Image, srgb: bool) -> p3d.Texture | None:
+    try:
+        pixels = _in_powers_of_two(_pixels(image.data), image.nearest)
+    except (OSError, ValueError, SyntaxError, PIL.Image.DecompressionBombError) as error:
+        warn(f"the texture {image.name!r} is left out, since it cannot be read as a PNG or JPEG: {error}")
+        return None
+    texture = p3d.Texture(image.name)
+    layout = p3d.Texture.F_srgb_alpha if srgb else p3d.Texture.F_rgba8
+    texture.setup_2d_texture(pixels.width, pixels.height, p3d.Texture.T_unsigned_byte, layout)
+    texture.set_ram_image(pixels.tobytes("raw", "BGRA", 0, -1))  # the bottom row first
+    texture.wrap_u, texture.wrap_v = (
+        _WRAP_MODES.get(code, p3d.SamplerState.WM_repeat) for code in image.wrap
+    )
+    if image.nearest:
+        texture.minfilter = p3d.SamplerState.FT_nearest_mipmap_linear
+        texture.magfilter = p3d.SamplerState.FT_nearest
+    else:
+        texture.minfilter = p3d.SamplerState.FT_linear_mipmap_linear
+    return texture
+
+
+def _pixels(data: bytes) -> PIL.Image.Image:
+    picture = PIL.Image.open(BytesIO(data), formats=["PNG", "JPEG"])
+    if picture.width * picture.height > MOST_PIXELS:
+        raise ValueError(f"it has {picture.width} × {picture.height} pixels; the limit is {MOST_PIXELS:,}")
+    if picture.mode.startswith("I"):  # 16-bit grey, which Pillow would clip instead of scaling
+        return PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)).convert("RGBA")
+    return picture.convert("RGBA")
+
+
+def _in_powers_of_two(picture: PIL.Image.Image, nearest: bool) -> PIL.Image.Image:
+    """Panda3D's software renderer takes no other size. A small palette grows enough to keep its borders."""
+    width, height = (
+        side if side.bit_count() == 1 else max(2 ** round(math.log2(side)), _LEAST_RESIZED)
+        for side in picture.size
+    )
+    return picture.resize(
+        (width, height), PIL.Image.Resampling.NEAREST if nearest else PIL.Image.Resampling.BILINEAR
+    )

@@ -1,0 +1,62 @@
+"""What a `World` and its `Fighter`s share."""
+
+from collections.abc import Callable
+from functools import partial
+from os import PathLike
+from typing import Any
+
+from swordplay.ai.agent import Brain, Control
+from swordplay.ai.temperament import Temperament
+from swordplay.character.character import Character
+from swordplay.character.loading import load_character
+from swordplay.core.errors import SwordplayError
+from swordplay.core.files import File
+from swordplay.world.components import Components
+from swordplay.world.replay.journal import Inputs
+from swordplay.world.simulation import Simulation
+
+
+class Context:
+    """The simulation, and all that belongs to the running game instead of to the fight."""
+
+    def __init__(self, world: Any, simulation: Simulation, weapon_overlay: Any) -> None:
+        self.world = world
+        self.simulation = simulation
+        self.weapon_overlay = weapon_overlay  # as the game gave it, to read again when its file is saved
+        self.inputs = Inputs()
+        self.characters: dict[File, Character] = {}  # those that were spawned by name
+        self.destroyed = False
+
+    def require_life(self) -> None:
+        if self.destroyed:
+            raise SwordplayError("this world has been destroyed; make a new one")
+
+    def character(self, character: Character | File) -> Character:
+        if isinstance(character, Character):
+            return character
+        if not isinstance(character, str | PathLike):
+            raise SwordplayError(f"expected a Character from load_character, or its name, not {character!r}")
+        if character not in self.characters:
+            self.characters[character] = load_character(character)
+        return self.characters[character]
+
+    def consulting(self, callback: Callable[..., Any]) -> Callable[..., Any]:
+        """One of the game's callbacks, wrapped so that a replay keeps what it does and what it returns."""
+        if not callable(callback):
+            raise SwordplayError(f"expected a function, not {callback!r}")
+        return partial(self.inputs.consult, callback)
+
+    def hand_over(self, components: Components, control: Control) -> None:
+        mind, fighter = components.agent, components.bodies.owners[components.slot]
+        mind.control = control
+        mind.agent.temperament = control if isinstance(control, Temperament) else self.simulation.rules.ai
+        mind.initiative = control is True or isinstance(control, Temperament)
+        mind.brain = None
+        if not isinstance(control, bool | Temperament):
+            mind.brain = partial(self.consulting(partial(_prompt, control)), fighter)
+        mind.obey(None)
+
+
+def _prompt(brain: Brain, fighter: Any) -> None:
+    """Drops what `react` returns, which a replay would otherwise have to hold."""
+    brain.react(fighter)

@@ -1,0 +1,1 @@
+"""Recording a game's inputs, and playing them again."""

@@ -1,0 +1,150 @@
+"""Turning a world's journal into a replay file."""
+
+from __future__ import annotations
+
+import os
+import platform
+from collections.abc import Mapping
+from dataclasses import astuple
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from swordplay.ai.temperament import Temperament
+from swordplay.character.character import Character
+from swordplay.combat.damage.resolve import Outcome
+from swordplay.combat.tuning.weapon_file import WeaponTable
+from swordplay.combat.tuning.weapons import Weapon
+from swordplay.config.document import Table
+from swordplay.core import files
+from swordplay.core.kernels import KERNELS
+from swordplay.core.version import VERSION
+from swordplay.nav.geometry import Geometry
+from swordplay.nav.io.storage import to_bytes
+from swordplay.nav.mesh.alterations import Obstacle
+from swordplay.nav.mesh.links import Link
+from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.settings import BakeSettings
+from swordplay.world.context import Context
+from swordplay.world.fighter.fighter import Fighter
+from swordplay.world.replay import file as replay_file
+from swordplay.world.replay.file import Look, Script
+from swordplay.world.replay.journal import Journal
+
+
+class Recording:
+    """A fight so far, from `World.record`. It carries its own level and characters."""
+
+    def __init__(self, context: Context) -> None:
+        self.journal = Journal(self._encode)
+        self.started = False
+        self._world = context.world
+        self._weapons = context.simulation.combat.weapons
+        self._meshes: list[NavMesh] = []
+        self._characters: dict[Character, int] = {}
+        self._entries: dict[str, bytes] = {}
+        self._character_entries: list[str] = []
+
+    def save(self, file: files.File) -> None:
+        """Write the replay up to now. The recording carries on."""
+        journal, world = self.journal, self._world
+        meshes = {f"navmesh/{index}.navmesh": to_bytes(mesh) for index, mesh in enumerate(self._meshes)}
+        script = Script(
+            made_with=this_build(),
+            seed=world.seed,
+            rules=world.rules,
+            weapons=self._weapons.as_mapping(),
+            look=self._look(),
+            meshes=list(meshes),
+            one_mesh_for_all=world.simulation.level.geometry is None,
+            characters=self._character_entries,
+            ticks=[(sum(1 for _ in run), seconds) for seconds, run in groupby(journal.ticks)],
+            calls=list(journal.calls),
+            answers=journal.answers,
+            checksums=list(journal.checksums),
+        )
+        replay_file.write(file, script, meshes | self._entries)
+
+    def start(self) -> None:
+        self.started = True
+        self._keep_characters()
+
+    def add_mesh(self, mesh: NavMesh) -> None:
+        self._meshes.append(mesh.copy())
+
+    def _keep_characters(self) -> None:
+        """Copy new characters' files now, before a save in an editor changes them."""
+        for character, index in list(self._characters.items())[len(self._character_entries) :]:
+            paths = [path.resolve() for path in (character.path, *character.files)]
+            root = Path(os.path.commonpath([path.parent for path in paths if path.drive == paths[0].drive]))
+            names = {
+                path: f"characters/{index}/{path.relative_to(root).as_posix()}"
+                for path in paths
+                if path.is_relative_to(root)
+            }
+            self._entries |= {name: files.read_bytes(path) for path, name in names.items() if path.is_file()}
+            self._character_entries.append(names[paths[0]])
+
+    def _look(self) -> Look | None:
+        scene = self._world.scene
+        if scene is None:
+            return None
+        return Look(
+            level_file=_level_name(scene.level_file.resolve()) if scene.level_file else None,
+            level_scale=scene.level_scale,
+            instanced=scene.instanced,
+            colors=scene.colors,
+            player=scene.player.id if scene.player else None,
+        )
+
+    def _encode(self, value: Any) -> Any:
+        """An argument or an answer as JSON: itself, a list, or {kind: content}. `Replay` reverses this."""
+        if isinstance(value, np.generic | np.ndarray):
+            return value.tolist()
+        if value is None or isinstance(value, str | int | float):
+            return value
+        if value is self._world:
+            return {"world": None}
+        if isinstance(value, Fighter):
+            return {"fighter": value.id}
+        if isinstance(value, Character):
+            index = self._characters.setdefault(value, len(self._characters))
+            if self.started:
+                self._keep_characters()
+            return {"character": index}
+        if described := _described(value):
+            return described
+        if isinstance(value, Geometry):  # a navmesh file with no tiles holds just a level
+            name = f"levels/{len(self._entries)}.navmesh"
+            self._entries[name] = to_bytes(NavMesh([], BakeSettings(), value))
+            return {"level": name}
+        if isinstance(value, Mapping):
+            return {"mapping": {str(key): self._encode(item) for key, item in value.items()}}
+        if callable(value) or hasattr(value, "react"):
+            return {"callback": None}
+        if hasattr(value, "__len__"):
+            return [self._encode(item) for item in value]
+        return {"unrecorded": type(value).__name__}
+
+
+TABLES: dict[str, type[Table]] = {"weapon": Weapon, "temperament": Temperament, "obstacle": Obstacle}
+
+
+def _level_name(path: Path) -> str:
+    return path.name if path.parent == files.content("models") else str(path)
+
+
+def _described(value: Any) -> dict[str, Any] | None:
+    """One of our own values that is plain data."""
+    for kind, table in TABLES.items():
+        if isinstance(value, table):
+            return {kind: value.model_dump(mode="json", by_alias=True)}
+    if isinstance(value, Outcome | Link):
+        return {type(value).__name__.lower(): astuple(value)}
+    return {"weapons": value.as_mapping()} if isinstance(value, WeaponTable) else None
+
+
+def this_build() -> str:
+    return f"swordplay {VERSION} with {KERNELS} kernels on {platform.system()} {platform.machine()}"

@@ -1,0 +1,1 @@
+"""Scene files, and the worlds that they describe."""
