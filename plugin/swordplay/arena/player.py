@@ -8,6 +8,7 @@ import panda3d.core as p3d
 
 from swordplay.arena.camera import REST_PITCH, Camera
 from swordplay.world.fighter.fighter import Fighter
+from swordplay.world.world import World
 
 WALKING = 0.35  # of the full movement input
 SPAWN_DISTANCE = 9.0  # metres ahead
@@ -19,7 +20,8 @@ class Player:
         self.fighter = fighter
         self.chosen_weapon = fighter.weapon.name
         self._camera = camera
-        self._world = world = fighter.world
+        world: World = fighter.world
+        self._world = world
         self._own_ai = fighter.ai or True
         self._input = (0.0, 0.0)
         self._rng = Random(world.seed)
@@ -93,8 +95,7 @@ class Player:
             place = p3d.LPoint3(*route[-1]) if len(route) else place
         team = like.team if like is not fighter else "blue" if fighter.team == "red" else "red"
         weapon = like.weapon.name if like.weapon.name in self._world.weapons else None
-        found: Fighter = self._world.spawn(
-        return found
+        return self._world.spawn(
             like.character, place, team=team, weapon=weapon, ai=True, heading=heading + 180
         )
 
