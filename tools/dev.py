@@ -1,7 +1,7 @@
 """Runs a job in the checkout's own environment, `.venv`, which it sets up and keeps current.
 
 python tools/dev.py test [PYTEST OPTIONS]    the tests
-python tools/dev.py lint                     ruff, mypy and the import layers
+python tools/dev.py lint                     ruff, mypy, and the import layers and circles
 python tools/dev.py bench [TOPIC ...]        the benchmarks
 python tools/dev.py swordplay COMMAND ...    the command line
 """
@@ -49,6 +49,7 @@ def python(*arguments, cwd=ROOT):
 def lint():
     layers = "from importlinter.cli import lint_imports_command; lint_imports_command()"
     checks = [("-m", "ruff", "check"), ("-m", "ruff", "format", "--check"), ("-m", "mypy"), ("-c", layers)]
+    checks.append(("tools/check_structure.py",))
     return max(python(*check) for check in checks)
 
 
