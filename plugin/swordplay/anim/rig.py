@@ -30,6 +30,7 @@ class Rig:
     roles: Mapping[str, str] = field(default_factory=dict)  # role to clip; only those that it has
     masks: Mapping[str, Floats] = field(default_factory=dict)  # (nodes,) weights, such as "upper"
     landmarks: Mapping[str, int] = field(default_factory=dict)  # "hips", "spine", "chest", "head" to node
+    humanoid: Mapping[str, int] = field(default_factory=dict)  # VRM 1.0 bone to node; empty for a creature
     strides: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # clip to m/s right, forward
     root_motion: Mapping[str, RootMotion] = field(default_factory=dict)  # the clips that move the body
     biped: bool = True

@@ -6,8 +6,10 @@ LOCOMOTION = (
 )  # fmt: skip
 REACTIONS = (
     "hit", "knockdown", "knockout", "get-up", "death", "block", "block-hit",
-    "dodge-forward", "dodge-back", "dodge-left", "dodge-right",
+    "dodge-forward", "dodge-back", "dodge-left", "dodge-right", "parry", "stagger",
 )  # fmt: skip
+# `cast` plays on the upper body and has a `release` marker. `slam` takes the whole body and has a `hit`.
+ABILITIES = ("cast", "cast-self", "slam")
 CREATURE_ATTACKS = ("attack1", "attack2", "attack3")
 SWIMMING_ATTACKS = tuple(f"swim-{role}" for role in CREATURE_ATTACKS)
 
@@ -29,4 +31,4 @@ WEAPON_ROLES = (
     *(f"{group}-{action}" for group, actions in WEAPON_GROUPS.items() for action in (*actions, *HANDLING)),
 )
 
-ROLES = (*LOCOMOTION, *REACTIONS, *CREATURE_ATTACKS, *SWIMMING_ATTACKS, *WEAPON_ROLES)
+ROLES = (*LOCOMOTION, *REACTIONS, *ABILITIES, *CREATURE_ATTACKS, *SWIMMING_ATTACKS, *WEAPON_ROLES)
