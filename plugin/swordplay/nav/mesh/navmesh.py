@@ -65,6 +65,17 @@ class NavMesh(Queries):
         self._adopt(stitch(self.tiles.values(), settings.cell, settings.seam))
         self._live = Live(self, alterations or Alterations())
 
+    @classmethod
+    def from_site(cls, site: Any, tiles: Mapping[tuple[int, int], Tile]) -> NavMesh:
+        mesh = cls(tiles.values(), site.settings, site.geometry)
+        mesh._live.begin_at(site)
+        return mesh
+
+    @property
+    def updating(self) -> bool:
+        """Whether an update has been started and not finished."""
+        return self._live.running is not None
+
     def __repr__(self) -> str:
         return f"<NavMesh of {self.polygon_count} polygons for a radius of {self.settings.radius:g} m>"
 

@@ -22,7 +22,7 @@ class Sight:
 
     def __init__(self, geometry: Geometry | None) -> None:
         nothing = Tree(np.zeros((0, 3, 3)))
-        self._rays = Rays(nothing, nothing)
+        self.rays = self._rays = Rays(nothing, nothing)
         self._see(geometry)
 
     def clear(self, start: Position, end: Position) -> bool:
