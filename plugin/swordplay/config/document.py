@@ -2,26 +2,24 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
+from swordplay.config.lines import Key as Key
+from swordplay.config.lines import lines_of_keys
 from swordplay.core import files, names
 from swordplay.core.errors import SwordplayError
 
-Key: TypeAlias = tuple[str | int, ...]  # the way to a value, as ("weapons", "axe", "chop", 0)
 Fault: TypeAlias = tuple[Key, str]
 
 _MOST_FAULTS = 40
-_HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]\]?\s*(#.*)?$")
-_ASSIGNMENT = re.compile(r"""\s*((?:"[^"]*"|'[^']*'|[\w. -])+)=""")
-_KEY_PART = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^.\s]+))""")
 
 
 if TYPE_CHECKING:
@@ -48,6 +46,23 @@ class Table(_Model):
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_any_spelling_of_keys(cls, data: Any) -> Any:
+        return _keys_as_fields(cls, data) if isinstance(data, dict) else data
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _accept_any_spelling_of_choices(cls, given: Any, validate: Callable[[Any], Any]) -> Any:
+        try:
+            value = validate(given)
+        except ValidationError as error:
+            if not (spellings := _misspelt_choices(error)):
+                raise
+            value = validate(_replaced(given, spellings))
+        _refuse_flags_for_numbers(given, value)
+        return value
 
 
 _Table = TypeVar("_Table", bound=BaseModel)
@@ -84,12 +99,12 @@ class Document:
     def refuse(self, faults: Sequence[Fault]) -> None:
         """Raise one error for all the faults, if there are any."""
         if faults:
-            lines = dict(_lines_of_keys(self.text))
+            lines = dict(lines_of_keys(self.text))
             raise ConfigError(dict.fromkeys(f"{self._place(key, lines)}: {why}" for key, why in faults))
 
     def describe(self, key: Key, why: str) -> str:
         """One fault as a line of text."""
-        return f"{self._place(key, dict(_lines_of_keys(self.text)))}: {why}"
+        return f"{self._place(key, dict(lines_of_keys(self.text)))}: {why}"
 
     @contextmanager
     def blaming(self, *key: str | int) -> Iterator[None]:
@@ -133,13 +148,74 @@ def parse(text: str, path: Path, newest_format: int = 1) -> Document:
 
 def check(table: type[_Table], data: Any, at: Key = ()) -> tuple[_Table | None, list[Fault]]:
     """Validate `data`, which stands at `at` in its file. The table is None if there are faults."""
-    faults: list[Fault] = []
-    tidy = respell(table, data, at, faults)
     try:
-        parsed = table.model_validate(tidy)
+        return table.model_validate(data), []
     except ValidationError as error:
-        return None, faults + [_explain(detail, at) for detail in error.errors()]
-    return (None if faults else parsed), faults
+        return None, [_explain(detail, at) for detail in error.errors()]
+
+
+def known_keys(table: type[BaseModel], data: Any, at: Key, faults: list[Fault]) -> Any:
+    """`data` with its own keys spelt as `table` spells them, to merge before validating. Others are faults."""
+    if not isinstance(data, dict):
+        return data
+    spelt = _keys_as_fields(table, data)
+    faults += [((*at, key), value.why) for key, value in spelt.items() if isinstance(value, _RefusedKey)]
+    return {key: value for key, value in spelt.items() if not isinstance(value, _RefusedKey)}
+
+
+@dataclass(frozen=True)
+class _RefusedKey:
+    """Stands in for the value of a key that pydantic will refuse, to carry the reason to its error."""
+
+    why: str
+
+
+def _keys_as_fields(table: type[BaseModel], data: dict[Any, Any]) -> dict[Any, Any]:
+    fields = [field.alias or name for name, field in table.model_fields.items()]
+    spelt = {}
+    for key, value in data.items():
+        name = names.find(str(key), fields)
+        if name is None and table.model_config.get("extra") != "forbid":
+            spelt[key] = value
+        elif name is None:
+            spelt[str(key)] = _RefusedKey(names.unknown("key", str(key), fields))
+        elif name != key and (name in data or name in spelt):
+            spelt[key] = _RefusedKey(f"{name!r} is given twice; keep one")
+        else:
+            spelt[name] = value
+    return spelt
+
+
+def _choices(detail: ErrorDetails) -> list[str]:
+    return re.findall(r"'([^']*)'", detail["ctx"]["expected"])
+
+
+def _misspelt_choices(error: ValidationError) -> dict[str, str]:
+    refused = [each for each in error.errors() if each["type"] == "literal_error"]
+    return {
+        given: choice
+        for each in refused
+        if isinstance(given := each["input"], str) and (choice := names.find(given, _choices(each)))
+    }
+
+
+def _replaced(value: Any, spellings: Mapping[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {spellings.get(key, key): _replaced(item, spellings) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_replaced(item, spellings) for item in value]
+    return spellings.get(value, value) if isinstance(value, str) else value
+
+
+def _refuse_flags_for_numbers(given: Any, value: Any) -> None:
+    """pydantic reads `true` as 1 unless it is strict, and then it would refuse a list for a tuple."""
+    if isinstance(given, bool) and type(value) in (int, float):
+        raise ValueError(f"must be a number, not {str(given).lower()}")
+    if isinstance(given, dict) and isinstance(value, dict):
+        given, value = list(given.values()), list(value.values())
+    if isinstance(given, list | tuple) and isinstance(value, list | tuple):
+        for pair in zip(given, value, strict=False):
+            _refuse_flags_for_numbers(*pair)
 
 
 def respell(expected: Any, value: Any, at: Key, faults: list[Fault]) -> Any:
@@ -192,12 +268,14 @@ def _options(annotation: Any) -> Iterator[Any]:
 
 
 def _explain(detail: ErrorDetails, at: Key) -> Fault:
-    key, given = (*at, *detail["loc"]), detail["input"]
+    key, given = (*at, *(part for part in detail["loc"] if part != "[key]")), detail["input"]
     match detail["type"]:
         case "missing":
             return key, "is missing; add it"
+        case "extra_forbidden" if isinstance(given, _RefusedKey):
+            return key, given.why
         case "literal_error" if isinstance(given, str):
-            return key, names.unknown("value", given, re.findall(r"'([^']*)'", detail["ctx"]["expected"]))
+            return key, names.unknown("value", given, _choices(detail))
         case "value_error":
             return key, str(detail["ctx"]["error"])
         case "model_type" | "dict_type":
@@ -229,35 +307,3 @@ def _hint(line: str) -> str:
     if re.search(r"=\s*(true|false)\b", line, re.IGNORECASE):
         return "; write true and false in lower case"
     return "; put text in quotes" if re.search(r"=\s*[A-Za-z]", line) else ""
-
-
-def _lines_of_keys(text: str) -> Iterator[tuple[Key, int]]:
-    """Each folded key with its line. Neither TOML library keeps positions."""
-    table: Key = ()
-    assigned: Key = ()
-    items = 0  # of the list that is being assigned, so far
-    lengths: dict[Key, int] = {}  # of arrays of tables, so far
-    for number, line in enumerate(text.split("\n"), 1):
-        if header := _HEADER.match(line):
-            *parents, last = _key_parts(header[2]) or ("",)
-            table = ()
-            for part in parents:
-                table = (*table, part)
-                if table in lengths:
-                    table = (*table, lengths[table] - 1)
-            table = (*table, last)
-            if header[1] == "[[":
-                lengths[table] = lengths.get(table, 0) + 1
-                table = (*table, lengths[table] - 1)
-            yield table, number
-        elif assignment := _ASSIGNMENT.match(line):
-            parts = _key_parts(assignment[1])
-            assigned, items = (*table, *parts), int("{" in line)
-            yield from (((*table, *parts[:length]), number) for length in range(1, len(parts) + 1))
-        elif line.lstrip().startswith("{"):  # one table of a list that takes several lines
-            yield (*assigned, items), number
-            items += 1
-
-
-def _key_parts(dotted: str) -> tuple[str, ...]:
-    return tuple(names.fold("".join(groups)) for groups in _KEY_PART.findall(dotted))

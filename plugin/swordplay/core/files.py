@@ -1,15 +1,19 @@
 """Reading files as people really save them, and writing without ever losing one."""
 
 import codecs
+import json
 import os
 import shutil
+import stat
 import sys
 import unicodedata
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
+
+import panda3d.core as p3d
 
 from swordplay.core.errors import SwordplayError
 from swordplay.core.names import unknown
@@ -19,15 +23,18 @@ File: TypeAlias = str | os.PathLike[str]
 MAX_FILE_BYTES = 1 << 30
 MAX_TEXT_BYTES = 16 << 20
 
-# A frozen game has no package folder, so it keeps our data beside its executable.
+_MEGABYTE = 1 << 20
 _FROZEN = getattr(sys, "frozen", False)
-_PACKAGE = Path(sys.executable).parent / "swordplay" if _FROZEN else Path(__file__).resolve().parent.parent
 
 
 def content(folder: str) -> Path:
     """One of the built-in folders: inside an installed package, or at the top of a checkout."""
-    installed = _PACKAGE / "content" / folder
-    return installed if _FROZEN or installed.is_dir() else _PACKAGE.parent.parent / folder
+    if _FROZEN:  # MAIN_DIR is the executable's folder, or Contents/Resources in a macOS app
+        main = p3d.ExecutionEnvironment.get_environment_variable("MAIN_DIR")
+        return Path(main, "swordplay", "content", folder)
+    package = Path(__file__).resolve().parent.parent
+    installed = package / "content" / folder
+    return installed if installed.is_dir() else package.parent.parent / folder
 
 
 def built_in(folder: str, suffix: str) -> dict[str, Path]:
@@ -41,7 +48,11 @@ def shader_source(name: str) -> str:
 
 
 def locate(file: File) -> Path:
-    """The file that `file` names, allowing for the letter case and accents of another system."""
+    """The file that `file` names, allowing for the letter case and accents of another system.
+
+    One that is not on the disk is sought as `loader.load_model` would: on Panda3D's model-path and in
+    mounted multifiles. Read it with `read_bytes`, since its path may be one that only Panda3D can open.
+    """
     if not isinstance(file, str | os.PathLike):
         raise SwordplayError(f"expected a file name, not {file!r}")
     path = Path(file)
@@ -53,6 +64,8 @@ def locate(file: File) -> Path:
             raise SwordplayError(f"{path}: this is a folder; name a file in it")
         if found.exists():
             raise SwordplayError(f"{path}: this is not an ordinary file")
+        if virtual := _virtual_file(path):
+            return Path(virtual.get_filename().to_os_specific())
         siblings = [other.name for other in _children(found.parent) if other.suffix == path.suffix]
     except (OSError, ValueError) as error:
         raise SwordplayError(f"{path}: cannot be opened: {error}") from error
@@ -60,12 +73,25 @@ def locate(file: File) -> Path:
     raise SwordplayError(f"{path}: no such file{hint}")
 
 
+def exists(file: File) -> bool:
+    """Whether `locate` would find it."""
+    try:
+        return bool(locate(file))
+    except SwordplayError:
+        return False
+
+
+def panda_name(path: Path) -> p3d.Filename:
+    return p3d.Filename.from_os_specific(str(path))
+
+
 def read_bytes(file: File, limit: int = MAX_FILE_BYTES) -> bytes:
     path = locate(file)
     try:
-        if (size := path.stat().st_size) > limit:
-            raise SwordplayError(f"{path}: the file has {size >> 20:,} MB; the limit is {limit >> 20:,} MB")
-        data = path.read_bytes()
+        virtual = None if path.is_file() else _virtual_file(path)
+        if (size := virtual.get_file_size() if virtual else path.stat().st_size) > limit:
+            raise SwordplayError(f"{path}: the file has {_in_words(size)}; the limit is {_in_words(limit)}")
+        data = virtual.read_file(False) if virtual else path.read_bytes()
     except OSError as error:
         raise SwordplayError(f"{path}: cannot be read: {error.strerror}") from error
     if data.startswith(b"version https://git-lfs"):
@@ -78,15 +104,17 @@ def read_text(file: File, limit: int = MAX_TEXT_BYTES) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Text with plain newlines, from UTF-8, UTF-16 with its mark, or Windows' old code page."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows' old code page."""
+    return (
+        data.decode(json.detect_encoding(data), "swordplay-cp1252").replace("\r\n", "\n").replace("\r", "\n")
+    )
+
+
+def _rest_as_cp1252(error: Any) -> tuple[str, int]:
+    return error.object[error.start :].decode("cp1252", "replace"), len(error.object)
+
+
+codecs.register_error("swordplay-cp1252", _rest_as_cp1252)
 
 
 def write_atomically(file: File, data: bytes | str) -> None:
@@ -105,6 +133,10 @@ def replacing(file: File) -> Iterator[IO[bytes]]:
                 yield stream
             return
         path = Path(file).resolve()
+        if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+            raise SwordplayError(
+                f"{file}: cannot be written: it is read-only; allow writing, or use another name"
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.parent / f".{uuid.uuid4().hex[:12]}.tmp"
         try:
@@ -117,8 +149,25 @@ def replacing(file: File) -> Iterator[IO[bytes]]:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise SwordplayError(f"{file}: cannot be written: {error.strerror}") from error
+        # Windows denies access to a file that another program has open.
+        advice = "; check that no other program has it open" if isinstance(error, PermissionError) else ""
+        raise SwordplayError(f"{file}: cannot be written: {error.strerror}{advice}") from error
+
+
+def _virtual_file(path: Path) -> p3d.VirtualFile | None:
+    system, name = p3d.VirtualFileSystem.get_global_ptr(), panda_name(path)
+    extension = p3d.ConfigVariableString("default-model-extension").value.lstrip(".")
+    if not system.exists(name):
+        system.resolve_filename(name, p3d.get_model_path().value, extension)
+    return system.get_file(name) if system.is_regular_file(name) else None
+
+
+def _in_words(size: int) -> str:
+    """Exact too, since a size just over a limit would round to it."""
+    return f"{round(size / _MEGABYTE, 1):,g} MB ({size:,} bytes)"
 
 
 def _respelled(path: Path) -> Path:

@@ -1,18 +1,20 @@
-"""A rigged model as plain data, in its file's own axes (Y up) and units.
+"""A rigged model as plain data, with Y up as in glTF. Every reader returns one.
 
 Matrices are Panda3D's way round: a point is a row, `point @ matrix`, and translation is `matrix[3, :3]`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from swordplay.core.arrays import Floats, Floats2, Floats3, Ints, Ints2
+from swordplay.core import transforms
+from swordplay.core.arrays import Doubles3, Floats, Floats2, Floats3, Ints, Ints2
 
 Property: TypeAlias = Literal["translation", "rotation", "scale"]
 Interpolation: TypeAlias = Literal["linear", "step", "cubic"]
 MarkerSource: TypeAlias = Literal["guess", "gltf", "text-keys", "marker-file"]
+TextureMap: TypeAlias = Literal["metallic_roughness", "normal", "emission"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,11 @@ class Skeleton:
     scales: Floats2  # (nodes, 3)
     joints: Ints  # (joints,) the nodes of every skin, in the file's order
 
+    def rest_pose(self) -> Doubles3:
+        """(nodes, 4, 4) in the file's scene space."""
+        local = transforms.compose(self.translations, self.rotations, self.scales)
+        return transforms.accumulate(local, self.parents)
+
 
 @dataclass(frozen=True, eq=False)
 class Channel:
@@ -36,6 +43,16 @@ class Channel:
     interpolation: Interpolation
     times: Floats  # (keys,) seconds, never decreasing
     values: Floats2 | Floats3  # (keys, 3 or 4); cubic: (keys, in-tangent value out-tangent, 3 or 4)
+
+
+@dataclass(frozen=True, eq=False)
+class MorphChannel:
+    """The weight of one morph target over time."""
+
+    mesh: str
+    name: str
+    times: Floats  # (keys,) seconds, never decreasing
+    weights: Floats  # (keys,) to be interpolated linearly
 
 
 @dataclass(frozen=True)
@@ -51,6 +68,7 @@ class Clip:
     channels: tuple[Channel, ...]
     markers: tuple[Marker, ...] = ()  # in time order
     marker_source: MarkerSource | None = None
+    morphs: tuple[MorphChannel, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +102,17 @@ class Skin:
 
 
 @dataclass(frozen=True, eq=False)
+class Morph:
+    """How far a morph target moves some vertices of a mesh at weight 1."""
+
+    name: str
+    vertices: Ints  # (moved,) into the mesh
+    positions: Floats2  # (moved, 3)
+    normals: Floats2  # (moved, 3)
+    weight: float = 0.0  # its default, which the mesh's own positions and normals include already
+
+
+@dataclass(frozen=True, eq=False)
 class Mesh:
     """Triangles of one material. Without a skin they ride rigidly on `node`."""
 
@@ -98,6 +127,8 @@ class Mesh:
     skin: Skin | None = None
     bones: Ints2 | None = None  # (vertices, 4 or more) into the skin
     weights: Floats2 | None = None  # like `bones`; each row sums to 1
+    morphs: tuple[Morph, ...] = ()
+    map_uvs: Mapping[TextureMap, Floats2] = field(default_factory=dict)  # of maps that do not use `uvs`
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,3 +140,16 @@ class Model:
     notices: tuple[str, ...] = ()  # what was left out or repaired
     files: tuple[Path, ...] = ()  # every file read: itself, buffers and images
     humanoid: Mapping[str, int] = field(default_factory=dict)  # a VRM's bones, such as "rightHand", to nodes
+
+    @property
+    def morph_weights(self) -> dict[str, float]:
+        """The default weight of each morph target, by name. Meshes may share a name."""
+        return {morph.name: morph.weight for mesh in self.meshes for morph in mesh.morphs}
+
+
+def free_name(name: str, taken: Container[str], first_number: int = 2) -> str:
+    """`name`, or `name (2)` and so on where it is taken."""
+    candidate, number = name, first_number
+    while candidate in taken:
+        candidate, number = f"{name} ({number})", number + 1
+    return candidate

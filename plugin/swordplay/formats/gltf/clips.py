@@ -1,17 +1,18 @@
 """A glTF's animations, key for key, with the markers in their extras."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from swordplay.core import transforms
+from swordplay.core import quaternions
 from swordplay.core.arrays import Floats
 from swordplay.core.errors import SwordplayError
 from swordplay.formats.gltf import schema
 from swordplay.formats.gltf.container import GltfFile
 from swordplay.formats.markers import marker_lists
 from swordplay.formats.model import Channel, Clip, Interpolation, Property
+from swordplay.formats.model import free_name as free_name
 
 MAX_CLIPS = 10_000
 MAX_CLIP_SECONDS = 36_000
@@ -20,14 +21,6 @@ _PROPERTIES: dict[str, tuple[Property, int]] = {
     "translation": ("translation", 3), "rotation": ("rotation", 4), "scale": ("scale", 3),
 }  # fmt: skip
 _INTERPOLATIONS: dict[str, Interpolation] = {"LINEAR": "linear", "STEP": "step", "CUBICSPLINE": "cubic"}
-
-
-def free_name(name: str, taken: Container[str], first_number: int = 2) -> str:
-    """`name`, or `name (2)` and so on where it is taken."""
-    candidate, number = name, first_number
-    while candidate in taken:
-        candidate, number = f"{name} ({number})", number + 1
-    return candidate
 
 
 class Clips:
@@ -128,5 +121,5 @@ def _key_values(channel: Channel) -> Floats:
 def _normalised(channel: Channel) -> Channel:
     values = channel.values.copy()
     keys = values[:, 1] if channel.interpolation == "cubic" else values
-    keys[:] = transforms.unit_quaternions(keys)
+    keys[:] = quaternions.normalised(keys)
     return replace(channel, values=values)

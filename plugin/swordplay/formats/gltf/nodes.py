@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from swordplay.core import transforms
+from swordplay.core import quaternions, transforms
 from swordplay.core.arrays import Doubles3
 from swordplay.core.transforms import Reals
 from swordplay.formats.gltf.container import GltfFile
@@ -135,7 +135,7 @@ class NodeTree:
         translations = np.array([node.get("translation", (0, 0, 0)) for node in chosen], float).reshape(-1, 3)
         rotations = np.array([node.get("rotation", (0, 0, 0, 1)) for node in chosen], float).reshape(-1, 4)
         scales = np.array([node.get("scale", (1, 1, 1)) for node in chosen], float).reshape(-1, 3)
-        return translations, transforms.unit_quaternions(rotations), scales
+        return translations, quaternions.normalised(rotations), scales
 
     def _decomposed(self, nodes: list[int]) -> tuple[Reals, Reals, Reals]:
         translations, rotations, scales = self._parts(nodes)
