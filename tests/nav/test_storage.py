@@ -96,7 +96,7 @@ def test_any_changed_or_missing_byte_is_noticed(data):
         (lambda data: data[:-9], "cut short"),
         (lambda data: data + b"\n", "checksum"),
         (lambda data: data.replace(b"\r\n", b"\n"), "takes a binary file for text"),
-        (lambda data: data[:8] + struct.pack("<I", 2) + data[12:], "format 2.*upgrade"),
+        (lambda data: data[:8] + struct.pack("<I", 3) + data[12:], "format 3.*upgrade"),
         (lambda data: b"v 0 0 0\n", "not a navmesh.*swordplay bake"),
         (lambda data: b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         (lambda data: envelope.seal(b"[" * 100_000 + b"\n"), "header"),

@@ -85,7 +85,7 @@ def test_a_focus_keeps_only_the_ground_around_it(make_world):
 def test_a_navmesh_or_its_file_serves_as_the_level(tmp_path):
     mesh = nav.bake(yard(WALL))
     mesh.save(tmp_path / "yard.navmesh")
-    assert World(mesh).navmesh is mesh
+    assert World(mesh).navmesh.tiles == mesh.tiles
     world = World(tmp_path / "yard.navmesh")
     end, easting = trip(world, dummy(world, (0, 0, 0)), (0, 9, 0))
     assert (end, easting > 12) == ("arrived", True)

@@ -2,32 +2,48 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
+from os import PathLike
 from typing import Any
 
+from swordplay.core import files
 from swordplay.core.errors import SwordplayError
+from swordplay.core.state import State
 from swordplay.nav.baking.api import bake
 from swordplay.nav.geometry import Geometry, read_geometry
 from swordplay.nav.io.storage import is_navmesh_file, load
-from swordplay.nav.mesh.alterations import Obstacle
-from swordplay.nav.mesh.links import Link
+from swordplay.nav.mesh.alterations import Alterations, Focus, Obstacle
+from swordplay.nav.mesh.baked import BakedMesh
+from swordplay.nav.mesh.links import Link, LinkChanges
 from swordplay.nav.mesh.navmesh import NavMesh
-from swordplay.nav.mesh.updates import Update
+from swordplay.nav.query.sight import Sight
 from swordplay.nav.settings import BakeSettings, profile_for
 
 REBAKE_TICKS = 6  # from the request to its effect, however fast the thread was
 PERSON = (0.35, 1.8)  # radius and height, metres
 
 
-class Level:
-    def __init__(self, geometry: Geometry | None = None, baked: Iterable[NavMesh] = ()) -> None:
+class Level(State):
+    """Its meshes are its own, so nothing that it does reaches another world or the caller's `NavMesh`."""
+
+    TRANSIENT = frozenset({"original", "prebaked", "on_new_mesh"})
+
+    def __init__(
+        self,
+        geometry: Geometry | None = None,
+        baked: Iterable[NavMesh] = (),
+        file: files.File | None = None,
+        version_1_paths: bool = False,
+    ) -> None:
         """With geometry, `baked` only saves baking. Without, its one mesh serves every body."""
-        self.geometry = geometry
+        self.prebaked = [mesh.copy() for mesh in baked]  # never changed
+        self.original = geometry or next((mesh.geometry for mesh in self.prebaked), None)
+        self.file = None if file is None else str(files.locate(file).resolve())
+        self.one_mesh = geometry is None
+        self.version_1_paths = version_1_paths
         self.meshes: list[NavMesh] = []  # in use, in the order of first use
-        self.on_new_mesh: Callable[[NavMesh], object] = lambda mesh: None  # told before any change is made
-        self._baked = list(baked)
-        self._original = geometry
-        self._focus: tuple[Any, float | None] = (None, None)
-        self._updates: dict[NavMesh, tuple[int, Update]] = {}
+        self.on_new_mesh: Callable[[NavMesh], object] = _ignore  # told before any change is made
+        self._due: list[int | None] = []  # beside `meshes`: the tick at which its rebake takes effect
 
     @classmethod
     def of(cls, level: Any) -> "Level":
@@ -35,17 +51,41 @@ class Level:
             return level
         if level is None:
             return cls()
-        if is_navmesh_file(level):
-            level = load(level)
-        return cls(baked=[level]) if isinstance(level, NavMesh) else cls(read_geometry(level))
+        source = load(level) if is_navmesh_file(level) else level
+        file = level if isinstance(level, str | PathLike) else None
+        return (
+            cls(None, [source], file) if isinstance(source, NavMesh) else cls(read_geometry(source), (), file)
+        )
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells one level from another, as it was before any change. Flat ground's is empty."""
+        if self.original is not None:
+            return self.original.digest
+        return f"{self.prebaked[0].baked.checksum:08x}" if self.prebaked else ""
+
+    @property
+    def geometry(self) -> Geometry | None:
+        """What a mesh for a new size of body is baked from, or None if one mesh serves them all."""
+        return None if self.one_mesh else self.edited or self.original
+
+    @property
+    def edited(self) -> Geometry | None:
+        """What `rebake` was last given."""
+        edited = self.meshes[0].wanted.edited if self.meshes else None
+        return edited.geometry if edited else None
+
+    @property
+    def sight(self) -> Sight | None:
+        return self.meshes[0].sight if self.meshes else None
 
     def begin(self, on_new_mesh: Callable[[NavMesh], object]) -> None:
         """Bake for a person at once, so that a level with no ground is refused before the first spawn."""
         self.on_new_mesh = on_new_mesh
         if self.geometry is not None:
             self.mesh_for(*PERSON)
-        elif self._baked:
-            self._adopt(self._baked[0])
+        elif self.prebaked:
+            self._adopt(self.prebaked[0].copy())
 
     @property
     def first(self) -> NavMesh:
@@ -57,7 +97,12 @@ class Level:
         if self.geometry is None:
             return self.meshes[0] if self.meshes else None
         settings = profile_for(radius, height)
-        return _with_settings(self.meshes, settings) or self._adopt(self._fresh(settings))
+        if mesh := _with_settings(self.meshes, settings):
+            return mesh
+        if mesh := _with_settings(self.prebaked, settings):
+            return self._adopt(mesh.copy())
+        focus = self.first.wanted.alterations.focus if self.meshes else None
+        return self._adopt(_bake(self.geometry, settings, focus))
 
     def set_door(self, name: str, is_open: bool) -> None:
         for mesh in self._all():
@@ -85,53 +130,86 @@ class Level:
     def focus(self, position: Any, radius: float | None) -> None:
         for mesh in self._all():
             mesh.focus(position, radius)
-        self._focus = position, radius
 
     def rebake(self, geometry: Geometry) -> None:
         for mesh in self._all():
             mesh.rebake(geometry)
-        if self.geometry is not None:
-            self.geometry = geometry
 
     def update(self, tick: int) -> None:
         """Start the rebakes that changes call for, and put in those that are due."""
-        for mesh in self.meshes:
-            if mesh in self._updates:
-                if self._updates[mesh][0] <= tick:
-                    self._updates.pop(mesh)[1].finish()
-            elif update := mesh.start_update():
-                self._updates[mesh] = tick + REBAKE_TICKS, update
+        for index, (mesh, due) in enumerate(zip(self.meshes, self._due, strict=True)):
+            if due is None:
+                self._due[index] = tick + REBAKE_TICKS if mesh.start_update() else None
+            elif due <= tick:
+                self._due[index] = None
+                mesh.finish_update()
 
     def close(self) -> None:
-        while self._updates:
-            self._updates.popitem()[1][1].finish()
+        for mesh in self.meshes:
+            mesh.finish_update()
+
+    def get_state(self) -> dict[str, Any]:
+        return super().get_state() | {"digest": self.digest}
+
+    def attach(self, given: "Level") -> bool:
+        """Give a loaded level its triangles and bakes from `given`, which does not change.
+
+        Returns whether its meshes have come out as they were saved, polygon for polygon.
+        """
+        require_same(given, self.digest, self.edited, self.file)
+        self.original, self.prebaked, self.on_new_mesh = given.original, given.prebaked, _ignore
+        originals = [given.original_bake(mesh.settings, mesh.alterations.focus) for mesh in self.meshes]
+        return all(mesh.attach(original) for mesh, original in zip(self.meshes, originals, strict=True))
+
+    def original_bake(self, settings: BakeSettings, focus: Focus | None) -> BakedMesh:
+        """A bake of the level as it was before any `rebake`, at least round `focus`."""
+        unedited = (mesh for mesh in self.meshes if mesh.geometry is self.original)
+        mesh = _with_settings([*self.prebaked, *unedited], settings)
+        return (mesh or _bake(self.original, settings, focus)).baked
+
+    def restored(self) -> None:
+        for mesh in self.meshes:
+            mesh.restored()
 
     def _all(self) -> list[NavMesh]:
         return [self.first, *self.meshes[1:]]
 
-    def _fresh(self, settings: BakeSettings) -> NavMesh:
-        position, radius = self._focus
-        focus = None if radius is None or position is None else (position, radius)
-        return _with_settings(self._baked, settings) or bake(self.geometry, profile=settings, focus=focus)
-
     def _adopt(self, mesh: NavMesh) -> NavMesh:
+        mesh.version_1_paths = self.version_1_paths
         self.on_new_mesh(mesh)
         if self.meshes:
-            self._catch_up(mesh, self.first)
+            alter(mesh, self.edited, self.first.wanted.alterations, self.first.link_changes)
         self.meshes.append(mesh)
+        self._due.append(None)
         return mesh
 
-    def _catch_up(self, mesh: NavMesh, first: NavMesh) -> None:
-        if self.geometry is not self._original:
-            mesh.rebake(self.geometry)
-        for name, is_open in first.doors.items():
-            mesh.set_door(name, is_open)
-        for obstacle in first._live.alterations.obstacles:
-            mesh.add_obstacle(obstacle.position, obstacle.size, obstacle.heading, obstacle.shape)
-        mesh.focus(*self._focus)
-        mesh.update()
-        for link in first.links:
-            _offer(link, mesh)
+
+def require_same(given: Level, digest: str, edited: Geometry | None, file: str | None) -> None:
+    """Refuse a level that is not the saved one, either as it began or as `rebake` left it."""
+    if given.digest != digest and not (edited and given.digest == edited.digest):
+        if not digest:
+            raise SwordplayError("the game was saved on flat ground, with no level")
+        if not given.digest:
+            raise SwordplayError(f"the game was saved on {file or 'a level'}; give that as level")
+        origin = given.file or "the level"
+        raise SwordplayError(f"{origin} is not the level that the game was saved on, or has changed since")
+
+
+def alter(mesh: NavMesh, edited: Geometry | None, alterations: Alterations, links: LinkChanges) -> None:
+    """Bring a mesh into step with another one, at once."""
+    if edited is not None:
+        mesh.rebake(edited)
+    mesh.set_alterations(alterations)
+    mesh.update()
+    mesh.set_link_changes(links)
+
+
+def _bake(geometry: Geometry | None, settings: BakeSettings, focus: Focus | None) -> NavMesh:
+    return bake(geometry, profile=settings, focus=((focus.x, focus.y, 0), focus.radius) if focus else None)
+
+
+def _ignore(mesh: NavMesh) -> None:
+    pass
 
 
 def _with_settings(meshes: Iterable[NavMesh], settings: BakeSettings) -> NavMesh | None:

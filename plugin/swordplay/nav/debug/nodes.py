@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from panda3d.core import (
@@ -25,16 +24,14 @@ from swordplay.nav.debug import colors
 from swordplay.nav.debug.colors import Color, Mark
 from swordplay.nav.mesh.surface_kernel import Surface
 from swordplay.nav.query.path import Path
-
-if TYPE_CHECKING:
-    from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.query.queries import Queries
 
 _LIFT = 0.1  # metres over the ground, to clear the edges of stairs
 _STRIDE = 0.5  # metres between samples of uneven ground
 _MOST_STRIDES = 32
 
 
-def debug_node(mesh: "NavMesh", paths: Iterable[Path], marks: Sequence[Mark]) -> NodePath:
+def debug_node(mesh: Queries, paths: Iterable[Path], marks: Sequence[Mark]) -> NodePath:
     root = NodePath("navmesh")
     root.attach_new_node(_polygons(mesh))
     root.attach_new_node(_lines("edges", _edges(mesh.surface, walls=False), colors.WALL, 1, alpha=0.35))
@@ -56,7 +53,7 @@ def debug_node(mesh: "NavMesh", paths: Iterable[Path], marks: Sequence[Mark]) ->
     return root
 
 
-def _polygons(mesh: "NavMesh") -> GeomNode:
+def _polygons(mesh: Queries) -> GeomNode:
     data = GeomVertexData("polygons", GeomVertexFormat.get_v3c4(), Geom.UH_static)
     vertex, color = GeomVertexWriter(data, "vertex"), GeomVertexWriter(data, "color")
     tints = colors.polygon_colors(mesh.surface, mesh.area_names).tolist()
@@ -124,7 +121,7 @@ def _arrow(start: Point, end: Point, two_way: bool) -> Iterator[list[Point]]:
         yield [tuple(tip + back + aside), tip, tuple(tip + back - aside)]
 
 
-def _draped(mesh: "NavMesh", path: Path) -> list[Point]:
+def _draped(mesh: Queries, path: Path) -> list[Point]:
     """A path's line laid over stairs and hills, which its corners alone would cut through."""
     corners = [(x, y, z) for x, y, z in path.points.tolist()]
     links, surface = dict(path.links), mesh.surface

@@ -5,7 +5,7 @@ import math
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -14,9 +14,7 @@ from swordplay.core.files import File, write_atomically
 from swordplay.nav.debug import colors
 from swordplay.nav.debug.colors import Color, Mark
 from swordplay.nav.query.path import Path
-
-if TYPE_CHECKING:
-    from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.query.queries import Queries
 
 _OVERSAMPLING = 2  # Pillow does not smooth lines, so draw large and shrink
 _MARGIN, _FOOTER, _LEAST_WIDTH = 24, 40, 720  # pixels
@@ -24,9 +22,7 @@ _BACKGROUND, _LEVEL, _LEVEL_WALL, _TEXT = (0.1, 0.11, 0.13), (0.22, 0.23, 0.26),
 _MOST_TRIANGLES, _MOST_LABELS, _LABEL_LETTERS = 200_000, 8, 32
 
 
-def save_picture(
-    mesh: "NavMesh", file: File, paths: Iterable[Path], marks: Sequence[Mark], size: int
-) -> None:
+def save_picture(mesh: Queries, file: File, paths: Iterable[Path], marks: Sequence[Mark], size: int) -> None:
     triangles = np.zeros((0, 3, 3))
     if mesh.geometry is not None and len(mesh.geometry.solid_triangles) <= _MOST_TRIANGLES:
         triangles = mesh.geometry.vertices[mesh.geometry.solid_triangles]
@@ -58,7 +54,7 @@ def _draw_level(canvas: "_Canvas", triangles: Any) -> None:
         canvas.line(triangle, _LEVEL_WALL, 1)
 
 
-def _draw_polygons(canvas: "_Canvas", mesh: "NavMesh") -> None:
+def _draw_polygons(canvas: "_Canvas", mesh: Queries) -> None:
     """Higher ground is lighter and drawn later, but roofs and the like never hide the largest island."""
     surface, polygons = mesh.surface, mesh.polygons()
     if not polygons:
@@ -86,7 +82,7 @@ def _draw_path(canvas: "_Canvas", path: Path) -> None:
     canvas.label(path.goal, "goal")
 
 
-def _legend(mesh: "NavMesh") -> list[tuple[str, Color]]:
+def _legend(mesh: Queries) -> list[tuple[str, Color]]:
     tints = colors.area_colors(mesh.area_names)
     entries = [(mesh.area_names[area], tints[area]) for area in np.unique(mesh.surface.areas).tolist()]
     if len(mesh.island_areas) > 1:

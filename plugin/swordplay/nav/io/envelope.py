@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 MAGIC = b"\x89NAV\r\n\x1a\n"
-FORMAT = 1
+FORMAT = 2
 MAX_UNPACKED_BYTES = 1 << 30
 
 _PREFIX = struct.Struct("<8sIQ32s")

@@ -10,6 +10,7 @@ from swordplay.core.arrays import Doubles2, Ints2
 from swordplay.core.checks import Point, number, point
 from swordplay.core.errors import SwordplayError
 from swordplay.core.names import find, unknown
+from swordplay.core.state import Shared
 from swordplay.nav.mesh.surface_kernel import Surface
 from swordplay.nav.query.costs import MAX_COST
 
@@ -28,6 +29,16 @@ class Link:
     two_way: bool
     cost: float
     """For each metre of the link, where a metre of the cheapest ground costs 1."""
+
+
+class LinkChanges(Shared):
+    """The links that a game has added to a mesh, and those of the bake's own that it has removed."""
+
+    def __init__(self, added: Iterable[Link] = (), removed: Iterable[Link] = ()) -> None:
+        self.added, self.removed = tuple(added), tuple(removed)
+
+    def recipe(self) -> tuple[tuple[Link, ...], tuple[Link, ...]]:
+        return self.added, self.removed
 
 
 def checked_link(start: object, end: object, kind: object, two_way: object, cost: object) -> Link:

@@ -63,13 +63,27 @@ class Surface:
         self.boxes = boxes  # (polygons, WEST SOUTH LOW EAST NORTH HIGH) metres
         self.count = areas.shape[0]
         self.climb = climb
+        self.clear_answers()
+        self._lay_grid()
+        self._fill_grid()
+
+    def copy(self) -> "Surface":
+        """A surface over the same tables with answers of its own, so that two threads may use one each."""
+        twin: Surface = Surface.__new__(Surface)
+        twin.ground, twin.first_edge, twin.edges = self.ground, self.first_edge, self.edges
+        twin.joins, twin.areas, twin.water, twin.boxes = self.joins, self.areas, self.water, self.boxes
+        twin.count, twin.climb, twin.spacing = self.count, self.climb, self.spacing
+        twin.west, twin.south, twin.columns, twin.rows = self.west, self.south, self.columns, self.rows
+        twin.first_entry, twin.entries = self.first_entry, self.entries
+        twin.clear_answers()
+        return twin
+
+    def clear_answers(self) -> None:
         self.window = np.zeros(6)  # the box that `scan` looks in
         self.seen = np.zeros(self.count, np.int64)  # (polygons,) the last `visit` that came by
         self.visit = 0
         self.best = self.near_x = self.near_y = self.x = self.y = self.z = 0.0
         self.polygon = self.wall = -1
-        self._lay_grid()
-        self._fill_grid()
 
     def _lay_grid(self) -> None:
         """Choose a uniform grid with a few cells for each polygon, and a few polygons in each cell."""

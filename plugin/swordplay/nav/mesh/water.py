@@ -1,21 +1,15 @@
 """How high the water stands over each polygon, which tells wading from swimming."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from swordplay.nav.geometry import Geometry
 from swordplay.nav.mesh.surface_kernel import Surface
 from swordplay.nav.query.sight_kernel import Rays, Tree
-
-if TYPE_CHECKING:
-    from swordplay.nav.geometry import Geometry
 
 _DEEPEST = 1000.0  # metres
 
 
-def flood(surface: Surface, geometry: Geometry) -> None:
+def fill_water_levels(surface: Surface, geometry: Geometry) -> None:
     """Fill `surface.water` from the first water surface above the middle of each polygon of water."""
     if not len(geometry.water_triangles):
         return

@@ -1,6 +1,7 @@
 """The questions that a navmesh answers."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, TypeAlias
@@ -10,32 +11,49 @@ import numpy as np
 from swordplay.core.arrays import Doubles2
 from swordplay.core.checks import MAX_COORDINATE, Point, Position, number, point
 from swordplay.core.errors import SwordplayError
+from swordplay.nav.geometry import Geometry
+from swordplay.nav.mesh.baked import BakedMesh
 from swordplay.nav.mesh.links import Link, anchor
-from swordplay.nav.mesh.surface_kernel import Surface
 from swordplay.nav.query.costs import Costs, area_costs
 from swordplay.nav.query.path import Path, RayHit
 from swordplay.nav.query.planner_kernel import Planner
 from swordplay.nav.query.scatter import Scatter
+from swordplay.nav.query.sight import Sight
 
 Speeds: TypeAlias = Mapping[str, float] | Costs | None
 Points: TypeAlias = Sequence[Position] | Position
 
 
-class Queries:
+class Queries(ABC):
     """The half of `NavMesh` that only reads. It checks every argument on its way to the kernels."""
 
-    def __init__(self, reach: float, rise: float) -> None:
-        self._reach, self._rise = reach, rise  # metres aside, and up or down, that a point may snap
-        self._links: dict[Link, None] = {}
+    version_1_paths = False  # set before the first query, to search as replays of format 1 expect
 
-    def _answer_from(self, surface: Surface, area_names: tuple[str, ...]) -> None:
-        self.surface, self.area_names = surface, area_names
-        self._base_costs = area_costs(area_names, None)
+    def _answer_from(self, baked: BakedMesh) -> None:
+        settings = self.settings = baked.settings
+        # Metres aside, and up or down, that a point may snap: four times the body's half-extents.
+        self._reach, self._rise = max(4 * settings.radius, settings.cell), 2 * settings.height
+        self._baked = baked
+        self.surface, self.area_names = baked.surface.copy(), baked.area_names
+        self._base_costs = area_costs(self.area_names, None)
         self._forget_routes()
 
     def _forget_routes(self) -> None:
         self._planner: Planner | None = None  # built by the first query, so that a bake does not wait for it
         self._scatters: dict[int, Scatter] = {}
+
+    @property
+    def geometry(self) -> Geometry | None:
+        """The level's triangles, as the tiles show them."""
+        return self._baked.geometry
+
+    @property
+    @abstractmethod
+    def links(self) -> tuple[Link, ...]: ...
+
+    @property
+    @abstractmethod
+    def sight(self) -> Sight: ...
 
     @property
     def polygon_count(self) -> int:
@@ -183,7 +201,7 @@ class Queries:
 
     def _planner_for(self, speeds: Speeds) -> Planner:
         if self._planner is None:
-            links = anchor(self._links, self.surface, self._reach, self._rise)
+            links = anchor(self.links, self.surface, self._reach, self._rise)
             self._planner = Planner(self.surface, *links, self._reach, self._rise)
         self._planner.use(self._costs(speeds))
         return self._planner

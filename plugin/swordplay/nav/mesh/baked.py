@@ -1,0 +1,83 @@
+"""The result of a bake. It never changes, so worlds, snapshots and threads can share it."""
+
+import zlib
+from collections.abc import Iterable, Mapping
+from copy import copy
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from swordplay.nav.baking.baker import bake_tiles
+from swordplay.nav.baking.site import Site
+from swordplay.nav.geometry import BUILT_IN_AREAS, Geometry
+from swordplay.nav.mesh.alterations import Alterations
+from swordplay.nav.mesh.links import Link
+from swordplay.nav.mesh.stitching import stitch
+from swordplay.nav.mesh.tile import Tile
+from swordplay.nav.mesh.water import fill_water_levels
+from swordplay.nav.settings import BakeSettings
+
+TileKey: TypeAlias = tuple[int, int]
+
+
+class BakedMesh:
+    """The tiles of a level with one set of alterations, stitched into a surface."""
+
+    def __init__(
+        self,
+        settings: BakeSettings,
+        site: Site | None,
+        tiles: Mapping[TileKey, Tile],
+        links: Iterable[Link] | None = None,
+    ) -> None:
+        """`site` is None for tiles that came without their level. `links` are found unless given."""
+        self.settings, self.site, self.tiles = settings, site, tiles
+        self.surface = stitch(tiles.values(), settings.cell, settings.seam)
+        if site is not None and self.surface.count:
+            fill_water_levels(self.surface, site.geometry)
+        self.links = tuple(links or ())
+
+    @property
+    def geometry(self) -> Geometry | None:
+        return self.site.geometry if self.site else None
+
+    @property
+    def alterations(self) -> Alterations:
+        return self.site.alterations if self.site else Alterations()
+
+    @property
+    def area_names(self) -> tuple[str, ...]:
+        return self.site.geometry.area_names if self.site else BUILT_IN_AREAS
+
+    @cached_property
+    def checksum(self) -> int:
+        """Of the polygons and their numbering, which a saved fighter's place depends on."""
+        tables = self.surface.first_edge, self.surface.edges, self.surface.joins
+        return zlib.crc32(b"".join(np.asarray(table).tobytes() for table in tables))
+
+    def changed_tiles(self, earlier: "BakedMesh") -> set[TileKey]:
+        """Those that have come, gone or been baked from other triangles."""
+        if self.site is None or earlier.site is None:
+            return set()
+        return self.site.stale_since(earlier.site) | earlier.tiles.keys() - self.site.keys
+
+    def altered(self, geometry: Geometry, alterations: Alterations, original: "BakedMesh") -> "BakedMesh":
+        """Bake only the tiles that neither this mesh nor `original` has.
+
+        A tile comes from `original` whenever it can. The result then does not depend on the changes
+        in between, even if an earlier release baked the original.
+        """
+        assert self.site is not None
+        site = self.site.altered(geometry, alterations)
+        missing, tiles = site.keys, dict[TileKey, Tile]()
+        for source in original, self:
+            stale = site.stale_since(source.site) if source.site else missing
+            tiles |= {key: source.tiles[key] for key in missing - stale if key in source.tiles}
+            missing = missing & stale
+        tiles |= bake_tiles((site.level, site.fittings), site.grid, missing)
+        if tiles == self.tiles and site.fittings is self.site.fittings:  # the focus moved a little
+            same = copy(self)
+            same.site = site
+            return same
+        return BakedMesh(self.settings, site, tiles)
