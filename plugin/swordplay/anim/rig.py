@@ -20,12 +20,13 @@ class RootMotion:
 
     times: Floats  # (keys,) seconds
     offsets: Floats2  # (keys, 2) metres right and forward of where the clip starts
+    turns: Floats | None = None  # (keys,) degrees to the left since the start; None if it ends as it began
 
 
 @dataclass(frozen=True, eq=False)
 class Rig:
     skeleton: Skeleton
-    clips: Mapping[str, Clip]  # all in place
+    clips: Mapping[str, Clip]  # all in place; a character prepares each when it is first looked up
     fit: Floats2 = field(default_factory=Y_UP_TO_Z_UP.copy)  # (4, 4) from the file's scene to body space
     roles: Mapping[str, str] = field(default_factory=dict)  # role to clip; only those that it has
     masks: Mapping[str, Floats] = field(default_factory=dict)  # (nodes,) weights, such as "upper"
@@ -33,6 +34,13 @@ class Rig:
     humanoid: Mapping[str, int] = field(default_factory=dict)  # VRM 1.0 bone to node; empty for a creature
     strides: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # clip to m/s right, forward
     root_motion: Mapping[str, RootMotion] = field(default_factory=dict)  # the clips that move the body
+    # The span that a looping clip repeats, in seconds, where that is not the whole clip.
+    loops: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    legs: tuple[tuple[int, ...], ...] = ()  # each is hip, knee, ankle, and toes if it has any
+    # The node that holds a weapon, and (4, 4) from the weapon's space, whose blade is +Z, to the node's.
+    grip: tuple[int, Floats2] | None = None
     biped: bool = True
     # Nodes that are drawn or carry a socket. The others are posed only on demand. None is all of them.
     essential: frozenset[int] | None = None
+    # Nodes that any clip may move, so that nobody need look at every clip. None leaves it to the clips.
+    animated: frozenset[int] | None = None
