@@ -70,7 +70,7 @@ def test_a_wrong_value_is_refused(text, fault, tmp_path):
 
 def test_names_may_be_in_any_letter_case_and_a_game_may_have_roles_of_its_own(tmp_path):
     character = with_file(tmp_path, 'Facing = "-Z"\n[Roles]\nDeath = "attack"\ncast = "idle"\nidle2 = "idle"')
-    assert (character.stature.facing, character.roles["death"], character.roles["cast"]) == (
+    assert (character.measurements.facing, character.roles["death"], character.roles["cast"]) == (
         180,
         "Attack",
         "Idle",

@@ -9,11 +9,11 @@ import numpy as np
 from swordplay.anim.pose.sampler import Sampler
 from swordplay.anim.rig import Rig
 from swordplay.character.clips.roles import can_attack
-from swordplay.character.clips.sampled import Camera
+from swordplay.character.clips.sampled import BodySampler
 from swordplay.character.equipment.attachments import Attachment, choose
 from swordplay.character.equipment.blades import Blade, BladeFinder
 from swordplay.character.equipment.sockets import Socket
-from swordplay.character.skeleton.size_and_facing import Stature
+from swordplay.character.skeleton.size_and_facing import Measurements
 from swordplay.core import checks, names
 from swordplay.core.arrays import Floats2
 from swordplay.core.errors import SwordplayError, warn
@@ -33,7 +33,7 @@ class Character:
     model: Model
     clips: Mapping[str, Clip]  # as in their files, with their markers; those in `rig` are in place
     rig: Rig
-    stature: Stature
+    measurements: Measurements
     sockets: Mapping[str, Socket]
     attachments: Mapping[str, Attachment]
     health: float
@@ -44,7 +44,7 @@ class Character:
     flies: bool
     notices: tuple[str, ...]
     _sampler: Sampler  # of `clips`, in the file's scene
-    _armoury: BladeFinder
+    _blades: BladeFinder
     _warned: set[str] = field(default_factory=set)
 
     def __repr__(self) -> str:
@@ -66,11 +66,11 @@ class Character:
 
     @property
     def height(self) -> float:
-        return self.stature.height
+        return self.measurements.height
 
     @property
     def radius(self) -> float:
-        return self.stature.radius
+        return self.measurements.radius
 
     def joint_positions(self, clip: str, time: float) -> Floats2:
         """(joints, 3) in the file's own scene, turned to Z up, with nothing fitted or taken out."""
@@ -86,11 +86,11 @@ class Character:
 
     def blade(self, kind: str, role: str | None) -> Blade:
         """What strikes when a weapon of that type is used in that role's clip."""
-        if held := self._armoury.held(kind):
+        if held := self._blades.held(kind):
             return held
         clip = self.clips.get(self.roles.get(role or "", ""))
-        camera = Camera(self._sampler, self.stature.placement)
-        return self._armoury.fastest_limb(camera.film(clip) if clip else None)
+        sampler = BodySampler(self._sampler, self.measurements.placement)
+        return self._blades.fastest_limb(sampler.sample(clip) if clip else None)
 
     def warn_if_unarmed(self, weapon_name: str) -> None:
         if not can_attack(self.roles) and not self._warned:

@@ -26,7 +26,7 @@ def describe(character: Character) -> dict[str, Any]:
         "body": "biped" if character.biped else "creature",
         "height": round(character.height, 3),
         "radius": character.radius,
-        "scale": float(f"{character.stature.scale:.4g}"),
+        "scale": float(f"{character.measurements.scale:.4g}"),
         "facing": facing_of(character),
         "weapon": character.default_weapon,
         "joints": _joints(character),

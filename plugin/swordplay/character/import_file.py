@@ -27,14 +27,14 @@ class Additions:
 
 
 @dataclass(frozen=True)
-class Adoption:
+class ImportResult:
     character: Character
     choices: Choices  # what had been decided, as against guessed
     is_new: bool
     changed: bool
 
 
-def adopt(source: files.File, output: files.File | None, additions: Additions) -> Adoption:
+def import_character(source: files.File, output: files.File | None, additions: Additions) -> ImportResult:
     """Nothing is written unless the character loads, and nothing that the user wrote is lost."""
     model, target = _model_and_target(files.locate(source), output)
     is_new = not target.exists()
@@ -51,7 +51,7 @@ def adopt(source: files.File, output: files.File | None, additions: Additions) -
     elif changed:
         _list_new_roles(document, character)
         editing.save(target, document)
-    return Adoption(character, choices, is_new, changed)
+    return ImportResult(character, choices, is_new, changed)
 
 
 def _model_and_target(source: Path, output: files.File | None) -> tuple[Path, Path]:

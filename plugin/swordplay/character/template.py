@@ -17,7 +17,7 @@ _FACINGS = {0: "+z", 90: "+x", 180: "-z", -90: "-x"}
 
 
 def facing_of(character: Character) -> str | float:
-    return _FACINGS.get(round(degrees := character.stature.facing), degrees)
+    return _FACINGS.get(round(degrees := character.measurements.facing), degrees)
 
 
 def template(character: Character, sources: Mapping[str, Any]) -> str:
@@ -43,15 +43,15 @@ def template(character: Character, sources: Mapping[str, Any]) -> str:
 
 
 def _top(character: Character, sources: Mapping[str, Any]) -> Iterator[str]:
-    stature = character.stature
+    measurements = character.measurements
     yield "# These began as guesses. Change any of them; a line that you delete is guessed again."
     yield "format = 1"
     yield from (_line(key, value) for key, value in sources.items())
     yield _line("body", "biped" if character.biped else "creature", '"biped" or "creature"')
     yield _line("height", round(character.height, 3), "metres; the model is scaled to it")
     yield _line("radius", character.radius, "metres")
-    if stature.up != "+y":
-        yield _line("up", stature.up, "the file's axis that points up")
+    if measurements.up != "+y":
+        yield _line("up", measurements.up, "the file's axis that points up")
     yield _line(
         "facing", facing_of(character), 'in the file: "+z", "-z", "+x", "-x", or degrees from +z to +x'
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from swordplay.character.description import describe
-from swordplay.character.import_file import Additions, Adoption, adopt
+from swordplay.character.import_file import Additions, ImportResult, import_character
 from swordplay.core import names
 
 
@@ -30,13 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     additions = Additions(arguments.clips, arguments.text_keys, dict(arguments.role))
-    adoption = adopt(arguments.model, arguments.output, additions)
-    path, facts = adoption.choices.path, describe(adoption.character)
-    if adoption.is_new:
+    result = import_character(arguments.model, arguments.output, additions)
+    path, facts = result.choices.path, describe(result.character)
+    if result.is_new:
         print(f"Wrote {path}")
     else:
-        print(f"{'Added to' if adoption.changed else 'Kept'} {path}; your edits stand")
-    _print_section("Guessed", dict(_guesses(adoption)))
+        print(f"{'Added to' if result.changed else 'Kept'} {path}; your edits stand")
+    _print_section("Guessed", dict(_guesses(result)))
     _print_section("Missing", facts["missing"])
     if facts["missing"].keys() - {"weapon socket"}:
         print(
@@ -54,8 +54,8 @@ def _role(text: str) -> tuple[str, str]:
     return role.strip(), clip.strip()
 
 
-def _guesses(adoption: Adoption) -> Iterator[tuple[str, str]]:
-    table, facts = adoption.choices.table, describe(adoption.character)
+def _guesses(result: ImportResult) -> Iterator[tuple[str, str]]:
+    table, facts = result.choices.table, describe(result.character)
     for key in ("body", "facing", "weapon"):
         if getattr(table, key) is None and facts[key] is not None:
             yield key, str(facts[key])
@@ -69,7 +69,7 @@ def _guesses(adoption: Adoption) -> Iterator[tuple[str, str]]:
         ]
         if guessed:
             yield key, ", ".join(guessed)
-    if clips := sum(clip.marker_source == "guess" for clip in adoption.character.clips.values()):
+    if clips := sum(clip.marker_source == "guess" for clip in result.character.clips.values()):
         yield "markers", f"in {clips} of {len(facts['clips'])} clips, from their motion"
 
 

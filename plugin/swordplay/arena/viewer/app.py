@@ -8,8 +8,8 @@ from direct.showbase.DirectObject import DirectObject
 
 from swordplay.arena.canvas import GOLD, Canvas
 from swordplay.arena.viewer.panels import FAINT, LIST_WIDTH, ROW, ClipList, Timeline
+from swordplay.arena.viewer.preview import BACKGROUND, FIELD_OF_VIEW, Preview
 from swordplay.arena.viewer.session import FRAME, Session
-from swordplay.arena.viewer.studio import BACKGROUND, FIELD_OF_VIEW, Studio
 from swordplay.arena.window import open_window, picture_format, save_screenshot
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
@@ -53,7 +53,7 @@ class Viewer(DirectObject):
         self.notice = "Drag a marker to move it, the track to scrub and the scene to turn."
         self._base = base
         self._canvas = Canvas(base)
-        self._studio = Studio(session.character, base.render)
+        self._preview = Preview(session.character, base.render)
         self._clips = ClipList(self._canvas, session)
         self.timeline = Timeline(self._canvas, session)
         self._typed: str | None = None  # a new marker's name, while it is being typed
@@ -63,7 +63,7 @@ class Viewer(DirectObject):
         self._heading, self._pitch, self._zoom = 115.0, -15.0, 1.6
         self._dragging: Callable[[float, float], None] | None = None
         self._pointer = (0.0, 0.0)
-        self._dressed: object = None
+        self._shown: object = None
         self._warned = False
         base.set_background_color(BACKGROUND)
         base.finalizeExit = self._close  # the close button would end the process
@@ -71,15 +71,15 @@ class Viewer(DirectObject):
 
     def step(self) -> None:
         """One frame."""
-        session, studio = self.session, self._studio
+        session, preview = self.session, self._preview
         self._follow_pointer()
         session.advance(min(p3d.ClockObject.get_global_clock().dt, 0.25))
-        if self._dressed != (wanted := (session.clip, session.markers, self._arc)):
-            self._dressed = wanted
-            studio.dress_for(session.clip)
-            studio.show_arc(self._arc, session.markers)
-        studio.show(session.time)
-        studio.show_skeleton(self._skeleton or self._masks[0] is not None, self._masks[0])
+        if self._shown != (wanted := (session.clip, session.markers, self._arc)):
+            self._shown = wanted
+            preview.choose_clip(session.clip)
+            preview.show_arc(self._arc, session.markers)
+        preview.show(session.time)
+        preview.show_skeleton(self._skeleton or self._masks[0] is not None, self._masks[0])
         self._frame_the_scene()
         self._clips.draw()
         self.timeline.draw()
@@ -133,14 +133,14 @@ class Viewer(DirectObject):
         camera.node().get_display_region(0).dimensions = region
         camera.node().get_lens().aspect_ratio = (canvas.width - LIST_WIDTH) / self.timeline.top
         camera.node().get_lens().min_fov = FIELD_OF_VIEW
-        self._studio.aim(camera, self._heading, self._pitch, self._zoom)
+        self._preview.aim(camera, self._heading, self._pitch, self._zoom)
 
     def _draw_text(self) -> None:
         canvas, session, mask, left = self._canvas, self.session, self._masks[0], LIST_WIDTH + 14
         lines = [
             session.clip or "There are no clips.",
             f"{session.time:.3f} of {session.duration:.3f} s" + (" (slow)" if session.speed != 1 else ""),
-            f"role: {', '.join(self._studio.roles) or 'none'}",
+            f"role: {', '.join(self._preview.roles) or 'none'}",
             f"markers: {session.source or 'none'}",
             f"mask: {mask}, from blue (0) to red (1)" if mask else "",
         ]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from PIL import ImageFont
 
 from swordplay.arena.canvas import BLUE, GOLD, WHITE, Canvas
+from swordplay.arena.viewer.preview import hit_windows
 from swordplay.arena.viewer.session import Session
-from swordplay.arena.viewer.studio import hit_windows
 
 LIST_WIDTH, TIMELINE_HEIGHT = 290, 150
 ROW = 20

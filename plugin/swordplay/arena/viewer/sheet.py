@@ -9,8 +9,8 @@ import numpy as np
 import panda3d.core as p3d
 from PIL import Image, ImageDraw, ImageFont
 
+from swordplay.arena.viewer.preview import BACKGROUND, FIELD_OF_VIEW, Preview
 from swordplay.arena.viewer.session import clip_named
-from swordplay.arena.viewer.studio import BACKGROUND, FIELD_OF_VIEW, Studio
 from swordplay.character.character import Character
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
@@ -43,11 +43,11 @@ def save_sheet(character: Character, file: files.File, clips: Sequence[str] = ()
     height = _TITLE + CELL + _LABEL
     sheet = Image.new("RGB", (CELL * max(2, *(len(row.moments) for row in rows)), height * len(rows)), _PAPER)
     root = p3d.NodePath("sheet")
-    studio, camera = Studio(character, root), root.attach_new_node(p3d.Camera("camera"))
+    preview, camera = Preview(character, root), root.attach_new_node(p3d.Camera("camera"))
     camera.node().get_lens().set_fov(FIELD_OF_VIEW, FIELD_OF_VIEW)
     with _software_buffer(camera) as buffer:
         for index, row in enumerate(rows):
-            sheet.paste(_strip(row, studio, buffer, sheet.width), (0, height * index))
+            sheet.paste(_strip(row, preview, buffer, sheet.width), (0, height * index))
     with files.replacing(file) as stream:
         sheet.save(stream, "PNG")
     return poses
@@ -70,18 +70,18 @@ def _moments(clip: Clip) -> list[tuple[float, str]]:
     return [(time, ", ".join(marker.name for marker in markers)) for time, markers in together]
 
 
-def _strip(row: _Row, studio: Studio, buffer: p3d.GraphicsOutput, width: int) -> Image.Image:
+def _strip(row: _Row, preview: Preview, buffer: p3d.GraphicsOutput, width: int) -> Image.Image:
     strip = Image.new("RGB", (width, _TITLE + CELL + _LABEL), _PAPER)
     pen, font = ImageDraw.Draw(strip), ImageFont.load_default(14)
-    studio.dress_for(row.clip.name if row.clip else None)
-    studio.fit([time for time, _ in row.moments])
-    studio.aim(buffer.get_display_region(1).camera, heading=115, pitch=-15)
-    pen.text((6, 7), _title(row.clip, studio.roles), _INK, font)
+    preview.choose_clip(row.clip.name if row.clip else None)
+    preview.fit([time for time, _ in row.moments])
+    preview.aim(buffer.get_display_region(1).camera, heading=115, pitch=-15)
+    pen.text((6, 7), _title(row.clip, preview.roles), _INK, font)
     for column, (time, label) in enumerate(row.moments):
-        studio.show(time)
-        studio.show_arc(True, row.clip.markers if row.clip else (), until=time)
+        preview.show(time)
+        preview.show_arc(True, row.clip.markers if row.clip else (), until=time)
         left = CELL * column
-        strip.paste(_photograph(buffer), (left, _TITLE))
+        strip.paste(_screenshot(buffer), (left, _TITLE))
         pen.rectangle((left, _TITLE + CELL, width, strip.height), _PAPER)  # cuts off a long label to the left
         pen.text((left + 6, _TITLE + CELL + 2), label, _INK, font)
         pen.text((left + 6, _TITLE + CELL + 19), f"{time:.3f} s", _FAINT, font)
@@ -95,7 +95,7 @@ def _title(clip: Clip | None, roles: list[str]) -> str:
     return "   |   ".join(filter(None, [clip.name, ", ".join(roles), f"{clip.duration:.2f} s", source]))
 
 
-def _photograph(buffer: p3d.GraphicsOutput) -> Image.Image:
+def _screenshot(buffer: p3d.GraphicsOutput) -> Image.Image:
     buffer.engine.render_frame()
     pixels = buffer.get_screenshot().get_ram_image_as("RGB")
     picture = Image.frombytes("RGB", (_RENDERED, _RENDERED), bytes(pixels), "raw", "RGB", 0, -1)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from swordplay.character.clips.sampled import Footage
-from swordplay.character.skeleton.size_and_facing import Stature
-from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.character.clips.sampled import SampledClip
+from swordplay.character.skeleton.size_and_facing import Measurements
+from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core.transforms import Reals, unit
 from swordplay.formats.model import Marker
 
@@ -32,16 +32,18 @@ class Gait:
 
 
 class Feet:
-    def __init__(self, physique: Physique, stature: Stature) -> None:
-        self._shortest_step, self._hips = _SHORTEST_STEP * stature.height, stature.anatomy.hips
-        self._soles = [physique.flesh(physique.below(foot), _SOLE_POINTS) for foot in stature.anatomy.feet]
+    def __init__(self, shape: BodyShape, measurements: Measurements) -> None:
+        self._shortest_step, self._hips = _SHORTEST_STEP * measurements.height, measurements.body_parts.hips
+        self._soles = [
+            shape.skin_points(shape.below(foot), _SOLE_POINTS) for foot in measurements.body_parts.feet
+        ]
 
-    def gait(self, footage: Footage, way: tuple[float, float]) -> Gait:
-        hips = footage.path(self._hips)[:, :2]
+    def gait(self, sampled: SampledClip, way: tuple[float, float]) -> Gait:
+        hips = sampled.path(self._hips)[:, :2]
         travel = (hips[-1] - hips[0]) / (len(hips) - 1)
         landings, slides = [], []
         for owners, points in self._soles:
-            sole = np.einsum("pi,fpij->fpj", points, footage.matrices[:, owners]) @ footage.placement[:, :3]
+            sole = np.einsum("pi,fpij->fpj", points, sampled.matrices[:, owners]) @ sampled.placement[:, :3]
             moves = np.diff(sole[..., :2].mean(axis=1), axis=0) - travel
             heights = sole[..., 2].min(axis=1)
             stances = self._stances(moves @ way, heights)
@@ -51,8 +53,8 @@ class Feet:
                 landings.append(planted[0])
                 touching = (sole[planted, :, 2] + sole[1:][planted, :, 2]).argmin(axis=1)  # heel, then toe
                 slides.append(np.diff(sole[..., :2], axis=0)[planted, touching] - travel)
-        stride = _stride(np.concatenate(slides) / footage.interval) if slides else None
-        return Gait(_footsteps(footage.times[landings]), stride)
+        stride = _stride(np.concatenate(slides) / sampled.interval) if slides else None
+        return Gait(_footsteps(sampled.times[landings]), stride)
 
     def _stamps(self, heights: Reals) -> list[int]:
         """The landings of a foot that only rises and falls."""

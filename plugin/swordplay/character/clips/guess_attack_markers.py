@@ -5,7 +5,7 @@ The blow is the fastest movement that ends in front of the body. The wind-up top
 
 import numpy as np
 
-from swordplay.character.clips.sampled import Footage
+from swordplay.character.clips.sampled import SampledClip
 from swordplay.character.equipment.blades import Blade
 from swordplay.core.transforms import Reals, unit
 from swordplay.formats.model import Marker
@@ -17,46 +17,46 @@ _EARLIEST_RELEASE = 0.4  # of the wind-up
 _SHORTEST_AIM = 0.08  # seconds
 
 
-def swing_keys(footage: Footage, blade: Blade, strike_key: str = "hit") -> list[Marker]:
-    path = footage.path(blade.node, blade.tip)
-    tip, hand = _speeds(path), _speeds(footage.path(blade.node, blade.base))
+def swing_keys(sampled: SampledClip, blade: Blade, strike_key: str = "hit") -> list[Marker]:
+    path = sampled.path(blade.node, blade.tip)
+    tip, hand = _speeds(path), _speeds(sampled.path(blade.node, blade.base))
     if hand.max() < 0.03 * tip.max():  # a flick of the wrist
         hand = tip
     speeds = np.sqrt(hand * tip)
-    peak = _summit(speeds, int((speeds * _promise(path, footage.interval)).argmax()))
+    peak = _nearest_peak(speeds, int((speeds * _blow_likelihood(path, sampled.interval)).argmax()))
     top = _lull_before(speeds, peak)
     swinging = hand[top : peak + 1]  # the hand is under way before a heavy blade is
-    first = footage.times[max(top + int(np.argmax(swinging >= _FAST * swinging.max())) - 1, top)]
+    first = sampled.times[max(top + int(np.argmax(swinging >= _FAST * swinging.max())) - 1, top)]
     slowed = np.flatnonzero(speeds[peak:] < _FAST * speeds[peak])
-    last = footage.times[peak + slowed[0] if len(slowed) else -1]
-    return _keys(footage, float(footage.times[top]), float(first + _LANDING * (last - first)), strike_key)
+    last = sampled.times[peak + slowed[0] if len(slowed) else -1]
+    return _keys(sampled, float(sampled.times[top]), float(first + _LANDING * (last - first)), strike_key)
 
 
-def gun_keys(footage: Footage, barrel: Blade) -> list[Marker]:
+def gun_keys(sampled: SampledClip, barrel: Blade) -> list[Marker]:
     """The shot leaves as the barrel first kicks."""
-    aim = footage.path(barrel.node, barrel.tip) - footage.path(barrel.node, barrel.base)
-    return _shot_keys(footage, _speeds(aim), earliest=_SHORTEST_AIM)
+    aim = sampled.path(barrel.node, barrel.tip) - sampled.path(barrel.node, barrel.base)
+    return _shot_keys(sampled, _speeds(aim), earliest=_SHORTEST_AIM)
 
 
-def bow_keys(footage: Footage, hand: int) -> list[Marker]:
+def bow_keys(sampled: SampledClip, hand: int) -> list[Marker]:
     """The shot leaves as the hand flies from the string, once it has drawn it."""
-    path = footage.path(hand)
+    path = sampled.path(hand)
     drawn = path[:, 1] <= path[:, 1].min() + 0.3 * np.ptp(path[:, 1])
     return _shot_keys(
-        footage, _speeds(path), earliest=float(footage.times[drawn.argmax()] - footage.times[0])
+        sampled, _speeds(path), earliest=float(sampled.times[drawn.argmax()] - sampled.times[0])
     )
 
 
-def _shot_keys(footage: Footage, speeds: Reals, earliest: float) -> list[Marker]:
-    start, end = footage.times[[0, -1]].tolist()
-    jolts = np.diff(speeds, prepend=speeds[0]) * (footage.times >= start + earliest)
-    jolt = float(footage.times[np.argmax(jolts >= 0.6 * jolts.max())])
+def _shot_keys(sampled: SampledClip, speeds: Reals, earliest: float) -> list[Marker]:
+    start, end = sampled.times[[0, -1]].tolist()
+    jolts = np.diff(speeds, prepend=speeds[0]) * (sampled.times >= start + earliest)
+    jolt = float(sampled.times[np.argmax(jolts >= 0.6 * jolts.max())])
     release = min(max(jolt, start + _SHORTEST_AIM), end)
-    return _keys(footage, release - footage.interval, release, "release")
+    return _keys(sampled, release - sampled.interval, release, "release")
 
 
-def _keys(footage: Footage, top: float, strike: float, strike_key: str) -> list[Marker]:
-    start, end = footage.times[[0, -1]].tolist()
+def _keys(sampled: SampledClip, top: float, strike: float, strike_key: str) -> list[Marker]:
+    start, end = sampled.times[[0, -1]].tolist()
     if top <= start:  # it strikes from its first frame, yet there must be something to hold
         top = start + 0.25 * (strike - start)
     times = {
@@ -77,7 +77,7 @@ def _speeds(path: Reals) -> Reals:
     return np.asarray((padded[1:] + padded[:-1]) / 2)
 
 
-def _promise(tip: Reals, interval: float) -> Reals:
+def _blow_likelihood(tip: Reals, interval: float) -> Reals:
     """From 0 to 1, how much each frame leads to a blow. Drawing back and recovering can be as quick."""
     frames = np.arange(len(tip))
     ahead = np.minimum(frames[:, None] + np.arange(max(round(0.12 / interval), 2)).clip(0, 30), len(tip) - 1)
@@ -89,7 +89,7 @@ def _promise(tip: Reals, interval: float) -> Reals:
     )
 
 
-def _summit(speeds: Reals, frame: int) -> int:
+def _nearest_peak(speeds: Reals, frame: int) -> int:
     for step in (1, -1):
         while 0 <= frame + step < len(speeds) and speeds[frame + step] > 1.01 * speeds[frame]:
             frame += step

@@ -92,16 +92,16 @@ def assign(
     return {role: roles[role] for role in order if roles.get(role)}
 
 
-def as_cast(understood: Mapping[str, Meaning], roles: Mapping[str, str]) -> dict[str, Meaning]:
+def as_assigned(understood: Mapping[str, Meaning], roles: Mapping[str, str]) -> dict[str, Meaning]:
     """What each clip is for once it has its roles, which the user may have given against its name."""
     jobs: dict[str, list[Meaning]] = {}
     for role, name in roles.items():
         jobs.setdefault(name, []).append(ATTACK_ROLES.get(role, Meaning(role)))
-    cast = dict(understood)
+    assigned = dict(understood)
     for name, wanted in jobs.items():
         if name not in understood or not any(_agree(understood[name], job) for job in wanted):
-            cast[name] = next((job for job in wanted if job.strikes), wanted[0])
-    return cast
+            assigned[name] = next((job for job in wanted if job.strikes), wanted[0])
+    return assigned
 
 
 def _agree(named: Meaning, job: Meaning) -> bool:

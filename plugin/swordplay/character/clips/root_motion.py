@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from swordplay.anim.rig import Y_UP_TO_Z_UP, RootMotion
-from swordplay.character.clips.sampled import Camera
-from swordplay.character.skeleton.size_and_facing import Stature
-from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.character.clips.sampled import BodySampler
+from swordplay.character.skeleton.size_and_facing import Measurements
+from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core.transforms import Reals, unit
 from swordplay.formats.model import Channel, Clip
 
@@ -18,7 +18,7 @@ _MOST_KEYS = 5000
 
 
 @dataclass(frozen=True, eq=False)
-class Journey:
+class Extracted:
     clip: Clip  # in place
     motion: RootMotion
 
@@ -28,18 +28,18 @@ class Journey:
         return right, forward
 
 
-class Surveyor:
-    def __init__(self, physique: Physique, stature: Stature, camera: Camera) -> None:
-        self._physique, self._camera = physique, camera
-        self._hips, self._height = stature.anatomy.hips, stature.height
-        self._line = frozenset(physique.above(self._hips))
+class RootMotionExtractor:
+    def __init__(self, shape: BodyShape, measurements: Measurements, sampler: BodySampler) -> None:
+        self._shape, self._body_sampler = shape, sampler
+        self._hips, self._height = measurements.body_parts.hips, measurements.height
+        self._line = frozenset(shape.above(self._hips))
 
-    def journey(self, clip: Clip, *, steady: bool, however_short: bool) -> Journey | None:
+    def extract(self, clip: Clip, *, steady: bool, however_short: bool) -> Extracted | None:
         """`steady` takes out only the mean velocity, which leaves a gait its surge and sway."""
         moves = {each.node: each for each in clip.channels if each.property == "translation"}
         if not any(_displaces(moves[node]) for node in self._line & moves.keys()):
             return None
-        ends = self._camera.at(clip, np.array((0.0, clip.duration)))
+        ends = self._body_sampler.at(clip, np.array((0.0, clip.duration)))
         shifts = {node: np.diff(ends.path(node)[:, :2], axis=0)[0] for node in (*moves, self._hips)}
         whole = shifts[self._hips]
         carriers = self._topmost(
@@ -48,7 +48,7 @@ class Surveyor:
         leader = next((node for node in carriers if node in self._line), None)
         if leader is None:
             return None
-        on_root = self._physique.area[leader] == 0 and leader != self._hips
+        on_root = self._shape.area[leader] == 0 and leader != self._hips
         least = 1e-4 if however_short else _LEAST_ON_ROOT if on_root or steady else _LEAST_ON_HIPS
         if np.linalg.norm(shifts[leader]) < least * self._height:
             return None
@@ -57,19 +57,19 @@ class Surveyor:
         channels = tuple(
             held.get(each.node, each) if each.property == "translation" else each for each in clip.channels
         )
-        return Journey(replace(clip, channels=channels), motion)
+        return Extracted(replace(clip, channels=channels), motion)
 
     def _topmost(self, nodes: list[int]) -> list[int]:
         """Several, where the feet are controls that travel beside the hips."""
         tops: list[int] = []
         for node in nodes:
-            if not tops or node not in self._physique.below(tops[-1]):
+            if not tops or node not in self._shape.below(tops[-1]):
                 tops.append(node)
         return tops
 
     def _motion(self, clip: Clip, leader: Channel, steady: bool, on_root: bool) -> RootMotion:
         times = _key_times(clip, leader)
-        path = self._camera.at(clip, times).path(leader.node)[:, :2]
+        path = self._body_sampler.at(clip, times).path(leader.node)[:, :2]
         offsets = path - path[0]
         if steady and not on_root:
             times, offsets = np.clip(leader.times[[0, -1]], 0, clip.duration), offsets[[0, -1]]
@@ -82,12 +82,12 @@ class Surveyor:
 
     def _held_back(self, clip: Clip, channel: Channel, motion: RootMotion) -> Channel:
         times = np.union1d(_key_times(clip, channel), motion.times)
-        footage = self._camera.at(clip, times)
-        points = np.column_stack([footage.path(channel.node), np.ones(len(times))])
+        sampled = self._body_sampler.at(clip, times)
+        points = np.column_stack([sampled.path(channel.node), np.ones(len(times))])
         for axis in (0, 1):
             points[:, axis] -= np.interp(times, motion.times, motion.offsets[:, axis])
-        parent = self._physique.parents[channel.node]
-        spaces = (footage.matrices[:, parent] if parent >= 0 else Y_UP_TO_Z_UP) @ footage.placement
+        parent = self._shape.parents[channel.node]
+        spaces = (sampled.matrices[:, parent] if parent >= 0 else Y_UP_TO_Z_UP) @ sampled.placement
         axes = np.linalg.pinv(spaces[..., :3, :3])
         values = ((points[:, :3] - spaces[..., 3, :3])[:, None] @ axes)[:, 0]
         interpolation = "linear" if channel.interpolation == "cubic" else channel.interpolation

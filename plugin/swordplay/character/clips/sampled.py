@@ -13,7 +13,7 @@ _MOST_FRAMES = 600
 
 
 @dataclass(frozen=True, eq=False)
-class Footage:
+class SampledClip:
     times: Reals  # (frames,) seconds
     matrices: Reals  # (frames, nodes, 4, 4) in the file's scene, Z up
     placement: Reals  # (4, 4) from there to body space
@@ -28,12 +28,12 @@ class Footage:
         return np.asarray(local @ self.matrices[:, node] @ self.placement[:, :3])
 
 
-class Camera:
+class BodySampler:
     def __init__(self, sampler: Sampler, placement: Reals) -> None:
         self._sampler = sampler
         self.placement = placement
 
-    def film(self, clip: Clip) -> Footage:
+    def sample(self, clip: Clip) -> SampledClip:
         """From the clip's first key, which need not be at 0, to its end."""
         start = max(0.0, min((float(channel.times[0]) for channel in clip.channels[:8]), default=0.0))
         frames = min(max(round((clip.duration - start) * _RATE), 8), _MOST_FRAMES) + 1
@@ -42,8 +42,8 @@ class Camera:
     def pose(self, clip: Clip, time: float) -> Reals:
         return np.asarray(finite(self._sampler.matrices(clip.name, [time]))[0] @ self.placement)
 
-    def at(self, clip: Clip, times: Reals) -> Footage:
-        return Footage(times, finite(self._sampler.matrices(clip.name, times)), self.placement)
+    def at(self, clip: Clip, times: Reals) -> SampledClip:
+        return SampledClip(times, finite(self._sampler.matrices(clip.name, times)), self.placement)
 
 
 def finite(matrices: Reals) -> Reals:

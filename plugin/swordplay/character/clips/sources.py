@@ -9,16 +9,15 @@ from swordplay.character.clips.clip_names import is_nameless
 from swordplay.character.retarget.by_name import Retarget
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError, warn
-from swordplay.formats.gltf.clips import free_name
-from swordplay.formats.gltf.reader import read_model
 from swordplay.formats.markers import marker_file, marker_lists
 from swordplay.formats.markers.text_keys import holds_text_keys, read_text_keys
-from swordplay.formats.model import Marker, Model
+from swordplay.formats.model import Marker, Model, free_name
+from swordplay.formats.reading import read_model
 
 _MOST_LISTED = 20
 
 
-class Repertoire:
+class ClipSources:
     def __init__(self, model: Model, choices: Choices) -> None:
         self.clips = dict(model.clips)
         self.names = {name: name for name in model.clips}  # as in each clip's own file

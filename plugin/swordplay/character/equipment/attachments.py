@@ -8,11 +8,10 @@ import numpy as np
 from swordplay.character.character_file import Choices
 from swordplay.character.clips.clip_names import WEAPON_WORDS
 from swordplay.character.skeleton import name_words
-from swordplay.character.skeleton.size_and_facing import Stature
-from swordplay.character.skeleton.skin_weights import Physique, owned_points
+from swordplay.character.skeleton.size_and_facing import Measurements
+from swordplay.character.skeleton.skin_weights import BodyShape, owned_points
 from swordplay.core.transforms import Reals
-from swordplay.formats.gltf.clips import free_name
-from swordplay.formats.model import Mesh, Model
+from swordplay.formats.model import Mesh, Model, free_name
 
 _KINDS = name_words.vocabulary({
     **{kind: names for kind, names in WEAPON_WORDS.items() if kind != "fists"},
@@ -23,7 +22,7 @@ _KINDS = name_words.vocabulary({
 _SHORTEST_WEAPON = 0.25  # of the height, for a thing with no name to go by
 _PRECEDENCE = ("shield", "crossbow", "bow", "thrown", "tool", "two-handed", "one-handed")
 # Each is the name of a built-in weapon.
-_SHAPES = name_words.vocabulary({
+_STYLES = name_words.vocabulary({
     "longsword": "sword longsword shortsword greatsword claymore blade katana saber sabre scimitar rapier",
     "dagger": "dagger knife",
     "axe": "axe hatchet greataxe battleaxe",
@@ -57,16 +56,16 @@ def is_weapon(mesh: Mesh) -> bool:
 
 
 def find_attachments(
-    model: Model, physique: Physique, stature: Stature, choices: Choices
+    model: Model, shape: BodyShape, measurements: Measurements, choices: Choices
 ) -> dict[str, Attachment]:
-    every = _gather(model, physique)
+    every = _gather(model, shape)
     skinned = any(mesh.skin for mesh in model.meshes)  # without a skin, limbs too are rigid meshes
-    hands = {node: side for side, hand in stature.anatomy.hands.items() for node in physique.below(hand)}
+    hands = {node: side for side, hand in measurements.body_parts.hands.items() for node in shape.below(hand)}
     found = {}
     for name, attachment in every.items():
         loose = skinned and all(mesh.skin is None for mesh in attachment.meshes)
         if attachment.node in hands and (loose or (_kind(name) and _is_stiff(attachment))):
-            found[name] = _held(attachment, hands[attachment.node], physique, stature)
+            found[name] = _held(attachment, hands[attachment.node], shape, measurements)
         elif loose:
             found[name] = attachment
     for given, use in choices.table.attachments.items():
@@ -80,14 +79,14 @@ def find_attachments(
 
 def choose(attachments: Iterable[Attachment], kind: str, weapon: str) -> Attachment | None:
     """The mesh for a weapon: of its type and most like it by name, but never a sword for an axe."""
-    shape, said = _shape(weapon), set(name_words.split(weapon))
+    style, said = _style(weapon), set(name_words.split(weapon))
     fitting = [each for each in attachments if each.kind == kind]
     if kind in ("one-handed", "two-handed"):
-        fitting = [each for each in fitting if not shape or _shape(each.name) in (shape, None)]
+        fitting = [each for each in fitting if not style or _style(each.name) in (style, None)]
 
     def likeness(each: Attachment) -> tuple[int, bool, bool]:
         name = name_words.split(each.name)
-        return len(said.intersection(name)), _shape(each.name) == shape, kind == "crossbow" and "2h" in name
+        return len(said.intersection(name)), _style(each.name) == style, kind == "crossbow" and "2h" in name
 
     return max(fitting, key=likeness, default=None)
 
@@ -98,9 +97,9 @@ def default_weapon(attachments: Mapping[str, Attachment]) -> str | None:
     if main is None:
         return None
     if main.kind == "one-handed":
-        return _shape(main.name) or "longsword"
+        return _style(main.name) or "longsword"
     if main.kind == "two-handed":
-        return {"spear": "spear", "mace": "warhammer"}.get(_shape(main.name) or "", "greatsword")
+        return {"spear": "spear", "mace": "warhammer"}.get(_style(main.name) or "", "greatsword")
     return main.kind
 
 
@@ -110,7 +109,7 @@ def _main_weapon(attachments: Iterable[Attachment]) -> Attachment | None:
     return min(weapons, key=lambda each: order.index(each.kind or ""), default=None)
 
 
-def _gather(model: Model, physique: Physique) -> dict[str, Attachment]:
+def _gather(model: Model, shape: BodyShape) -> dict[str, Attachment]:
     """Every mesh, with those under one named weapon together, as Sketchfab's `Sword/Object_12`."""
     names, joints = model.skeleton.names, set(model.skeleton.joints.tolist())
     groups: dict[int, list[Mesh]] = {}
@@ -120,7 +119,7 @@ def _gather(model: Model, physique: Physique) -> dict[str, Attachment]:
             if _kind(names[node]):
                 owner = node
                 break
-            node = physique.parents[node]
+            node = shape.parents[node]
         groups.setdefault(owner, []).append(mesh)
     every: dict[str, Attachment] = {}
     for owner, meshes in groups.items():
@@ -133,14 +132,20 @@ def _is_stiff(attachment: Attachment) -> bool:
     return all(len(_bones(mesh)) == 1 for mesh in attachment.meshes)
 
 
-def _held(attachment: Attachment, hand: name_words.Side, physique: Physique, stature: Stature) -> Attachment:
+def _held(
+    attachment: Attachment, hand: name_words.Side, shape: BodyShape, measurements: Measurements
+) -> Attachment:
     kind = _kind(attachment.name)
-    sizes = np.sort(np.ptp(attachment.points(stature.pose), axis=0))
-    if kind is None and hand == "right" and sizes[2] > max(_SHORTEST_WEAPON * stature.height, 2 * sizes[1]):
+    sizes = np.sort(np.ptp(attachment.points(measurements.pose), axis=0))
+    if (
+        kind is None
+        and hand == "right"
+        and sizes[2] > max(_SHORTEST_WEAPON * measurements.height, 2 * sizes[1])
+    ):
         kind = "one-handed"
     if kind is None:
-        parent = physique.parents[attachment.node]
-        if parent < 0 or "socket" not in physique.parts[parent]:
+        parent = shape.parents[attachment.node]
+        if parent < 0 or "socket" not in shape.parts[parent]:
             return attachment  # a glove or a ring
         return replace(attachment, visible=False)  # a mug or a book, which would be in a weapon's way
     wrong_hand = hand == "left" and kind not in ("shield", "bow")
@@ -164,5 +169,5 @@ def _kind(name: str) -> str | None:
     return next((kind for kind in _PRECEDENCE if kind in kinds), "one-handed" if "weapon" in kinds else None)
 
 
-def _shape(name: str) -> str | None:
-    return next((_SHAPES[word] for word in name_words.known_words(name, _SHAPES) if word in _SHAPES), None)
+def _style(name: str) -> str | None:
+    return next((_STYLES[word] for word in name_words.known_words(name, _STYLES) if word in _STYLES), None)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from swordplay.character.clips.sampled import Footage
+from swordplay.character.clips.sampled import SampledClip
 from swordplay.character.equipment.attachments import Attachment, choose
 from swordplay.character.equipment.sockets import Socket
-from swordplay.character.skeleton.size_and_facing import Stature
-from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.character.skeleton.size_and_facing import Measurements
+from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core import transforms
 from swordplay.core.transforms import Reals
 
@@ -31,21 +31,23 @@ class Blade:
 class BladeFinder:
     def __init__(
         self,
-        physique: Physique,
-        stature: Stature,
+        shape: BodyShape,
+        measurements: Measurements,
         sockets: Mapping[str, Socket],
         attachments: Mapping[str, Attachment],
     ) -> None:
-        self._physique, self._stature = physique, stature
+        self._shape, self._measurements = shape, measurements
         self._sockets, self._attachments = sockets, attachments
         self._held: dict[str, Blade | None] = {}
-        anatomy = stature.anatomy
-        if anatomy.hands:
-            hands = sorted(anatomy.hands.items(), reverse=True)
-            biases = {hand: 1.0 for _, hand in hands} | dict.fromkeys(anatomy.feet, _FOOT_BIAS)
+        body_parts = measurements.body_parts
+        if body_parts.hands:
+            hands = sorted(body_parts.hands.items(), reverse=True)
+            biases = {hand: 1.0 for _, hand in hands} | dict.fromkeys(body_parts.feet, _FOOT_BIAS)
         else:
-            tails = physique.named("tail")[-1:] if anatomy.feet else []
-            biases = {anatomy.jaw: _JAW_BIAS} | dict.fromkeys(anatomy.feet, 1.0) | dict.fromkeys(tails, 0.4)
+            tails = shape.named("tail")[-1:] if body_parts.feet else []
+            biases = (
+                {body_parts.jaw: _JAW_BIAS} | dict.fromkeys(body_parts.feet, 1.0) | dict.fromkeys(tails, 0.4)
+            )
         self._limbs = {self._limb(node): bias for node, bias in biases.items()}
 
     def held(self, kind: str) -> Blade | None:
@@ -54,23 +56,23 @@ class BladeFinder:
             self._held[kind] = self._find_held(kind)
         return self._held[kind]
 
-    def striker(self, kind: str, footage: Footage) -> Blade:
+    def striker(self, kind: str, sampled: SampledClip) -> Blade:
         """The weapon, unless the clip leaves it idle and swings another limb."""
-        held, limb = self.held(kind), self.fastest_limb(footage)
-        return held if held and _pace(held, footage) >= 0.5 * _pace(limb, footage) else limb
+        held, limb = self.held(kind), self.fastest_limb(sampled)
+        return held if held and _pace(held, sampled) >= 0.5 * _pace(limb, sampled) else limb
 
-    def fastest_limb(self, footage: Footage | None) -> Blade:
-        if footage is None:
+    def fastest_limb(self, sampled: SampledClip | None) -> Blade:
+        if sampled is None:
             return next(iter(self._limbs))
 
-        def haste(limb: Blade) -> float:
-            path = footage.path(limb.node, limb.tip)
+        def likelihood(limb: Blade) -> float:
+            path = sampled.path(limb.node, limb.tip)
             thrust = path[:, 1].max() - path[0, 1]  # the other arm swings as fast, but backwards
             return float(
-                self._limbs[limb] ** 2 * _pace(limb, footage) * (thrust + 0.1 * np.ptp(path, axis=0).max())
+                self._limbs[limb] ** 2 * _pace(limb, sampled) * (thrust + 0.1 * np.ptp(path, axis=0).max())
             )
 
-        return max(self._limbs, key=haste)
+        return max(self._limbs, key=likelihood)
 
     def _find_held(self, kind: str) -> Blade | None:
         if kind == "fists":
@@ -87,7 +89,7 @@ class BladeFinder:
 
     def _along(self, weapon: Attachment) -> Blade:
         """From the hand to the middle of the mesh's far end."""
-        pose = self._stature.pose
+        pose = self._measurements.pose
         points = weapon.points(pose)
         socket = self._sockets.get("weapon")
         grip = (socket.matrix @ pose[socket.node])[3, :3] if socket else pose[weapon.node, 3, :3]
@@ -95,19 +97,19 @@ class BladeFinder:
         return self._blade(weapon.node, grip, points[distances >= 0.97 * distances.max()].mean(axis=0))
 
     def _limb(self, node: int) -> Blade:
-        pose, physique = self._stature.pose, self._physique
-        head = node == self._stature.anatomy.jaw
-        skin = physique.skin(pose, range(node, node + 1) if head else physique.below(node))
+        pose, shape = self._measurements.pose, self._shape
+        head = node == self._measurements.body_parts.jaw
+        skin = shape.skin(pose, range(node, node + 1) if head else shape.below(node))
         joint = pose[node, 3, :3]
         return self._blade(
             node, joint, skin[(skin[:, 1] if head else np.linalg.norm(skin - joint, axis=1)).argmax()]
         )
 
     def _blade(self, node: int, base: Reals, tip: Reals) -> Blade:
-        matrix = self._stature.pose[node]
+        matrix = self._measurements.pose[node]
         base, tip = (np.array([base, tip]) - matrix[3, :3]) @ np.linalg.pinv(matrix[:3, :3])
         return Blade(node, base, tip)
 
 
-def _pace(blade: Blade, footage: Footage) -> float:
-    return float(np.linalg.norm(np.diff(footage.path(blade.node, blade.tip), axis=0), axis=1).max())
+def _pace(blade: Blade, sampled: SampledClip) -> float:
+    return float(np.linalg.norm(np.diff(sampled.path(blade.node, blade.tip), axis=0), axis=1).max())

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from swordplay.character.character_file import Choices, SocketTable
-from swordplay.character.clips.sampled import Camera
+from swordplay.character.clips.sampled import BodySampler
 from swordplay.character.equipment.attachments import Attachment
 from swordplay.character.skeleton import name_words
-from swordplay.character.skeleton.size_and_facing import Stature
-from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.character.skeleton.size_and_facing import Measurements
+from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core import names
 from swordplay.core.arrays import Floats2
 from swordplay.core.transforms import Reals, unit
@@ -34,9 +34,9 @@ class Socket:
 
 
 class SocketBuilder:
-    def __init__(self, physique: Physique, stature: Stature, choices: Choices) -> None:
-        self._physique, self._choices = physique, choices
-        self._pose, self._hands = stature.pose, stature.anatomy.hands
+    def __init__(self, shape: BodyShape, measurements: Measurements, choices: Choices) -> None:
+        self._shape, self._choices = shape, choices
+        self._pose, self._hands = measurements.pose, measurements.body_parts.hands
 
     def sockets(self, attachments: Mapping[str, Attachment]) -> dict[str, Socket]:
         sockets = {
@@ -45,13 +45,13 @@ class SocketBuilder:
             if side in self._hands
         }
         for name, given in self._choices.table.sockets.items():
-            node = self._choices.node(("sockets", name), given.joint, self._physique.skeleton)
+            node = self._choices.node(("sockets", name), given.joint, self._shape.skeleton)
             if node is not None:
                 sockets[names.find(name, (*HANDS, *_AIMS)) or name] = self._given(node, name, given)
         return sockets
 
     def aimed(
-        self, sockets: Mapping[str, Socket], camera: Camera, by_role: Mapping[str, Clip]
+        self, sockets: Mapping[str, Socket], sampler: BodySampler, by_role: Mapping[str, Clip]
     ) -> dict[str, Socket]:
         """A socket each for shield, bow and crossbow, turned to face the enemy while it is in use."""
         aimed = {}
@@ -60,7 +60,7 @@ class SocketBuilder:
             if kind == "bow" and clip is by_role.get("crossbow-shoot"):
                 hand = "weapon"  # in a crossbow's clip, only the trigger hand makes an upright fist
             if clip and kind not in sockets and (grip := sockets.get(hand)):
-                held = unit((grip.matrix @ camera.pose(clip, _aiming_time(clip))[grip.node])[:3, :3])
+                held = unit((grip.matrix @ sampler.pose(clip, _aiming_time(clip))[grip.node])[:3, :3])
                 turn = np.eye(4)
                 turn[:3, :3] = _frame(*_squared(held @ blade, held @ edge))
                 aimed[kind] = Socket(grip.node, (turn @ grip.matrix).astype(np.float32))
@@ -68,24 +68,22 @@ class SocketBuilder:
 
     def _slot(self, hand: int, attachments: Mapping[str, Attachment]) -> int:
         """The node that the artist made for holding things, or else the hand."""
-        physique = self._physique
+        shape = self._shape
         meshes = {mesh.node for each in attachments.values() for mesh in each.meshes}
         slots = (
-            node
-            for node in physique.below(hand)[1:]
-            if "socket" in physique.parts[node] and node not in meshes
+            node for node in shape.below(hand)[1:] if "socket" in shape.parts[node] and node not in meshes
         )
         return next(slots, hand)
 
     def _grip(self, node: int) -> Socket:
         """A fist's hold: the blade leaves on the thumb's side, and its edge faces as the knuckles do."""
-        physique, pose = self._physique, self._pose
-        hand = next((hand for hand in self._hands.values() if node in physique.below(hand)), None)
+        shape, pose = self._shape, self._pose
+        hand = next((hand for hand in self._hands.values() if node in shape.below(hand)), None)
         axes = unit(pose[node, :3, :3])
         if hand is None:
             return self._socket(node, np.zeros(3), axes @ _UP, axes @ _FORWARD)
-        palm = physique.skin(pose, physique.below(hand)).mean(axis=0)
-        arm = physique.above(hand)[-2:]
+        palm = shape.skin(pose, shape.below(hand)).mean(axis=0)
+        arm = shape.above(hand)[-2:]
         knuckles = unit(palm - pose[arm[0], 3, :3])
         blade, edge = axes @ _across(self._thumb_side(hand), knuckles), axes @ knuckles
         if node != hand:
@@ -93,8 +91,8 @@ class SocketBuilder:
         return self._socket(node, axes @ (palm - pose[node, 3, :3]), blade, edge)
 
     def _thumb_side(self, hand: int) -> Reals:
-        below, joints = self._physique.below(hand), self._pose[:, 3, :3]
-        index, pinky = (self._physique.named(part, below) for part in ("index", "pinky"))
+        below, joints = self._shape.below(hand), self._pose[:, 3, :3]
+        index, pinky = (self._shape.named(part, below) for part in ("index", "pinky"))
         return np.asarray(joints[index[0]] - joints[pinky[0]]) if index and pinky else _FORWARD
 
     def _given(self, node: int, name: str, given: SocketTable) -> Socket:

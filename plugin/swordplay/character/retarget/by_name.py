@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from swordplay.core import transforms
+from swordplay.core import quaternions, transforms
 from swordplay.core.transforms import Reals
 from swordplay.formats.model import Channel, Clip, Skeleton
 
@@ -19,7 +19,7 @@ class Retarget:
     def __init__(self, source: Skeleton, target: Skeleton) -> None:
         self._source, self._target = source, target
         self.matches = _match(source, target)  # the source's nodes to the target's
-        self._rests = transforms.rest_pose(source), transforms.rest_pose(target)
+        self._rests = source.rest_pose(), target.rest_pose()
         bones = [node for node in self.matches if source.parents[node] in self.matches]
         self._growth = _median_ratio(
             _bones(source, self._rests[0], bones),
@@ -58,7 +58,7 @@ class Retarget:
         elif channel.property == "rotation" and not inner:
             matrix = np.eye(4)
             matrix[:3, :3] = frame
-            values = transforms.multiply(transforms.decompose(matrix[None])[1][0], values)
+            values = quaternions.product(transforms.decompose(matrix[None])[1][0], values)
         elif channel.property == "scale" and not inner:
             rest = self._source.scales[channel.node]
             values = values * self._target.scales[node] / np.where(np.abs(rest) > 1e-9, rest, 1)

@@ -10,7 +10,7 @@ import numpy as np
 
 from swordplay.character.skeleton import name_words
 from swordplay.character.skeleton.limbs import Pair, find_pairs
-from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core.transforms import Reals, unit
 
 _UP = np.array((0.0, 0.0, 1.0))
@@ -21,7 +21,7 @@ _WRIST = 0.78  # of the way along an arm
 
 
 @dataclass(frozen=True)
-class Anatomy:
+class BodyParts:
     biped: bool
     hips: int
     spine: int
@@ -34,15 +34,15 @@ class Anatomy:
     legs: tuple[int, ...] = ()  # likewise
 
 
-class Survey:
+class LimbFinder:
     """The limbs of a body that stands in `pose`."""
 
-    def __init__(self, physique: Physique, pose: Reals, biped: bool | None) -> None:
-        self._physique = physique
+    def __init__(self, shape: BodyShape, pose: Reals, biped: bool | None) -> None:
+        self._shape = shape
         self._pose = pose
-        self._skin = physique.skin(pose)
+        self._skin = shape.skin(pose)
         self._ground, self._height = self._skin[:, 2].min(), max(np.ptp(self._skin[:, 2]), 1e-30)
-        self.pairs = find_pairs(physique, pose)
+        self.pairs = find_pairs(shape, pose)
         self.legs, self._loose_feet = self._find_legs()
         self._arms = self._find_arms()
         self.biped = self._stands_upright() if biped is None else biped
@@ -73,40 +73,38 @@ class Survey:
             return votes + 1.5 * self._toes(axis, poses[0]) + 1.5 * self._knees(axis, poses)
         return votes + self._head_end(axis, mean)
 
-    def anatomy(self, forward: Reals, poses: Reals) -> Anatomy:
-        physique = self._physique
+    def body_parts(self, forward: Reals, poses: Reals) -> BodyParts:
+        shape = self._shape
         arms = self._sided_arms(forward, poses.mean(axis=0))
         legs = [chain[0] for pair in (*self.legs, *self._loose_feet) for chain in pair.chains]
         head = self._head(forward)
         roots = {side: chain[0] for side, chain in arms.items()}
         if arms:
-            chest = physique.meeting([*roots.values(), *([head] if len(roots) == 1 else [])])
+            chest = shape.meeting([*roots.values(), *([head] if len(roots) == 1 else [])])
         else:
-            chest = physique.meeting([head, *self._outermost_legs(forward)])
+            chest = shape.meeting([head, *self._outermost_legs(forward)])
         hips = self._hips(head, chest, self._outermost_legs(-forward))
-        back = [node for node in physique.above(head) if node > hips]
+        back = [node for node in shape.above(head) if node > hips]
         if chest not in back and arms:  # arms that hang on the root, as Rigify's do
             shoulders = self._pose[min(roots.values()), 3, 2]
             chest = max((node for node in back if self._pose[node, 3, 2] <= shoulders), default=hips)
         chest = max(chest, hips)
-        jaw = next(iter(physique.named("jaw", physique.below(head))), head)
+        jaw = next(iter(shape.named("jaw", shape.below(head))), head)
         hands = {side: self._hand(chain) for side, chain in arms.items()}
         spine = min(back[0], chest) if back else hips
-        return Anatomy(self.biped, hips, spine, chest, head, jaw, self.feet, hands, roots, tuple(legs))
+        return BodyParts(self.biped, hips, spine, chest, head, jaw, self.feet, hands, roots, tuple(legs))
 
     def _parts(self, pair: Pair) -> set[str]:
-        return set().union(*(self._physique.parts[node] for node in pair.first))
+        return set().union(*(self._shape.parts[node] for node in pair.first))
 
     def _paired_nodes(self) -> set[int]:
-        return {
-            node for pair in self.pairs for chain in pair.chains for node in self._physique.below(chain[0])
-        }
+        return {node for pair in self.pairs for chain in pair.chains for node in self._shape.below(chain[0])}
 
     def _level(self, point: Reals) -> float:
         return float((point[2] - self._ground) / self._height)
 
     def _limb_skin(self, node: int) -> Reals:
-        return self._physique.skin(self._pose, self._physique.below(node))
+        return self._shape.skin(self._pose, self._shape.below(node))
 
     def _find_legs(self) -> tuple[list[Pair], list[Pair]]:
         """Legs, and feet that are apart from them, as where an IK control is also the foot's bone."""
@@ -114,7 +112,7 @@ class Survey:
         for pair in self.pairs:
             lowest = min(self._level(self._limb_skin(chain[0]).min(axis=0)) for chain in pair.chains)
             parts = self._parts(pair)
-            if "trimming" not in parts and (lowest < _GROUND or parts & {"leg", "foot"}):
+            if "appendage" not in parts and (lowest < _GROUND or parts & {"leg", "foot"}):
                 grounded.append(pair)
         low = [
             pair for pair in grounded if self._level(pair.root(self._pose)) < _GROUND and len(pair.first) < 3
@@ -132,8 +130,8 @@ class Survey:
             parts, root = self._parts(pair), pair.root(self._pose)
             offsets = self._limb_skin(pair.first[0]) - self._pose[pair.first[0], 3, :3]
             length = float(np.linalg.norm(offsets, axis=1).max() / self._height)
-            named = 4 * bool(parts & {"arm", "hand"}) - 4 * bool(parts & {"trimming", "leg", "jaw"})
-            fingers = any(len(self._physique.children[node]) > 2 for node in pair.first[2:])
+            named = 4 * bool(parts & {"arm", "hand"}) - 4 * bool(parts & {"appendage", "leg", "jaw"})
+            fingers = any(len(self._shape.children[node]) > 2 for node in pair.first[2:])
             low = lowest is not None and self._level(root) < self._level(lowest.root(self._pose)) + 0.08
             size = 4 * min(length, 0.35) + pair.area - 3 * (length < _SHORTEST_ARM)
             return named + size + fingers - 3 * low - 0.6
@@ -144,7 +142,7 @@ class Survey:
 
     def _stands_upright(self) -> bool:
         if self._arms is None:  # one arm will do, if it is named as one
-            return len(self.legs) < 2 and bool(self._named_arms()) and not self._physique.named("tail")
+            return len(self.legs) < 2 and bool(self._named_arms()) and not self._shape.named("tail")
         legs = [pair for pair in self.legs if pair is not self._arms]
         if not legs:  # a ghost or a genie
             return "hand" in self._parts(self._arms) and self._arms not in self.legs
@@ -157,19 +155,19 @@ class Survey:
         for pair in self.pairs:
             sides = [self._side(chain) for chain in pair.chains]
             if set(sides) == {"left", "right"}:
-                mirrored = np.linalg.det(pose[self._physique.above(pair.first[0])[-2:][0], :3, :3]) < 0
+                mirrored = np.linalg.det(pose[self._shape.above(pair.first[0])[-2:][0], :3, :3]) < 0
                 towards_second = np.sign(pair.across(pose) @ right)
                 votes.append(towards_second * (1 if (sides[1] == "right") != mirrored else -1))
         return float(np.mean(votes)) if votes else 0.0
 
     def _side(self, chain: Sequence[int]) -> name_words.Side | None:
-        return next(filter(None, (name_words.side(self._physique.words[node]) for node in chain)), None)
+        return next(filter(None, (name_words.side(self._shape.words[node]) for node in chain)), None)
 
     def _toes(self, axis: Reals, pose: Reals) -> float:
         """Feet reach further in front of the ankle than behind it."""
         votes = []
         for foot in self.feet:
-            along = (self._physique.skin(pose, self._physique.below(foot)) - pose[foot, 3, :3]) @ axis
+            along = (self._shape.skin(pose, self._shape.below(foot)) - pose[foot, 3, :3]) @ axis
             votes.append((along.max() + along.min()) / max(np.ptp(along), 1e-30))
         return float(np.clip(3 * np.mean(votes), -1, 1)) if votes else 0.0
 
@@ -184,16 +182,16 @@ class Survey:
         return float(np.clip(5 * np.mean(votes), -1, 1)) if votes else 0.0
 
     def _head_end(self, axis: Reals, pose: Reals) -> float:
-        physique = self._physique
+        shape = self._shape
         middle = self._skin.mean(axis=0)
         for part, weight in (("head", 4), ("jaw", 4), ("tail", -4)):
-            if nodes := physique.named(part):
-                own = physique.skin(self._pose, range(nodes[0], nodes[0] + 1))  # a snake hangs on its head
+            if nodes := shape.named(part):
+                own = shape.skin(self._pose, range(nodes[0], nodes[0] + 1))  # a snake hangs on its head
                 offset = ((own if part == "head" else self._limb_skin(nodes[0])).mean(axis=0) - middle) @ axis
                 return weight * float(np.clip(10 * offset / max(np.ptp(self._skin @ axis), 1e-30), -1, 1))
         if len(self.legs) > 1:  # skeletons grow from the hips, and heads are carried high
             hind, fore = sorted(self.legs, key=lambda pair: pair.root(pose) @ axis)[:: len(self.legs) - 1]
-            depths = [len(physique.above(pair.first[0])) for pair in (hind, fore)]
+            depths = [len(shape.above(pair.first[0])) for pair in (hind, fore)]
             top = self._skin[self._skin[:, 2].argmax()]
             return float(np.sign(depths[1] - depths[0]) + 0.6 * np.sign((top - middle) @ axis))
         along = self._skin @ axis  # the thinner end is a tail
@@ -213,12 +211,12 @@ class Survey:
         return {"right": left, "left": right} if swapped else {"right": right, "left": left}
 
     def _named_arms(self) -> dict[name_words.Side, list[int]]:
-        physique, arms = self._physique, dict[name_words.Side, list[int]]()
+        shape, arms = self._shape, dict[name_words.Side, list[int]]()
         paired = self._paired_nodes()  # a wing has a shoulder too
-        lone_arms = [node for node in physique.named("arm") if node not in paired]
-        for node in physique.named("hand") or lone_arms:
-            shoulder = next(iter(physique.named("arm", physique.above(node))), node)
-            arms.setdefault(self._side([node]) or "right", physique.chain(shoulder))
+        lone_arms = [node for node in shape.named("arm") if node not in paired]
+        for node in shape.named("hand") or lone_arms:
+            shoulder = next(iter(shape.named("arm", shape.above(node))), node)
+            arms.setdefault(self._side([node]) or "right", shape.chain(shoulder))
         return arms
 
     def _outermost_legs(self, direction: Reals) -> list[int]:
@@ -227,44 +225,40 @@ class Survey:
 
     def _hips(self, head: int, chest: int, legs: list[int]) -> int:
         """Where the legs meet the back, unless that is a root on the floor, as in a flattened rig."""
-        physique, joints = self._physique, self._pose[:, 3, :3]
+        shape, joints = self._shape, self._pose[:, 3, :3]
         if legs:
-            fork = physique.meeting([head, *legs])
-            if physique.area[fork] > 0 or self._level(joints[fork]) > self._level(joints[legs[0]]) / 2:
+            fork = shape.meeting([head, *legs])
+            if shape.area[fork] > 0 or self._level(joints[fork]) > self._level(joints[legs[0]]) / 2:
                 return fork
-        line = physique.above(head if legs else chest)
-        skinned = [node for node in line if physique.area[node] > 0]
-        return (physique.named("hips", line) or skinned or [chest])[0]
+        line = shape.above(head if legs else chest)
+        skinned = [node for node in line if shape.area[node] > 0]
+        return (shape.named("hips", line) or skinned or [chest])[0]
 
     def _head(self, forward: Reals) -> int:
-        physique = self._physique
-        if named := physique.named("head"):
+        shape = self._shape
+        if named := shape.named("head"):
             return named[0]
         limbs = self._paired_nodes()
-        trunk = [node for node in np.flatnonzero(physique.area > 0.005).tolist() if node not in limbs]
-        trunk = trunk or [int(physique.area.argmax())]
+        trunk = [node for node in np.flatnonzero(shape.area > 0.005).tolist() if node not in limbs]
+        trunk = trunk or [int(shape.area.argmax())]
         direction = _UP if self.biped or np.ptp(self._skin @ forward) < self._height / 2 else forward
-        reaches = {
-            node: (physique.skin(self._pose, range(node, node + 1)) @ direction).max() for node in trunk
-        }
+        reaches = {node: (shape.skin(self._pose, range(node, node + 1)) @ direction).max() for node in trunk}
         near_end = max(reaches.values()) - 0.1 * np.ptp(self._skin @ direction)
-        return max(
-            (node for node in trunk if reaches[node] >= near_end), key=lambda node: physique.area[node]
-        )
+        return max((node for node in trunk if reaches[node] >= near_end), key=lambda node: shape.area[node])
 
     def _hand(self, arm: list[int]) -> int:
-        physique = self._physique
+        shape = self._shape
         for part in ("hand", "wrist"):
-            if named := physique.named(part, physique.below(arm[0])):
+            if named := shape.named(part, shape.below(arm[0])):
                 return named[0]
         joints = self._pose[arm, 3, :3]
         beyond = np.linalg.norm(self._limb_skin(arm[-1]) - joints[-1], axis=1).max()
         along = np.cumsum([0, *np.linalg.norm(np.diff(joints, axis=0), axis=1)])
-        fingers = np.array([len(physique.fleshy(physique.children[node])) > 2 for node in arm])
+        fingers = np.array([len(shape.skinned(shape.children[node])) > 2 for node in arm])
         return arm[int(np.argmin(np.abs(along / max(along[-1] + beyond, 1e-30) - _WRIST) - 0.15 * fingers))]
 
     def _foot(self, leg: list[int]) -> int:
-        if named := self._physique.named("foot", leg):
+        if named := self._shape.named("foot", leg):
             return named[0] if self.biped else named[-1]
         heights = self._pose[leg, 3, 2] - self._ground
         return next((node for node, z in zip(leg, heights, strict=True) if z < 0.32 * heights[0]), leg[-1])

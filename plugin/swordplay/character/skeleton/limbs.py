@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from swordplay.character.skeleton import name_words
-from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core.transforms import Reals
 
 _MOST_SIBLINGS = 24  # only the largest are compared
@@ -42,49 +42,49 @@ class Pair:
         return np.asarray(pose[self.first[0], 3, :3] + pose[self.second[0], 3, :3]) / 2
 
 
-def find_pairs(physique: Physique, pose: Reals) -> list[Pair]:
+def find_pairs(shape: BodyShape, pose: Reals) -> list[Pair]:
     """The outermost pairs, so fingers are not among them, with the largest first."""
     pairs = []
-    waiting = [[node for node, parent in enumerate(physique.parents) if parent < 0]]
+    waiting = [[node for node, parent in enumerate(shape.parents) if parent < 0]]
     while waiting:
-        siblings = [node for node in waiting.pop() if physique.area_below[node] > _SMALLEST_SHARE]
+        siblings = [node for node in waiting.pop() if shape.area_below[node] > _SMALLEST_SHARE]
         single = set(siblings)
-        largest = sorted(siblings, key=lambda node: -physique.area_below[node])[:_MOST_SIBLINGS]
-        for _, first, second in sorted(_matches(physique, pose, largest)):
+        largest = sorted(siblings, key=lambda node: -shape.area_below[node])[:_MOST_SIBLINGS]
+        for _, first, second in sorted(_matches(shape, pose, largest)):
             if {first, second} <= single:
                 single -= {first, second}
-                area = float(physique.area_below[[first, second]].sum())
-                pairs.append(Pair(physique.chain(first), physique.chain(second), area))
-        waiting += [physique.children[node] for node in sorted(single)]
+                area = float(shape.area_below[[first, second]].sum())
+                pairs.append(Pair(shape.chain(first), shape.chain(second), area))
+        waiting += [shape.children[node] for node in sorted(single)]
     return sorted(pairs, key=lambda pair: -pair.area)
 
 
-def _matches(physique: Physique, pose: Reals, siblings: list[int]) -> Iterator[tuple[float, int, int]]:
+def _matches(shape: BodyShape, pose: Reals, siblings: list[int]) -> Iterator[tuple[float, int, int]]:
     if len(siblings) < 2:
         return
-    siblings = [node for node in siblings if not _is_trunk(physique, node)]
-    bones = {node: _bone_lengths(physique, pose, node) for node in siblings}
+    siblings = [node for node in siblings if not _is_trunk(shape, node)]
+    bones = {node: _bone_lengths(shape, pose, node) for node in siblings}
     for first, second in combinations(sorted(siblings), 2):
-        sides = {name_words.side(physique.words[first]), name_words.side(physique.words[second])}
+        sides = {name_words.side(shape.words[first]), name_words.side(shape.words[second])}
         reach = max(float(bones[first].sum()), float(bones[second].sum()), 1e-30)
         # Of four equal legs, the nearest two are a pair.
         gap = float(np.linalg.norm(pose[first, 3, :3] - pose[second, 3, :3])) / reach
         count = min(len(bones[first]), len(bones[second]))
         mismatch = float(np.abs(bones[first][:count] - bones[second][:count]).sum()) / reach
-        mismatch += 0.2 * abs(np.log(physique.area_below[first] / physique.area_below[second]))
+        mismatch += 0.2 * abs(np.log(shape.area_below[first] / shape.area_below[second]))
         if sides == {"left", "right"}:
-            alike = _stem(physique.words[first]) == _stem(physique.words[second])
+            alike = _stem(shape.words[first]) == _stem(shape.words[second])
             yield mismatch + 0.02 * gap - (10 if alike else 0), first, second
         elif mismatch < _LARGEST_MISMATCH and sides not in ({"left"}, {"right"}):
             yield mismatch + 0.02 * gap, first, second
 
 
-def _is_trunk(physique: Physique, node: int) -> bool:
+def _is_trunk(shape: BodyShape, node: int) -> bool:
     """Whether the branch forks into two equal halves, as a pelvis does and no limb."""
-    if name_words.side(physique.words[node]):
+    if name_words.side(shape.words[node]):
         return False
-    for link in physique.chain(node):
-        shares = np.sort(physique.area_below[physique.children[link]])[-2:] / physique.area_below[node]
+    for link in shape.chain(node):
+        shares = np.sort(shape.area_below[shape.children[link]])[-2:] / shape.area_below[node]
         if len(shares) == 2 and shares[0] > max(_HALF_OF_A_FORK, 0.85 * shares[1]):
             return True
     return False
@@ -94,11 +94,11 @@ def _stem(name: list[str]) -> list[str]:
     return [word for word in name_words.without_side(name) if not word.isdigit()]
 
 
-def _bone_lengths(physique: Physique, pose: Reals, node: int) -> Reals:
+def _bone_lengths(shape: BodyShape, pose: Reals, node: int) -> Reals:
     """From the parent to the node, and along its first few bones or else to the middle of its skin."""
-    chain = physique.chain(node)[:3]
-    parent = physique.parents[node]
+    chain = shape.chain(node)[:3]
+    parent = shape.parents[node]
     points = [pose[parent, 3, :3] if parent >= 0 else np.zeros(3), *pose[chain, 3, :3]]
     if len(chain) < 3:
-        points.append(physique.skin(pose, physique.below(chain[-1])).mean(axis=0))
+        points.append(shape.skin(pose, shape.below(chain[-1])).mean(axis=0))
     return np.asarray(np.linalg.norm(np.diff(points, axis=0), axis=1))

@@ -5,25 +5,23 @@ from collections.abc import Mapping
 import numpy as np
 
 from swordplay.character.character_file import Choices
-from swordplay.character.skeleton.body_parts import Anatomy
-from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.character.skeleton.body_parts import BodyParts
+from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core import names
 from swordplay.core.arrays import Floats
 
 
-def make_masks(physique: Physique, anatomy: Anatomy, choices: Choices) -> dict[str, Floats]:
-    arms = {f"{side}-arm": {node: 1.0} for side, node in anatomy.arms.items()}
-    outlines = {"upper": _upper(physique, anatomy), "head": {anatomy.head: 1.0}, **arms}
+def make_masks(shape: BodyShape, body_parts: BodyParts, choices: Choices) -> dict[str, Floats]:
+    arms = {f"{side}-arm": {node: 1.0} for side, node in body_parts.arms.items()}
+    outlines = {"upper": _upper(shape, body_parts), "head": {body_parts.head: 1.0}, **arms}
     if arms:
-        outlines["arms"] = dict.fromkeys(anatomy.arms.values(), 1.0)
+        outlines["arms"] = dict.fromkeys(body_parts.arms.values(), 1.0)
     for mask, weights in choices.table.masks.items():
-        nodes = {
-            choices.node(("masks", mask, name), name, physique.skeleton): weights[name] for name in weights
-        }
+        nodes = {choices.node(("masks", mask, name), name, shape.skeleton): weights[name] for name in weights}
         outlines[names.find(mask, outlines) or mask] = {
             node: nodes[node] for node in nodes if node is not None
         }
-    masks = {mask: _spread(physique, outline) for mask, outline in outlines.items()}
+    masks = {mask: _spread(shape, outline) for mask, outline in outlines.items()}
     return {"lower": 1 - masks["upper"]} | masks
 
 
@@ -33,17 +31,21 @@ def outline_of(weights: Floats, parents: list[int]) -> dict[int, float]:
     return {node: round(float(weights[node]), 2) for node in np.flatnonzero(weights != above).tolist()}
 
 
-def _upper(physique: Physique, anatomy: Anatomy) -> dict[int, float]:
+def _upper(shape: BodyShape, body_parts: BodyParts) -> dict[int, float]:
     """The weight rises along the spine, so that no one joint takes the whole twist."""
-    top = anatomy.chest if anatomy.biped else anatomy.head
-    back = [node for node in physique.above(top) if node >= anatomy.spine] or [top]
+    top = body_parts.chest if body_parts.biped else body_parts.head
+    back = [node for node in shape.above(top) if node >= body_parts.spine] or [top]
     feathered = {node: round(step / len(back), 2) for step, node in enumerate(back, 1)}
-    legs = [*anatomy.legs, *physique.named("tail")]
-    return feathered | dict.fromkeys((anatomy.head, *anatomy.arms.values()), 1.0) | dict.fromkeys(legs, 0.0)
+    legs = [*body_parts.legs, *shape.named("tail")]
+    return (
+        feathered
+        | dict.fromkeys((body_parts.head, *body_parts.arms.values()), 1.0)
+        | dict.fromkeys(legs, 0.0)
+    )
 
 
-def _spread(physique: Physique, outline: Mapping[int, float]) -> Floats:
-    weights = np.zeros(len(physique.parents), np.float32)
+def _spread(shape: BodyShape, outline: Mapping[int, float]) -> Floats:
+    weights = np.zeros(len(shape.parents), np.float32)
     for node in sorted(outline):
-        weights[node : physique.below(node).stop] = outline[node]
+        weights[node : shape.below(node).stop] = outline[node]
     return weights

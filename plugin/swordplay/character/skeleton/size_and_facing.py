@@ -1,4 +1,4 @@
-"""Standing a model up in body space: its way up, its facing, its size and its anatomy."""
+"""Standing a model up in body space: its way up, its facing, its size and its body_parts."""
 
 import math
 from collections.abc import Mapping
@@ -8,8 +8,8 @@ import numpy as np
 
 from swordplay.anim.rig import Y_UP_TO_Z_UP
 from swordplay.character.character_file import Axis, Choices
-from swordplay.character.skeleton.body_parts import Anatomy, Survey
-from swordplay.character.skeleton.skin_weights import Physique
+from swordplay.character.skeleton.body_parts import BodyParts, LimbFinder
+from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core.arrays import Floats2
 from swordplay.core.transforms import Reals, unit
 
@@ -31,8 +31,8 @@ _UPRIGHT: Mapping[Axis, Reals] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Stature:
-    anatomy: Anatomy
+class Measurements:
+    body_parts: BodyParts
     up: Axis
     facing: float  # degrees from the file's +Z towards its +X
     scale: float
@@ -46,28 +46,28 @@ class Stature:
         return np.asarray(Y_UP_TO_Z_UP @ self.placement, np.float32)
 
 
-def measure(physique: Physique, rest: Reals, standing: Reals, choices: Choices) -> Stature:
+def measure(shape: BodyShape, rest: Reals, standing: Reals, choices: Choices) -> Measurements:
     """`standing` is (poses, nodes, 4, 4) from clips in which it is upright; there may be none."""
     table = choices.table
     poses = standing if len(standing) else rest[None]
-    pose = rest if _alike(physique.skin(rest), physique.skin(poses[0])) else poses[0]
-    up = table.up or _guess_up(physique, pose)
+    pose = rest if _alike(shape.skin(rest), shape.skin(poses[0])) else poses[0]
+    up = table.up or _guess_up(shape, pose)
     placement = _embedded(_UPRIGHT[up])
     pose, poses = pose @ placement, poses @ placement
-    survey = Survey(physique, pose, None if table.body is None else table.body == "biped")
-    facing = _guess_facing(survey, pose, poses) if table.facing is None else table.facing
+    limbs = LimbFinder(shape, pose, None if table.body is None else table.body == "biped")
+    facing = _guess_facing(limbs, pose, poses) if table.facing is None else table.facing
     forward = _direction(facing)
-    anatomy = _corrected(survey.anatomy(forward, poses), physique, choices)
+    body_parts = _corrected(limbs.body_parts(forward, poses), shape, choices)
     turn = _embedded(np.array([np.cross(forward, (0, 0, 1)), forward, (0, 0, 1)]).T)
-    skin, standing_skin = physique.skin(pose @ turn), physique.skin(poses[0] @ turn)
+    skin, standing_skin = shape.skin(pose @ turn), shape.skin(poses[0] @ turn)
     size = np.maximum(np.ptp(skin, axis=0), max(1e-3 * np.ptp(skin), 1e-15))
-    scale = _guess_scale(size, anatomy.biped) if table.height is None else table.height / size[2]
+    scale = _guess_scale(size, body_parts.biped) if table.height is None else table.height / size[2]
     sizing = _embedded(scale * np.eye(3))
     sizing[3, :3] = -scale * _origin(standing_skin, size)
     width, length, height = (scale * size).tolist()
-    radius = _guess_radius(width, length, height, anatomy.biped)
-    return Stature(
-        anatomy, up, facing, float(scale), height, table.radius or round(radius, 2) or 0.01,
+    radius = _guess_radius(width, length, height, body_parts.biped)
+    return Measurements(
+        body_parts, up, facing, float(scale), height, table.radius or round(radius, 2) or 0.01,
         placement @ turn @ sizing, pose @ turn @ sizing,
     )  # fmt: skip
 
@@ -84,10 +84,10 @@ def _alike(rest: Reals, posed: Reals) -> bool:
     return bool(apart <= 0.12 * np.ptp(posed, axis=0).max())
 
 
-def _guess_up(physique: Physique, pose: Reals) -> Axis:
+def _guess_up(shape: BodyShape, pose: Reals) -> Axis:
     """glTF's own, unless a figure with its feet, hips and head in a line lies along another axis."""
-    parts = [physique.named(part) for part in ("foot", "hips", "head", "hand")]
-    if not all(parts) or physique.named("tail"):
+    parts = [shape.named(part) for part in ("foot", "hips", "head", "hand")]
+    if not all(parts) or shape.named("tail"):
         return "+y"
     feet, hips, head = (pose[nodes, 3, :3].mean(axis=0) for nodes in parts[:3])
     if unit(hips - feet) @ unit(head - hips) < 0.95:
@@ -95,11 +95,11 @@ def _guess_up(physique: Physique, pose: Reals) -> Axis:
     return max(_UPRIGHT, key=lambda axis: float(unit(head - feet) @ _UPRIGHT[axis][:, 2]))
 
 
-def _guess_facing(survey: Survey, pose: Reals, poses: Reals) -> float:
-    moving, still = survey.axis(poses), survey.axis(pose[None])
+def _guess_facing(limbs: LimbFinder, pose: Reals, poses: Reals) -> float:
+    moving, still = limbs.axis(poses), limbs.axis(pose[None])
     agree = abs(moving @ still) > math.cos(math.radians(50))
     axis = still if agree else moving
-    x, y, _ = axis if survey.frontness(axis, poses) >= 0 else -axis
+    x, y, _ = axis if limbs.frontness(axis, poses) >= 0 else -axis
     degrees = math.degrees(math.atan2(x, -y))
     square = 90 * round(degrees / 90)
     snapped = (
@@ -135,24 +135,24 @@ def _origin(skin: Reals, size: Reals) -> Reals:
     return np.array((x, y, 0 if abs(low[2]) < 0.05 * size[2] else low[2]))
 
 
-def _corrected(anatomy: Anatomy, physique: Physique, choices: Choices) -> Anatomy:
+def _corrected(body_parts: BodyParts, shape: BodyShape, choices: Choices) -> BodyParts:
     def node(key: str, name: str | None, guess: int) -> int:
-        found = choices.node(("joints", key), name, physique.skeleton) if name else None
+        found = choices.node(("joints", key), name, shape.skeleton) if name else None
         return guess if found is None else found
 
     joints = choices.table.joints
-    hands = dict(anatomy.hands)
+    hands = dict(body_parts.hands)
     if joints.right_hand:
         hands["right"] = node("right_hand", joints.right_hand, 0)
     if joints.left_hand:
         hands["left"] = node("left_hand", joints.left_hand, 0)
     return replace(
-        anatomy,
-        hips=node("hips", joints.hips, anatomy.hips),
-        spine=node("spine", joints.spine, anatomy.spine),
-        chest=node("chest", joints.chest, anatomy.chest),
-        head=node("head", joints.head, anatomy.head),
-        jaw=node("jaw", joints.jaw, anatomy.jaw),
-        feet=anatomy.feet if joints.feet is None else tuple(node("feet", name, 0) for name in joints.feet),
+        body_parts,
+        hips=node("hips", joints.hips, body_parts.hips),
+        spine=node("spine", joints.spine, body_parts.spine),
+        chest=node("chest", joints.chest, body_parts.chest),
+        head=node("head", joints.head, body_parts.head),
+        jaw=node("jaw", joints.jaw, body_parts.jaw),
+        feet=body_parts.feet if joints.feet is None else tuple(node("feet", name, 0) for name in joints.feet),
         hands=hands,
     )

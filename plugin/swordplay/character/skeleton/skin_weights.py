@@ -1,11 +1,10 @@
-"""A model's skeleton and the flesh on each of its nodes, ready to be measured."""
+"""A model's skeleton and the skin on each of its nodes, ready to be measured."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from swordplay.character.skeleton import name_words
-from swordplay.core import transforms
 from swordplay.core.arrays import Doubles, Doubles2, Ints
 from swordplay.core.transforms import Reals
 from swordplay.formats.model import Mesh, Skeleton
@@ -29,14 +28,14 @@ _PARTS = name_words.vocabulary({
     "foot": "foot feet ankle paw hoof",
     "toe": "toe toes ball",
     "tail": "tail",
-    "trimming": "wing wings ear ears hair skirt cape cloak coat bust breast eye horn antler antenna fin",
+    "appendage": "wing wings ear ears hair skirt cape cloak coat bust breast eye horn antler antenna fin",
     "socket": "slot socket weapon prop grip hold holder attach attachment item sword shield",
     "control": "ik pole target ctrl control end tip top nub twist roll",
     "": "left right upper lower up front back",
 })  # fmt: skip
 
 
-class Physique:
+class BodyShape:
     """Relies on the reader's order of nodes, in which each node's descendants directly follow it."""
 
     def __init__(self, skeleton: Skeleton, meshes: Sequence[Mesh], humanoid: Mapping[str, int]) -> None:
@@ -55,7 +54,9 @@ class Physique:
             if parent >= 0:
                 self.children[parent].insert(0, node)
                 self._ends[parent] = max(self._ends[parent], self._ends[node])
-        self._owners, self._points, self.area = _flesh(skeleton, meshes)  # area: (nodes,) share of the skin
+        self._owners, self._points, self.area = _skin_by_node(
+            skeleton, meshes
+        )  # area: (nodes,) share of the skin
         self.area_below = np.array([self.area[node:end].sum() for node, end in enumerate(self._ends)])
 
     def below(self, node: int) -> range:
@@ -76,12 +77,12 @@ class Physique:
             (top for top in reversed(line) if all(node in self.below(top) for node in nodes)), line[0]
         )
 
-    def fleshy(self, nodes: Iterable[int]) -> list[int]:
+    def skinned(self, nodes: Iterable[int]) -> list[int]:
         """Those that move some skin, unlike controls and end markers."""
         return [node for node in nodes if self.area_below[node] > 0]
 
     def named(self, part: str, among: Iterable[int] | None = None) -> list[int]:
-        nodes = self.fleshy(self.joints if among is None else among)
+        nodes = self.skinned(self.joints if among is None else among)
         return sorted(
             node for node in nodes if part in self.parts[node] and "control" not in self.parts[node]
         )
@@ -89,11 +90,11 @@ class Physique:
     def chain(self, node: int) -> list[int]:
         """From `node` to a tip, always by the child with the most skin."""
         nodes = [node]
-        while children := self.fleshy(self.children[nodes[-1]]):
+        while children := self.skinned(self.children[nodes[-1]]):
             nodes.append(max(children, key=lambda child: self.area_below[child]))
         return nodes
 
-    def flesh(self, nodes: range | None = None, most: int = _MOST_POINTS) -> tuple[Ints, Doubles2]:
+    def skin_points(self, nodes: range | None = None, most: int = _MOST_POINTS) -> tuple[Ints, Doubles2]:
         """Points on the skin of `nodes`: the joint that each follows most, and (points, 4) in its space."""
         first, last = (
             np.searchsorted(self._owners, (nodes.start, nodes.stop)) if nodes else (0, len(self._owners))
@@ -104,13 +105,13 @@ class Physique:
         return self._owners[chosen], self._points[chosen]
 
     def skin(self, pose: Reals, nodes: range | None = None) -> Doubles2:
-        owners, points = self.flesh(nodes)
+        owners, points = self.skin_points(nodes)
         return np.asarray(np.einsum("vi,vij->vj", points, pose[owners, :, :3]), np.float64)
 
 
-def _flesh(skeleton: Skeleton, meshes: Sequence[Mesh]) -> tuple[Ints, Doubles2, Doubles]:
+def _skin_by_node(skeleton: Skeleton, meshes: Sequence[Mesh]) -> tuple[Ints, Doubles2, Doubles]:
     """Owning nodes in order, (points, 4) in their owners' spaces, and each node's share of the area."""
-    rest = transforms.rest_pose(skeleton)
+    rest = skeleton.rest_pose()
     owners, points, area = [], [], np.zeros(len(rest))
     for mesh in meshes:
         own, local = owned_points(mesh)
@@ -142,7 +143,7 @@ def _areas(mesh: Mesh, vertices: Reals, nodes: int) -> Reals:
 
 
 def owned_points(mesh: Mesh) -> tuple[Ints, Doubles2]:
-    """Like `Physique.flesh`, for every vertex of one mesh."""
+    """Like `BodyShape.skin_points`, for every vertex of one mesh."""
     points = np.column_stack([mesh.positions, np.ones(len(mesh.positions))])
     if mesh.skin is None or mesh.bones is None or mesh.weights is None:
         return np.full(len(points), mesh.node, np.int32), points

@@ -26,11 +26,11 @@ Color = tuple[float, float, float, float]
 _GRID, _FORWARD = (0.3, 0.33, 0.39, 1.0), (0.4, 0.75, 0.45, 1.0)
 _BONE, _MASKED, _UNMASKED = (0.4, 0.95, 1.0, 1.0), (1.0, 0.3, 0.2, 1.0), (0.25, 0.45, 1.0, 1.0)
 _ARC, _LIVE = (0.95, 0.85, 0.4, 1.0), (1.0, 0.25, 0.2, 1.0)
-_FLESH = 1.22  # how much larger a body is than its skeleton
+_SKIN_MARGIN = 1.22  # how much larger a body is than its skeleton
 _ARC_RATE, _MOST_ARC_SAMPLES = 120, 600  # a second, and in all
 
 
-class Studio:
+class Preview:
     def __init__(self, character: Character, root: p3d.NodePath) -> None:
         self.character = character
         self.figure = Figure(character)
@@ -42,13 +42,13 @@ class Studio:
         self._overlay.set_depth_test(False)
         self._overlay.set_bin("fixed", 0)
         self.figure.node.reparent_to(_lit(root))
-        self.dress_for(None)
+        self.choose_clip(None)
         self.show(0.0)
         self._centre, self._radius = p3d.LPoint3(), 1.0  # of what `aim` keeps in view
         self.fit([0.0])
         root.attach_new_node(_floor(2 * self._radius))
 
-    def dress_for(self, clip: str | None) -> None:
+    def choose_clip(self, clip: str | None) -> None:
         """Choose a clip, and hold the kind of weapon that it is for."""
         self._clip = clip
         weapon = self._weapon()
@@ -73,7 +73,7 @@ class Studio:
         cloud = np.concatenate(points)
         centre = (cloud.min(axis=0) + cloud.max(axis=0)) / 2
         self._centre = p3d.LPoint3(*centre.tolist())
-        self._radius = _FLESH * float(np.linalg.norm(cloud - centre, axis=1).max())
+        self._radius = _SKIN_MARGIN * float(np.linalg.norm(cloud - centre, axis=1).max())
 
     def aim(self, camera: Any, heading: float, pitch: float, zoom: float = 1.0) -> None:
         """Heading 180 looks the character in the face."""

@@ -57,7 +57,7 @@ def test_the_clips_decide_where_the_rest_pose_lies_on_its_back(tmp_path):
     puppet.json["nodes"][puppet.at["hips"]]["rotation"] = turn(X_AXIS, -90).tolist()
     puppet.clip("Idle", puppet.turning("hips", X_AXIS, {0: 0, 1: 0}))
     character = load_character(puppet.save(tmp_path / "a.glb"))
-    assert (character.biped, character.stature.up, character.stature.facing) == (True, "+y", 0)
+    assert (character.biped, character.measurements.up, character.measurements.facing) == (True, "+y", 0)
 
 
 def test_a_figure_far_from_the_origin_is_put_on_it(tmp_path):
@@ -87,7 +87,7 @@ def test_a_vrms_own_bone_map_names_its_joints(tmp_path):
 )
 def test_the_samples_bodies(name, biped, facing, height, samples):
     character = load_character(samples / "characters" / name)
-    assert (character.biped, character.stature.facing) == (biped, facing)
+    assert (character.biped, character.measurements.facing) == (biped, facing)
     assert character.height == pytest.approx(height, abs=0.01)
 
 
@@ -100,7 +100,7 @@ def test_shape_alone_finds_the_front_and_the_hand(name, samples, tmp_path):
     ]
     gltf.wrap(rotation=turn(Y_AXIS, 180))
     character = load_character(gltf.save(tmp_path / "a.glb"))
-    assert (character.biped, character.stature.facing) == (name in ("soldier", "Knight"), 180)
+    assert (character.biped, character.measurements.facing) == (name in ("soldier", "Knight"), 180)
     if character.biped:
         node = int(name_of(character, character.sockets["weapon"].node).removeprefix("node_"))
         assert Gltf.from_glb(path).json["nodes"][node]["name"].lower() in ("hand.r", "wrist.r")
@@ -203,7 +203,7 @@ def test_a_bare_skeleton_with_one_named_arm_holds_a_weapon(tmp_path):
 def test_a_snake_whose_body_hangs_on_its_head_faces_head_first(samples, tmp_path):
     gltf = Gltf.from_glb(samples / "characters/Snake.glb")
     gltf.wrap(rotation=turn(Y_AXIS, 180))
-    assert load_character(gltf.save(tmp_path / "a.glb")).stature.facing == 180
+    assert load_character(gltf.save(tmp_path / "a.glb")).measurements.facing == 180
 
 
 def test_under_a_placeholder_mesh_the_skeleton_shows_the_limbs(tmp_path):
@@ -213,9 +213,12 @@ def test_under_a_placeholder_mesh_the_skeleton_shows_the_limbs(tmp_path):
         on_the_root, "uint8"
     )
     character = load_character(puppet.save(tmp_path / "a.glb"))
-    anatomy = character.stature.anatomy
+    body_parts = character.measurements.body_parts
     assert character.biped
-    assert [name_of(character, node) for node in (anatomy.hips, anatomy.hands["right"])] == ["hips", "hand.R"]
+    assert [name_of(character, node) for node in (body_parts.hips, body_parts.hands["right"])] == [
+        "hips",
+        "hand.R",
+    ]
     assert character.height == pytest.approx(1.8)
 
 
@@ -225,7 +228,7 @@ def test_a_body_with_no_legs_has_its_hips_where_they_are_named(tmp_path):
     hips = gltf.node(root, name="Hips", translation=(0, 1, 0))
     gltf.add("skins", {"joints": [root, hips, gltf.node(hips, name="Head", translation=(0, 0.7, 0))]})
     character = load_character(gltf.save(tmp_path / "a.glb"))
-    assert name_of(character, character.stature.anatomy.hips) == "Hips"
+    assert name_of(character, character.measurements.body_parts.hips) == "Hips"
 
 
 def test_one_arm_with_no_hand_is_enough_to_hold_a_weapon(tmp_path):
