@@ -7,7 +7,7 @@ from benchmarks import recast
 from benchmarks.dungeon_kit import dungeon_file
 from benchmarks.harness import Row, best_of
 from swordplay.nav.baking.api import bake
-from swordplay.nav.geometry import read_geometry
+from swordplay.nav.sources.reading import read_geometry
 
 LARGEST = "city, 316 m"
 

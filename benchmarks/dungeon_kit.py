@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.city import write_obj
 from benchmarks.harness import sample
-from swordplay.nav.geometry import read_geometry
+from swordplay.nav.sources.reading import read_geometry
 
 TILE, ROOM, STOREY = 4, 12, 4.05  # metres
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from swordplay.nav.geometry import read_geometry
 from swordplay.nav.sources.parts import Part, assemble
+from swordplay.nav.sources.reading import read_geometry
 
 COARSE = {"radius": 0.5, "cell": 0.25, "tile_cells": 16, "workers": 1}  # quick on uncompiled kernels
 

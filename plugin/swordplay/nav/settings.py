@@ -99,7 +99,7 @@ def _cell_for(radius: float) -> float:
 def _validated(base: BakeSettings, document: config.Document) -> BakeSettings:
     """A radius given without a cell brings a cell to suit it."""
     faults: list[config.Fault] = []
-    given = config.respell(BakeSettings, document.data, (), faults)
+    given = config.known_keys(BakeSettings, document.data, (), faults)
     radius = given.get("radius")
     if isinstance(radius, int | float | np.number) and 0 < radius <= 100 and radius != base.radius:
         given.setdefault("cell", _cell_for(float(radius)))

@@ -3,8 +3,8 @@ import pytest
 
 from swordplay import SwordplayError
 from swordplay.nav import bake
-from swordplay.nav.geometry import read_geometry
 from swordplay.nav.sources.obj import read_obj
+from swordplay.nav.sources.reading import read_geometry
 
 SQUARE = "v 0 1 0\nv 0 1 8\nv 8 1 8\nv 8 1 0\n"
 
@@ -57,6 +57,22 @@ def test_a_concave_face_is_not_filled_in(first, way):
     a, b, c = corners("".join(f"v {x} {y} 0\n" for x, y in outline) + "f 1 2 3 4 5 6 7 8").swapaxes(0, 1)
     areas = np.cross(b - a, c - a)[:, 2] / 2 * way
     assert (areas.sum(), areas.min() >= 0) == (28, True)
+
+
+def face_of(outline):
+    numbers = " ".join(str(index + 1) for index in range(len(outline)))
+    return corners("".join(f"v {x} {y} 0\n" for x, y in outline) + f"f {numbers}")
+
+
+def test_a_face_with_a_cut_to_a_hole_keeps_the_hole():
+    outline = [(0, 0), (6, 0), (6, 6), (0, 6), (0, 0), (2, 2), (2, 4), (4, 4), (4, 2), (2, 2)]
+    a, b, c = face_of(outline).swapaxes(0, 1)
+    assert np.abs(np.cross(b - a, c - a)).sum() / 2 == 32
+
+
+def test_faces_that_cross_themselves_are_read():
+    rng = np.random.default_rng(0)
+    assert all(len(face_of(rng.integers(0, 4, (9, 2)))) <= 7 for _ in range(100))
 
 
 @pytest.mark.parametrize(

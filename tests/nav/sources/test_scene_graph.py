@@ -8,7 +8,7 @@ from support.solids import box, floor
 from swordplay import Animator, SwordplayError, SwordplayWarning, load_character
 from swordplay.core.files import content
 from swordplay.nav import bake
-from swordplay.nav.geometry import read_geometry
+from swordplay.nav.sources.reading import read_geometry
 
 
 def node_of(shape, name="shape", kind=p3d.GeomTriangles):

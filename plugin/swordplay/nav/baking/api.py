@@ -7,12 +7,12 @@ from swordplay.core.checks import Position, whole_number
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
 from swordplay.nav.baking.baker import Progress, bake_tiles
-from swordplay.nav.baking.diagnosis import judge
-from swordplay.nav.baking.site import Site
-from swordplay.nav.geometry import read_geometry
+from swordplay.nav.baking.diagnosis import check_ground
+from swordplay.nav.baking.inputs import BakeInput
 from swordplay.nav.mesh.alterations import Alterations, checked_focus
 from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings, load_profile, overridden
+from swordplay.nav.sources.reading import read_geometry
 
 _USUAL_WORKERS = 8  # at most, unless more are asked for
 
@@ -49,13 +49,12 @@ def bake(
     workers = whole_number(workers, "workers", 1, 256)
     if progress is not None and not callable(progress):
         raise SwordplayError(f"progress must be a function of (done, total), not {progress!r}")
-    site = Site(read_geometry(source, up=up, scale=scale), settings, _at_first(focus))
-    site.check_size()
-    tiles = bake_tiles((site.level, site.fittings), site.grid, site.keys, workers, progress)
-    mesh = NavMesh(tiles.values(), settings, site.geometry)
-    mesh._live.begin_at(site)
+    inputs = BakeInput(read_geometry(source, up=up, scale=scale), settings, _at_first(focus))
+    inputs.check_size()
+    tiles = bake_tiles((inputs.level, inputs.fittings), inputs.grid, inputs.keys, workers, progress)
+    mesh = NavMesh.from_site(inputs, tiles)
     if focus is None:
-        judge(site, mesh.surface)
+        check_ground(inputs, mesh.surface)
     return mesh
 
 

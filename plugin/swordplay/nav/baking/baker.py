@@ -17,15 +17,15 @@ from typing import TypeAlias
 import numpy as np
 
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.baking.edge_kernel import Edges
-from swordplay.nav.baking.floor_kernel import Floors
+from swordplay.nav.baking.columns import DATUM, STEPS_A_METRE
 from swordplay.nav.baking.grid import Grid
-from swordplay.nav.baking.layout import DATUM, STEPS_A_METRE
-from swordplay.nav.baking.outline_kernel import Outline
-from swordplay.nav.baking.polygon_kernel import Polygons
-from swordplay.nav.baking.soup import Key, Soup
-from swordplay.nav.baking.voxel_kernel import Voxels
-from swordplay.nav.mesh.tile import FIRST_X, FIRST_Y, MAX_CORNERS, Tile
+from swordplay.nav.baking.heightfield.floor_kernel import Floors
+from swordplay.nav.baking.heightfield.voxel_kernel import Voxels
+from swordplay.nav.baking.polygons.edge_kernel import Edges
+from swordplay.nav.baking.polygons.outline_kernel import Outline
+from swordplay.nav.baking.polygons.polygon_kernel import Polygons
+from swordplay.nav.baking.tiled_triangles import TiledTriangles
+from swordplay.nav.mesh.tile import FIRST_X, FIRST_Y, MAX_CORNERS, Tile, TileKey
 
 Progress: TypeAlias = Callable[[int, int], object]  # tiles done, tiles in all
 
@@ -34,34 +34,38 @@ _SHORTS = 32_000
 
 
 def bake_tiles(
-    soups: Sequence[Soup], grid: Grid, keys: Iterable[Key], workers: int = 1, progress: Progress | None = None
-) -> dict[Key, Tile]:
+    sources: Sequence[TiledTriangles],
+    grid: Grid,
+    keys: Iterable[TileKey],
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> dict[TileKey, Tile]:
     """The tiles among `keys` that have ground. `progress` is called on the caller's thread."""
     wanted = sorted(keys)
-    queue, baked, stop = iter(wanted), dict[Key, Tile | None](), threading.Event()
+    queue, baked, stop = iter(wanted), dict[TileKey, Tile | None](), threading.Event()
 
     def work(report: Progress | None) -> None:
-        oven = Oven(grid)
+        baker = TileBaker(grid)
         try:
             while not stop.is_set() and (key := next(queue, None)):
-                baked[key] = oven.bake(soups, key)
+                baked[key] = baker.bake(sources, key)
                 if report:
                     report(len(baked), len(wanted))
         finally:
             stop.set()
 
-    helpers = min(workers, len(wanted)) - 1
-    with ThreadPoolExecutor(max(helpers, 1), "swordplay-bake") as pool:
-        running = [pool.submit(work, None) for _ in range(helpers)]
+    extra_threads = min(workers, len(wanted)) - 1
+    with ThreadPoolExecutor(max(extra_threads, 1), "swordplay-bake") as pool:
+        running = [pool.submit(work, None) for _ in range(extra_threads)]
         work(progress)
-        for helper in running:
-            helper.result()
+        for thread in running:
+            thread.result()
     if progress:
         progress(len(wanted), len(wanted))
     return {key: tile for key in wanted if (tile := baked[key])}
 
 
-class Oven:
+class TileBaker:
     """One thread's kernels and their working memory, which grows to suit the busiest tile."""
 
     def __init__(self, grid: Grid) -> None:
@@ -69,8 +73,8 @@ class Oven:
         self._size = grid.settings.tile_cells + 2 * grid.margin
         self._build(4 * self._size**2)
 
-    def bake(self, soups: Sequence[Soup], key: Key) -> Tile | None:
-        while not self._run(soups, key):
+    def bake(self, sources: Sequence[TiledTriangles], key: TileKey) -> Tile | None:
+        while not self._run(sources, key):
             if self._capacity >= MAX_SPANS:
                 x, y = ((index + 0.5) * self.grid.side for index in key)
                 raise SwordplayError(
@@ -80,12 +84,12 @@ class Oven:
             self._build(min(4 * self._capacity, MAX_SPANS))
         return self._tile(key) if len(self._written[0]) else None
 
-    def _run(self, soups: Sequence[Soup], key: Key) -> bool:
+    def _run(self, sources: Sequence[TiledTriangles], key: TileKey) -> bool:
         """False if memory ran short."""
         self.voxels.clear(*self._corner(key))
-        for soup in soups:
-            if key in soup.by_tile:
-                self.voxels.add(*soup.arrays, soup.by_tile[key])
+        for source in sources:
+            if key in source.by_tile:
+                self.voxels.add(*source.arrays, source.by_tile[key])
         if self.voxels.overflowed:
             return False
         self.floors.find()
@@ -110,11 +114,11 @@ class Oven:
             self._outline, math.ceil(radius**2), _steps(min(settings.cell_height, settings.seam) / 8)
         )
 
-    def _corner(self, key: Key) -> Key:
+    def _corner(self, key: TileKey) -> TileKey:
         cells, margin = self.grid.settings.tile_cells, self.grid.margin
         return key[0] * cells - margin, key[1] * cells - margin
 
-    def _tile(self, key: Key) -> Tile:
+    def _tile(self, key: TileKey) -> Tile:
         vertices, elevations, polygons, neighbours, areas, patches, heights = map(np.array, self._written)
         corner = np.array(self._corner(key), np.int32)
         patches[:, FIRST_X : FIRST_Y + 1] += corner

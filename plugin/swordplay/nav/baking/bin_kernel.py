@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""How far triangles reach, and which of them each tile needs."""
+"""Which triangles each tile needs."""
 
 from typing import Any
 
@@ -7,30 +7,9 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import fabs, inf
-
-    from swordplay.core.arrays import Doubles, Doubles2, Ints, Ints2
+    from swordplay.core.arrays import Doubles2, Ints, Ints2
 
     WEST, SOUTH, EAST, NORTH = range(4)
-
-
-class Survey:
-    def __init__(self, vertices: Doubles2, triangles: Ints2) -> None:
-        self.low: Doubles = np.full(3, inf)  # the corners of the box round the triangles
-        self.high: Doubles = np.full(3, -inf)
-        self.covered = 0.0  # the sum of their areas, seen from above
-        self.upward = 0.0  # the same, with those that face down counted against it
-        with cython.nogil:
-            for triangle in range(triangles.shape[0]):
-                a, b, c = triangles[triangle, 0], triangles[triangle, 1], triangles[triangle, 2]
-                for axis in range(3):
-                    one, two, three = vertices[a, axis], vertices[b, axis], vertices[c, axis]
-                    self.low[axis] = min(self.low[axis], one, two, three)
-                    self.high[axis] = max(self.high[axis], one, two, three)
-                bx, by = vertices[b, 0] - vertices[a, 0], vertices[b, 1] - vertices[a, 1]
-                cx, cy = vertices[c, 0] - vertices[a, 0], vertices[c, 1] - vertices[a, 1]
-                self.covered += fabs(bx * cy - by * cx) / 2
-                self.upward += (bx * cy - by * cx) / 2
 
 
 class Bins:

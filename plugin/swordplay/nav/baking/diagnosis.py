@@ -6,37 +6,37 @@ import numpy as np
 
 from swordplay.core.arrays import Doubles, Doubles2
 from swordplay.core.errors import SwordplayError, warn
-from swordplay.nav.baking.layout import BLOCKED
-from swordplay.nav.baking.site import Site
+from swordplay.nav.baking.inputs import BakeInput
 from swordplay.nav.mesh.surface_kernel import Surface
+from swordplay.nav.sources.areas import BLOCKED
 
 _FLIPPED = "its faces are flipped, so that its ground faces downward; reverse them, or give two_sided=True"
 _Y_IS_UP = 'its up axis seems to be Y, and Z was taken for it; give up="y"'
 _Z_IS_UP = 'its up axis seems to be Z, and Y was taken for it; give up="z"'
-_SCANT = 0.1  # of the ground that a level seems to have
+_LITTLE = 0.1  # of the ground that a level seems to have
 
 
-def judge(site: Site, surface: Surface) -> None:
+def check_ground(inputs: BakeInput, surface: Surface) -> None:
     """Refuse a bake with no ground, or whose floor is flipped. Warn of one that only looks turned over."""
-    geometry, boxes = site.geometry, np.asarray(surface.boxes)
+    geometry, boxes = inputs.geometry, np.asarray(surface.boxes)
     patches = (boxes[:, 3:5] - boxes[:, :2]).prod(axis=1)  # roughly the area of each polygon
     ground, size = patches.sum(), geometry.size
-    scant = ground <= _SCANT * np.sort(size)[1:].prod()
-    mostly_downward = -geometry.survey.upward > ground + 1e-6
-    if not (scant or mostly_downward):
+    little = ground <= _LITTLE * np.sort(size)[1:].prod()
+    mostly_downward = -geometry.bounds.upward > ground + 1e-6
+    if not (little or mostly_downward):
         return
     a, b, c = (geometry.vertices.take(geometry.triangles[:, corner], axis=0) for corner in range(3))
     faces = np.cross(b - a, c - a) / 2  # each as long as its triangle's area
     heights = (a + b + c)[:, 2] / 3
     cause = _turned_over(faces.sum(axis=0), ground) or _inside_out(faces, heights, size)
     if not surface.count:
-        cause = cause or _other_cause(site, faces, size)
+        cause = cause or _other_cause(inputs, faces, size)
         raise SwordplayError(f"{geometry.origin}: no walkable ground was found: {cause}")
-    if (mostly_downward or cause == _FLIPPED) and not site.settings.two_sided:
+    if (mostly_downward or cause == _FLIPPED) and not inputs.settings.two_sided:
         undersides = np.average(heights, weights=np.maximum(-faces[:, 2], 0))
-        if undersides < np.average(boxes[:, 2], weights=patches) + site.settings.height:  # so not a roof
+        if undersides < np.average(boxes[:, 2], weights=patches) + inputs.settings.height:  # so not a roof
             raise SwordplayError(f"{geometry.origin}: little walkable ground was found: {_FLIPPED}")
-    if cause and scant:
+    if cause and little:
         warn(f"{geometry.origin}: little walkable ground was found: {cause}")
 
 
@@ -51,15 +51,15 @@ def _inside_out(faces: Doubles2, heights: Doubles, size: Doubles) -> str | None:
 def _turned_over(facing: Doubles, ground: float) -> str | None:
     """Solids add nothing to the sum of a level's faces, so that points the way that open ground faces."""
     _, north, up = facing
-    if _SCANT * max(abs(north), -up) <= ground + 1e-9 or up >= abs(north):
+    if _LITTLE * max(abs(north), -up) <= ground + 1e-9 or up >= abs(north):
         return None
     if -up >= abs(north):
         return _FLIPPED
     return _Y_IS_UP if north > 0 else _Z_IS_UP
 
 
-def _other_cause(site: Site, faces: Doubles2, size: Doubles) -> str:
-    settings, areas = site.settings, np.linalg.norm(faces, axis=1)
+def _other_cause(inputs: BakeInput, faces: Doubles2, size: Doubles) -> str:
+    settings, areas = inputs.settings, np.linalg.norm(faces, axis=1)
     level = (faces[:, 2] >= areas * math.cos(math.radians(settings.slope))) & (areas > 0)
     measures = "it measures {:.3g} by {:.3g} by {:.3g} m".format(*size)
     body = 2 * (settings.radius + 2 * settings.cell)
@@ -73,7 +73,7 @@ def _other_cause(site: Site, faces: Doubles2, size: Doubles) -> str:
         return (
             f"every face is steeper than the slope of {settings.slope:g}°; raise slope, or check the up axis"
         )
-    if (site.geometry.areas[level] == BLOCKED).all():
+    if (inputs.geometry.areas[level] == BLOCKED).all():
         return 'all its level faces are tagged "block"'
     return (
         f"no level part is {body:.2g} m wide with {settings.height:g} m of headroom; "

@@ -8,8 +8,8 @@ import numpy as np
 from swordplay.core.arrays import Doubles2, Ints, Ints2
 from swordplay.core.errors import SwordplayError
 from swordplay.nav.baking.bin_kernel import Bins
-from swordplay.nav.geometry import Geometry
 from swordplay.nav.settings import BakeSettings
+from swordplay.nav.sources.geometry import Geometry
 
 MAX_CELLS = 1 << 28  # in the tiles that are baked at one time
 MAX_COVERED = 1 << 32  # cells, each counted once for every triangle over it
@@ -43,16 +43,16 @@ class Grid:
                 "if its units are millimetres give scale=0.001, or for centimetres scale=0.01. "
                 "Otherwise use a larger cell, or bake round a focus."
             )
-        if cells * self.geometry.survey.covered > MAX_COVERED * width * depth:
+        if cells * self.geometry.bounds.covered > MAX_COVERED * width * depth:
             raise self._overlapping()
 
     def sort_into_tiles(self, vertices: Doubles2, triangles: Ints2) -> dict[tuple[int, int], Ints]:
         """For each of the level's tiles, in their own order, the triangles that may affect it."""
         if not len(triangles):
             return {}
-        survey, margin = self.geometry.survey, (self.margin + 1) * self.settings.cell
-        west, south = (math.floor((survey.low[axis] - margin) / self.side) for axis in range(2))
-        east, north = (math.ceil((survey.high[axis] + margin) / self.side) for axis in range(2))
+        bounds, margin = self.geometry.bounds, (self.margin + 1) * self.settings.cell
+        west, south = (math.floor((bounds.low[axis] - margin) / self.side) for axis in range(2))
+        east, north = (math.ceil((bounds.high[axis] + margin) / self.side) for axis in range(2))
         bins = Bins(vertices, triangles, np.array([west, south, east, north], np.int32), self.side, margin)
         if bins.entries > MAX_ENTRIES:
             raise self._overlapping()

@@ -4,21 +4,17 @@ The level is baked again, more finely, for a probe with no width and half the he
 straight out through a wall of the mesh and onto it again, and the body would have far to go, is a gap.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from swordplay.core.checks import Point
 from swordplay.nav.baking.baker import bake_tiles
-from swordplay.nav.baking.site import Site
+from swordplay.nav.baking.inputs import BakeInput
 from swordplay.nav.mesh.stitching import stitch
-
-if TYPE_CHECKING:
-    from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.query.queries import Queries
 
 MOST_GAPS = 200
 _MOST_PROBES = 100_000
@@ -34,8 +30,8 @@ class Gap(NamedTuple):
     reason: str
 
 
-def find_gaps(mesh: NavMesh, site: Site) -> list[Gap]:
-    search = _Search(mesh, site)
+def find_gaps(mesh: Queries, inputs: BakeInput) -> list[Gap]:
+    search = _Search(mesh, inputs)
     gaps: list[Gap] = []
     crossed: list[Point] = []
     crossings = (search.crossing((x, y, z), east, north) for x, y, z, east, north in _ways_out(mesh))
@@ -52,7 +48,7 @@ def find_gaps(mesh: NavMesh, site: Site) -> list[Gap]:
     return gaps
 
 
-def _ways_out(mesh: NavMesh) -> Iterator[list[float]]:
+def _ways_out(mesh: Queries) -> Iterator[list[float]]:
     """Points along the walls, as x, y, z and the direction out. Those at a wall's ends look aslant too."""
     walls = np.asarray(mesh.surface.edges)[np.asarray(mesh.surface.joins)[:, 0] < 0]
     starts, along = walls[:, :3], walls[:, 3:] - walls[:, :3]
@@ -65,21 +61,21 @@ def _ways_out(mesh: NavMesh) -> Iterator[list[float]]:
         yield from np.column_stack([points, np.cos(angles), np.sin(angles)]).tolist()
 
 
-def _probe_cell(site: Site) -> float:
+def _probe_cell(inputs: BakeInput) -> float:
     """The mesh's cell, or a half or a third of it where the level is small enough to afford that."""
-    cell = site.settings.cell
-    width, depth, _ = site.geometry.size
+    cell = inputs.settings.cell
+    width, depth, _ = inputs.geometry.size
     affordable = math.sqrt(_MOST_CELLS / max(width * depth / cell**2, 1))
     return cell / max(min(round(cell / _PROBE_CELL), int(affordable), 3), 1)
 
 
 class _Search:
-    def __init__(self, mesh: NavMesh, site: Site) -> None:
+    def __init__(self, mesh: Queries, inputs: BakeInput) -> None:
         self._mesh = mesh
         self._body = body = mesh.settings
-        self._cell = _probe_cell(site)
+        self._cell = _probe_cell(inputs)
         small = body.model_copy(update={"radius": 0.0, "height": body.height / 2, "cell": self._cell})
-        probed = Site(site.geometry, small, site.alterations)
+        probed = BakeInput(inputs.geometry, small, inputs.alterations)
         tiles = bake_tiles((probed.level, probed.fittings), probed.grid, probed.keys)
         self._probe = stitch(tiles.values(), small.cell, small.seam)
         self.apart = max(4 * body.radius, 1.5)  # metres between gaps that are listed separately

@@ -5,8 +5,11 @@ Cell (i, j) covers x from `i * cell` to `(i + 1) * cell`, and y likewise.
 """
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from swordplay.core.arrays import Bytes, Floats, Ints2, Shorts
+
+TileKey: TypeAlias = tuple[int, int]  # a tile's x and y
 
 MAX_CORNERS = 8
 

@@ -5,8 +5,8 @@ import panda3d.core as p3d
 
 from swordplay.core.arrays import Doubles, Doubles2, Ints2
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.baking.shapes import Prism, rectangle
 from swordplay.nav.sources.faces import triangulate
+from swordplay.nav.sources.prisms import Prism, rectangle
 
 _SIDES, _RINGS = 16, 5  # of a round solid, and of each of its ends
 _PLANE_MARGIN = 5.0  # metres

@@ -1,10 +1,12 @@
 """Cutting faces with many corners into triangles."""
 
 import numpy as np
+from panda3d.core import Triangulator3
 
-from swordplay.core.arrays import Doubles, Doubles2, Ints2
+from swordplay.core.arrays import Doubles, Doubles2, Ints, Ints2
 
 MAX_FACE_CORNERS = 1000
+_INSET = 1e-5  # of a face's size
 
 
 def triangulate(vertices: Doubles2, faces: Ints2) -> Ints2:
@@ -14,37 +16,51 @@ def triangulate(vertices: Doubles2, faces: Ints2) -> Ints2:
     fans = np.stack([np.broadcast_to(faces[:, :1], faces[:, 2:].shape), faces[:, 1:-1], faces[:, 2:]], axis=2)
     first, second, third = np.moveaxis(vertices[fans], 2, 0)
     normals = np.cross(second - first, third - first)
-    wholes = normals.sum(axis=1, keepdims=True)
-    facing = (normals * wholes).sum(axis=2)
-    for face in np.flatnonzero(facing.min(axis=1) < -1e-6 * facing.max(axis=1)):
-        fans[face] = faces[face][_clip_ears(_flattened(vertices[faces[face]], wholes[face, 0]))]
-    return fans.reshape(-1, 3)
+    wholes = normals.sum(axis=1)
+    facing = (normals * wholes[:, None]).sum(axis=2)
+    concave = facing.min(axis=1) < -1e-6 * facing.max(axis=1)
+    cut = (
+        _cut_concave(vertices, face, normal, fan)
+        for face, normal, fan in zip(faces[concave], wholes[concave], fans[concave], strict=True)
+    )
+    return np.concatenate([fans[~concave].reshape(-1, 3), *cut])
 
 
-def _flattened(corners: Doubles2, normal: Doubles) -> Doubles2:
-    """The corners in the nearest plane of two axes, counter-clockwise."""
-    axis = int(np.abs(normal).argmax())
-    others = [(axis + 1) % 3, (axis + 2) % 3]
-    return corners[:, others if normal[axis] > 0 else others[::-1]]
+def _cut_concave(vertices: Doubles2, face: Ints, normal: Doubles, fan: Ints2) -> Ints2:
+    """`Triangulator3` can hang on a face that crosses or touches itself, so one that crosses stays a fan."""
+    face = face[(vertices[face] != vertices[np.roll(face, 1)]).any(axis=1)]
+    normal = _unit(normal)
+    corners = _inset(vertices[face] - vertices[face[0]], normal)
+    if _crosses_itself(corners, normal):
+        return fan
+    cutter = Triangulator3()
+    for corner in corners.tolist():
+        cutter.add_polygon_vertex(cutter.add_vertex(*corner))
+    cutter.triangulate()
+    triangles = [
+        (cutter.get_triangle_v0(index), cutter.get_triangle_v1(index), cutter.get_triangle_v2(index))
+        for index in range(cutter.get_num_triangles())
+    ]
+    return face[np.array(triangles, np.int32).reshape(-1, 3)]
 
 
-def _clip_ears(points: Doubles2) -> list[list[int]]:
-    """A face that crosses itself may have no ear. Its patience then runs out, and the rest is a fan."""
-    ring, triangles, at = list(range(len(points))), [], 0
-    for _ in range(8 * len(points)):
-        if len(ring) == 3:
-            break
-        ear = [ring[(at + step) % len(ring)] for step in (-1, 0, 1)]
-        if _is_ear(points[ear], points[ring]):
-            triangles.append(ear)
-            ring.remove(ear[1])
-        at = (at + 1) % len(ring)
-    return triangles + [[ring[0], ring[index], ring[index + 1]] for index in range(1, len(ring) - 1)]
+def _inset(corners: Doubles2, normal: Doubles) -> Doubles2:
+    """Flat, 1,000 units wide and slightly shrunk, which parts the two sides of a cut that leads to a hole."""
+    corners = (corners - np.outer(corners @ normal, normal)) / np.abs(corners).max()
+    inward = np.cross(normal, _unit(np.roll(corners, -1, axis=0) - corners))
+    return 1000 * (corners + _INSET * _unit(inward + np.roll(inward, 1, axis=0)))
 
 
-def _is_ear(ear: Doubles2, others: Doubles2) -> bool:
-    sides, offsets = ear[[1, 2, 0]] - ear, others[:, None] - ear
-    if sides[0, 0] * sides[1, 1] < sides[0, 1] * sides[1, 0]:
-        return False
-    within = (sides[:, 0] * offsets[..., 1] >= sides[:, 1] * offsets[..., 0]).all(axis=1)
-    return not (within & np.all(np.abs(offsets).sum(axis=2) > 0, axis=1)).any()
+def _crosses_itself(corners: Doubles2, normal: Doubles) -> bool:
+    """Two sides meet if each straddles the other's line, and their boxes overlap."""
+    ends = np.roll(corners, -1, axis=0)
+    inward = np.cross(normal, ends - corners)
+    offsets = inward @ corners.T - (inward * corners).sum(axis=1)[:, None]  # of each corner from each side
+    reaches = offsets * np.roll(offsets, -1, axis=1) <= 1e-9
+    reaches &= (np.minimum(corners, ends)[:, None] <= np.maximum(corners, ends) + 1e-6).all(axis=2)
+    reaches[0, -1] = False  # the last side ends where the first begins
+    return bool(np.triu(reaches & reaches.T, 2).any())
+
+
+def _unit(vectors: Doubles2) -> Doubles2:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300))

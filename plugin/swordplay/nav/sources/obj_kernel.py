@@ -8,8 +8,8 @@ import numpy as np
 
 from swordplay.core.arrays import grown
 from swordplay.core.checks import MAX_COORDINATE
-from swordplay.nav.geometry import MAX_TRIANGLES
 from swordplay.nav.sources.faces import MAX_FACE_CORNERS
+from swordplay.nav.sources.geometry import MAX_TRIANGLES
 
 if not cython.compiled:
     NEWLINE, SPACE, HASH, PLUS, MINUS, POINT, SLASH, ZERO, NINE, BACKSLASH, F, V = b"\n #+-./09\\fv"

@@ -10,8 +10,8 @@ import numpy as np
 from swordplay.core import names
 from swordplay.core.arrays import Doubles2, Ints2
 from swordplay.core.errors import SwordplayError, warn
-from swordplay.nav.baking.layout import BLOCKED, DOOR
-from swordplay.nav.geometry import BUILT_IN_AREAS, MAX_AREAS, MAX_TRIANGLES, Geometry
+from swordplay.nav.sources.areas import BLOCKED, BUILT_IN_AREAS, DOOR, MAX_AREAS
+from swordplay.nav.sources.geometry import MAX_TRIANGLES, Geometry
 
 TAG = "nav"
 IGNORE, BLOCK = "ignore", "block"

@@ -12,7 +12,7 @@ from swordplay.core import files, names
 from swordplay.core.checks import number
 from swordplay.core.errors import SwordplayError
 from swordplay.formats.gltf.reader import read_level
-from swordplay.nav.geometry import Geometry
+from swordplay.nav.sources.geometry import Geometry
 from swordplay.nav.sources.obj import read_obj
 from swordplay.nav.sources.parts import Part, assemble, tag_in
 
@@ -20,7 +20,11 @@ _Y_UP_SUFFIXES = (".glb", ".gltf", ".obj")
 _PANDA_SUFFIXES = (".egg", ".bam", ".pz", ".gz")
 
 
-def read(source: Any, up: str | None, scale: float | None) -> Geometry:
+def read_geometry(source: Any, *, up: str | None = None, scale: float | None = None) -> Geometry:
+    """The triangles of a NodePath, a GeoMipTerrain, a level file or `(vertices, triangles)`.
+
+    `up` is "y" or "z". It is "y" for glTF and OBJ files and "z" otherwise, unless given.
+    """
     if up is not None and names.find(str(up), "yz") is None:
         raise SwordplayError(f'up must be "y" or "z", not {up!r}')
     geometry, usual_up = _as_given(source)

@@ -11,11 +11,12 @@ import numpy as np
 
 if not cython.compiled:
     from swordplay.core.arrays import Ints, Ints2
-    from swordplay.nav.baking.layout import *
-    from swordplay.nav.baking.voxel_kernel import Voxels
+    from swordplay.nav.baking.columns import *
+    from swordplay.nav.baking.heightfield.voxel_kernel import Voxels
+    from swordplay.nav.sources.areas import BLOCKED, DOOR, NO_GROUND, WATER
 
 DROP = cython.declare(cython.int, -1)  # in place of a neighbour
-AWASH = cython.declare(cython.int, 10)  # steps: ground this little above the surface is still water
+WET_MARGIN = cython.declare(cython.int, 10)  # steps: ground this little above the surface is still water
 
 
 class Floors:
@@ -32,7 +33,7 @@ class Floors:
         spans: Ints2 = voxels.spans
         self.lowest_span, self.spans = lowest_span, spans
         self.floors = np.empty((spans.shape[0], FLOOR_COLUMNS), np.int32)  # (spans, FLOOR_COLUMNS)
-        self.rims = np.empty(spans.shape[0], np.int32)  # the floors beside a wall or a drop
+        self.boundary = np.empty(spans.shape[0], np.int32)  # the floors beside a wall or a drop
 
     def find(self) -> None:
         with cython.nogil:
@@ -62,7 +63,7 @@ class Floors:
         while mark:
             top, meaning = self.voxels.marks[mark, TOP], self.voxels.marks[mark, MEANING]
             if meaning == IN_WATER:
-                if area != DOOR and high - AWASH <= top < self.spans[self.spans[span, ABOVE], LOW]:
+                if area != DOOR and high - WET_MARGIN <= top < self.spans[self.spans[span, ABOVE], LOW]:
                     area = WATER
             elif meaning == IN_DOOR:
                 if self.voxels.marks[mark, BOTTOM] <= waist and high < top:
@@ -74,7 +75,7 @@ class Floors:
 
     def connect(self) -> None:
         """Link the floors. The grid's outermost cells are only looked at."""
-        self.rim_count = 0
+        self.boundary_count = 0
         for y in range(self.size):
             for x in range(self.size):
                 column = y * self.size + x
@@ -92,25 +93,25 @@ class Floors:
         high, ceiling = self.spans[span, HIGH], self.spans[self.spans[span, ABOVE], LOW]
         lowest: cython.int = high
         highest: cython.int = high
-        brink, rim = False, False
+        ledge, rim = False, False
         for direction in range(4):
             stride = self.size if direction & 1 else 1
             other = self.step_to(high, ceiling, column + stride if direction < WEST else column - stride)
             if other > 0:
                 lowest, highest = min(lowest, self.spans[other, HIGH]), max(highest, self.spans[other, HIGH])
             elif other == DROP:
-                brink, other = True, 0
+                ledge, other = True, 0
             if self.spans[other, AREA] == NO_GROUND:
                 rim, other = True, 0
             self.floors[span, direction] = other
         self.floors[span, GAP] = self.clear
-        # The ground may end anywhere in the cell at a brink, so that cell is the obstacle itself.
-        if brink or highest - lowest > self.steepest:
+        # The ground may end anywhere in the cell at a ledge, so that cell is the obstacle itself.
+        if ledge or highest - lowest > self.steepest:
             rim = True
             self.floors[span, GAP] = self.floors[span, OBSTACLE_X] = self.floors[span, OBSTACLE_Y] = 0
         if rim:
-            self.rims[self.rim_count] = span
-            self.rim_count += 1
+            self.boundary[self.boundary_count] = span
+            self.boundary_count += 1
 
     def step_to(self, high: cython.int, ceiling: cython.int, column: cython.int) -> cython.int:
         """The span in `column` onto which a body can step, DROP if it would fall, or 0 at a wall."""
@@ -124,8 +125,8 @@ class Floors:
         return below if high - ground <= self.climb else DROP
 
     def erode(self) -> None:
-        for index in range(self.rim_count):
-            span = self.rims[index]
+        for index in range(self.boundary_count):
+            span = self.boundary[index]
             if self.floors[span, GAP] == 0:
                 self.erode_row(span, EAST, 0)
                 self.erode_row(self.floors[span, WEST], WEST, -1)

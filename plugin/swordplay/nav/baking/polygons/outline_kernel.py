@@ -15,9 +15,9 @@ if not cython.compiled:
     from math import inf, sqrt
 
     from swordplay.core.arrays import Bytes, Doubles, Ints, Ints2
-    from swordplay.nav.baking.edge_kernel import Edges
-    from swordplay.nav.baking.floor_kernel import Floors
-    from swordplay.nav.baking.layout import *
+    from swordplay.nav.baking.columns import *
+    from swordplay.nav.baking.heightfield.floor_kernel import Floors
+    from swordplay.nav.baking.polygons.edge_kernel import Edges
 
 MOST_ERROR = cython.declare(cython.double, 1.45)  # cells: just over the zigzag of a diagonal wall
 ROUNDS = cython.declare(cython.int, 6)
@@ -266,20 +266,20 @@ class Outline:
 
     def remove_corner(self, edge: cython.int) -> cython.bint:
         """Between two areas, the corner goes from both sides or from neither."""
-        doomed = self.mesh.loosen(edge)
-        if doomed < 0:
+        collapsed = self.mesh.free_corner(edge)
+        if collapsed < 0:
             return False
         if self.edges[edge, TWIN] != TO_AREA:
-            self.contract(edge, doomed)
+            self.contract(edge, collapsed)
             return True
         opposite = self.mesh.following(self.partner[edge])
-        opposite_doomed = self.mesh.loosen(opposite)
-        if opposite_doomed < 0:
+        opposite_collapsed = self.mesh.free_corner(opposite)
+        if opposite_collapsed < 0:
             return False
-        self.join(self.contract(edge, doomed), self.contract(opposite, opposite_doomed))
+        self.join(self.contract(edge, collapsed), self.contract(opposite, opposite_collapsed))
         return True
 
-    def contract(self, edge: cython.int, doomed: cython.int) -> cython.int:
-        joined = self.mesh.contract(edge, doomed)
+    def contract(self, edge: cython.int, collapsed: cython.int) -> cython.int:
+        joined = self.mesh.contract(edge, collapsed)
         self.error[joined] = self.error[self.mesh.following(joined)] = UNKNOWN
         return joined

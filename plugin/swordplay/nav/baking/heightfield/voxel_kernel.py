@@ -15,7 +15,8 @@ if not cython.compiled:
     from math import fabs, inf, sqrt
 
     from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2
-    from swordplay.nav.baking.layout import *
+    from swordplay.nav.baking.columns import *
+    from swordplay.nav.sources.areas import NO_GROUND
 
     SLOPE, UNDER, OVER = range(3)  # rows of `Triangle.bounds`
     PLANE = 3  # its last column, after the three sides

@@ -1,14 +1,10 @@
-# The C side of layout.py.
+# The C side of columns.py.
 cdef enum:
     STEPS_A_METRE = 500
     DATUM = 600000000
     SKY = 2000000000
 cdef enum:
     SURFACE, TWO_SIDED, SHELL, INSIDE_OUT_SHELL, WATER_FACE, DOOR_FACE
-cdef enum:
-    GROUND, WATER, DOOR
-    NO_GROUND = 254
-    BLOCKED = 255
 cdef enum:
     LOW, HIGH, TREAD, CENTRE, AREA, ABOVE, SPAN_COLUMNS
 cdef enum:

@@ -2,7 +2,8 @@ cimport cython
 from libc.math cimport INFINITY as inf, fabs, sqrt
 
 from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints, Ints2
-from swordplay.nav.baking.layout cimport *
+from swordplay.nav.baking.columns cimport *
+from swordplay.nav.sources.areas cimport NO_GROUND
 
 cdef enum:
     SLOPE, UNDER, OVER, PLANE

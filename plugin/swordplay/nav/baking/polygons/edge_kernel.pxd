@@ -1,7 +1,7 @@
 cimport cython
 
 from swordplay.core.arrays cimport Ints, Ints2, Longs
-from swordplay.nav.baking.layout cimport *
+from swordplay.nav.baking.columns cimport *
 
 
 @cython.final
@@ -22,12 +22,12 @@ cdef class Edges:
     cdef inline int apex(self, int edge) noexcept nogil
     cdef int turn(self, int first, int second, int third) noexcept nogil
     cdef bint flip(self, int edge) noexcept nogil
-    cdef int loosen(self, int edge) noexcept nogil
-    cdef bint can_contract(self, int edge, int doomed, int target) noexcept nogil
-    cdef int contract(self, int edge, int doomed) noexcept nogil
+    cdef int free_corner(self, int edge) noexcept nogil
+    cdef bint can_contract(self, int edge, int collapsed, int target) noexcept nogil
+    cdef int contract(self, int edge, int collapsed) noexcept nogil
     cdef void replace(self, int old, int new) noexcept nogil
     cdef void make_delaunay(self) noexcept nogil
-    cdef bint crowded(self, int edge) noexcept nogil
+    cdef bint breaks_delaunay(self, int edge) noexcept nogil
     cdef void merge_faces(self) noexcept nogil
     cdef void list_inner_edges(self) noexcept nogil
     cdef void sort_inner_edges(self) noexcept nogil

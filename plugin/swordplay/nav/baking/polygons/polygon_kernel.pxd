@@ -1,9 +1,9 @@
 cimport cython
 
 from swordplay.core.arrays cimport Bytes, Ints, Ints2
-from swordplay.nav.baking.edge_kernel cimport Edges
-from swordplay.nav.baking.layout cimport *
-from swordplay.nav.baking.outline_kernel cimport Outline
+from swordplay.nav.baking.polygons.edge_kernel cimport Edges
+from swordplay.nav.baking.columns cimport *
+from swordplay.nav.baking.polygons.outline_kernel cimport Outline
 
 
 @cython.final
@@ -35,7 +35,7 @@ cdef class Polygons:
     cdef int west, south, width, depth
 
     cdef void number_polygons(self) noexcept nogil
-    cdef bint is_speck(self, int first) noexcept nogil
+    cdef bint is_tiny_island(self, int first) noexcept nogil
     cdef void write_polygon(self, int polygon) noexcept nogil
     cdef int vertex_at(self, int edge) noexcept nogil
     cdef void write_patch(self, int polygon) noexcept nogil

@@ -17,7 +17,7 @@ cdef class Shells:
     cdef Ints next_end
     cdef Bytes paired
     cdef Ints table
-    cdef readonly Bytes tangled
+    cdef readonly Bytes irregular
     cdef readonly Ints piece_of
     cdef readonly Doubles2 boxes
     cdef readonly Doubles volumes

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swordplay.core.arrays import Doubles, Doubles2, Ints2
-from swordplay.nav.baking.shell_kernel import Shells
+from swordplay.nav.baking.solids.shell_kernel import Shells
 
 Indices: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -20,7 +20,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 _FLUSH = 0.01  # metres: an opening this near a solid's lowest point is its missing base
 _WIDEST = 10.0  # metres
 _TOUCH = 0.1  # metres between a prop and the ground
-_MOST_PROPS = 1024
+_MOST_SHAPES = 1024
 _MOST_ROUNDS = 32  # of joining pieces; a shape that needs more is left in parts, which do not close
 
 
@@ -29,13 +29,13 @@ def is_closed(shells: Shells) -> Flags:
     return np.asarray(shells.open_up_to) <= np.asarray(shells.boxes)[:, 2] + _FLUSH
 
 
-def careless_props(
+def miswound_solids(
     vertices: Doubles2, triangles: Ints2, shells: Shells, height: float
 ) -> Iterator[tuple[Indices, Flags, float]]:
     """The triangles of each prop with `height` inside, which of them face inward, and its lowest z."""
     piece_of, boxes = np.asarray(shells.piece_of), np.asarray(shells.boxes)
     grounds = None
-    for faces, box in islice(_tall_tangles(triangles, shells, height), _MOST_PROPS):
+    for faces, box in islice(_miswound_shapes(triangles, shells, height), _MOST_SHAPES):
         inward = _inward_faces(vertices[triangles[faces]])
         if inward is None:
             continue
@@ -47,11 +47,11 @@ def careless_props(
             yield faces, inward, box[2]
 
 
-def _tall_tangles(triangles: Ints2, shells: Shells, height: float) -> Iterator[tuple[Indices, Doubles]]:
+def _miswound_shapes(triangles: Ints2, shells: Shells, height: float) -> Iterator[tuple[Indices, Doubles]]:
     """The triangles and the box of each small shape whose pieces share sides and are not all solids."""
     piece_of, boxes = np.asarray(shells.piece_of), np.asarray(shells.boxes)
     suspect = np.zeros(len(boxes), bool)
-    suspect[piece_of[np.asarray(shells.tangled).view(bool)]] = True
+    suspect[piece_of[np.asarray(shells.irregular).view(bool)]] = True
     suspect &= _width(boxes) <= _WIDEST
     unsound = suspect & ~(is_closed(shells) & (np.asarray(shells.volumes) > 1e-9))
     if not unsound.any():

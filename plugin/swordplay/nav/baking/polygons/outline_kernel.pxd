@@ -2,9 +2,9 @@ cimport cython
 from libc.math cimport INFINITY as inf, sqrt
 
 from swordplay.core.arrays cimport Bytes, Doubles, Ints, Ints2
-from swordplay.nav.baking.edge_kernel cimport Edges
-from swordplay.nav.baking.floor_kernel cimport Floors
-from swordplay.nav.baking.layout cimport *
+from swordplay.nav.baking.polygons.edge_kernel cimport Edges
+from swordplay.nav.baking.heightfield.floor_kernel cimport Floors
+from swordplay.nav.baking.columns cimport *
 
 
 @cython.final
@@ -45,4 +45,4 @@ cdef class Outline:
     cdef double removal_error(self, int edge) noexcept nogil
     cdef bint keeps_clear(self, int start, int end) noexcept nogil
     cdef bint remove_corner(self, int edge) noexcept nogil
-    cdef int contract(self, int edge, int doomed) noexcept nogil
+    cdef int contract(self, int edge, int collapsed) noexcept nogil

@@ -1,6 +1,6 @@
 """The columns and codes of the arrays that the bake's kernels share.
 
-A compiled kernel reads the same names from `layout.pxd`, as constants.
+A compiled kernel reads the same names from `columns.pxd`, as constants.
 """
 
 # Heights are whole steps above a datum far beneath any level, so that 0 can mean "none".
@@ -10,10 +10,6 @@ SKY = 2_000_000_000
 
 # What a triangle does. A shell is part of a closed solid; a door's face is the lid of its box.
 SURFACE, TWO_SIDED, SHELL, INSIDE_OUT_SHELL, WATER_FACE, DOOR_FACE = range(6)
-
-# Areas. Those of the level's own lie between DOOR and NO_GROUND.
-GROUND, WATER, DOOR = range(3)
-NO_GROUND, BLOCKED = 254, 255
 
 # A span is a solid stretch of one column of cells. TREAD is its highest walkable face, CENTRE its
 # highest face at the middle of the cell, ABOVE the next span up. Span 0 means "none".

@@ -40,7 +40,7 @@ class Shells:
         self.first_end: Ints = np.full(points, -1, np.int32)  # (vertices,) lists of loose ends
         self.next_end: Ints = np.empty(6 * count, np.int32)  # an end is 2 × side, plus 1 where it arrives
         self.paired: Bytes = np.zeros(6 * count, np.uint8)
-        self.tangled: Bytes = np.zeros(count, np.uint8)  # (triangles,) has a shared side that is not plain
+        self.irregular: Bytes = np.zeros(count, np.uint8)  # (triangles,) has a shared side that is not plain
         self.piece_of: Ints = np.arange(count, dtype=np.int32)  # (triangles,)
         with cython.nogil:
             self.weld()
@@ -128,7 +128,7 @@ class Shells:
             if self.uses[self.higher(side)] == 2 and self.start(side) == self.end(other):
                 self.join(side, other)
             else:
-                self.tangled[side // 3] |= self.uses[self.higher(side)] > 1
+                self.irregular[side // 3] |= self.uses[self.higher(side)] > 1
                 self.add_loose_end(2 * side, self.start(side))
                 self.add_loose_end(2 * side + 1, self.end(side))
         for index in range(first, last):

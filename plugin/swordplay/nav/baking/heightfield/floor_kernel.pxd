@@ -1,8 +1,9 @@
 cimport cython
 
 from swordplay.core.arrays cimport Ints, Ints2
-from swordplay.nav.baking.layout cimport *
-from swordplay.nav.baking.voxel_kernel cimport Voxels
+from swordplay.nav.baking.columns cimport *
+from swordplay.nav.sources.areas cimport BLOCKED, DOOR, NO_GROUND, WATER
+from swordplay.nav.baking.heightfield.voxel_kernel cimport Voxels
 
 
 @cython.final
@@ -11,8 +12,8 @@ cdef class Floors:
     cdef Ints lowest_span
     cdef Ints2 spans
     cdef Ints2 floors
-    cdef Ints rims
-    cdef int rim_count
+    cdef Ints boundary
+    cdef int boundary_count
     cdef int size
     cdef int margin
     cdef int headroom

@@ -12,7 +12,7 @@ import numpy as np
 
 if not cython.compiled:
     from swordplay.core.arrays import Ints2, Longs
-    from swordplay.nav.baking.layout import *
+    from swordplay.nav.baking.columns import *
 
 
 class Edges:
@@ -84,7 +84,7 @@ class Edges:
         self.close(twin, from_right, to_left)
         return True
 
-    def loosen(self, edge: cython.int) -> cython.int:
+    def free_corner(self, edge: cython.int) -> cython.int:
         """Flip edges away from the start of the outline's `edge` until that corner can be removed.
 
         Returns the edge to `contract`, the preceding one or this, or -1 if the corner must stay.
@@ -105,31 +105,31 @@ class Edges:
             if not flipped:
                 return -1
 
-    def can_contract(self, edge: cython.int, doomed: cython.int, target: cython.int) -> cython.bint:
-        """Whether every triangle round the start of `edge`, but that of `doomed`, survives its move."""
+    def can_contract(self, edge: cython.int, collapsed: cython.int, target: cython.int) -> cython.bint:
+        """Whether every triangle round the start of `edge`, but that of `collapsed`, survives its move."""
         if self.edges[self.edges[edge, PREVIOUS], TWIN] < 0:  # one triangle: the face behind it takes over
-            return doomed == edge and self.edges[self.edges[edge, NEXT], TWIN] >= 0
+            return collapsed == edge and self.edges[self.edges[edge, NEXT], TWIN] >= 0
         while edge >= 0:
             arriving = self.edges[edge, PREVIOUS]
             if (
-                edge != doomed
-                and arriving != doomed
+                edge != collapsed
+                and arriving != collapsed
                 and self.turn(target, self.end(edge), self.apex(edge)) <= 0
             ):
                 return False
             edge = self.edges[arriving, TWIN]
         return True
 
-    def contract(self, edge: cython.int, doomed: cython.int) -> cython.int:
-        """Remove the corner at the start of `edge`, as `loosen` advised. Returns the joined edge."""
+    def contract(self, edge: cython.int, collapsed: cython.int) -> cython.int:
+        """Remove the corner at the start of `edge`, as `free_corner` advised. Returns the joined edge."""
         before = self.preceding(edge)
-        self.rename(edge, self.end(edge) if doomed == edge else self.edges[before, CORNER])
-        ahead, behind = self.edges[doomed, NEXT], self.edges[doomed, PREVIOUS]
-        spoke, rim = (ahead, behind) if doomed != edge or behind == before else (behind, ahead)
+        self.rename(edge, self.end(edge) if collapsed == edge else self.edges[before, CORNER])
+        ahead, behind = self.edges[collapsed, NEXT], self.edges[collapsed, PREVIOUS]
+        spoke, rim = (ahead, behind) if collapsed != edge or behind == before else (behind, ahead)
         self.replace(self.edges[spoke, TWIN], rim)
         self.edges[self.edges[spoke, TWIN], TWIN] = REMOVED
-        self.edges[spoke, TWIN] = self.edges[doomed, TWIN] = REMOVED
-        return before if doomed == edge else edge
+        self.edges[spoke, TWIN] = self.edges[collapsed, TWIN] = REMOVED
+        return before if collapsed == edge else edge
 
     def replace(self, old: cython.int, new: cython.int) -> None:
         self.close(new, self.edges[old, NEXT], self.edges[old, PREVIOUS])
@@ -142,10 +142,10 @@ class Edges:
             flipped = False
             for index in range(self.inner_count):
                 edge = cython.cast(cython.int, self.inner[index])
-                if self.crowded(edge) and self.flip(edge):
+                if self.breaks_delaunay(edge) and self.flip(edge):
                     flipped = True
 
-    def crowded(self, edge: cython.int) -> cython.bint:
+    def breaks_delaunay(self, edge: cython.int) -> cython.bint:
         """Whether the angles that face `edge` sum to over 180 degrees: then its sine is negative."""
         start, end = self.edges[edge, CORNER], self.end(edge)
         left, right = self.apex(edge), self.apex(self.edges[edge, TWIN])

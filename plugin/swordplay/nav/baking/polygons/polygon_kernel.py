@@ -12,9 +12,9 @@ from swordplay.nav.mesh import tile
 
 if not cython.compiled:
     from swordplay.core.arrays import Bytes, Ints, Ints2
-    from swordplay.nav.baking.edge_kernel import Edges
-    from swordplay.nav.baking.layout import *
-    from swordplay.nav.baking.outline_kernel import Outline
+    from swordplay.nav.baking.columns import *
+    from swordplay.nav.baking.polygons.edge_kernel import Edges
+    from swordplay.nav.baking.polygons.outline_kernel import Outline
 
 NO_CORNER = cython.declare(cython.int, tile.NO_CORNER)
 WALL = cython.declare(cython.int, tile.WALL)
@@ -74,7 +74,11 @@ class Polygons:
         for first in range(self.mesh.count):
             self.polygon_of[first] = self.vertex_of[first] = UNSEEN
         for first in range(self.mesh.count):
-            if self.edges[first, TWIN] == REMOVED or self.polygon_of[first] != UNSEEN or self.is_speck(first):
+            if (
+                self.edges[first, TWIN] == REMOVED
+                or self.polygon_of[first] != UNSEEN
+                or self.is_tiny_island(first)
+            ):
                 continue
             edge: cython.int = first
             while self.polygon_of[edge] == UNSEEN:
@@ -83,7 +87,7 @@ class Polygons:
             self.first_edge[self.polygon_count] = first
             self.polygon_count += 1
 
-    def is_speck(self, first: cython.int) -> cython.bint:
+    def is_tiny_island(self, first: cython.int) -> cython.bint:
         doubled_area: cython.int = 0
         edge: cython.int = first
         for _ in range(self.mesh.sides(first)):

@@ -1,0 +1,1 @@
+"""From triangles to the cells of one tile in which a body can stand."""

@@ -1,0 +1,1 @@
+"""From the cells in which a body can stand to convex polygons."""
