@@ -9,6 +9,7 @@ from PIL import Image
 import swordplay
 from swordplay.arena.app import Arena, Options
 from swordplay.arena.window import QUALITIES, open_window, picture
+from swordplay.kit.camera import FIELD_OF_VIEW
 
 ROOT = Path(__file__).resolve().parent.parent
 STILL_SIZE, ANIMATION_SIZE = (1280, 720), (768, 432)
@@ -24,15 +25,15 @@ class Shoot:
     def start(self, size, eye, target, *shown):
         """A new fight, seen from a tripod. A still camera is what keeps a GIF small."""
 
-        def place(*_):
-            self.base.camera.set_pos(eye)
-            self.base.camera.look_at(target)
-
         self.base.win.request_properties(WindowProperties(size=(2 * size[0], 2 * size[1])))
         self.arena.restart()
-        self.arena.match.subject.ai = True
-        self.arena.shown = set(shown)
-        self.arena.match.camera.follow = place
+        self.arena.match.player.ai = True
+        self.arena.shown.clear()
+        self.arena.shown.update(shown)
+        self.arena.match.camera.destroy()
+        self.base.camLens.set_min_fov(FIELD_OF_VIEW)
+        self.base.camera.set_pos(eye)
+        self.base.camera.look_at(target)
         return self.arena.match.world
 
     def skip(self, ticks):
@@ -59,7 +60,6 @@ def still(shoot, file, *shown):
     hero.pos, enemy.pos = (-2.6, -6.5, 0), (-1.0, -6.7, 0)
     shoot.skip(170)
     hero.heading, enemy.heading, enemy.invisible = -97, 83, False
-    shoot.arena.match.camera.heading = hero.heading
     hero.begin_attack("chop")
     shoot.skip(30)
     enemy.begin_attack("slash")
@@ -70,7 +70,8 @@ def still(shoot, file, *shown):
 
 def animation(shoot, file):
     shoot.start(ANIMATION_SIZE, (-6.9, -3.9, 2.7), (0, 1.4, 1.1))
-    shoot.base.render2d.find("canvas 1").hide()  # the panels
+    for panels in shoot.base.render2d.find_all_matches("canvas 1"):
+        panels.hide()
     shoot.skip(55)
     frames = []
     for _ in range(ANIMATION_FRAMES):

@@ -8,13 +8,14 @@ from pathlib import Path
 import pytest
 
 import swordplay
-from support.arena import Sitting
+from support.arena import RunningArena
 from support.window import differing, in_own_process
 from swordplay.arena import app
 from swordplay.arena.overlays import OVERLAYS, timeline
-from swordplay.arena.sketch import SHADOW_PASS, Sketch
-from swordplay.arena.view import Seen, View
+from swordplay.arena.overlays.view import View
 from swordplay.core import files
+from swordplay.kit.drawing.sketch import SHADOW_PASS, Sketch
+from swordplay.kit.on_screen import OnScreen
 from swordplay.world.replay.playback import Replay
 
 pytestmark = pytest.mark.usefixtures("private_screen")
@@ -37,7 +38,7 @@ def recorded(world, kind):
 
 @in_own_process
 def test_the_keys_and_the_mouse_move_look_and_fight():
-    play = Sitting(swordplay.load_scene("duel"))
+    play = RunningArena(swordplay.load_scene("duel"))
     hero, enemy = play.world.fighters
     enemy.ai = False
     swishes, dodges = recorded(play.world, "swish"), recorded(play.world, "dodge")
@@ -54,14 +55,14 @@ def test_the_keys_and_the_mouse_move_look_and_fight():
     heading = hero.heading
     for _ in range(4):  # far enough for the pointer to be put back in the middle
         play.xdotool("mousemove_relative 100 0")
-    assert hero.heading == pytest.approx(heading - 400 * app.SENSITIVITY, abs=1)
+    assert hero.heading == pytest.approx(heading - 400 * play.arena.match.controls.sensitivity, abs=1)
 
     play.xdotool("keydown Shift_L keydown a key space", then=60)
     assert [dodge.direction for dodge in dodges] == ["left"]
     assert 0 < hero.velocity.length() < 2
     play.xdotool("keyup a keyup Shift_L mousedown 3")
     assert hero.components.combatant.guard.is_up
-    play.xdotool("mouseup 3 key b key 2", then=90)
+    play.xdotool("mouseup 3 key b key e", then=90)
     assert (hero.components.combatant.guard.is_up, hero.best_attack, hero.weapon.name) == (False, True, "axe")
     play.xdotool("key Tab")
     assert hero.ai
@@ -70,7 +71,7 @@ def test_the_keys_and_the_mouse_move_look_and_fight():
 @in_own_process
 def test_the_keys_stage_pause_step_slow_save_and_restart_a_fight(tmp_path):
     os.chdir(tmp_path)
-    play = Sitting(swordplay.load_scene("duel"))
+    play = RunningArena(swordplay.load_scene("duel"))
     world = play.world
     play.xdotool("mousemove 320 180 key n key f key p")
     assert ([each.team for each in world.fighters], world.doors) == (["blue", "red", "red"], {"door": False})
@@ -87,17 +88,17 @@ def test_the_keys_stage_pause_step_slow_save_and_restart_a_fight(tmp_path):
     assert play.base.render.count_num_descendants() < nodes
 
     (file,) = Path().glob("arena-*.replay")
-    play.arena._switch_to(replay := Replay(file))
+    play.arena.switch_to(replay := Replay(file))
     play.xdotool("key n", then=200)
     assert replay.finished
     assert len(replay.fighters) == 3
     play.xdotool("key Escape")
-    assert not play.arena._running
+    assert not play.arena.running
 
 
 @in_own_process
 def test_a_blow_and_every_overlay_can_be_seen_and_no_panel_covers_a_label():
-    play = Sitting(sparring())
+    play = RunningArena(sparring())
     hits = recorded(play.world, "hit")
     play.hero.begin_attack()
     play.frames(40)
@@ -118,9 +119,9 @@ def test_a_blow_and_every_overlay_can_be_seen_and_no_panel_covers_a_label():
     assert play.world.timings is None
 
     play.xdotool("key F6")
-    panels, tags = play.arena._panels, play.arena._tags
-    behind_timeline = Seen(play.hero, x=400, y=timeline.TOP + timeline.HEIGHT, distance=5)
-    view = View(play.world, 0.0, None, [behind_timeline], Sketch(play.base.render, ""), tags, panels)
+    panels, tags = play.arena.panels, play.arena.tags
+    behind_timeline = OnScreen(play.hero, x=400, y=timeline.TOP + timeline.HEIGHT, distance=5)
+    view = View(play.world, None, [behind_timeline], Sketch(play.base.render, ""), tags, panels)
     OVERLAYS["ai"](play.world, play.base.render).draw(view)
     ((_, _, bottom),) = view.labels
     assert not timeline.TOP < bottom < timeline.TOP + timeline.HEIGHT + 20
@@ -131,7 +132,7 @@ def test_a_blow_and_every_overlay_can_be_seen_and_no_panel_covers_a_label():
 def test_fighters_wear_their_teams_colour_and_cast_shadows(quality):
     world = sparring()
     world.paused = True
-    play = Sitting(world, quality)
+    play = RunningArena(world, quality)
     play.frames(1)
     lit = play.picture()
     red, green, blue = lit[160:320, 240:400].reshape(-1, 3).T
@@ -145,7 +146,7 @@ def test_fighters_wear_their_teams_colour_and_cast_shadows(quality):
 @in_own_process
 def test_a_white_level_with_a_roof_is_neither_dark_nor_glaring(samples):
     level, model = Path(samples, "levels/dungeon.gltf"), Path(samples, "characters/Knight.glb")
-    play = Sitting(swordplay.load_scene("duel", level=level, model=model))
+    play = RunningArena(swordplay.load_scene("duel", level=level, model=model))
     assert play.base.render.find("match/dungeon").is_hidden(SHADOW_PASS)
     floor = play.picture()[260:320]
     assert floor.mean() > 110
@@ -157,7 +158,7 @@ def test_a_save_reaches_the_running_arena_and_a_broken_one_is_shown(tmp_path):
     weapons, scene = Path(tmp_path, "weapons.toml"), Path(tmp_path, "my.scene.toml")
     weapons.write_text("format = 1\n")
     shutil.copy(files.content("scenes") / "duel.scene.toml", scene)
-    play = Sitting(swordplay.load_scene(scene, weapons=weapons))
+    play = RunningArena(swordplay.load_scene(scene, weapons=weapons))
 
     def save(path, text):
         path.write_text(text)

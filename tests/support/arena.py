@@ -8,7 +8,7 @@ from swordplay.arena.app import Arena, Options
 from swordplay.arena.window import open_window, picture
 
 
-class Sitting:
+class RunningArena:
     def __init__(self, world, quality=None):
         self.base, chosen = open_window(quality)
         self.arena = Arena(self.base, chosen, world, Options(frames=1))
@@ -20,7 +20,7 @@ class Sitting:
 
     @property
     def hero(self):
-        return self.arena.match.subject
+        return self.arena.match.player
 
     def frames(self, count, until=bool):
         """Nothing is rendered, which would take most of the time."""

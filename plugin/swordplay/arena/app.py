@@ -11,28 +11,25 @@ from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
 
 from swordplay.arena import keys
-from swordplay.arena.camera import FIELD_OF_VIEW
-from swordplay.arena.canvas import Canvas
-from swordplay.arena.daylight import Daylight
-from swordplay.arena.hud import draw_keys
+from swordplay.arena.keys import Key, draw_keys
+from swordplay.arena.lighting import Lighting
 from swordplay.arena.match import Match
 from swordplay.arena.messages import Messages
-from swordplay.arena.pointer import Pointer
 from swordplay.arena.window import Quality, open_window, picture_format, save_screenshot
 from swordplay.core import checks, files
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
-from swordplay.panda.display import TASK_SORT
+from swordplay.kit.drawing.canvas import Canvas
+from swordplay.kit.part import DRAWING_SORT, INPUT_SORT
 from swordplay.world.replay.playback import Replay
 from swordplay.world.report import Report
 from swordplay.world.scenes.loading import load_scene
 from swordplay.world.watch import Watcher
 from swordplay.world.world import TICK, World
 
-SENSITIVITY = 0.16  # degrees for a pixel of the mouse
 POLL_SECONDS = 0.25
 SCREENSHOT_FRAMES = 300  # when a screenshot is asked for without a number of frames
-NEAR, FAR = 0.15, 1000.0  # metres
+FAR = 1000.0  # metres
 
 
 @dataclass(frozen=True)
@@ -69,20 +66,17 @@ def watch(replay: Replay, frames: int | None = None, screenshot: files.File | No
 
 class Arena(DirectObject):
     def __init__(self, base: ShowBase, quality: Quality, world: World, options: Options) -> None:
-        window = cast(p3d.GraphicsWindow, base.win)
         self.shown = {"keys", *options.overlays}
+        self.running = True
+        self.tags, self.panels = Canvas(base), Canvas(base, layer=1)
         self._base, self._options = base, options
-        self._daylight, self._pointer = Daylight(base, quality), Pointer(window)
-        self._tags, self._panels = Canvas(base), Canvas(base, layer=1)
-        self._running, self._focused = True, False
-        self._held: set[str] = set()
+        self._lighting = Lighting(base, quality)
         self._messages = Messages()
         self._next_poll = 0.0
-        base.camLens.set_min_fov(FIELD_OF_VIEW)
-        base.camLens.set_near_far(NEAR, FAR)
-        window.set_close_request_event("arena-close")
-        base.task_mgr.add(self._read_input, "arena input", sort=TASK_SORT - 1)
-        base.task_mgr.add(self._draw, "arena display", sort=TASK_SORT + 1)
+        base.camLens.set_far(FAR)
+        cast(p3d.GraphicsWindow, base.win).set_close_request_event("arena-close")
+        base.task_mgr.add(self._poll_files, "arena files", sort=INPUT_SORT - 1)
+        base.task_mgr.add(self._draw, "arena display", sort=DRAWING_SORT + 1)
         if options.frames is not None:  # the same picture on any machine
             base.clock.mode, base.clock.dt = p3d.ClockObject.M_non_real_time, TICK
         self._begin(world, playing=options.frames is None)
@@ -90,7 +84,7 @@ class Arena(DirectObject):
     def run(self) -> None:
         frames, start = 0, perf_counter()
         try:
-            while self._running and frames != self._options.frames:
+            while self.running and frames != self._options.frames:
                 self._base.task_mgr.step()
                 frames += 1
             renderer = self._base.win.gsg.driver_renderer or "Panda3D's own rasteriser"
@@ -104,15 +98,21 @@ class Arena(DirectObject):
             self.ignore_all()
             self.match.close()
 
-    def toggle(self, name: str) -> None:
-        self.shown ^= {name}
+    def switch_to(self, world: World) -> None:
+        """Show another world, with the same view and the same player at the controls."""
+        old = self.match
+        old.close()
+        self._begin(world, old.playing)
+        world.time_scale = old.world.time_scale
+        if old.camera and old.camera.overhead:
+            self.match.toggle_overhead()
 
     def restart(self) -> None:
         world = self.match.world
         if isinstance(world, Replay):
-            self._switch_to(Replay(world._file))
+            self.switch_to(Replay(world._file))
         elif world.scene and world.scene.file:
-            self._switch_to(load_scene(world.scene.file, **world.scene.overrides))
+            self.switch_to(load_scene(world.scene.file, **world.scene.overrides))
 
     def save_replay(self) -> None:
         if self._recording:
@@ -121,14 +121,14 @@ class Arena(DirectObject):
             self._messages.tell(f"Saved {file}")
 
     def escape(self) -> None:
-        if self._pointer.captured:
-            self._pointer.capture(False)
+        if self.match.controls and self.match.controls.mouse_captured:
+            self._capture_mouse(False)
             self._messages.tell("The mouse is free. Click to play on, or press Esc again to quit.")
         else:
             self.quit()
 
     def quit(self) -> None:
-        self._running = False
+        self.running = False
 
     def _begin(self, world: World, playing: bool) -> None:
         live = not isinstance(world, Replay)
@@ -136,84 +136,60 @@ class Arena(DirectObject):
         self._watcher = Watcher(world) if live else None
         self._report = Report(world)
         world.on(Event, self._report.add)
-        self.match = Match(self._base, world, self._daylight, self._tags, self._panels)
-        self._bindings = keys.bindings(self)
-        self._listen()
-        if playing:
-            self._take_control()
-
-    def _switch_to(self, world: World) -> None:
-        old = self.match
-        old.close()
-        self._begin(world, old.playing)
-        self.match.camera.overhead, world.time_scale = old.camera.overhead, old.world.time_scale
-
-    def _listen(self) -> None:
+        self.match = Match(self._base, world, self._lighting, self.tags, self.panels)
+        self._keys = self._key_rows()
         self.ignore_all()
-        self.accept("mouse1", self._pointer.capture)  # in a replay, to look around
+        self.accept("mouse1", self._capture_mouse, [True])  # in a replay, to look around
         self.accept("arena-close", self.quit)
-        self.accept("window-event", self._mind_focus)
-        for binding in (binding for group in self._bindings for binding in group):
-            for event, action in binding.actions.items():
-                self.accept(event, self._act, [action, binding.takes_control and not event.endswith("-up")])
-        for key in (*keys.MOVES, keys.WALK):
-            self.accept(key, self._held.add, [key])
-            self.accept(f"{key}-up", self._held.discard, [key])
+        for key in (key for row in self._keys for key in row):
+            for event, action in key.actions.items():
+                self.accept(event, self._act, [action])
+        if playing and self.match.sandbox and not self.match.playing:
+            self.match.sandbox.toggle_ai()
+        self._capture_mouse(playing)
 
-    def _act(self, action: Callable[[], object], takes_control: bool) -> None:
-        if takes_control:
-            self._take_control()
-            self._steer()  # keys pressed in this same frame choose the type of attack and the way to dodge
+    def _key_rows(self) -> list[list[Key]]:
+        """A replay has only those that change the view."""
+        match, sandbox = self.match, self.match.sandbox
+        viewing = [*keys.viewing_keys(match), Key("R", "restart", {"r": self.restart})]
+        overlays = [*keys.overlay_keys(self.shown), Key("Esc", "free mouse, quit", {"escape": self.escape})]
+        if sandbox is None:
+            return [viewing, overlays]
+        saving = [Key("F9", "save replay", {"f9": self.save_replay})]
+        return [
+            [*keys.fighting_keys(sandbox)],
+            [*keys.sandbox_keys(match, sandbox), *viewing, *saving],
+            overlays,
+        ]
+
+    def _act(self, action: Callable[[], object]) -> None:
         try:
             action()
         except SwordplayError as error:
             self._messages.refuse(str(error))
 
-    def _take_control(self) -> None:
-        self._pointer.capture()
-        if self.match.player:
-            self.match.player.take_control()
+    def _capture_mouse(self, captured: bool) -> None:
+        if self.match.controls:
+            self.match.controls.mouse_captured = captured
 
-    def _mind_focus(self, window: p3d.GraphicsWindow) -> None:
-        """Let go of the mouse when the player switches to an editor."""
-        focused = bool(window.get_properties().foreground)
-        if self._focused and not focused:
-            self._pointer.capture(False)
-            self._held.clear()
-        self._focused = focused
-
-    def _read_input(self, task: p3d.PythonTask) -> int:
-        self._poll_files()
-        right, down = self._pointer.movement() * SENSITIVITY
-        self.match.camera.turn(-right, -down)
-        self._steer()
-        return task.DS_cont
-
-    def _steer(self) -> None:
-        moves = [keys.MOVES[key] for key in self._held if key in keys.MOVES]
-        if player := self.match.player:
-            if moves:
-                self._take_control()
-            if player.in_control:
-                player.steer(sum(x for x, _ in moves), sum(y for _, y in moves), keys.WALK in self._held)
-
-    def _poll_files(self) -> None:
+    def _poll_files(self, task: p3d.PythonTask) -> int:
         if (watcher := self._watcher) is None or perf_counter() < self._next_poll:
-            return
+            return task.DS_cont
         self._next_poll = perf_counter() + POLL_SECONDS
         if taken := watcher.poll():
             self._messages.tell(f"Reloaded {', '.join(path.name for path in taken)}")
         self._messages.set_fault(watcher.error)
         if watcher.new_world is not None:
-            self._switch_to(watcher.new_world)
+            self.switch_to(watcher.new_world)
+        return task.DS_cont
 
     def _draw(self, task: p3d.PythonTask) -> int:
-        if not self._running:
+        if not self.running:
             return task.DS_done
         self.match.draw(self._base.clock.dt, self.shown)
-        draw_keys(self._panels, self._bindings, "keys" in self.shown)
-        self._messages.draw(self._panels, _caption(self.match.world))
-        self._panels.flush()
+        draw_keys(self.panels, self._keys, "keys" in self.shown)
+        self._messages.draw(self.panels, _caption(self.match.world))
+        self.panels.flush()
         return task.DS_cont
 
 

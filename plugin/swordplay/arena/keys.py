@@ -1,91 +1,73 @@
-"""What each key does. The help panel is drawn from the same table."""
+"""The arena's own keys, and the panel that lists them beside those of `PlayerControls`."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from types import MappingProxyType
+from typing import NamedTuple
 
+from swordplay.arena.match import Match
 from swordplay.arena.overlays import OVERLAYS
+from swordplay.arena.sandbox import Sandbox
+from swordplay.kit.drawing.canvas import GOLD, GREEN, PANEL, PLAIN, WHITE, Canvas, tinted
 
-if TYPE_CHECKING:
-    from swordplay.arena.app import Arena
-    from swordplay.arena.player import Player
-
-MOVES = {
-    "w": (0, 1), "a": (-1, 0), "s": (0, -1), "d": (1, 0),
-    "arrow_up": (0, 1), "arrow_left": (-1, 0), "arrow_down": (0, -1), "arrow_right": (1, 0),
-}  # fmt: skip
-WALK = "shift"
-ZOOM_STEP = 1.15
+ROW = 19
 
 
-class Binding(NamedTuple):
+class Key(NamedTuple):
     label: str
     help: str
-    actions: dict[str, Callable[[], object]] = {}  # noqa: RUF012 - by Panda3D's event name; never changed
+    actions: Mapping[str, Callable[[], object]] = MappingProxyType({})  # by Panda3D's event name
     is_on: Callable[[], bool] = bool
-    takes_control: bool = False  # from the AI, if that is playing
 
 
-def bindings(arena: Arena) -> list[list[Binding]]:
-    """In rows. A replay has no player, and so only those that change the view."""
-    if player := arena.match.player:
-        return [[*_fighting(player)], [*_staging(arena, player), *_viewing(arena)], [*_overlays(arena)]]
-    return [[*_viewing(arena)], [*_overlays(arena)]]
+def fighting_keys(sandbox: Sandbox) -> Iterator[Key]:
+    """Those with no actions belong to `PlayerControls`."""
+    yield Key("WASD", "move")
+    yield Key("Shift", "walk")
+    yield Key("Left click", "hold, release: strike")
+    yield Key("Right click", "block")
+    yield Key("Space", "dodge")
+    yield Key("Z", "lock on")
+    yield Key("Q E", "weapon", {"q": partial(sandbox.next_weapon, -1), "e": partial(sandbox.next_weapon, 1)})
+    yield Key("X", "sheathe")
+    yield Key("B", "best attack", {"b": sandbox.toggle_best_attack}, lambda: sandbox.player.best_attack)
 
 
-def _fighting(player: Player) -> Iterator[Binding]:
-    fighter, order = player.fighter, partial(Binding, takes_control=True)
-
-    def toggle_best() -> None:
-        fighter.best_attack = not fighter.best_attack
-
-    def while_held(button: str, action: Callable[[bool], object]) -> dict[str, Callable[[], object]]:
-        return {button: partial(action, True), f"{button}-up": partial(action, False)}
-
-    weapons = {str((index + 1) % 10): partial(player.choose_weapon, index) for index in range(10)}
-    weapons |= {"q": partial(player.next_weapon, -1), "e": partial(player.next_weapon, 1)}
-    yield Binding("WASD", "move")
-    yield Binding("Shift", "walk")
-    yield Binding("Mouse", "look")
-    yield order("Left click", "hold and release to strike", while_held("mouse1", player.strike))
-    yield order("Right click", "block", while_held("mouse3", fighter.block))
-    yield order("Space", "dodge", {"space": fighter.dodge})
-    yield order("Q E 1-0", "weapon", {**weapons})
-    yield order("X", "sheathe", {"x": player.toggle_sheathed})
-    yield Binding("B", "best attack", {"b": toggle_best}, lambda: fighter.best_attack)
-
-
-def _staging(arena: Arena, player: Player) -> Iterator[Binding]:
-    match, world = arena.match, arena.match.world
-    yield Binding("N", "spawn enemy", {"n": match.spawn_enemy})
-    yield Binding("G", "send allies", {"g": match.send_allies})
+def sandbox_keys(match: Match, sandbox: Sandbox) -> Iterator[Key]:
+    world = match.world
+    yield Key("N", "spawn enemy", {"n": match.spawn_enemy})
+    yield Key("G", "send allies", {"g": match.send_allies})
     if world.doors:
-        yield Binding("F", "shut doors", {"f": match.toggle_doors}, lambda: not any(world.doors.values()))
-    yield Binding("Tab", "AI plays", {"tab": player.toggle_ai}, lambda: not player.in_control)
-    yield Binding("F9", "save replay", {"f9": arena.save_replay})
+        yield Key("F", "shut doors", {"f": sandbox.toggle_doors}, lambda: not any(world.doors.values()))
+    yield Key("Tab", "AI plays", {"tab": sandbox.toggle_ai}, lambda: not match.playing)
 
 
-def _viewing(arena: Arena) -> Iterator[Binding]:
-    match = arena.match
+def viewing_keys(match: Match) -> Iterator[Key]:
     world, camera = match.world, match.camera
-
-    def toggle_overhead() -> None:
-        camera.overhead = not camera.overhead
-
-    zooms = {"wheel_up": partial(camera.zoom, 1 / ZOOM_STEP), "wheel_down": partial(camera.zoom, ZOOM_STEP)}
-    yield Binding("P", "pause", {"p": match.toggle_pause}, lambda: world.paused)
-    yield Binding("O", "step", {"o": match.step, "o-repeat": match.step})
-    yield Binding("T", "slow", {"t": match.slow_down}, lambda: world.time_scale != 1)
-    yield Binding("R", "restart", {"r": arena.restart})
-    yield Binding("C", "from above", {"c": toggle_overhead}, lambda: camera.overhead)
-    yield Binding("Wheel", "zoom", {**zooms})
+    yield Key("P", "pause", {"p": match.toggle_pause}, lambda: world.paused)
+    yield Key("O", "step", {"o": match.step, "o-repeat": match.step})
+    yield Key("T", "slow", {"t": match.slow_down}, lambda: world.time_scale != 1)
+    yield Key("C", "from above", {"c": match.toggle_overhead}, lambda: bool(camera and camera.overhead))
 
 
-def _overlays(arena: Arena) -> Iterator[Binding]:
-    for number, name in enumerate(OVERLAYS, 1):
-        actions: dict[str, Callable[[], object]] = {f"f{number}": partial(arena.toggle, name)}
-        yield Binding(f"F{number}", OVERLAYS[name].title, actions, partial(arena.shown.__contains__, name))
-    yield Binding("H", "hide keys", {"h": partial(arena.toggle, "keys")})
-    yield Binding("Esc", "free mouse, quit", {"escape": arena.escape})
+def overlay_keys(shown: set[str]) -> Iterator[Key]:
+    """Each adds its name to `shown`, or takes it out."""
+    for number, (name, overlay) in enumerate(OVERLAYS.items(), 1):
+        toggle = partial(shown.symmetric_difference_update, [name])
+        yield Key(f"F{number}", overlay.title, {f"f{number}": toggle}, partial(shown.__contains__, name))
+    yield Key("H", "hide keys", {"h": partial(shown.symmetric_difference_update, ["keys"])})
+
+
+def draw_keys(canvas: Canvas, rows: Sequence[Sequence[Key]], expanded: bool) -> None:
+    """A band along the bottom, below the player's feet. Switches that are on are green."""
+    if not expanded:
+        canvas.box(0, canvas.height - 26, 76, 26, PANEL)
+        canvas.text(f"{tinted('H', GOLD)}  keys", 14, canvas.height - 8, PLAIN)
+        return
+    top = canvas.height - len(rows) * ROW - 8
+    canvas.box(0, top, canvas.width, canvas.height - top, PANEL)
+    for index, row in enumerate(rows):
+        entries = (
+            f"{tinted(key.label, GOLD)} {tinted(key.help, GREEN if key.is_on() else WHITE)}" for key in row
+        )
+        canvas.text("     ".join(entries), canvas.width / 2, top + 18 + index * ROW, PLAIN, align="centre")

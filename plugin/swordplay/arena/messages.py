@@ -3,7 +3,7 @@
 import sys
 from time import perf_counter
 
-from swordplay.arena.canvas import GOLD, RED, WHITE, Canvas, faded
+from swordplay.kit.drawing.canvas import GOLD, RED, WHITE, Canvas, faded
 
 NOTICE_SECONDS, REFUSAL_SECONDS = 3.0, 8.0
 MOST_ERROR_LINES = 12

@@ -1,8 +1,9 @@
 """What each fighter is thinking, and what its animation graph is playing."""
 
-from swordplay.arena.canvas import BLUE, GOLD, PANEL, PLAIN, WHITE, Canvas, faded, tinted
 from swordplay.arena.overlays.overlay import LIFT, Overlay
-from swordplay.arena.view import Seen, View, team_color
+from swordplay.arena.overlays.view import View
+from swordplay.kit.drawing.canvas import BLUE, GOLD, PANEL, PLAIN, WHITE, Canvas, faded, tinted
+from swordplay.kit.on_screen import OnScreen, team_color
 
 MOST_LABELS = 8
 _ROW = 20
@@ -13,11 +14,11 @@ class AiStates(Overlay):
     title = "AI state"
 
     def draw(self, view: View) -> None:
-        for seen in view.seen[:MOST_LABELS]:
-            fighter = seen.fighter
-            if fighter.ai is not False or fighter is not view.subject:
+        for each in view.on_screen[:MOST_LABELS]:
+            fighter = each.fighter
+            if fighter.ai is not False or fighter is not view.player:
                 doing, why = fighter.activity
-                _label(view, seen, f"{tinted(doing, GOLD)}  {why}")
+                _label(view, each, f"{tinted(doing, GOLD)}  {why}")
             if (target := fighter.target) is not None:
                 ends = [tuple(each.node.get_pos() + LIFT) for each in (fighter, target)]
                 color = team_color(self._world, fighter.team)
@@ -28,19 +29,19 @@ class GraphStates(Overlay):
     title = "graph states"
 
     def draw(self, view: View) -> None:
-        if view.subject is not None:
-            _draw_weights(view.panels, view.subject.states)
-        for seen in view.seen[:MOST_LABELS]:
-            if seen.fighter is not view.subject:
+        if view.player is not None:
+            _draw_weights(view.panels, view.player.states)
+        for each in view.on_screen[:MOST_LABELS]:
+            if each.fighter is not view.player:
                 names = (
                     tinted(name, BLUE) + ("" if weight > 0.995 else f" {weight:.0%}")
-                    for name, weight in seen.fighter.states.items()
+                    for name, weight in each.fighter.states.items()
                 )
-                _label(view, seen, "  ".join(names))
+                _label(view, each, "  ".join(names))
 
 
 def _draw_weights(canvas: Canvas, states: dict[str, float]) -> None:
-    x, y = 30, 216
+    x, y = 30, 260
     canvas.box(x - 14, y, 250, _ROW * len(states) + 34, PANEL)
     canvas.text("Graph states", x, y + _ROW, GOLD)
     for row, (name, weight) in enumerate(states.items(), 2):
@@ -49,15 +50,15 @@ def _draw_weights(canvas: Canvas, states: dict[str, float]) -> None:
         canvas.text(f"{weight:.0%}", x + 222, y + row * _ROW, align="right")
 
 
-def _label(view: View, seen: Seen, text: str) -> None:
+def _label(view: View, each: OnScreen, text: str) -> None:
     """A line over a fighter's head, in the nearest row that is clear of panels and other labels."""
-    canvas, foot = view.tags, seen.y - 24
+    canvas, foot = view.tags, each.y - 24
     width = canvas.measure(text) + 12
-    left = max(min(seen.x - width / 2, canvas.width - width), 0)
+    left = max(min(each.x - width / 2, canvas.width - width), 0)
     rows = (foot + step * (_ROW + 1) for step in _STEPS)
     bottom = next((row for row in rows if _is_clear(view, left, width, row)), foot)
     view.labels.append((left, left + width, bottom))
-    canvas.box(seen.x, min(bottom, foot), 1, abs(foot - bottom), faded(WHITE, 0.5))
+    canvas.box(each.x, min(bottom, foot), 1, abs(foot - bottom), faded(WHITE, 0.5))
     canvas.box(left, bottom - _ROW, width, _ROW, PANEL)
     canvas.text(text, left + 6, bottom - 5, PLAIN)
 

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from swordplay.arena.canvas import RED, WHITE
 from swordplay.arena.overlays.overlay import LIFT, Overlay
-from swordplay.arena.sketch import circle, unlit
-from swordplay.arena.view import View, team_color
+from swordplay.arena.overlays.view import View
+from swordplay.kit.drawing.canvas import RED, WHITE
+from swordplay.kit.drawing.sketch import circle, unlit
+from swordplay.kit.on_screen import team_color
 from swordplay.world.fighter.fighter import Fighter
 
 MOST_PATHS = 60  # in a larger fight, only those of the fighters in view
@@ -27,7 +28,7 @@ class Navigation(Overlay):
             mesh.debug_node().reparent_to(self._node)
             unlit(self._node)
         fighters = self._world.fighters
-        for fighter in fighters if len(fighters) <= MOST_PATHS else (seen.fighter for seen in view.seen):
+        for fighter in fighters if len(fighters) <= MOST_PATHS else (each.fighter for each in view.on_screen):
             if fighter.alive and len(fighter.components.mover.path):
                 _draw_path(view, fighter)
 

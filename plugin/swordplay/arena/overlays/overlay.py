@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import panda3d.core as p3d
 
-from swordplay.arena.view import View
+from swordplay.arena.overlays.view import View
 from swordplay.world.world import World
 
 LIFT = p3d.LVector3(0, 0, 0.1)  # off the ground, for what is drawn on it

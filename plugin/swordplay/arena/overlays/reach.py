@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from swordplay.arena.canvas import GOLD, RED, WHITE, faded
 from swordplay.arena.overlays.overlay import LIFT, Overlay
-from swordplay.arena.sketch import arc, circle
-from swordplay.arena.trails import in_world
-from swordplay.arena.view import View, team_color
+from swordplay.arena.overlays.view import View
+from swordplay.kit.drawing.canvas import GOLD, RED, WHITE, faded
+from swordplay.kit.drawing.sketch import arc, circle
+from swordplay.kit.effects.trails import in_world
+from swordplay.kit.on_screen import team_color
 from swordplay.world.fighter.fighter import Fighter
 
 AIM_LENGTH = 4.0  # metres
@@ -16,9 +17,9 @@ class Reach(Overlay):
     title = "reach, sweeps"
 
     def draw(self, view: View) -> None:
-        for seen in view.seen:
-            self._draw_reach(view, seen.fighter)
-            self._draw_sweep(view, seen.fighter)
+        for each in view.on_screen:
+            self._draw_reach(view, each.fighter)
+            self._draw_sweep(view, each.fighter)
 
     def _draw_reach(self, view: View, fighter: Fighter) -> None:
         feet, heading = fighter.node.get_pos() + LIFT, fighter.node.get_h()

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from swordplay.arena.canvas import BLUE, GOLD, GREY, PANEL, RED, TRACK, WHITE, Canvas, faded
 from swordplay.arena.overlays.overlay import Overlay
-from swordplay.arena.view import View
+from swordplay.arena.overlays.view import View
 from swordplay.formats.model import Clip
+from swordplay.kit.drawing.canvas import BLUE, GOLD, GREY, PANEL, RED, TRACK, WHITE, Canvas, faded
 from swordplay.world.fighter.fighter import Fighter
 
 LEFT, RIGHT, TOP, HEIGHT = 16, 324, 96, 112  # it leaves room for the timings
@@ -18,7 +18,7 @@ class Timeline(Overlay):
     title = "clip timeline"
 
     def draw(self, view: View) -> None:
-        if view.subject is None or (playing := current_clip(view.subject)) is None:
+        if view.player is None or (playing := current_clip(view.player)) is None:
             return
         canvas, (clip, time) = view.panels, playing
         top, right = TOP, canvas.width - RIGHT - _PADDING
@@ -32,7 +32,7 @@ class Timeline(Overlay):
         canvas.text(clip.name + guessed, left, top + 21, GOLD)
         canvas.text(f"{time:.2f} of {clip.duration:.2f} s", right, top + 21, GREY, align="right")
         canvas.box(left, track, right - left, 14, TRACK)
-        if attack := view.subject.components.combatant.controller.attack:
+        if attack := view.player.components.combatant.controller.attack:
             timeline = attack.move.timeline
             sections = (timeline.wind_up, timeline.release, timeline.follow_throughs[attack.size])
             for section, color in zip(

@@ -4,10 +4,10 @@ from time import perf_counter
 
 import panda3d.core as p3d
 
-from swordplay.arena.canvas import BLUE, GOLD, GREY, PANEL
 from swordplay.arena.overlays.overlay import Overlay
-from swordplay.arena.view import View
+from swordplay.arena.overlays.view import View
 from swordplay.core.kernels import KERNELS
+from swordplay.kit.drawing.canvas import BLUE, GOLD, GREY, PANEL
 from swordplay.world.world import World
 
 PERIOD = 0.5  # seconds over which to average
@@ -44,11 +44,11 @@ class Timings(Overlay):
             view.panels,
             sorted(self._milliseconds.items(), key=_rest_last),
             view.panels.width - 304,
-            38,
+            82,
         )
         frame = sum(self._milliseconds.values())
         longest = max((each for name, each in rows if name != REST), default=0.0)
-        canvas.box(x - 12, 16, 300, 58 + 19 * len(rows), PANEL)
+        canvas.box(x - 12, y - 22, 300, 58 + 19 * len(rows), PANEL)
         canvas.text(f"{1000 / frame:.0f} fps, {frame:.1f} ms a frame", x, y, GOLD)
         canvas.text(f"{len(self._world.fighters):,} fighters, {KERNELS} kernels", x, y + 19, GREY)
         for row, (name, milliseconds) in enumerate(rows, 2):

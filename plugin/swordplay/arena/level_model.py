@@ -5,11 +5,11 @@ from random import Random
 import numpy as np
 import panda3d.core as p3d
 
-from swordplay.arena.daylight import BACKDROP_BIN, Daylight, Surface
-from swordplay.arena.sketch import SHADOW_PASS
+from swordplay.arena.lighting import BACKDROP_BIN, Lighting, Surface
 from swordplay.core import files
 from swordplay.core.arrays import Doubles3
 from swordplay.formats.model import Material
+from swordplay.kit.drawing.sketch import SHADOW_PASS
 from swordplay.nav.io.storage import is_navmesh_file
 from swordplay.render.levels import faceted, load_level_node
 from swordplay.render.materials import Finish
@@ -23,8 +23,8 @@ _GROUND = Material("ground", (0.42, 0.38, 0.3, 1.0))
 _FLAT_HALF, _FLAT_SQUARES = 300.0, 30  # metres; haze is worked out at the corners of each square
 
 
-class Scenery:
-    def __init__(self, render: p3d.NodePath, world: World, daylight: Daylight) -> None:
+class LevelModel:
+    def __init__(self, render: p3d.NodePath, world: World, lighting: Lighting) -> None:
         file = world.scene.level_file if world.scene else None
         if file is None or is_navmesh_file(file):
             ground = faceted(_triangles_of(world), _GROUND)
@@ -36,12 +36,12 @@ class Scenery:
         self.node.reparent_to(render)
         built_in = file is not None and file.parent == files.content("models")
         for part in self.node.find_all_matches("**/+GeomNode"):
-            daylight.shade(part, surface := _surface(part, built_in))
+            lighting.shade(part, surface := _surface(part, built_in))
             if surface == "WATER" or (built_in and part.name in ("ground", "scenery")):
                 part.hide(SHADOW_PASS)
             if built_in and part.name in _BACKDROP:
                 part.set_bin(BACKDROP_BIN, _BACKDROP.index(part.name))
-        if _is_roofed(world, daylight):
+        if _is_roofed(world, lighting):
             self.node.hide(SHADOW_PASS)
         self._world = world
         self._doors = {name: _Door(node) for name in world.doors if (node := self._named(name))}
@@ -68,14 +68,14 @@ class _Door:
         self._node.set_z(self._shut + 0.85 * self._height * share * share * (3 - 2 * share))
 
 
-def _is_roofed(world: World, daylight: Daylight) -> bool:
+def _is_roofed(world: World, lighting: Lighting) -> bool:
     """Whether the level would put most of its own ground in the shade, as a dungeon does."""
     mesh, rng = world.navmesh, Random(0)
     if mesh is None or not mesh.polygon_count:
         return False
     heads = [p3d.LPoint3(*mesh.random_point(rng)) + p3d.LVector3.up() for _ in range(_ROOF_SAMPLES)]
     return (
-        sum(mesh.sight.clear(head, head + daylight.towards_sun * 100) for head in heads) < _ROOF_SAMPLES / 2
+        sum(mesh.sight.clear(head, head + lighting.towards_sun * 100) for head in heads) < _ROOF_SAMPLES / 2
     )
 
 

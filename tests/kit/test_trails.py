@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import swordplay
-from swordplay.arena.trails import recent_clip_times
+from swordplay.kit.effects.trails import recent_clip_times
 
 
 def swing(weapon, held):

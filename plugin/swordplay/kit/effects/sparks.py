@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from swordplay.arena.canvas import WHITE, Color
-from swordplay.arena.sketch import Sketch
 from swordplay.core.checks import Point
+from swordplay.kit.drawing.canvas import WHITE, Color
+from swordplay.kit.drawing.sketch import Sketch
 
 SECONDS = 0.35
 MOST = 400  # a new one takes the place of the oldest

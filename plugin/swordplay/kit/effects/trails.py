@@ -6,13 +6,13 @@ A trail is sampled from the clip and not from past frames, so it is as round at 
 import math
 
 import numpy as np
-import panda3d.core as p3d
 
-from swordplay.arena.canvas import GOLD, WHITE
-from swordplay.arena.view import View
 from swordplay.combat.tuning.settings import between
 from swordplay.core.arrays import Doubles, Doubles3
 from swordplay.core.units import GRAVITY
+from swordplay.kit.drawing.canvas import GOLD, WHITE
+from swordplay.kit.drawing.sketch import Sketch, circle
+from swordplay.kit.on_screen import drawn_point
 from swordplay.world.fighter.fighter import Fighter
 
 TRAIL_SECONDS = 0.13
@@ -24,9 +24,10 @@ HILT = 0.3  # of the blade, which leaves no trail
 FLIGHT_SECONDS, FLIGHT_SAMPLES = 2.0, 41
 
 
-def draw_trail(view: View, fighter: Fighter) -> None:
+def draw_trail(sketch: Sketch, fighter: Fighter, ago: float) -> None:
+    """`ago` is how far what is drawn lags behind the latest tick, in seconds."""
     attack = fighter.components.combatant.controller.attack
-    if attack is None or (times := recent_clip_times(fighter, view.world.time - view.time)) is None:
+    if attack is None or (times := recent_clip_times(fighter, ago)) is None:
         return
     blades = in_world(fighter, attack.move.blade.segments(times))
     bases, tips = blades[:, 0], blades[:, 1]
@@ -34,7 +35,7 @@ def draw_trail(view: View, fighter: Fighter) -> None:
     fading = np.linspace(0, 1, TRAIL_SAMPLES) * np.clip((speeds - SLOWEST) / (FASTEST - SLOWEST), 0, 1)
     outer = np.tile(COLOR, (TRAIL_SAMPLES, 1))
     outer[:, 3] = fading * between(OPACITY, attack.strength or 0.0)
-    view.sketch.ribbon(bases + (tips - bases) * HILT, tips, outer * (0.7, 0.85, 1, 0.1), outer)
+    sketch.ribbon(bases + (tips - bases) * HILT, tips, outer * (0.7, 0.85, 1, 0.1), outer)
 
 
 def recent_clip_times(fighter: Fighter, ago: float) -> Doubles | None:
@@ -64,7 +65,7 @@ def in_world(fighter: Fighter, points: Doubles3) -> Doubles3:
     return np.asarray(points @ matrix[:3, :3] + matrix[3, :3])
 
 
-def draw_aim(view: View, fighter: Fighter) -> None:
+def draw_aim(sketch: Sketch, fighter: Fighter) -> None:
     """Where a shot would fly if it were released now."""
     if not (fighter.weapon.ranged and fighter.attack_state == "wind-up"):
         return
@@ -74,16 +75,14 @@ def draw_aim(view: View, fighter: Fighter) -> None:
         [-math.sin(heading) * math.cos(pitch), math.cos(heading) * math.cos(pitch), math.sin(pitch)]
     )
     seconds = np.linspace(0, FLIGHT_SECONDS, FLIGHT_SAMPLES)[:, None]
-    start = fighter.node.get_pos() + p3d.LVector3(0, 0, 0.75 * fighter.height)
+    start = drawn_point(fighter, 0.75)
     flight = np.array(start) + aim * speed * seconds - np.array([0, 0, GRAVITY / 2]) * seconds**2
-    mesh = view.world.navmesh
+    mesh = fighter.world.navmesh
     for index in range(1, FLIGHT_SAMPLES):
         before, after = flight[index - 1], flight[index]
         level = before[2] / (before[2] - after[2]) if after[2] < 0 <= before[2] else None
         if (share := mesh.sight.cast(before, after) if mesh else level) is not None:
             flight = np.vstack([flight[:index], before + (after - before) * share])
             break
-    view.sketch.path(flight, (*WHITE[:3], 0.55))
-    if spot := view.tags.project(p3d.LPoint3(*flight[-1])):
-        view.tags.box(spot[0] - 8, spot[1] - 1, 16, 2, GOLD)
-        view.tags.box(spot[0] - 1, spot[1] - 8, 2, 16, GOLD)
+    sketch.path(flight, (*WHITE[:3], 0.55))
+    sketch.path(circle(flight[-1] + (0, 0, 0.05), 0.3, sides=12), GOLD)

@@ -8,10 +8,10 @@ import numpy as np
 import panda3d.core as p3d
 from direct.showbase.ShowBase import ShowBase
 
-from swordplay.arena.sketch import SHADOW_PASS, Sketch, circle
 from swordplay.arena.window import Quality
 from swordplay.core.bodies import Bodies
 from swordplay.core.files import shader_source
+from swordplay.kit.drawing.sketch import SHADOW_PASS, Sketch, circle
 
 Surface: TypeAlias = Literal["TEXTURED", "PLAIN", "CHECKERED", "WATER"]
 
@@ -32,7 +32,7 @@ _DEPTH_ONLY = (
 )
 
 
-class Daylight:
+class Lighting:
     def __init__(self, base: ShowBase, quality: Quality) -> None:
         self.quality = quality
         self._has_shaders = base.win.gsg.supports_glsl and base.win.gsg.supports_shadow_filter

@@ -23,8 +23,10 @@ class Sketch:
         self._triangles: list[Floats2] = []
         self._lines: list[Floats2] = []
         self.node = parent.attach_new_node(self._geoms)
+        self.node.set_tag("nav", "ignore")
         unlit(self.node)
         self.node.set_two_sided(True)
+        self.node.set_texture_off(1)
         self.node.set_depth_write(False)
         self.node.set_transparency(p3d.TransparencyAttrib.M_alpha)
         self.node.set_attrib(p3d.ColorAttrib.make_vertex())

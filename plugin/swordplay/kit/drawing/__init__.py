@@ -1,0 +1,1 @@
+"""Text, boxes and unlit shapes that are drawn anew in each frame."""

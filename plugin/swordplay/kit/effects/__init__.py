@@ -1,0 +1,1 @@
+"""What blows, abilities and effects look like."""

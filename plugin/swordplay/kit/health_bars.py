@@ -1,0 +1,58 @@
+"""Bars over the heads of fighters."""
+
+from collections.abc import Iterable
+
+from swordplay.kit.drawing.canvas import DARK, WHITE, Canvas, Color
+from swordplay.kit.on_screen import fighters_on_screen, team_color
+from swordplay.kit.part import DRAWING_SORT, KitPart, base_of, checked_fighter
+from swordplay.world.fighter.fighter import Fighter
+from swordplay.world.world import World
+
+DRAIN = 0.5  # of a bar in a second
+
+
+class HealthBars(KitPart):
+    """Draws a bar in its team's colour over each of the 24 nearest fighters that the camera can see.
+
+    `player` gets no bar, and the nearest are counted from it instead of from the camera.
+    """
+
+    def __init__(self, world: World, *, player: Fighter | None = None) -> None:
+        base = base_of(world)
+        self._player = player and checked_fighter(player, world)
+        super().__init__(base, world, DRAWING_SORT)
+        self._canvas = self._new_canvas()
+        self._bars = DrainingBars(self._canvas)
+
+    def _update(self, dt: float) -> None:
+        on_screen = fighters_on_screen(self._base, self._world, self._player, self._canvas)
+        others = [each for each in on_screen if each.fighter is not self._player]
+        self._bars.advance(self._time, (each.fighter for each in others))
+        for fighter, x, y, distance in reversed(others):
+            width = min(max(380 / distance, 26), 70)
+            box = (x - width / 2, y - 8 - width / 6, width, max(3, round(width / 11)))
+            self._bars.draw(fighter, box, team_color(self._world, fighter.team))
+        self._canvas.flush()
+
+
+class DrainingBars:
+    """Lost health stays on a bar in white and drains away, so that the size of a blow can be seen."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+        self._shown: dict[Fighter, float] = {}  # the share of each bar that is not yet empty
+        self._time = 0.0
+
+    def advance(self, time: float, fighters: Iterable[Fighter]) -> None:
+        drain, self._time = DRAIN * abs(time - self._time), time
+        self._shown = {each: max(health_share(each), self._shown.get(each, 0) - drain) for each in fighters}
+
+    def draw(self, fighter: Fighter, box: tuple[float, float, float, float], color: Color) -> None:
+        x, y, width, height = map(round, box)
+        self._canvas.box(x - 1, y - 1, width + 2, height + 2, DARK)
+        self._canvas.box(x, y, width * self._shown[fighter], height, WHITE)
+        self._canvas.box(x, y, width * health_share(fighter), height, color)
+
+
+def health_share(fighter: Fighter) -> float:
+    return min(fighter.health / fighter.max_health, 1.0)

@@ -1,0 +1,36 @@
+"""A weapon as a node of its own, to lie on the floor or to show in an inventory."""
+
+import panda3d.core as p3d
+
+from swordplay.combat.tuning.weapon_file import load_weapons
+from swordplay.combat.tuning.weapons import Weapon
+from swordplay.core import names
+from swordplay.core.errors import SwordplayError
+from swordplay.render.materials import Finish
+from swordplay.render.props import item_parts, make_prop
+from swordplay.render.shading import shading_of, survey
+
+
+def weapon_model(weapon: Weapon | str) -> p3d.NodePath:
+    """A new node with the model of a `Weapon`, or of the built-in weapon of that name.
+
+    It is in metres, with the grip at the origin and the blade along +Z. Fists give a node with no geometry.
+    """
+    weapon = weapon if isinstance(weapon, Weapon) else _built_in(weapon)
+    graphics = survey()
+    finish = (
+        shading_of(graphics.scene, graphics).finish if graphics.scene else Finish(pbr=False, linear=False)
+    )
+    node = p3d.NodePath(weapon.name)
+    node.set_tag("nav", "ignore")
+    if weapon.model is not None:
+        node.attach_new_node(make_prop(weapon.name, list(item_parts(weapon.model)), finish))
+    return node
+
+
+def _built_in(name: str) -> Weapon:
+    weapons = load_weapons(None)
+    if (found := names.find(str(name), weapons)) is None:
+        refusal = names.unknown("built-in weapon", str(name), weapons)
+        raise SwordplayError(f"{refusal} (for one of your own, pass world.weapons[name])")
+    return weapons[found]

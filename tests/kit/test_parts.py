@@ -1,0 +1,132 @@
+"""Each part works alone, and leaves nothing behind."""
+
+import numpy as np
+import pytest
+
+import swordplay
+from support.showbase import run_frames
+from swordplay import kit
+
+PARTS = {
+    "camera": kit.ThirdPersonCamera,
+    "controls": kit.PlayerControls,
+    "bars": lambda _, hero: kit.HealthBars(hero.world),
+    "numbers": lambda _, hero: kit.DamageNumbers(hero.world, player=hero),
+    "effects": lambda _, hero: kit.VisualEffects(hero.world, player=hero),
+    "status": lambda _, hero: kit.StatusPanel(hero),
+}
+
+
+@pytest.fixture
+def enemy(base, world, hero):
+    base.camera.set_pos(0, -8, 1.5)
+    return world.spawn("soldier", (0, 1.4, 0), team="red", heading=0)
+
+
+def footprint(base):
+    nodes = [root.count_num_descendants() for root in (base.render, base.render2d)]
+    return nodes, sorted(task.name for task in base.task_mgr.getTasks()), base.messenger.get_events()
+
+
+def strike(base, hero):
+    hits = []
+    stop = hero.world.on("hit", hits.append)
+    hero.begin_attack("chop")
+    run_frames(base, 30)
+    hero.release_attack()
+    while not hits:
+        run_frames(base, 1)
+    stop()
+
+
+def texts(base):
+    return {each.node().text for each in base.render2d.find_all_matches("**/+TextNode")}
+
+
+def box_widths(base):
+    """Of all that is drawn on the canvases."""
+    geoms = (geom for path in base.render2d.find_all_matches("**/boxes") for geom in path.node().get_geoms())
+    rows = [
+        np.frombuffer(geom.get_vertex_data().get_array(0).get_handle().get_data(), "f4") for geom in geoms
+    ]
+    return [float(np.ptp(box[:, 0])) for each in rows for box in each.reshape(-1, 6, 7)]
+
+
+@pytest.mark.parametrize("make", PARTS.values(), ids=PARTS)
+def test_destroy_leaves_no_node_task_listener_or_flash(base, hero, enemy, make):
+    run_frames(base, 1)
+    before, part = footprint(base), make(base, hero)
+    strike(base, hero)
+    assert footprint(base) != before
+    part.destroy()
+    part.destroy()
+    assert hero.world.display.figure(enemy).flash == 0
+    run_frames(base, 40)
+    strike(base, hero)
+    assert footprint(base) == before
+
+
+def test_parts_outlive_their_fighter_and_end_with_their_world(base):
+    before, world = footprint(base), swordplay.init(base)
+    hero = world.spawn("soldier", (0, 0, 0))
+    for make in PARTS.values():
+        make(base, hero)
+    base.messenger.send("mouse1")
+    world.remove(hero)
+    for event in ("w", "mouse1-up", "z"):
+        base.messenger.send(event)
+        run_frames(base, 1)
+    world.destroy()
+    run_frames(base, 1)
+    assert footprint(base) == before
+
+
+def test_a_bar_shows_health_and_the_white_of_a_wound_drains_away(base, world, hero, enemy):
+    kit.HealthBars(world, player=hero)
+    run_frames(base, 1)
+    enemy.health = 50
+    run_frames(base, 1)
+    _, white, left = box_widths(base)
+    assert left == pytest.approx(white / 2, rel=0.05)
+    run_frames(base, 70)
+    assert box_widths(base)[1] == left
+    enemy.invisible = True
+    run_frames(base, 1)
+    assert box_widths(base) == []
+
+
+def test_a_number_shows_the_damage_and_waits_while_the_world_is_paused(base, world, hero, enemy):
+    kit.DamageNumbers(world)
+    strike(base, hero)
+    world.paused = True
+    run_frames(base, 90)
+    assert texts(base) == {"18"}
+    world.paused = False
+    run_frames(base, 60)
+    assert texts(base) == set()
+
+
+def test_a_weapons_model_has_its_length_and_is_a_node_of_its_own(world):
+    for name in ("longsword", "spear"):
+        first, second = kit.weapon_model(world.weapons[name]), kit.weapon_model(name.upper())
+        first.set_scale(2)
+        assert second.get_tight_bounds()[1].z == pytest.approx(world.weapons[name].length, abs=0.01)
+    assert kit.weapon_model("fists").get_tight_bounds() is None
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda base, hero: kit.HealthBars(swordplay.World()), "not drawn"),
+        (lambda base, hero: kit.DamageNumbers(base), "expected a World"),
+        (lambda base, hero: kit.PlayerControls(base, hero.world), "expected a Fighter"),
+        (lambda base, hero: kit.ThirdPersonCamera(None, hero), "ShowBase"),
+        (lambda base, hero: kit.PlayerControls(base, hero, bindings={"dodge": "?!"}), "unknown button"),
+        (lambda base, hero: kit.weapon_model("lonsgword"), "did you mean 'longsword'"),
+    ],
+)
+def test_a_wrong_argument_is_refused_and_leaves_nothing(base, hero, make, message):
+    before = footprint(base)
+    with pytest.raises(swordplay.SwordplayError, match=message):
+        make(base, hero)
+    assert footprint(base) == before
