@@ -46,19 +46,25 @@ def plaza(rng):
     return [box(x, x + width, z, z + depth, 0, 1.5, turn=turn) for x, z, width, depth, turn in cover]
 
 
-def city(size, seed=1):
-    """(vertices, triangles) for a square of `size` metres."""
+def city(size, seed=1, ground=None):
+    """(vertices, triangles) for a square of `size` metres, in the middle of a square of `ground` metres."""
     rng = np.random.default_rng(seed)
     blocks = int(size // BLOCK)
     margin = (size - blocks * BLOCK) / 2
     kinds = rng.choice(["building", "terrace", "plaza"], (blocks, blocks), p=[0.35, 0.4, 0.25])
-    parts = [box(0, size, 0, size, -0.5, 0)]
+    spare = ((ground or size) - size) / 2
+    parts = [box(-spare, size + spare, -spare, size + spare, -0.5, 0)]
     for (i, j), kind in np.ndenumerate(kinds):
         if kind == "terrace":
             block = terrace(rng, bridged=i + 1 < blocks and kinds[i + 1, j] == "terrace")
         else:
             block = building(rng) if kind == "building" else plaza(rng)
         parts += [part + np.array([margin + i * BLOCK, 0, margin + j * BLOCK]) for part in block]
+    return mesh_of(parts)
+
+
+def mesh_of(parts):
+    """(vertices, triangles) for a list of boxes."""
     triangles = QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
     return np.concatenate(parts), np.concatenate([triangles + 8 * index for index in range(len(parts))])
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks.city import city, write_obj
 from benchmarks.harness import sample
+from benchmarks.modular import modular_file
 
 SETTINGS = {"radius": 0.6, "height": 2.0, "climb": 0.9, "slope": 45, "cell": 0.3, "cell_height": 0.2}
 """The peer's defaults, as `nav.bake` takes them."""
@@ -47,9 +48,10 @@ def run(obj, **options):
 
 
 def levels(folder):
-    """Each level's OBJ by name. The cities are written into `folder`."""
+    """Each level's OBJ by name. The generated ones are written into `folder`."""
     samples = {name: sample(f"levels/{name}.obj") for name in ("dungeon", "nav_test", "undulating")}
-    return samples | {f"city, {size} m": city_file(folder, size) for size in (100, 316)}
+    cities = {f"city, {size} m": city_file(folder, size) for size in (100, 316)}
+    return samples | {"modular": modular_file(folder)} | cities
 
 
 def city_file(folder, size):
