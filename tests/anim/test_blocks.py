@@ -118,7 +118,7 @@ def test_graph_03_a_source_shows_an_outside_clock_and_sends_none_of_its_markers(
     solo.show("slide", 0.1, rate=2, until=0.8)
     assert (solo.run(0.2), solo.y) == ([], approx(0.5))
     assert (solo.run(5), solo.y) == ([], approx(0.8))
-    assert solo.performer.clips == [("slide", 0.8, 1)]
+    assert solo.instance.clips == [("slide", 0.8, 1)]
 
 
 def test_an_outside_clock_fades_across_a_jump_or_a_change_of_clip():
@@ -351,6 +351,6 @@ def test_joints_that_nothing_draws_are_posed_on_demand_as_of_the_last_pose():
     kick = clip("kick", 1, *(channel(node, "translation", keys) for node in (ARM, HAND, FOOT)))
     solo = playing(Clip("kick"), kick, essential=frozenset({HEAD}))
     solo.run(0.25)
-    solo.stage.update_poses()
+    solo.system.update_poses()
     solo.run(0.5)
-    assert solo.performer.joint_positions()[FOOT] == approx([0.1, 0.25, 0])
+    assert solo.instance.joint_positions()[FOOT] == approx([0.1, 0.25, 0])

@@ -20,7 +20,7 @@ def actor(*clips, biped=True):
 def striking(solo, forward):
     solo.parameters["forward"] = forward
     solo.request("act")
-    solo.performer.show("action", "strike", 0, at=0, rate=0, until=0)
+    solo.instance.show("action", "strike", 0, at=0, rate=0, until=0)
     solo.run(1)
     return solo
 
@@ -103,7 +103,7 @@ def test_no_request_or_parameter_makes_the_pose_jump(name):
             solo.parameters[rng.choice(list(solo.parameters))] = rng.choice([-3, 0, 0, 1, 2])
         elif "dead" not in solo.states:
             solo.request(rng.choice(requests))
-        solo.performer.show("action", rng.choice(list(rig.clips)), 0.2, at=solo.stage.time, rate=1, until=0.6)
+        solo.instance.show("action", rng.choice(list(rig.clips)), 0.2, at=solo.system.time, rate=1, until=0.6)
         solo.run(1e-4)
         assert np.abs(solo.matrices[:, 3] - before).max() < 0.03
         solo.run(rng.uniform(0.03, 0.3))

@@ -85,7 +85,7 @@ def test_graph_18_any_slicing_of_time_gives_the_same_events(seed, cuts):
         solo = Solo(graph, *clips)
         solo.parameters["pace"] = pace
         for time in sorted({*times, 2.0, 4.0}):
-            solo.run(max(time - solo.stage.time, 0))
+            solo.run(max(time - solo.system.time, 0))
             if time == 2.0:
                 solo.request("sit")
         return solo.events
@@ -177,15 +177,17 @@ def test_graph_21_a_transition_reports_its_start_and_its_finish_or_interruption(
 def test_graph_22_events_of_all_characters_arrive_in_time_order_after_the_step_with_no_pose():
     """GRAPH-22"""
     arrivals = []
-    stage = AnimationSystem(lambda event: arrivals.append((event.fighter, round(event.time, 6), stage.time)))
+    system = AnimationSystem(
+        lambda event: arrivals.append((event.fighter, round(event.time, 6), system.time))
+    )
     graph = Graph({"a": State(Clip("c"))})
     late, early = (rig_of(clip("c", tick=time)) for time in (0.8, 0.3))
-    performers = [
-        stage.add(rig, graph, slot=slot, owner=slot) for slot, rig in enumerate([late, early, early])
+    instances = [
+        system.add(rig, graph, slot=slot, owner=slot) for slot, rig in enumerate([late, early, early])
     ]
-    stage.advance(1.5)
+    system.advance(1.5)
     assert arrivals == [(1, 0.3, 1.5), (2, 0.3, 1.5), (0, 0.8, 1.5), (1, 1.3, 1.5), (2, 1.3, 1.5)]
-    assert not any(performer.batch.memory.lengths.any() for performer in performers)
+    assert not any(instance.batch.poses.plan_lengths.any() for instance in instances)
 
 
 def test_graph_22_a_listeners_request_takes_effect_in_the_next_update():

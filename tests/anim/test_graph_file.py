@@ -121,7 +121,7 @@ def test_blocks_that_multiply_are_refused_before_they_are_built():
 
 
 def test_python_blocks_that_multiply_are_refused_too(monkeypatch):
-    monkeypatch.setattr("swordplay.anim.graph.conform.MAX_VALUES", 2000)
+    monkeypatch.setattr("swordplay.anim.graph.schema.MAX_VALUES", 2000)
     block = Clip("a")
     for _ in range(40):
         block = Blend([Input(block)] * 9)

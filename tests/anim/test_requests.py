@@ -205,7 +205,7 @@ def test_graph_16_a_persistent_request_retries_until_it_succeeds_is_cancelled_or
     answer = solo.request("go", persistent=True)
     assert (bool(answer), answer.waiting, solo.run(1, 1)) == (False, True, [])
     if meanwhile == "cancel":
-        assert solo.performer.cancel("go")
+        assert solo.instance.cancel("go")
     elif meanwhile:
         solo.request(meanwhile, persistent=True)
     solo.parameters["open"] = 1

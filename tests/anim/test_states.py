@@ -214,5 +214,5 @@ def test_a_pose_may_be_shown_as_it_was_within_the_last_step():
     )
     solo.request("go")
     solo.run(0.6)
-    solo.stage.update_poses(ago=0.1)
-    assert solo.performer.joint_positions()[0, 1] == approx(0.25)
+    solo.system.update_poses(ago=0.1)
+    assert solo.instance.joint_positions()[0, 1] == approx(0.25)

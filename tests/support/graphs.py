@@ -1,4 +1,4 @@
-"""One character on a stage of its own, and clips whose poses tell what the graph did."""
+"""One character in a system of its own, and clips whose poses tell what the graph did."""
 
 import numpy as np
 
@@ -13,19 +13,19 @@ LETTERS = tuple(holding(name, x) for x, name in enumerate("abcde"))
 class Solo:
     def __init__(self, graph, *clips, rig=None, **more):
         self.events = []
-        self.stage = AnimationSystem(self.events.append)
+        self.system = AnimationSystem(self.events.append)
         self.rig = rig or rig_of(*(clips or LETTERS), **more)
-        self.performer = self.stage.add(self.rig, graph, slot=0, owner=self)
-        self.request, self.parameters = self.performer.request, self.performer.parameters
+        self.instance = self.system.add(self.rig, graph, slot=0, owner=self)
+        self.request, self.parameters = self.instance.request, self.instance.parameters
 
     @property
     def states(self):
-        return self.performer.states
+        return self.instance.states
 
     @property
     def matrices(self):
-        self.stage.update_poses()
-        return self.performer.batch.whole_pose(self.performer.row).copy()
+        self.system.update_poses()
+        return self.instance.batch.whole_pose(self.instance.row).copy()
 
     @property
     def x(self):
@@ -39,16 +39,16 @@ class Solo:
         """The events of these steps."""
         before = len(self.events)
         for dt in steps:
-            self.stage.advance(dt)
+            self.system.advance(dt)
         return self.events[before:]
 
     def show(self, clip, time=0.0, rate=0.0, until=1e9):
-        self.performer.show("outside", clip, time, at=self.stage.time, rate=rate, until=until)
+        self.instance.show("outside", clip, time, at=self.system.time, rate=rate, until=until)
 
     def travel(self):
-        moved = np.zeros((1, 2))
-        self.stage.collect_travel(moved)
-        return moved[0].tolist()
+        moved = np.zeros((1, 3))
+        self.system.collect_travel(moved)
+        return moved[0, :2].tolist()
 
     def yaw(self, node):
         right = self.matrices[node, 0]

@@ -29,12 +29,12 @@ def test_one_input(data):
         graph = Graph({"s": State(Empty())}, rules, parameters={"a": 1e9, "b": 0})
     except SwordplayError:
         return
-    stage = AnimationSystem(lambda event: None)
-    performer = stage.add(RIG, graph, slot=0, owner=None)
-    performer.parameters["b"] = -1e-300
-    performer.request("go", persistent=True)
-    stage.advance(0.1)
-    assert np.isfinite(performer.batch.memory.dials).all()
+    system = AnimationSystem(lambda event: None)
+    instance = system.add(RIG, graph, slot=0, owner=None)
+    instance.parameters["b"] = -1e-300
+    instance.request("go", persistent=True)
+    system.advance(0.1)
+    assert np.isfinite(instance.batch.arrays.values).all()
 
 
 if __name__ == "__main__":

@@ -51,22 +51,22 @@ def mutated(choose):
 
 def test_one_input(data):
     choose = atheris.FuzzedDataProvider(data).PickValueInList
-    stage = AnimationSystem(lambda event: None)
+    system = AnimationSystem(lambda event: None)
     try:
         graph = Graph._from_document(Document("fuzz", mutated(choose)), BASE)
         diagram.mermaid(graph), diagram.dot(graph), graph_faults(graph)
-        performer = stage.add(RIG, graph, slot=0, owner=None)
+        instance = system.add(RIG, graph, slot=0, owner=None)
     except SwordplayError:
         return
     for _ in range(12):
-        performer.request(choose(graph.requests), persistent=choose([False, True]))
-        performer.parameters[choose(list(performer.parameters))] = choose(NUMBERS[:-2])
+        instance.request(choose(graph.requests), persistent=choose([False, True]))
+        instance.parameters[choose(list(instance.parameters))] = choose(NUMBERS[:-2])
         clock, clip = choose(["action", "gesture"]), choose(list(RIG.clips))
-        performer.show(clock, clip, choose(NUMBERS[:-2]), at=stage.time, rate=choose([1, 0, -1]), until=1)
-        stage.advance(choose([0, 0.01, 0.1, 1]))
-        stage.update_poses(ago=choose([0, 0.005]))
-        assert np.isfinite(performer.joint_positions()).all()
-        assert all(0 <= weight <= 1 for weight in performer.states.values())
+        instance.show(clock, clip, choose(NUMBERS[:-2]), at=system.time, rate=choose([1, 0, -1]), until=1)
+        system.advance(choose([0, 0.01, 0.1, 1]))
+        system.update_poses(ago=choose([0, 0.005]))
+        assert np.isfinite(instance.joint_positions()).all()
+        assert all(0 <= weight <= 1 for weight in instance.states.values())
 
 
 if __name__ == "__main__":

@@ -34,9 +34,9 @@ class Animator:
         self.character = character if isinstance(character, Character) else load_character(character)
         self.root_motion = True  # whether clips that travel move `node`
         self._events: list[Event] = []
-        self._stage = AnimationSystem(self._events.append)
+        self._system = AnimationSystem(self._events.append)
         chosen = _graph(self.character.graph_file if graph is None else graph)
-        self._performer = self._stage.add(self.character.rig, chosen, slot=0, owner=self)
+        self._instance = self._system.add(self.character.rig, chosen, slot=0, owner=self)
         self.figure = Figure(self.character)
         self._show()
 
@@ -50,44 +50,47 @@ class Animator:
 
     @property
     def time(self) -> float:
-        return self._stage.time
+        return self._system.time
 
     @property
     def parameters(self) -> MutableMapping[str, float]:
         """The graph's inputs, such as `forward` in m/s. An unknown name is refused."""
-        return self._performer.parameters
+        return self._instance.parameters
 
     @property
     def states(self) -> dict[str, float]:
         """The active states, with their weights."""
-        return dict(self._performer.states)
+        return dict(self._instance.states)
 
     def request(self, name: str, *, persistent: bool = False) -> Answer:
         """Ask the graph for a transition. The answer is true, or has a `reason`."""
-        return self._performer.request(name, persistent=persistent)
+        return self._instance.request(name, persistent=persistent)
 
     def cancel_request(self, name: str | None = None) -> bool:
         """Stop retrying one persistent request, or all. False if none was waiting."""
-        return self._performer.cancel(name)
+        return self._instance.cancel(name)
 
     def set_clock(self, clock: str, clip: str, time: float = 0.0, rate: float = 0.0) -> None:
         """Have one of the graph's outside clocks show `clip` at `time`, and run on from there at `rate`."""
-        clocks, clips = self._performer.batch.clocks, self.character.clips
+        clocks, clips = self._instance.batch.compiled.clock_ids, self.character.clips
         clip = self.character.roles.get(clip, clip) if clip not in clips else clip
         for what, name, valid in (("clock", clock, clocks), ("clip", clip, clips)):
             if name not in valid:
                 raise SwordplayError(unknown(what, str(name), valid))
         end = clips[clip].duration
         time, rate = min(checks.number(time, "time", 0), end), checks.number(rate, "rate", 0, FASTEST)
-        self._performer.show(clock, clip, time, at=self.time, rate=rate, until=end)
+        self._instance.show(clock, clip, time, at=self.time, rate=rate, until=end)
 
     def update(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds and show the new pose. Returns what happened, in time order."""
-        self._stage.advance(dt)
-        travel = np.zeros((1, 2))
-        self._stage.collect_travel(travel)
+        self._system.advance(dt)
+        travel = np.zeros((1, 3))
+        self._system.collect_travel(travel)
         if self.root_motion and travel.any() and self.node:
-            self.node.set_pos(self.node, travel.item(0), travel.item(1), 0)
+            right, forward, turn = travel[0].tolist()
+            self.node.set_pos(self.node, right, forward, 0)
+            if turn:
+                self.node.set_h(self.node, turn)
         self._show()
         events = sorted(self._events, key=attrgetter("time"))
         self._events.clear()
@@ -95,12 +98,12 @@ class Animator:
 
     def joint_positions(self) -> Doubles2:
         """(joints, 3) in the space of `node` and in `joint_names` order."""
-        return np.array(self._performer.joint_positions(), np.float64)
+        return np.array(self._instance.joint_positions(), np.float64)
 
     def _show(self) -> None:
-        self._stage.update_poses()
+        self._system.update_poses()
         if self.node:  # the game may have removed it
-            self.figure.pose(self._performer.batch.whole_pose(self._performer.row))
+            self.figure.pose(self._instance.batch.whole_pose(self._instance.row))
 
 
 def _graph(graph: Graph | File | None) -> Graph | None:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from swordplay.anim.compile import tables
-from swordplay.anim.compile.clip_binding import Casting
-from swordplay.anim.compile.expressions import PanelBuilder
-from swordplay.anim.compile.tables import Site, Spoke
+from swordplay.anim.compile.clip_binding import ClipBinding, Section
+from swordplay.anim.compile.expressions import ValueBuilder
+from swordplay.anim.compile.tables import BlendPoint, Direction
 from swordplay.anim.graph.blocks import Space, choices
 from swordplay.anim.graph.declarations import Place
 from swordplay.anim.pose.sampler import Sampler
@@ -27,6 +27,7 @@ _PHASES = 32  # at which two gaits are compared
 @dataclass(frozen=True)
 class Member:
     clip: Clip
+    loop: Section
     x: float
     y: float
     stride: tuple[float, float]  # m/s right and forward that it really walks
@@ -44,68 +45,73 @@ class Member:
         return round(math.atan2(-self.x, self.y), 3) % round(math.tau, 3) if self.speed else 0.0
 
 
-class Dials(NamedTuple):
+class SpaceValues(NamedTuple):
     weights: list[int]
     rate: int
     swivel: int | None
 
 
-def members_of(space: Space, place: Place, rig: Rig, casting: Casting) -> list[Member]:
+def members_of(space: Space, place: Place, rig: Rig, binding: ClipBinding) -> list[Member]:
     members = []
     for index, point in enumerate(space.space):
         where = place.at("space", index, "clip")
-        if clip := casting.find(point.clip, where):
+        if clip := binding.find(point.clip, where):
             x, y = point.at if isinstance(point.at, tuple) else (0.0, point.at)
-            stand_in = clip is not casting.own(choices(point.clip)[0])
-            members.append(Member(clip, x, y, (x, y), stand_in))
+            stand_in = clip is not binding.own(choices(point.clip)[0])
+            members.append(Member(clip, binding.loop(clip), x, y, (x, y), stand_in))
     return _aligned(_measured(members, rig), rig) if space.ground and members else members
 
 
-def add_dials(space: Space, members: list[Member], panel: PanelBuilder) -> Dials:
-    first, second = panel.dial(space.x), panel.dial(0.0 if space.y is None else space.y)
+def add_values(space: Space, members: list[Member], values: ValueBuilder) -> SpaceValues:
+    first, second = values.value_id(space.x), values.value_id(0.0 if space.y is None else space.y)
     x, y = (second, first) if space.y is None else (first, second)
-    weights = [panel.new(float(index == 0), (x, y)) for index in range(len(members))]
-    sites = panel.add_sites(_sites(members, weights))
+    weights = [values.new(float(index == 0), (x, y)) for index in range(len(members))]
+    points = values.add_points(_points(members, weights))
     if space.ground:
         # Feet slide in a mix of two directions, so hips that can swivel make do with one.
-        code = tables.SPOKES if space.swivel == 0 else tables.NEAREST_SPOKE
-        panel.calculate(code, weights[0], x, y, _add_spokes(members, weights, panel))
+        code = tables.DIRECTIONS if space.swivel == 0 else tables.NEAREST_DIRECTION
+        values.calculate(code, weights[0], x, y, _add_directions(members, weights, values))
     else:
-        panel.calculate(tables.BANDS, weights[0], x, y, sites)
-    panel.calculate(tables.APPORTION, weights[0], x, y, sites)
-    swivel = None if space.swivel == 0 else _add_swivel(space, x, y, sites, panel)
+        values.calculate(tables.BANDS, weights[0], x, y, points)
+    values.calculate(tables.SCALE_WEIGHTS, weights[0], x, y, points)
+    swivel = None if space.swivel == 0 else _add_swivel(space, x, y, points, values)
     if space.ease is not None and len(members) > 1:
-        weights = [panel.combine(tables.EASE, weight, panel.dial(space.ease)) for weight in weights]
-        sites = panel.add_sites(_sites(members, weights))
-    code, speed = (tables.PACE, panel.combine(tables.HYPOT, x, y)) if space.ground else (tables.CADENCE, x)
-    rate = panel.calculate(code, panel.new(follows=(x, y)), speed, y, sites)
-    return Dials(weights, panel.combine(tables.TIMES, rate, panel.dial(space.speed)), swivel)
+        weights = [values.combine(tables.EASE, weight, values.value_id(space.ease)) for weight in weights]
+        points = values.add_points(_points(members, weights))
+    code, speed = (tables.PACE, values.combine(tables.HYPOT, x, y)) if space.ground else (tables.CADENCE, x)
+    rate = values.calculate(code, values.new(follows=(x, y)), speed, y, points)
+    return SpaceValues(weights, values.combine(tables.TIMES, rate, values.value_id(space.speed)), swivel)
 
 
-def _add_swivel(space: Space, x: int, y: int, sites: tuple[int, int], panel: PanelBuilder) -> int:
-    most = panel.dial(space.swivel)
-    drift = panel.calculate(tables.DRIFT, panel.new(follows=(x, y)), x, y, sites)
-    least = panel.combine(tables.MINUS, panel.dial(0.0), most)
-    limited = panel.combine(tables.MAX, panel.combine(tables.MIN, drift, most), least)
-    return panel.combine(tables.EASE, limited, panel.dial(_SWIVEL_RATE))
+def _add_swivel(space: Space, x: int, y: int, points: tuple[int, int], values: ValueBuilder) -> int:
+    most = values.value_id(space.swivel)
+    drift = values.calculate(tables.DRIFT, values.new(follows=(x, y)), x, y, points)
+    least = values.combine(tables.MINUS, values.value_id(0.0), most)
+    limited = values.combine(tables.MAX, values.combine(tables.MIN, drift, most), least)
+    return values.combine(tables.EASE, limited, values.value_id(_SWIVEL_RATE))
 
 
-def _sites(members: list[Member], weights: list[int]) -> list[Site]:
-    return [Site(*each.stride, each.clip.duration, dial) for each, dial in zip(members, weights, strict=True)]
+def _points(members: list[Member], weights: list[int]) -> list[BlendPoint]:
+    return [
+        BlendPoint(*each.stride, each.loop.length, value_id)
+        for each, value_id in zip(members, weights, strict=True)
+    ]
 
 
-def _add_spokes(members: list[Member], weights: list[int], panel: PanelBuilder) -> tuple[int, int]:
-    """A clip for standing still is the first site of every spoke."""
+def _add_directions(members: list[Member], weights: list[int], values: ValueBuilder) -> tuple[int, int]:
+    """A clip for standing still is the first point of every direction."""
     pairs = sorted(zip(members, weights, strict=True), key=lambda pair: (pair[0].bearing, pair[0].speed))
     centre = [pair for pair in pairs if not pair[0].speed]
-    spokes = [list(line) for _, line in groupby(pairs[len(centre) :], lambda pair: pair[0].bearing)] or [[]]
-    first = len(panel.spokes)
-    for line in spokes:
-        sites = [Site(each.speed, 0, each.clip.duration, dial) for each, dial in centre + line]
+    directions = [list(line) for _, line in groupby(pairs[len(centre) :], lambda pair: pair[0].bearing)] or [
+        []
+    ]
+    first = len(values.directions)
+    for line in directions:
+        points = [BlendPoint(each.speed, 0, each.loop.length, value_id) for each, value_id in centre + line]
         x, y = line[-1][0].stride if line else (0.0, 1.0)
         speed = math.hypot(x, y)
-        panel.spokes.append(Spoke(x / speed, y / speed, *panel.add_sites(sites)))
-    return first, len(panel.spokes)
+        values.directions.append(Direction(x / speed, y / speed, *values.add_points(points)))
+    return first, len(values.directions)
 
 
 def _measured(members: list[Member], rig: Rig) -> list[Member]:
@@ -154,7 +160,7 @@ def _aligned(members: list[Member], rig: Rig) -> list[Member]:
 def _lifts(member: Member, sampler: Sampler) -> Floats2:
     """(phases, nodes) how far each node near the ground is above its mean height. The others are 0."""
     phases = np.arange(_PHASES) / _PHASES
-    times = (1 - phases if member.backwards else phases) * member.clip.duration
+    times = member.loop.start + (1 - phases if member.backwards else phases) * member.loop.length
     heights = sampler.matrices(member.clip.name, times)[:, :, 3, 2]
     near_ground = heights.min(axis=0) <= heights.min() + _FOOT_HEIGHT * np.ptp(heights)
     lifts: Floats2 = (heights - heights.mean(axis=0)) * near_ground

@@ -1,15 +1,14 @@
 """Finds the clips that a graph names among a character's own, and lays out what the kernels read of them."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from swordplay.anim.compile.tables import Span, Waypoint
+from swordplay.anim.compile.tables import Span, Table, Waypoint, table
 from swordplay.anim.graph.blocks import choices
 from swordplay.anim.graph.declarations import Faults, Place
 from swordplay.anim.pose.clip_cache import ClipCache
-from swordplay.anim.pose.keyframes import Frames, frames_of
 from swordplay.anim.rig import Rig
 from swordplay.anim.roles import ROLES
 from swordplay.core import names
@@ -18,19 +17,20 @@ from swordplay.formats.model import Clip
 _ROLES = {names.fold(role) for role in ROLES}
 
 
-class Casting:
-    """A reel is only promised at first. A world that draws nothing never pays for its frames."""
+class Section(NamedTuple):
+    """The part of a clip that one pass plays, in seconds on the clip's own clock."""
 
-    def __init__(self, rig: Rig, library: ClipCache, faults: Faults) -> None:
-        self.paths: list[Span] = []
-        self.waypoints: list[Waypoint] = []
-        self.path_of = {name: self._path(name, rig) for name in rig.root_motion}
-        self.clip_names: dict[int, str] = {}  # by reel
-        self._rig, self._library, self._faults = rig, library, faults
+    start: float
+    length: float
+
+
+class ClipBinding:
+    def __init__(self, rig: Rig, clip_cache: ClipCache, faults: Faults) -> None:
+        self._paths: dict[int, Span] = {}  # by clip id
+        self._waypoints: list[Waypoint] = []
+        self._rig, self._clip_cache, self._faults = rig, clip_cache, faults
         self._roles = {names.fold(role): clip for role, clip in rig.roles.items()}
         self._clips = {names.fold(name): name for name in reversed(list(rig.clips))}
-        self._reels: dict[tuple[Clip, Clip | None, float], int] = {}
-        self._promised: list[Callable[[], Frames]] = []
 
     def own(self, name: str) -> Clip | None:
         """The clip that has this role, or else this name."""
@@ -45,28 +45,26 @@ class Casting:
             self._faults.unknown(place, "clip", choices(wanted)[0], [*self._rig.clips, *self._rig.roles])
         return clip
 
-    def reel(self, clip: Clip, reference: Clip | None = None, time: float = 0.0) -> int:
-        """Of a clip, or of its difference from a `reference` clip's pose at `time`."""
-        if (key := (clip, reference, time)) not in self._reels:
-            self._reels[key] = self._library.count + len(self._promised)
-            self.clip_names[self._reels[key]] = clip.name
-            self._promised.append(partial(self._convert, *key))
-        return self._reels[key]
+    def bind(self, clip: Clip) -> tuple[int, int]:
+        """The clip's id, and that of its root motion path, which is the same or else -1."""
+        clip_id, motion = self._clip_cache.clip_id(clip.name), self._rig.root_motion.get(clip.name)
+        if motion is None:
+            return clip_id, -1
+        if clip_id not in self._paths:
+            turns = np.zeros(len(motion.times), np.float32) if motion.turns is None else motion.turns
+            columns = np.nan_to_num(
+                np.column_stack([motion.times, motion.offsets, turns]), posinf=0, neginf=0
+            )
+            first = len(self._waypoints)
+            self._waypoints += [Waypoint(*row) for row in columns.tolist() or [[0, 0, 0, 0]]]
+            self._paths[clip_id] = Span(first, len(self._waypoints))
+        return clip_id, clip_id
 
-    def keep_promises(self) -> None:
-        while self._promised:
-            self._library.add(self._promised[0]())
-            del self._promised[0]
+    def path_tables(self) -> tuple[Table, Table]:
+        """The paths and the waypoints of the clips that have been bound so far."""
+        paths = [self._paths.get(clip_id, Span(0, 0)) for clip_id in range(max(self._paths, default=0) + 1)]
+        return table(Span, paths), table(Waypoint, self._waypoints)
 
-    def _convert(self, clip: Clip, reference: Clip | None, time: float) -> Frames:
-        lanes = self._library.lanes
-        frames = frames_of(clip, lanes)
-        return frames if reference is None else frames.relative_to(frames_of(reference, lanes).at(time))
-
-    def _path(self, name: str, rig: Rig) -> int:
-        motion = rig.root_motion[name]
-        rows = np.nan_to_num(np.column_stack([motion.times, motion.offsets]), posinf=0, neginf=0).tolist()
-        first = len(self.waypoints)
-        self.waypoints += [Waypoint(*row) for row in rows or [[0, 0, 0]]]
-        self.paths.append(Span(first, len(self.waypoints)))
-        return len(self.paths) - 1
+    def loop(self, clip: Clip) -> Section:
+        start, end = self._rig.loops.get(clip.name) or (0.0, clip.duration)
+        return Section(start, end - start)

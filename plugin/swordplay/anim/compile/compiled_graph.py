@@ -3,16 +3,17 @@
 import numpy as np
 
 from swordplay.anim.compile import tables
-from swordplay.anim.compile.clip_binding import Casting
-from swordplay.anim.compile.expressions import PanelBuilder
+from swordplay.anim.compile.clip_binding import ClipBinding
+from swordplay.anim.compile.expressions import ValueBuilder
 from swordplay.anim.compile.masks import MaskBuilder
 from swordplay.anim.compile.nodes import NodeBuilder
 from swordplay.anim.compile.routes import Router
-from swordplay.anim.compile.tables import VOICES, Edge, Layer, Leaf, table
+from swordplay.anim.compile.tables import MAX_ACTIVE, Branch, Edge, Leaf, table
 from swordplay.anim.events import PHASES, TransitionEvent
 from swordplay.anim.graph.declarations import Faults
 from swordplay.anim.graph.graph import Graph
-from swordplay.anim.graph.resolve import Link
+from swordplay.anim.graph.resolve import ResolvedTransition
+from swordplay.anim.graph.states import LOCKS
 from swordplay.anim.pose.clip_cache import ClipCache
 from swordplay.anim.rig import Rig
 from swordplay.core.arrays import Floats3
@@ -22,70 +23,86 @@ class CompiledGraph:
     def __init__(self, graph: Graph, rig: Rig) -> None:
         faults = Faults()
         self.rig = rig
-        self.outline = outline = graph.outline
-        self.router = Router(outline)
-        self.library = ClipCache(rig)
-        self.lanes = self.library.lanes
-        self.panel = PanelBuilder(outline)
-        self.casting = Casting(rig, self.library, faults)
-        masks = MaskBuilder(rig, self.lanes, outline.masks, faults)
-        built = NodeBuilder(outline, rig, self.panel, self.casting, masks)
+        self.resolved = resolved = graph.resolved
+        self.router = Router(resolved)
+        self.clip_cache = ClipCache(rig)
+        self.layout = self.clip_cache.layout
+        self.values = ValueBuilder(graph)
+        self.binding = ClipBinding(rig, self.clip_cache, faults)
+        masks = MaskBuilder(rig, self.layout, resolved.masks, faults)
+        built = NodeBuilder(graph, rig, self.values, self.binding, self.clip_cache, masks)
         self.automatic: list[int] = []
-        self.cells = self.steps = 0  # that each character needs
-        leaves = [self._leaf(index, built) for index in range(len(outline.leaves))]
-        layers = [self._layer(index, leaves) for index in range(len(outline.branches))]
-        edges = [self._edge(link, built) for link in outline.links]
+        self.player_states = self.steps = 0  # that each character needs
+        leaves = [self._leaf(index, built) for index in range(len(resolved.leaves))]
+        branches = [self._branch(index, leaves) for index in range(len(resolved.branches))]
+        edges = [self._edge(transition, built) for transition in resolved.transitions]
         faults.refuse()
 
         # A block works in at most two more poses than the one that it feeds.
-        self.library.make_room(8 + 2 * max(shape.depth for shape in outline.wiring.states.values()))
-        self.notices, self.clocks = built.notices, built.clocks
+        self.clip_cache.make_room(8 + 2 * max(shape.depth for shape in graph.validator.states.values()))
+        self.event_templates, self.clocks = built.event_templates, built.clocks
+        self.parameter_ids = {name: index for index, name in enumerate(resolved.parameters)}
+        self.clock_ids = {name: index for index, name in enumerate(self.clocks)}
+        self.has_locks = any(leaf.locks for leaf in leaves)
         self.masks, self.axes = masks.packed(), _axes_in_scene(rig)
         self.leaves = table(Leaf, leaves)
-        self.layers = table(Layer, layers)
+        self.branches = table(Branch, branches)
         self.edges = table(Edge, edges)
         self.nodes = table(tables.Node, built.nodes)
-        self.inlets = table(tables.Inlet, built.inlets)
+        self.inputs = table(tables.NodeInput, built.inputs)
         self.players = table(tables.Player, built.players)
-        self.cues = table(tables.Cue, built.cues)
-        self.calculations = table(tables.Calculation, self.panel.calculations)
-        self.sites = table(tables.Site, self.panel.sites)
-        self.spokes = table(tables.Spoke, self.panel.spokes)
-        self.paths = table(tables.Span, self.casting.paths)
-        self.waypoints = table(tables.Waypoint, self.casting.waypoints)
+        self.marker_phases = table(tables.MarkerPhase, built.marker_phases)
+        self.calculations = table(tables.Calculation, self.values.calculations)
+        self.points = table(tables.BlendPoint, self.values.points)
+        self.directions = table(tables.Direction, self.values.directions)
         self.chains = table(tables.Span, masks.chains)
         self.joints = table(tables.Joint, masks.joints)
 
     def _leaf(self, index: int, built: NodeBuilder) -> Leaf:
-        outline, name = self.outline, self.outline.leaves[index]
-        line = outline.lineage(name)
-        guests = sum(1 << bit for bit, top in enumerate(outline.branches) if outline.parents.get(top) in line)
+        resolved, name = self.resolved, self.resolved.leaves[index]
+        line = resolved.lineage(name)
+        side_branches = sum(
+            1 << bit for bit, top in enumerate(resolved.branches) if resolved.parents.get(top) in line
+        )
         first = len(self.automatic)
         exits = self.router.exits[index]
-        self.automatic += [link.number for link in exits if link.automatic]
-        return Leaf(*built.leaf(name), guests, first, len(self.automatic))
+        self.automatic += [transition.number for transition in exits if transition.automatic]
+        locked = {lock for each in line for lock in resolved.states[each].locks}
+        locks = sum(1 << bit for bit, lock in enumerate(LOCKS) if lock in locked)
+        foot_ik, _ = resolved.inherited(name, "foot_ik") or (True, None)
+        return Leaf(*built.leaf(name), side_branches, first, len(self.automatic), locks, foot_ik)
 
-    def _layer(self, index: int, leaves: list[Leaf]) -> Layer:
-        outline, top = self.outline, self.outline.branches[index]
+    def _branch(self, index: int, leaves: list[Leaf]) -> Branch:
+        resolved, top = self.resolved, self.resolved.branches[index]
         own = [
             leaf
-            for leaf, name in zip(leaves, outline.leaves, strict=True)
-            if outline.branch_of(name) == index
+            for leaf, name in zip(leaves, resolved.leaves, strict=True)
+            if resolved.branch_of(name) == index
         ]
-        host = outline.branch_of(outline.parents[top]) if index else -1
-        layer = Layer(host, outline.entered(top), self.cells, max(leaf.players for leaf in own), self.steps)
-        self.cells += VOICES * layer.cells
+        parent = resolved.branch_of(resolved.parents[top]) if index else -1
+        branch = Branch(
+            parent, resolved.entered(top), self.player_states, max(leaf.players for leaf in own), self.steps
+        )
+        self.player_states += MAX_ACTIVE * branch.player_states
         self.steps += len(own)  # a cheapest route leaves each leaf at most once
-        return layer
+        return branch
 
-    def _edge(self, link: Link, built: NodeBuilder) -> Edge:
-        rule = link.rule
-        playing, ended = (self.panel.dial(rule.when or 1.0, ended=each) for each in (False, True))
+    def _edge(self, transition: ResolvedTransition, built: NodeBuilder) -> Edge:
+        rule = transition.rule
+        playing, ended = (self.values.value_id(rule.when or 1.0, ended=each) for each in (False, True))
         events = () if rule.silent else PHASES
-        notices = [
-            built.notice(TransitionEvent, phase, rule.signal, link.source, link.target) for phase in events
+        event_ids = [
+            built.event_id(TransitionEvent, phase, rule.signal, transition.source, transition.target)
+            for phase in events
         ]
-        return Edge(rule.fade, link.leaf, playing, ended, notices[0] if notices else -1, rule.uninterruptible)
+        return Edge(
+            rule.fade,
+            transition.leaf,
+            playing,
+            ended,
+            event_ids[0] if event_ids else -1,
+            rule.uninterruptible,
+        )
 
 
 def _axes_in_scene(rig: Rig) -> Floats3:

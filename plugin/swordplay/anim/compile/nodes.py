@@ -1,44 +1,56 @@
-"""Compiles the blocks of one state after another into nodes, players and cues."""
+"""Compiles the blocks of one state after another into nodes, players and markers."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import TypeAlias
 
 from swordplay.anim.compile import blend_spaces, tables
-from swordplay.anim.compile.clip_binding import Casting
-from swordplay.anim.compile.expressions import PanelBuilder
+from swordplay.anim.compile.clip_binding import ClipBinding, Section
+from swordplay.anim.compile.expressions import ValueBuilder
 from swordplay.anim.compile.masks import MaskBuilder
-from swordplay.anim.compile.tables import Cue, Inlet, Node, Player
+from swordplay.anim.compile.tables import MarkerPhase, Node, NodeInput, Player
 from swordplay.anim.events import MarkerEvent, SignalEvent
 from swordplay.anim.graph import blocks
 from swordplay.anim.graph.blocks import Block, Expression
 from swordplay.anim.graph.declarations import Place
-from swordplay.anim.graph.resolve import Outline
-from swordplay.anim.pose.clip_cache import NO_CHANGE_REEL, REST_REEL
+from swordplay.anim.graph.graph import Graph
+from swordplay.anim.pose.clip_cache import NO_CHANGE_CLIP, REST_CLIP, ClipCache
 from swordplay.anim.rig import Rig
+from swordplay.core import names
 from swordplay.core.events import Event
 from swordplay.formats.model import Clip
 
-Notice: TypeAlias = tuple[Callable[..., Event], tuple[object, ...]]  # a kind of event, and its own fields
+EventTemplate: TypeAlias = tuple[
+    Callable[..., Event], tuple[object, ...]
+]  # a kind of event, and its own fields
 
 MAX_CLOCKS = 16
 NOTHING = -1
 _AXES = {"pitch": 0, "roll": 1, "yaw": 2}
 _INSTANT = 1e-3  # seconds; a shorter clip ends as it starts
+_ROUNDING = 1e-6  # of a phase
 
 
 class NodeBuilder:
     def __init__(
-        self, outline: Outline, rig: Rig, panel: PanelBuilder, casting: Casting, masks: MaskBuilder
+        self,
+        graph: Graph,
+        rig: Rig,
+        values: ValueBuilder,
+        binding: ClipBinding,
+        clip_cache: ClipCache,
+        masks: MaskBuilder,
     ) -> None:
         self.nodes: list[Node] = []
-        self.inlets: list[Inlet] = []
+        self.inputs: list[NodeInput] = []
         self.players: list[Player] = []
-        self.cues: list[Cue] = []
-        self.notices: list[Notice] = []
+        self.marker_phases: list[MarkerPhase] = []
+        self.event_templates: list[EventTemplate] = []
         self.clocks: dict[str, float] = {}  # each one's fade
-        self._outline, self._rig = outline, rig
-        self._panel, self._casting, self._masks = panel, casting, masks
-        self._spaces: dict[int, tuple[list[blend_spaces.Member], blend_spaces.Dials]] = {}
+        self._resolved, self._validator = graph.resolved, graph.validator
+        self._rig, self._clip_cache = rig, clip_cache
+        self._values, self._binding, self._masks = values, binding, masks
+        self._spaces: dict[int, tuple[list[blend_spaces.Member], blend_spaces.SpaceValues]] = {}
         self._first_player = 0
         self._clocks_shown = 0
         self._leads: list[tuple[bool, float, int]] = []
@@ -46,26 +58,26 @@ class NodeBuilder:
     def leaf(self, name: str) -> tuple[int, int, int, int, int]:
         """The first five fields of the state's `Leaf`."""
         self._first_player, self._clocks_shown, self._leads = len(self.players), 0, []
-        block, place = self._outline.states[name].play, self._outline.states.places[name].at("play")
+        block, place = self._resolved.states[name].play, self._resolved.states.places[name].at("play")
         if block is None:
             node = NOTHING
-        elif self._outline.branch_of(name) == 0:
+        elif self._resolved.branch_of(name) == 0:
             node = self._filled(block, place)
         else:
             node = self._layer(name, block, place)
         lead = min(self._leads, default=(False, 0.0, -1))[2]
         return node, self._first_player, len(self.players) - self._first_player, lead, self._clocks_shown
 
-    def notice(self, kind: Callable[..., Event], *fields: object) -> int:
-        self.notices.append((kind, fields))
-        return len(self.notices) - 1
+    def event_id(self, kind: Callable[..., Event], *fields: object) -> int:
+        self.event_templates.append((kind, fields))
+        return len(self.event_templates) - 1
 
     def _layer(self, name: str, block: Block, place: Place) -> int:
-        mask, mask_place = self._outline.inherited(name, "mask") or (None, place)
-        weight, _ = self._outline.inherited(name, "weight") or (1.0, place)
-        outside, _ = self._outline.inherited(name, "outside") or (0.0, place)
-        mesh_space, _ = self._outline.inherited(name, "mesh_space") or (False, place)
-        delta = self._outline.wiring.is_delta(block)
+        mask, mask_place = self._resolved.inherited(name, "mask") or (None, place)
+        weight, _ = self._resolved.inherited(name, "weight") or (1.0, place)
+        outside, _ = self._resolved.inherited(name, "outside") or (0.0, place)
+        mesh_space, _ = self._resolved.inherited(name, "mesh_space") or (False, place)
+        delta = self._validator.is_delta(block)
         number = self._masks.mask(mask, mask_place, mesh_space=mesh_space and not delta)
         if (top := self._node(block, place)) == NOTHING:
             return NOTHING
@@ -73,13 +85,13 @@ class NodeBuilder:
 
     def _filled(self, block: Block, place: Place) -> int:
         node = self._node(block, place)
-        return self._add(Node(tables.CLIP, reel=self._empty_reel(block))) if node == NOTHING else node
+        return self._add(Node(tables.CLIP, clip_id=self._empty_clip_id(block))) if node == NOTHING else node
 
     def _node(self, block: Block, place: Place) -> int:
         """`NOTHING` if the character lacks the block's clips."""
         match block:
             case str():
-                named = self._outline.blocks
+                named = self._resolved.blocks
                 return self._node(named.part(block), named.places[named.spelling(block) or block])
             case blocks.Clip():
                 return self._clip(block, place)
@@ -91,15 +103,17 @@ class NodeBuilder:
                 self._clocks_shown |= 1 << number
                 return self._add(Node(tables.CLOCK, player=number))
             case blocks.Empty():
-                return self._add(Node(tables.CLIP, reel=self._empty_reel(block)))
+                return self._add(Node(tables.CLIP, clip_id=self._empty_clip_id(block)))
             case blocks.Blend():
                 return self._blend(block, place)
             case blocks.Space():
                 return self._space(block, place)
             case blocks.Aim():
-                inlet = Inlet(self._filled(block.base, place.at("base")), self._panel.dial(block.aim))
+                node_input = NodeInput(
+                    self._filled(block.base, place.at("base")), self._values.value_id(block.aim)
+                )
                 joints = self._masks.aim(block.joints, place.at("joints"))
-                return self._add(Node(tables.AIM, mask=joints, axis=_AXES[block.axis]), inlet)
+                return self._add(Node(tables.AIM, mask=joints, axis=_AXES[block.axis]), node_input)
         return self._pair(block, place)
 
     def _pair(self, block: blocks.Masked | blocks.Additive, place: Place) -> int:
@@ -115,21 +129,28 @@ class NodeBuilder:
     def _cover(
         self, kind: int, base: int, top: int, mask: int, weight: Expression, outside: Expression
     ) -> int:
-        node = Node(kind, mask=mask, outside=self._panel.dial(1.0 if mask == tables.WHOLE_BODY else outside))
-        return self._add(node, Inlet(base, 0), Inlet(top, self._panel.dial(weight)))
+        node = Node(
+            kind, mask=mask, outside=self._values.value_id(1.0 if mask == tables.WHOLE_BODY else outside)
+        )
+        return self._add(node, NodeInput(base, 0), NodeInput(top, self._values.value_id(weight)))
 
     def _clip(self, block: blocks.Clip, place: Place) -> int:
-        clip = self._casting.find(block.clip, place.at("clip"))
-        reference = block.reference and self._casting.find(block.reference, place.at("reference"))
+        clip = self._binding.find(block.clip, place.at("clip"))
+        reference = block.reference and self._binding.find(block.reference, place.at("reference"))
         if clip is None:
             return self._stand_in(block.otherwise, place.at("otherwise"))
         backwards = not isinstance(block.speed, str) and block.speed < 0
-        player = self._clip_player(block, clip)
-        node = self._shown(clip, player, backwards=backwards, markers=block.markers)
+        loops = block.loop and block.speed != 0
+        section = self._binding.loop(clip) if loops else Section(0.0, clip.duration)
+        lead_in = loops and not backwards and not block.start and _has_lead_in(clip)
+        player = self._clip_player(block, clip, section, lead_in)
+        node = _clip_node(section, player, backwards)
+        if block.markers:
+            self._add_markers(node, clip, lead_in)
         if block.delta:
-            node.reel = self._casting.reel(clip, reference or clip, block.reference_time)
+            node.clip_id = self._clip_cache.clip_id(clip.name, (reference or clip).name, block.reference_time)
         else:
-            node.reel, node.path = self._casting.reel(clip), self._casting.path_of.get(clip.name, -1)
+            node.clip_id, node.path = self._binding.bind(clip)
         return self._add(node)
 
     def _stand_in(self, block: Block | None, place: Place) -> int:
@@ -139,20 +160,20 @@ class NodeBuilder:
         self._leads = leads
         return node
 
-    def _clip_player(self, block: blocks.Clip, clip: Clip) -> int:
-        panel = self._panel
-        if clip.duration < _INSTANT:
-            player = Player(panel.dial(float(block.speed != 0)), start=1.0)
-        elif isinstance(block.speed, str):
-            rate = panel.combine(tables.OVER, panel.dial(block.speed), panel.dial(clip.duration))
-            player = Player(rate, block.start, block.loop)
+    def _clip_player(self, block: blocks.Clip, clip: Clip, section: Section, lead_in: bool) -> int:
+        values, length = self._values, section.length
+        if length < _INSTANT:
+            player = Player(values.value_id(float(block.speed != 0)), start=1.0)
         else:
-            player = Player(
-                panel.dial(abs(block.speed) / clip.duration), block.start, block.loop and block.speed != 0
-            )
+            if isinstance(block.speed, str):
+                rate = values.combine(tables.OVER, values.value_id(block.speed), values.value_id(length))
+            else:
+                rate = values.value_id(abs(block.speed) / length)
+            start = -section.start / length if lead_in else block.start
+            player = Player(rate, start, block.loop and block.speed != 0)
         if block.signal is not None:
-            player.notice = self.notice(SignalEvent, block.signal, clip.name)
-        return self._player(player, clip.duration if block.speed != 0 else None)
+            player.event_id = self.event_id(SignalEvent, block.signal, clip.name)
+        return self._player(player, length if block.speed != 0 else None)
 
     def _player(self, player: Player, seconds: float | None = None) -> int:
         """The longest player that plays once is the state's lead, or else the first that loops."""
@@ -162,80 +183,89 @@ class NodeBuilder:
             self._leads.append((bool(player.loops), 0.0 if player.loops else -seconds, number))
         return number
 
-    def _shown(
-        self, clip: Clip, player: int, *, backwards: bool, markers: bool = True, shift: float = 0.0
-    ) -> Node:
-        first, length = len(self.cues), clip.duration
-        cues = []
-        for marker in (clip.markers[::-1] if backwards else clip.markers) if markers else ():
-            phase = min(max(marker.time / length, 0.0), 1.0) if length >= _INSTANT else float(not backwards)
+    def _add_markers(self, node: Node, clip: Clip, lead_in: bool = False) -> None:
+        """Those outside a loop that text keys mark are left out, unless they are in its lead-in."""
+        backwards, length = node.span < 0, abs(node.span)
+        start, marked = min(node.origin, node.origin + node.span), _has_lead_in(clip)
+        found = []
+        for marker in clip.markers[::-1] if backwards else clip.markers:
+            phase = (marker.time - start) / length if length >= _INSTANT else float(not backwards)
+            if marked and (phase > 1 + _ROUNDING or (phase < -_ROUNDING and not lead_in)):
+                continue
+            phase = min(phase if lead_in and phase < -_ROUNDING else max(phase, 0.0), 1.0)
             phase = 1 - phase if backwards else phase
-            cues.append(
-                Cue((phase - shift) % 1 if shift else phase, self.notice(MarkerEvent, marker.name, clip.name))
-            )
-        self.cues += sorted(cues, key=lambda cue: cue.phase)
-        origin, span = (length, -length) if backwards else (0.0, length)
-        return Node(
-            tables.CLIP,
-            player=player,
-            origin=origin,
-            span=span,
-            shift=shift,
-            first_cue=first,
-            end_cue=len(self.cues),
-        )
+            phase = (phase - node.shift) % 1 if node.shift else phase
+            found.append(MarkerPhase(phase, self.event_id(MarkerEvent, marker.name, clip.name)))
+        node.first_marker = len(self.marker_phases)
+        self.marker_phases += sorted(found, key=attrgetter("phase"))
+        node.end_marker = len(self.marker_phases)
 
     def _blend(self, block: blocks.Blend, place: Place) -> int:
-        inlets, labels = [], []
+        inputs, labels = [], []
         for index, each in enumerate(block.blend):
             if (node := self._node(each.play, place.at("blend", index, "play"))) != NOTHING:
-                inlets.append(Inlet(node, self._panel.dial(each.weight)))
+                inputs.append(NodeInput(node, self._values.value_id(each.weight)))
                 own = (
                     each.play
                     if isinstance(each.play, str)
-                    else self._casting.clip_names.get(self.nodes[node].reel)
+                    else self._clip_cache.name(self.nodes[node].clip_id)
                 )
                 labels.append(each.name or own or str(index))
-        return self._mixer(inlets, labels, block.signal, self._empty_reel(block))
+        return self._mixer(inputs, labels, block.signal, self._empty_clip_id(block))
 
     def _space(self, block: blocks.Space, place: Place) -> int:
         if id(block) not in self._spaces:
-            if not (members := blend_spaces.members_of(block, place, self._rig, self._casting)):
+            if not (members := blend_spaces.members_of(block, place, self._rig, self._binding)):
                 return NOTHING
-            self._spaces[id(block)] = members, blend_spaces.add_dials(block, members, self._panel)
-        members, dials = self._spaces[id(block)]
-        if (seconds := max(member.clip.duration for member in members)) >= _INSTANT:
-            player = self._player(Player(dials.rate, loops=True), seconds)
+            self._spaces[id(block)] = members, blend_spaces.add_values(block, members, self._values)
+        members, space_values = self._spaces[id(block)]
+        if (seconds := max(member.loop.length for member in members)) >= _INSTANT:
+            player = self._player(Player(space_values.rate, loops=True), seconds)
         else:
-            player = self._player(Player(self._panel.dial(0.0)))
-        inlets = []
-        for member, weight in zip(members, dials.weights, strict=True):
-            node = self._shown(member.clip, player, backwards=member.backwards, shift=member.shift)
-            node.reel = self._casting.reel(member.clip)
-            inlets.append(Inlet(self._add(node), weight))
-        mix = self._mixer(inlets, [member.clip.name for member in members], block.signal, REST_REEL)
-        if dials.swivel is None:
+            player = self._player(Player(self._values.value_id(0.0)))
+        inputs = []
+        for member, weight in zip(members, space_values.weights, strict=True):
+            node = _clip_node(member.loop, player, member.backwards, member.shift)
+            self._add_markers(node, member.clip)
+            node.clip_id = self._clip_cache.clip_id(member.clip.name)
+            inputs.append(NodeInput(self._add(node), weight))
+        mix = self._mixer(inputs, [member.clip.name for member in members], block.signal, REST_CLIP)
+        if space_values.swivel is None:
             return mix
         return self._add(
-            Node(tables.AIM, mask=self._masks.swivel(), axis=_AXES["yaw"]), Inlet(mix, dials.swivel)
+            Node(tables.AIM, mask=self._masks.swivel(), axis=_AXES["yaw"]),
+            NodeInput(mix, space_values.swivel),
         )
 
-    def _mixer(self, inlets: list[Inlet], labels: list[str], signal: str | None, empty: int) -> int:
-        if not inlets:
+    def _mixer(self, inputs: list[NodeInput], labels: list[str], signal: str | None, empty: int) -> int:
+        if not inputs:
             return NOTHING
-        node = Node(tables.BLEND, reel=empty)
+        node = Node(tables.BLEND, clip_id=empty)
         if signal is not None:
-            node.player, node.watched = self._player(Player(self._panel.dial(0.0))), True
-            for inlet, label in zip(inlets, labels, strict=True):
-                inlet.notice = self.notice(SignalEvent, signal, label)
-        return self._add(node, *inlets)
+            node.player, node.signals = self._player(Player(self._values.value_id(0.0))), True
+            for node_input, label in zip(inputs, labels, strict=True):
+                node_input.event_id = self.event_id(SignalEvent, signal, label)
+        return self._add(node, *inputs)
 
-    def _empty_reel(self, block: Block) -> int:
-        return NO_CHANGE_REEL if self._outline.wiring.is_delta(block) else REST_REEL
+    def _empty_clip_id(self, block: Block) -> int:
+        return NO_CHANGE_CLIP if self._validator.is_delta(block) else REST_CLIP
 
-    def _add(self, node: Node, *inlets: Inlet) -> int:
-        node.first, node.end = len(self.inlets), len(self.inlets) + len(inlets)
-        node.watched |= any(self.nodes[inlet.node].watched for inlet in inlets if inlet.node != NOTHING)
-        self.inlets += inlets
+    def _add(self, node: Node, *inputs: NodeInput) -> int:
+        node.first, node.end = len(self.inputs), len(self.inputs) + len(inputs)
+        node.signals |= any(
+            self.nodes[node_input.node].signals for node_input in inputs if node_input.node != NOTHING
+        )
+        self.inputs += inputs
         self.nodes.append(node)
         return len(self.nodes) - 1
+
+
+def _clip_node(section: Section, player: int, backwards: bool, shift: float = 0.0) -> Node:
+    start, length = section
+    origin, span = (start + length, -length) if backwards else (start, length)
+    return Node(tables.CLIP, player=player, origin=origin, span=span, shift=shift)
+
+
+def _has_lead_in(clip: Clip) -> bool:
+    """A loop that merely has no keys at first has nothing there to play."""
+    return any(names.fold(marker.name).endswith("loop start") for marker in clip.markers)

@@ -1,12 +1,12 @@
 # The C side of tables.py, which explains each field.
 cdef enum:
-    VOICES = 8
-    SHOTS = 4
+    MAX_ACTIVE = 8
+    MAX_SEGMENTS = 4
     WHOLE_BODY = 0
 
 cdef enum:
     PLUS, MINUS, TIMES, OVER, LESS, AT_MOST, EQUAL, UNEQUAL, AND, OR, MIN, MAX, HYPOT
-    EASE, BANDS, SPOKES, NEAREST_SPOKE, APPORTION, CADENCE, PACE, DRIFT
+    EASE, BANDS, DIRECTIONS, NEAREST_DIRECTION, SCALE_WEIGHTS, CADENCE, PACE, DRIFT
 
 cdef enum:
     CLIP, CLOCK, BLEND, MASKED, ADDITIVE, AIM
@@ -20,30 +20,30 @@ cdef enum:
 cdef struct Calculation:
     int code, out, left, right, reads, first, end
 
-cdef struct Site:
+cdef struct BlendPoint:
     double x, y, seconds
     int weight
 
-cdef struct Spoke:
+cdef struct Direction:
     double x, y
     int first, end
 
 cdef struct Node:
-    int kind, first, end, player, reel
+    int kind, first, end, player, clip_id
     double origin, span, shift
-    int first_cue, end_cue, path, mask, outside, axis, watched
+    int first_marker, end_marker, path, mask, outside, axis, signals
 
-cdef struct Inlet:
-    int node, weight, notice
+cdef struct NodeInput:
+    int node, weight, event_id
 
 cdef struct Player:
     int rate
     double start
-    int loops, notice
+    int loops, event_id
 
-cdef struct Cue:
+cdef struct MarkerPhase:
     double phase
-    int notice
+    int event_id
 
 cdef struct Span:
     int first, end
@@ -53,55 +53,58 @@ cdef struct Joint:
     double share
 
 cdef struct Waypoint:
-    double time, right, forward
+    double time, right, forward, turn
 
 cdef struct Leaf:
-    int node, first_player, players, lead, clocks, guests, first, end
+    int node, first_player, players, lead, clocks, side_branches, first, end, locks, foot_ik
 
 cdef struct Edge:
     double fade
-    int leaf, playing, ended, notice, uninterruptible
-
-cdef struct Layer:
-    int host, default, first_cell, cells, first_step
-
-cdef struct Panel:
-    double beat
-    int changed, stirred
+    int leaf, playing, ended, event_id, uninterruptible
 
 cdef struct Branch:
+    int parent, default, first_player_state, player_states, first_step
+
+cdef struct ValueStatus:
+    double ease_time
+    int changed, easing
+
+cdef struct BranchState:
     double began, fade
-    int transition, active, leaf, voice, voices, step, steps, routed, fired, replanned
+    int transition, active, leaf, newest, in_use, step, steps, routed, fired, replanned
 
-cdef struct Voice:
+cdef struct ActiveState:
     double weight, entered
-    int leaf, first_cell
+    int leaf, first_player_state
 
-cdef struct Cell:
-    double phase, since, rate, heard, share
-    int node, audible, heaviest
+cdef struct PlayerState:
+    double phase, since, rate, sent, share
+    int node, sends_markers, heaviest
 
-cdef struct Shot:
+cdef struct ClockSegment:
     double time, at, rate, until, earlier_rate, began
-    int reel, path
+    int clip_id, path
 
-cdef struct Screen:
+cdef struct ExternalClock:
     double travelled
-    int shots, fresh
+    int segments, fresh
 
-cdef struct Step:
+cdef struct Travel:
+    double right, forward, turn
+
+cdef struct PoseOp:
     double amount
     int code, pose, other, mask
 
 # A view of one row in Python, and a pointer to it here.
-cdef inline Branch *branch_at(Branch[:, ::1] table, int row, int index) noexcept nogil:
+cdef inline BranchState *branch_state_at(BranchState[:, ::1] table, int row, int index) noexcept nogil:
     return &table[row, index]
 
-cdef inline Voice *voice_at(Voice[:, ::1] table, int row, int index) noexcept nogil:
+cdef inline ActiveState *active_state_at(ActiveState[:, ::1] table, int row, int index) noexcept nogil:
     return &table[row, index]
 
-cdef inline Cell *cell_at(Cell[:, ::1] table, int row, int index) noexcept nogil:
+cdef inline PlayerState *player_state_at(PlayerState[:, ::1] table, int row, int index) noexcept nogil:
     return &table[row, index]
 
-cdef inline Shot *shot_at(Shot[:, ::1] table, int row, int index) noexcept nogil:
+cdef inline ClockSegment *segment_at(ClockSegment[:, ::1] table, int row, int index) noexcept nogil:
     return &table[row, index]

@@ -1,11 +1,10 @@
-"""The rows of the flat tables that a graph compiles to, and of each character's memory.
+"""The rows of the flat tables that a graph compiles to, and of each character's state.
 
-For compiled kernels a table is an array of the C struct of the same name in `tables.pxd`, and for
-interpreted ones an array of these objects. Rows refer to each other by index, where -1 is none,
-and `first` and `end` are the ends of a range.
+A table is an array of the C struct of the same name in `tables.pxd`. Rows refer to each other by
+index, where -1 is none, and `first` and `end` are the ends of a range.
 
-A dial is one of a character's numbers: a parameter, a constant or the result of a calculation.
-A phase counts a clip's passes, so it goes from 0 to 1 in the first.
+A value is one of a character's numbers: a parameter, a constant or the result of a calculation.
+A phase counts a clip's passes, so it goes from 0 to 1 in the first, and is negative in the lead-in of a loop.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,41 +15,41 @@ import numpy as np
 
 from swordplay.core.kernels import KERNELS
 
-VOICES = 8  # states that can fade at once in one branch
-SHOTS = 4  # clips that can fade at once on one outside clock
+MAX_ACTIVE = 8  # states that can fade at once in one branch
+MAX_SEGMENTS = 4  # clips that can fade at once on one external clock
 
 PLUS, MINUS, TIMES, OVER, LESS, AT_MOST, EQUAL, UNEQUAL, AND, OR, MIN, MAX, HYPOT = range(13)
-EASE, BANDS, SPOKES, NEAREST_SPOKE, APPORTION, CADENCE, PACE, DRIFT = range(13, 21)
+EASE, BANDS, DIRECTIONS, NEAREST_DIRECTION, SCALE_WEIGHTS, CADENCE, PACE, DRIFT = range(13, 21)
 CLIP, CLOCK, BLEND, MASKED, ADDITIVE, AIM = range(6)  # kinds of node
-STARTED, FINISHED, INTERRUPTED, ABANDONED = range(4)  # a transition's notices, from its first
-SAMPLE, COPY, MIX, NORMALISE, ADD, FACE, TURN = range(7)  # the steps of a recipe
+STARTED, FINISHED, INTERRUPTED, ABANDONED = range(4)  # a transition's events, from its first
+SAMPLE, COPY, MIX, NORMALISE, ADD, FACE, TURN = range(7)  # the operations of a plan
 WHOLE_BODY = 0  # the first mask
 
 
 @dataclass
 class Calculation:
     code: int
-    out: int  # a dial. EASE keeps its last value in the next one
+    out: int  # a value. EASE keeps its last value in the next one
     left: int
     right: int
     reads: int  # a bit for each parameter that it depends on
-    first: int = 0  # a space's sites, or its spokes
+    first: int = 0  # a space's points, or its directions
     end: int = 0
 
 
 @dataclass
-class Site:
+class BlendPoint:
     """A clip's place in a blend space."""
 
     x: float
     y: float
     seconds: float
-    weight: int  # a dial
+    weight: int  # a value
 
 
 @dataclass
-class Spoke:
-    """The sites that lie in one direction, slowest first. Their `x` is their speed."""
+class Direction:
+    """The points that lie in one direction, slowest first. Their `x` is their speed."""
 
     x: float
     y: float
@@ -60,46 +59,46 @@ class Spoke:
 
 @dataclass
 class Node:
-    """A block. A clip shows the time `origin + span * (phase + shift)`."""
+    """A compiled block. A clip shows the time `origin + span * (phase + shift)`."""
 
     kind: int
     first: int = 0  # its inputs: for MASKED and ADDITIVE, the base and then what goes on it
     end: int = 0
     player: int = -1  # counted from its leaf's first; for CLOCK, the clock
-    reel: int = 0
+    clip_id: int = 0
     origin: float = 0
     span: float = 0
     shift: float = 0
-    first_cue: int = 0
-    end_cue: int = 0
+    first_marker: int = 0
+    end_marker: int = 0
     path: int = -1
     mask: int = WHOLE_BODY
-    outside: int = 0  # a dial
+    outside: int = 0  # a value
     axis: int = 0  # that AIM turns about
-    watched: int = 0  # whether it, or a block that feeds it, is a signalling blend
+    signals: int = 0  # whether it, or a block that feeds it, is a signalling blend
 
 
 @dataclass
-class Inlet:
+class NodeInput:
     node: int
-    weight: int  # a dial
-    notice: int = -1  # for becoming the heaviest
+    weight: int  # a value
+    event_id: int = -1  # for becoming the heaviest
 
 
 @dataclass
 class Player:
     """A clock that a state starts on entry. The clips of a space share one."""
 
-    rate: int  # a dial, in passes a second
+    rate: int  # a value, in passes a second
     start: float = 0
     loops: int = 0
-    notice: int = -1  # for ending or wrapping
+    event_id: int = -1  # for ending or wrapping
 
 
 @dataclass
-class Cue:
+class MarkerPhase:
     phase: float
-    notice: int
+    event_id: int
 
 
 @dataclass
@@ -119,9 +118,12 @@ class Joint:
 
 @dataclass
 class Waypoint:
+    """Where a clip's root motion has got to."""
+
     time: float
     right: float
     forward: float
+    turn: float  # degrees counter-clockwise
 
 
 @dataclass
@@ -130,32 +132,32 @@ class Leaf:
     first_player: int
     players: int
     lead: int  # the player whose end is the state's
-    clocks: int  # a bit for each outside clock that it shows
-    guests: int  # a bit for each side branch that runs while it is active
+    clocks: int  # a bit for each external clock that it shows
+    side_branches: int  # a bit for each side branch that runs while it is active
     first: int  # its automatic transitions, in the table of those
     end: int
+    locks: int  # a bit for each of `LOCKS`
+    foot_ik: int
 
 
 @dataclass
 class Edge:
-    """A transition."""
+    """A compiled transition."""
 
     fade: float
     leaf: int
-    playing: int  # the dial of its condition, before the source has ended
+    playing: int  # the value of its condition, before the source has ended
     ended: int  # and after
-    notice: int
+    event_id: int
     uninterruptible: int
 
 
 @dataclass
-class Layer:
-    """A branch."""
-
-    host: int  # the branch that holds its parent
+class Branch:
+    parent: int  # the branch that holds its parent
     default: int  # a leaf
-    first_cell: int
-    cells: int  # for each voice
+    first_player_state: int
+    player_states: int  # for each state
     first_step: int  # of its route
 
 
@@ -163,23 +165,23 @@ class Layer:
 
 
 @dataclass
-class Panel:
-    """When a character's dials were last calculated."""
+class ValueStatus:
+    """Which of a character's values are out of date."""
 
-    beat: float
-    changed: int  # a bit for each parameter that has been set since
-    stirred: int  # the same, for those with an ease still to move
+    ease_time: float  # when the eases last moved
+    changed: int  # a bit for each parameter that has been set since they were calculated
+    easing: int  # the same, for those with an ease still to move
 
 
 @dataclass
-class Branch:
+class BranchState:
     began: float  # the cross-fade under way
     fade: float  # its seconds, or 0 when there is none
     transition: int
     active: int
     leaf: int
-    voice: int  # that plays the leaf
-    voices: int  # a bit for each in use
+    newest: int  # that plays the leaf
+    in_use: int  # a bit for each in use
     step: int  # how many of the route's `steps` have started
     steps: int
     routed: int  # whether the cross-fade is one of them
@@ -188,32 +190,32 @@ class Branch:
 
 
 @dataclass
-class Voice:
+class ActiveState:
     """One entry into a leaf. A state that is entered again fades in over its older self."""
 
     weight: float  # when the branch's cross-fade began
     entered: float
     leaf: int
-    first_cell: int
+    first_player_state: int
 
 
 @dataclass
-class Cell:
-    """A player's progress in one voice."""
+class PlayerState:
+    """A player's progress in one state."""
 
     phase: float  # at the time `since`
     since: float
     rate: float
-    heard: float  # the phase up to which cues have been sent
+    sent: float  # the phase up to which markers have been sent
     share: float  # of the state's pose
     node: int  # the clip that has that share
-    audible: int
+    sends_markers: int
     heaviest: int  # a signalling blend's inlet
 
 
 @dataclass
-class Shot:
-    """What an outside clock shows: `min(until, time + (now - at) * rate)`."""
+class ClockSegment:
+    """What an external clock shows: `min(until, time + (now - at) * rate)`."""
 
     time: float
     at: float
@@ -221,27 +223,34 @@ class Shot:
     until: float
     earlier_rate: float  # before `at`
     began: float  # to fade in
-    reel: int
+    clip_id: int
     path: int
 
 
 @dataclass
-class Screen:
-    """An outside clock."""
-
+class ExternalClock:
     travelled: float  # the clip time up to which root motion has been collected
-    shots: int
-    fresh: int  # whether a state that shows it has been entered since its last shot
+    segments: int
+    fresh: int  # whether a state that shows it has been entered since its last segment
 
 
 @dataclass
-class Step:
+class Travel:
+    """Root motion that has not been collected yet."""
+
+    right: float
+    forward: float
+    turn: float
+
+
+@dataclass
+class PoseOp:
     """Work on the numbered poses `pose` and `other`."""
 
     amount: float
     code: int
     pose: int
-    other: int  # for SAMPLE, the reel; for TURN, the axis
+    other: int  # for SAMPLE, the clip id; for TURN, the axis
     mask: int
 
 
@@ -250,15 +259,18 @@ Pair: TypeAlias = tuple[float, float]
 
 
 def table(kind: Any, rows: Sequence[object]) -> Table:
-    if KERNELS == "interpreted":
+    if KERNELS == "interpreted":  # plain objects are much quicker to read than numpy's records
         return np.array(rows, object)
     return np.array([tuple(vars(row).values()) for row in rows], _layout(kind))
 
 
 def blank(kind: Any, *shape: int) -> Table:
-    if KERNELS == "interpreted":
-        return table(kind, [kind(*[0] * len(fields(kind))) for _ in np.ndindex(shape)]).reshape(shape)
     return np.zeros(shape, _layout(kind))
+
+
+def records(array: Table) -> Table:
+    """A `blank` table whose rows have attributes in an interpreted kernel too."""
+    return array.view((np.record, array.dtype))
 
 
 def _row_at(table: Table, row: int, index: int) -> Any:
@@ -266,10 +278,10 @@ def _row_at(table: Table, row: int, index: int) -> Any:
 
 
 # A view of one row here, and a pointer to it in a compiled kernel.
-branch_at: Callable[[Table, int, int], Branch] = _row_at
-voice_at: Callable[[Table, int, int], Voice] = _row_at
-cell_at: Callable[[Table, int, int], Cell] = _row_at
-shot_at: Callable[[Table, int, int], Shot] = _row_at
+branch_state_at: Callable[[Table, int, int], BranchState] = _row_at
+active_state_at: Callable[[Table, int, int], ActiveState] = _row_at
+player_state_at: Callable[[Table, int, int], PlayerState] = _row_at
+segment_at: Callable[[Table, int, int], ClockSegment] = _row_at
 
 
 def _layout(kind: Any) -> np.dtype[np.void]:

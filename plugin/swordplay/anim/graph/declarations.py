@@ -44,10 +44,10 @@ class Faults:
             raise ConfigError(self.messages())
 
 
-class Catalogue(dict[str, _Part], Generic[_Part]):
+class Declarations(dict[str, _Part], Generic[_Part]):
     """Parts by name, in the order of declaration. A part that replaces an inherited one takes its turn."""
 
-    def __init__(self, what: str, inherited: "Catalogue[_Part] | None") -> None:
+    def __init__(self, what: str, inherited: "Declarations[_Part] | None") -> None:
         super().__init__(inherited or {})
         self.what = what
         self.places: dict[str, Place] = dict(inherited.places) if inherited else {}

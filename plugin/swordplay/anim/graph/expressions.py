@@ -1,7 +1,7 @@
 """The language of conditions and weights.
 
 It has Python's syntax, so Python's parser reads it. The tree is then copied, node by allowed node,
-into terms that the dial kernel computes. Nothing is ever run as Python.
+into terms that the value kernel computes. Nothing is ever run as Python.
 """
 
 import ast
@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from swordplay.anim.compile import tables
-from swordplay.anim.graph.conform import LARGEST
+from swordplay.anim.graph.schema import LARGEST
 from swordplay.core import names
 from swordplay.core.errors import SwordplayError
 

@@ -34,7 +34,7 @@ def _build(path: Path, text: str, base: Graph | None) -> Graph:
     """A graph never changes, so worlds can share one for as long as its files read the same."""
     document = config.parse(text, path)
     document.data.pop(_extends_key(document), None)
-    return Graph._from_document(document, base)
+    return Graph.from_document(document, base)
 
 
 def _extends_key(document: config.Document) -> str:

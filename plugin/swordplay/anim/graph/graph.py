@@ -3,27 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from swordplay.anim.graph import schema
 from swordplay.anim.graph.blocks import Block, Expression
-from swordplay.anim.graph.conform import conform
-from swordplay.anim.graph.resolve import Outline
-from swordplay.anim.graph.states import Mask, State, Transition
+from swordplay.anim.graph.declarations import Faults
+from swordplay.anim.graph.resolve import ResolvedGraph
+from swordplay.anim.graph.states import Contents, Mask, State, Transition
+from swordplay.anim.graph.validate import Validator
 from swordplay.config.document import Document
 from swordplay.core.errors import SwordplayError
-
-
-@dataclass(frozen=True)
-class Contents:
-    """What one file or one call declares."""
-
-    states: Mapping[str, State] = field(default_factory=dict)
-    transitions: Sequence[Transition] = ()
-    parameters: Mapping[str, float | bool] = field(default_factory=dict)
-    formulas: Mapping[str, Expression] = field(default_factory=dict)
-    blocks: Mapping[str, Block] = field(default_factory=dict)
-    masks: Mapping[str, Mask] = field(default_factory=dict)
 
 
 class Graph:
@@ -51,21 +40,25 @@ class Graph:
         self._read(Document("the graph", given | {"transitions": transitions}), extends)
 
     @classmethod
-    def _from_document(cls, document: Document, extends: Graph | None) -> Graph:
+    def from_document(cls, document: Document, extends: Graph | None) -> Graph:
+        """The graph that a parsed file declares."""
         graph = cls.__new__(cls)
-        graph._read(document, extends)
+        cls._read(graph, document, extends)
         return graph
 
     def _read(self, document: Document, extends: Graph | None) -> None:
-        contents = conform(Contents, document)
-        self.outline: Outline = Outline(contents, document, extends.outline if extends else None)
+        contents, faults = schema.validate(Contents, document), Faults()
+        base = extends.resolved if extends else None
+        self.resolved: ResolvedGraph = ResolvedGraph(contents, document, base, faults)
+        self.validator = Validator(self.resolved, faults)
+        faults.refuse()
         own = (document.origin,) if isinstance(document.origin, Path) else ()
         self.files: tuple[Path, ...] = (*own, *(extends.files if extends else ()))
 
     def __repr__(self) -> str:
-        return f"<Graph of {len(self.outline.states) - 1} states>"
+        return f"<Graph of {len(self.resolved.states) - 1} states>"
 
     @property
     def requests(self) -> list[str]:
         """The names that it answers to."""
-        return list(dict.fromkeys(link.rule.request for link in self.outline.links if link.rule.request))
+        return self.resolved.requests

@@ -4,7 +4,7 @@ from swordplay.anim.compile.compiled_graph import CompiledGraph
 from swordplay.anim.compile.routes import Router
 from swordplay.anim.graph.declarations import Faults
 from swordplay.anim.graph.graph import Graph
-from swordplay.anim.graph.resolve import Outline
+from swordplay.anim.graph.resolve import ResolvedGraph
 from swordplay.anim.graph.validate import references
 from swordplay.anim.rig import Rig
 from swordplay.config.document import ConfigError
@@ -12,11 +12,11 @@ from swordplay.config.document import ConfigError
 
 def graph_faults(graph: Graph, rig: Rig | None = None) -> list[str]:
     """One message for each fault, with its file and line. Clips, joints and masks need a `rig`."""
-    outline, faults = graph.outline, Faults()
-    router = Router(outline)
-    _find_unreachable_states(outline, router, faults)
-    _find_hidden_requests(outline, router, faults)
-    _find_unused_blocks(outline, faults)
+    resolved, faults = graph.resolved, Faults()
+    router = Router(resolved)
+    _find_unreachable_states(resolved, router, faults)
+    _find_hidden_requests(resolved, router, faults)
+    _find_unused_blocks(resolved, faults)
     try:
         if rig is not None:
             CompiledGraph(graph, rig)
@@ -25,54 +25,70 @@ def graph_faults(graph: Graph, rig: Rig | None = None) -> list[str]:
     return faults.messages()
 
 
-def _find_unreachable_states(outline: Outline, router: Router, faults: Faults) -> None:
-    goals = {goal.number: goal for links in router.goals.values() for goal in links}
+def _find_unreachable_states(resolved: ResolvedGraph, router: Router, faults: Faults) -> None:
+    goals = {goal.number: goal for transitions in router.goals.values() for goal in transitions}
     ends = {goal.source for goal in goals.values() if not goal.rule.direct}
-    leads_on = _leaves_that_lead_to(ends, outline, router)
-    usable = {link.number for link in outline.links if link.leaf in leads_on and not link.rule.direct}
-    usable |= {link.number for link in outline.links if link.automatic} | set(goals)
+    leads_on = _leaves_that_lead_to(ends, resolved, router)
+    usable = {
+        transition.number
+        for transition in resolved.transitions
+        if transition.leaf in leads_on and not transition.rule.direct
+    }
+    usable |= {transition.number for transition in resolved.transitions if transition.automatic} | set(goals)
     reached: set[str] = set()
-    waiting = [outline.entered(outline.branches[0])]
+    waiting = [resolved.entered(resolved.branches[0])]
     while waiting:
         leaf = waiting.pop()
-        for name in set(outline.lineage(outline.leaves[leaf])) - reached:
+        for name in set(resolved.lineage(resolved.leaves[leaf])) - reached:
             reached.add(name)
-            waiting += [outline.entered(top) for top in outline.branches[1:] if outline.parents[top] == name]
             waiting += [
-                link.leaf for link in router.exits[leaf] if link.source == name and link.number in usable
+                resolved.entered(top) for top in resolved.branches[1:] if resolved.parents[top] == name
             ]
-    for name, parent in outline.parents.items():
-        if name not in reached and parent in reached:
-            faults.add(outline.states.places[name], "this state is unreachable; add a transition to it")
+            waiting += [
+                transition.leaf
+                for transition in router.exits[leaf]
+                if transition.source == name and transition.number in usable
+            ]
+    for name, parent in resolved.parents.items():
+        is_own = resolved.states.places[name].document is resolved.document
+        if is_own and name not in reached and parent in reached:
+            faults.add(resolved.states.places[name], "this state is unreachable; add a transition to it")
 
 
-def _leaves_that_lead_to(states: set[str], outline: Outline, router: Router) -> set[int]:
-    found = {index for index, leaf in enumerate(outline.leaves) if states.intersection(outline.lineage(leaf))}
-    nexts = [{link.leaf for link in exits if not link.rule.direct} for exits in router.exits]
+def _leaves_that_lead_to(states: set[str], resolved: ResolvedGraph, router: Router) -> set[int]:
+    found = {
+        index for index, leaf in enumerate(resolved.leaves) if states.intersection(resolved.lineage(leaf))
+    }
+    nexts = [
+        {transition.leaf for transition in exits if not transition.rule.direct} for exits in router.exits
+    ]
     while more := {leaf for leaf, targets in enumerate(nexts) if leaf not in found and targets & found}:
         found |= more
     return found
 
 
-def _find_hidden_requests(outline: Outline, router: Router, faults: Faults) -> None:
+def _find_hidden_requests(resolved: ResolvedGraph, router: Router, faults: Faults) -> None:
     """An extension may well hide a transition that it inherits. Within one file it is a mistake."""
-    for link in outline.links:
-        if link.rule.request is not None:
-            goal = next(each for each in router.goals_of(link.rule.request) if each.branch == link.branch)
-            if goal is not link and goal.place.document is link.place.document:
+    for transition in resolved.transitions:
+        if transition.rule.request is not None:
+            goal = next(
+                each for each in router.goals_of(transition.rule.request) if each.branch == transition.branch
+            )
+            if goal is not transition and goal.place.document is transition.place.document:
                 why = f"the transition from {goal.source!r} to {goal.target!r} always answers this first"
                 faults.add(
-                    link.place.at("request"), f"{why}; use one transition, from a parent of both sources"
+                    transition.place.at("request"),
+                    f"{why}; use one transition, from a parent of both sources",
                 )
 
 
-def _find_unused_blocks(outline: Outline, faults: Faults) -> None:
+def _find_unused_blocks(resolved: ResolvedGraph, faults: Faults) -> None:
     used: set[str | None] = set()
-    waiting = [state.play for state in outline.states.values() if state.play is not None]
+    waiting = [state.play for state in resolved.states.values() if state.play is not None]
     while waiting:
-        for name in {outline.blocks.spelling(name) for name in references(waiting.pop())} - used:
+        for name in {resolved.blocks.spelling(name) for name in references(waiting.pop())} - used:
             used.add(name)
-            waiting.append(outline.blocks.part(name or ""))
-    for name, place in outline.blocks.places.items():
-        if name not in used and place.document is outline.document:
+            waiting.append(resolved.blocks.part(name or ""))
+    for name, place in resolved.blocks.places.items():
+        if name not in used and place.document is resolved.document:
             faults.add(place, "no state plays this block")

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from swordplay.anim.graph.blocks import Block, Expression
-from swordplay.anim.graph.declarations import Catalogue, Faults, Place
-from swordplay.anim.graph.states import ROOT, Mask, State, Transition
-from swordplay.anim.graph.validate import Wiring
+from swordplay.anim.graph.declarations import Declarations, Faults, Place
+from swordplay.anim.graph.states import ROOT, Contents, Mask, State, Transition
 from swordplay.config.document import Document
-
-if TYPE_CHECKING:
-    from swordplay.anim.graph.graph import Contents
+from swordplay.core import names
 
 MAX_PARTS = 1000  # of each named kind
 MAX_TRANSITIONS = 5000
@@ -23,7 +20,7 @@ COVERING = ("mask", "weight", "outside", "mesh_space")
 
 
 @dataclass(frozen=True)
-class Link:
+class ResolvedTransition:
     """A transition between states that exist."""
 
     number: int  # in the order of declaration
@@ -39,20 +36,22 @@ class Link:
         return self.rule.request is None and self.rule.when is not None
 
 
-class Outline:
+class ResolvedGraph:
     """Branch 0 is the main one. A leaf is a state with no regular child, so each branch is at one leaf."""
 
-    def __init__(self, contents: Contents, document: Document, base: Outline | None) -> None:
-        faults, top = Faults(), Place(document, ())
+    def __init__(
+        self, contents: Contents, document: Document, base: ResolvedGraph | None, faults: Faults
+    ) -> None:
+        top = Place(document, ())
         self.document = document
-        self.states: Catalogue[State] = Catalogue("state", base.states if base else None)
-        self.blocks: Catalogue[Block] = Catalogue("block", base.blocks if base else None)
-        self.masks: Catalogue[Mask] = Catalogue("mask", base.masks if base else None)
-        self.parameters: Catalogue[float] = Catalogue("parameter", base.parameters if base else None)
-        self.formulas: Catalogue[Expression] = Catalogue("formula", base.formulas if base else None)
+        self.states: Declarations[State] = Declarations("state", base.states if base else None)
+        self.blocks: Declarations[Block] = Declarations("block", base.blocks if base else None)
+        self.masks: Declarations[Mask] = Declarations("mask", base.masks if base else None)
+        self.parameters: Declarations[float] = Declarations("parameter", base.parameters if base else None)
+        self.formulas: Declarations[Expression] = Declarations("formula", base.formulas if base else None)
         self._declare(contents, top, faults)
         own = [(rule, top.at("transitions", index)) for index, rule in enumerate(contents.transitions)]
-        self.rules: list[tuple[Transition, Place]] = own + (base.rules if base else [])
+        self.rules: list[tuple[Transition, Place]] = own + (base.rules_beneath(contents) if base else [])
         if len(self.rules) > MAX_TRANSITIONS:
             faults.add(top.at("transitions"), f"a graph may have {MAX_TRANSITIONS} transitions")
         faults.refuse()
@@ -70,9 +69,20 @@ class Outline:
         self.branches: list[str] = [ROOT, *reversed(dict.fromkeys(order))]
         self.leaves = [name for name in self.states if not self.regular_children(name)]
         self._check_states(top, faults)
-        self.links = list(self._link(faults))
-        self.wiring = Wiring(self, faults)
-        faults.refuse()
+        self.transitions = list(self._resolve_transitions(faults))
+
+    @property
+    def requests(self) -> list[str]:
+        return list(dict.fromkeys(each.rule.request for each in self.transitions if each.rule.request))
+
+    def rules_beneath(self, extension: Contents) -> list[tuple[Transition, Place]]:
+        """The transitions that a graph which extends this one inherits."""
+        taken = {names.fold(rule.request) for rule in extension.transitions if rule.request}
+        return [
+            (rule, place)
+            for rule, place in self.rules
+            if not (rule.replaceable and names.fold(rule.request or "") in taken)
+        ]
 
     def regular_children(self, name: str) -> list[str]:
         return [child for child in self.children[name] if not self.states[child].detached]
@@ -100,7 +110,7 @@ class Outline:
             yield from self.depth_first(child)
 
     def inherited(self, name: str, setting: str) -> tuple[Any, Place] | None:
-        """One of `COVERING`, from the nearest state that sets it."""
+        """A setting such as `mask`, from the nearest state that sets it."""
         for each in self.lineage(name):
             if (value := getattr(self.states[each], setting)) is not None:
                 return value, self.states.places[each].at(setting)
@@ -109,9 +119,9 @@ class Outline:
     def _declare(self, contents: Contents, top: Place, faults: Faults) -> None:
         self.states.declare({ROOT: State()}, top.at("states"), faults)
         for section in ("states", "blocks", "masks", "parameters", "formulas"):
-            catalogue = getattr(self, section)
-            catalogue.declare(getattr(contents, section), top.at(section), faults)
-            if len(catalogue) > MAX_PARTS:
+            declarations = getattr(self, section)
+            declarations.declare(getattr(contents, section), top.at(section), faults)
+            if len(declarations) > MAX_PARTS:
                 faults.add(top.at(section), f"a graph may have {MAX_PARTS} {section}")
         if self.states[ROOT] != State():
             faults.add(self.states.places[ROOT], f"{ROOT!r} is the state above all others; use another name")
@@ -153,7 +163,7 @@ class Outline:
                 if getattr(state, setting) is not None:
                     faults.add(place.at(setting), "only a detached state and its children may set this")
 
-    def _link(self, faults: Faults) -> Iterator[Link]:
+    def _resolve_transitions(self, faults: Faults) -> Iterator[ResolvedTransition]:
         for number, (rule, place) in enumerate(self.rules):
             source = self.states.resolve(rule.source, place.at("source"), faults)
             target = self.states.resolve(rule.target, place.at("target"), faults)
@@ -165,4 +175,6 @@ class Outline:
                 )
             if rule.silent and rule.signal is not None:
                 faults.add(place.at("signal"), "a silent transition cannot send a signal")
-            yield Link(number, rule, place, source, target, self.branch_of(source), self.entered(target))
+            yield ResolvedTransition(
+                number, rule, place, source, target, self.branch_of(source), self.entered(target)
+            )

@@ -5,16 +5,14 @@ from __future__ import annotations
 import keyword
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from swordplay.anim.graph import blocks, expressions
 from swordplay.anim.graph.blocks import Additive, Aim, Blend, Block, Clip, Empty, Expression, Masked, Space
 from swordplay.anim.graph.declarations import Faults, Place
 from swordplay.anim.graph.expressions import ENDED, Term, key_of
+from swordplay.anim.graph.resolve import ResolvedGraph
 from swordplay.core.errors import SwordplayError
-
-if TYPE_CHECKING:
-    from swordplay.anim.graph.resolve import Outline
 
 MAX_DEPTH = 100  # of a chain of blocks
 MAX_BLOCKS = 10_000  # in all states, counting a named block once for each use
@@ -30,9 +28,9 @@ class Shape(NamedTuple):
 _UNKNOWN = Shape(False, 1, 1)
 
 
-class Wiring:
-    def __init__(self, outline: Outline, faults: Faults) -> None:
-        self._outline, self._faults = outline, faults
+class Validator:
+    def __init__(self, resolved: ResolvedGraph, faults: Faults) -> None:
+        self._resolved, self._faults = resolved, faults
         self._names = self._variables()
         self._terms: dict[Expression, Term] = {}
         self._shapes: dict[str, Shape] = {}
@@ -40,9 +38,9 @@ class Wiring:
         self.states: dict[str, Shape] = {}  # of the block that each plays
         self._check_blocks()
         self._check_states()
-        for link in outline.links:
-            if link.rule.when is not None:
-                self._read(link.rule.when, link.place.at("when"), (ENDED,))
+        for transition in resolved.transitions:
+            if transition.rule.when is not None:
+                self._read(transition.rule.when, transition.place.at("when"), (ENDED,))
 
     def term(self, expression: Expression) -> Term:
         return self._terms[expression]
@@ -53,13 +51,13 @@ class Wiring:
                 return False
             block = first[1]
         if isinstance(block, str):
-            return self._shapes.get(self._outline.blocks.spelling(block) or "", _UNKNOWN).delta
+            return self._shapes.get(self._resolved.blocks.spelling(block) or "", _UNKNOWN).delta
         return block.delta if isinstance(block, Clip) else block.empty == "delta"
 
     def _variables(self) -> dict[str, str]:
         found: dict[str, str] = {}
-        for catalogue in (self._outline.parameters, self._outline.formulas):
-            for name, place in catalogue.places.items():
+        for declarations in (self._resolved.parameters, self._resolved.formulas):
+            for name, place in declarations.places.items():
                 key = key_of(name)
                 if not key.isidentifier():
                     self._faults.add(place, "a name may hold only letters, digits and _")
@@ -82,7 +80,7 @@ class Wiring:
         return term
 
     def _order_formulas(self) -> dict[str, Term]:
-        formulas = self._outline.formulas
+        formulas = self._resolved.formulas
         terms = {name: self._read(formula, formulas.places[name]) for name, formula in formulas.items()}
         uses = {
             name: [self._names.get(key, "") for key in expressions.names_in(terms[name])] for name in terms
@@ -98,21 +96,21 @@ class Wiring:
             return list(uses)
 
     def _check_blocks(self) -> None:
-        named = self._outline.blocks
+        named = self._resolved.blocks
         uses = {name: [named.spelling(each) or "" for each in references(named[name])] for name in named}
         for name in self._in_order(uses, named.places, "blocks"):
             self._shapes[name] = self._shape(named[name], named.places[name])
 
     def _check_states(self) -> None:
-        outline, blocks_so_far = self._outline, 0
-        for name, state in outline.states.items():
-            place = outline.states.places[name]
+        resolved, blocks_so_far = self._resolved, 0
+        for name, state in resolved.states.items():
+            place = resolved.states.places[name]
             for key, expression in blocks.expressions_of(state):
                 self._read(expression, place.at(*key))
             if state.play is None:
                 continue
             shape = self.states[name] = self._shape(state.play, place := place.at("play"))
-            if shape.delta and outline.branch_of(name) == 0:
+            if shape.delta and resolved.branch_of(name) == 0:
                 self._faults.add(place, "a delta needs a pose to go on: use `add`, or a detached state")
             if shape.depth > MAX_DEPTH:
                 self._faults.add(place, f"its blocks chain {shape.depth} deep; the limit is {MAX_DEPTH}")
@@ -121,7 +119,7 @@ class Wiring:
 
     def _shape(self, block: Block, place: Place) -> Shape:
         if isinstance(block, str):
-            name = self._outline.blocks.resolve(block, place, self._faults)
+            name = self._resolved.blocks.resolve(block, place, self._faults)
             shape = self._shapes.get(name or "", _UNKNOWN)
             return shape._replace(depth=shape.depth + 1)
         for key, expression in blocks.expressions_of(block):

@@ -1,52 +1,82 @@
-"""A rig's clips in the pose kernel's form. Each is converted when first needed, and is then a reel."""
+"""A rig's clips in the pose kernel's form. Clips are converted the first time that a pose is needed."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from swordplay.anim.pose.keyframes import Frames, frames_of
-from swordplay.anim.pose.pose_kernel import Poser
+from swordplay.anim.pose.pose_kernel import PoseBuffers
 from swordplay.anim.pose.soa_layout import NO_CHANGE, PACK, SoaLayout
 from swordplay.anim.rig import Rig
 from swordplay.core.arrays import grown
-from swordplay.formats.model import Clip
 
-REST_REEL, NO_CHANGE_REEL = 0, 1
+REST_CLIP, NO_CHANGE_CLIP = 0, 1
+
+
+class _Source(NamedTuple):
+    """A clip, or its difference from the pose that `reference` has at `time`."""
+
+    clip: str
+    reference: str | None = None
+    time: float = 0.0
 
 
 class ClipCache:
+    """A clip's id follows from its place in the rig, not from when it is first used, so it can be saved."""
+
     def __init__(self, rig: Rig) -> None:
-        self.lanes = lanes = SoaLayout(rig)
-        rest = lanes.pack(lanes.rest[None], still_nodes=True)
+        self.layout = layout = SoaLayout(rig)
+        rest = layout.pack(layout.rest[None], still_nodes=True)
         fit = np.array(rig.fit, np.float32).reshape(4, 4)
-        self.poser = Poser(lanes.hierarchy, fit, rest, lanes.essential_packs, lanes.essential_count)
+        self.buffers = PoseBuffers(
+            layout.hierarchy, fit, rest, layout.essential_packs, layout.essential_count
+        )
         self.make_room(1)
         self._times = np.zeros(0, np.float32)
-        self._frames = np.zeros((0, lanes.moving_packs, PACK), np.float32)
-        self._spans: list[tuple[int, int]] = []
-        self._reels: dict[Clip, int] = {}
-        for pose in (lanes.rest, np.broadcast_to(NO_CHANGE, lanes.rest.shape)):
-            self.add(Frames(np.zeros(1, np.float32), pose[None]))
-
-    @property
-    def count(self) -> int:
-        return len(self._spans)
+        self._frames = np.zeros((0, layout.moving_packs, PACK), np.float32)
+        self._clips = rig.clips
+        self._used = 0  # frames
+        self._sources = dict(enumerate(map(_Source, rig.clips), NO_CHANGE_CLIP + 1))
+        self._ids = {source: clip_id for clip_id, source in self._sources.items()}
+        self._spans = np.zeros((0, 2), np.int32)
+        self._required = set[int]()
+        self._pending: list[int] = []
+        for clip_id, pose in enumerate((layout.rest, np.broadcast_to(NO_CHANGE, layout.rest.shape))):
+            self._store(clip_id, Frames(np.zeros(1, np.float32), pose[None]))
 
     def make_room(self, working_poses: int) -> None:
-        self.poser.poses = np.zeros((working_poses, self.lanes.moving_packs, PACK), np.float32)
+        self.buffers.poses = np.zeros((working_poses, self.layout.moving_packs, PACK), np.float32)
 
-    def reel(self, clip: Clip) -> int:
-        if clip not in self._reels:
-            self._reels[clip] = self.add(frames_of(clip, self.lanes))
-        return self._reels[clip]
+    def clip_id(self, clip: str, reference: str | None = None, time: float = 0.0) -> int:
+        """Of a clip, or of its difference from a `reference` clip's pose at `time`."""
+        source = _Source(clip, reference, time)
+        clip_id = self._ids.setdefault(source, NO_CHANGE_CLIP + 1 + len(self._ids))
+        self._sources[clip_id] = source
+        if clip_id not in self._required:
+            self._required.add(clip_id)
+            self._pending.append(clip_id)
+        return clip_id
 
-    def add(self, frames: Frames) -> int:
-        first = self._spans[-1][1] + 1 if self._spans else 0
-        end = first + len(frames.times)
+    def name(self, clip_id: int) -> str:
+        """Empty for the rest pose and for the delta that changes nothing."""
+        return self._sources[clip_id].clip if clip_id in self._sources else ""
+
+    def convert_pending(self) -> None:
+        while self._pending:
+            clip, reference, time = self._sources[self._pending[-1]]
+            frames = frames_of(self._clips[clip], self.layout)
+            if reference is not None:
+                frames = frames.relative_to(frames_of(self._clips[reference], self.layout).at(time))
+            self._store(self._pending.pop(), frames)
+
+    def _store(self, clip_id: int, frames: Frames) -> None:
+        first, end = self._used, self._used + len(frames.times)
         if end > len(self._times):
             room = max(end, 2 * len(self._times))
-            self.poser.times = self._times = grown(self._times, room)
-            self.poser.frames = self._frames = grown(self._frames, room)
+            self.buffers.times = self._times = grown(self._times, room)
+            self.buffers.frames = self._frames = grown(self._frames, room)
+        if clip_id >= len(self._spans):
+            self.buffers.spans = self._spans = grown(self._spans, NO_CHANGE_CLIP + 1 + len(self._ids))
         self._times[first:end] = frames.times
-        self._frames[first:end] = self.lanes.pack(frames.poses)
-        self._spans.append((first, end - 1))
-        self.poser.spans = np.array(self._spans, np.int32)
-        return len(self._spans) - 1
+        self._frames[first:end] = self.layout.pack(frames.poses)
+        self._spans[clip_id], self._used = (first, end - 1), end

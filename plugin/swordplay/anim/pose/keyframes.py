@@ -61,18 +61,18 @@ class _Track:
     def jumps(self) -> Floats:
         return self.times[1:] if self.interpolation == "step" else self.times[1:][np.diff(self.times) == 0]
 
-    def knots(self, lanes: SoaLayout) -> Floats:
+    def knots(self, layout: SoaLayout) -> Floats:
         """The keys, and enough times between them. Halving makes different tracks' knots coincide."""
-        needed = np.clip(np.nan_to_num(self._pieces(lanes)), 1, 2**_MOST_HALVINGS)
+        needed = np.clip(np.nan_to_num(self._pieces(layout)), 1, 2**_MOST_HALVINGS)
         pieces = 2 ** np.ceil(np.log2(needed)).astype(np.int64)
         key = np.repeat(np.arange(len(pieces)), pieces)
         fraction = (np.arange(len(key)) - (np.cumsum(pieces) - pieces)[key]) / pieces[key]
         between = self.times[key] + fraction * np.diff(self.times)[key]
         return np.concatenate([between, self.times[-1:]], dtype=np.float32)
 
-    def _pieces(self, lanes: SoaLayout) -> Floats:
+    def _pieces(self, layout: SoaLayout) -> Floats:
         """(keys - 1,) how many straight pieces each span needs."""
-        angle_error = _CHAIN_ERROR / lanes.depth
+        angle_error = _CHAIN_ERROR / layout.depth
         pieces: Floats = np.ones(len(self.times) - 1, np.float32)
         if self.interpolation == "linear" and self.property == "rotation":
             cosines = np.abs(quaternions.dot(self.values[:-1], self.values[1:])).min(axis=(1, 2))
@@ -87,7 +87,7 @@ class _Track:
                 allowed = angle_error / 2 * np.sqrt(quaternions.dot(middle, middle))
             else:
                 extent = np.ptp(self.values[:, :, 1], axis=0) + abs(leaving).max(0) + abs(arriving).max(0)
-                limb = 1 if self.property == "scale" else abs(lanes.rest[:, TRANSLATION]).max() or np.inf
+                limb = 1 if self.property == "scale" else abs(layout.rest[:, TRANSLATION]).max() or np.inf
                 allowed = _LINE_ERROR * np.minimum(extent.max(axis=-1, keepdims=True), limb)
             pieces = np.sqrt(bend / (8 * allowed + 1e-20)).max(axis=(1, 2))
         return pieces
@@ -121,20 +121,20 @@ class _Track:
         return values
 
 
-def frames_of(clip: Clip, lanes: SoaLayout) -> Frames:
+def frames_of(clip: Clip, layout: SoaLayout) -> Frames:
     tracks = _tracks(clip)
     start = np.zeros(1, np.float32)
     with np.errstate(all="ignore"):  # a result that is not finite is refused below
         jumps = np.unique(np.concatenate([start[:0], *(track.jumps() for track in tracks)]))
-        knots = np.unique(np.concatenate([start, *(track.knots(lanes) for track in tracks)]))
+        knots = np.unique(np.concatenate([start, *(track.knots(layout) for track in tracks)]))
         times = np.sort(np.concatenate([knots, jumps]))
-        if len(times) * lanes.rest.nbytes > MAX_CLIP_BYTES:
+        if len(times) * layout.rest.nbytes > MAX_CLIP_BYTES:
             raise SwordplayError(
-                f"clip {clip.name!r} needs {len(times):,} frames of {len(lanes.rest)} nodes, which is over "
+                f"clip {clip.name!r} needs {len(times):,} frames of {len(layout.rest)} nodes, which is over "
                 f"the limit of {MAX_CLIP_BYTES >> 20} MB; cut it into shorter clips"
             )
         just_before = np.searchsorted(times, jumps).astype(np.int32)
-        poses = np.repeat(lanes.rest[None], len(times), axis=0)
+        poses = np.repeat(layout.rest[None], len(times), axis=0)
         for track in tracks:
             poses[:, track.nodes, COLUMNS[track.property]] = track.evaluate(times, just_before)
         poses[..., ROTATION] = _unbroken(quaternions.normalised(poses[..., ROTATION]))

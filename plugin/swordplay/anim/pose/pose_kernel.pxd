@@ -48,7 +48,7 @@ cdef Quaternion nlerp(Quaternion start, Quaternion end, float fraction) noexcept
 
 
 @cython.final
-cdef class Poser:
+cdef class PoseBuffers:
     cdef public Floats times
     cdef public Floats3 frames
     cdef public Ints2 spans
@@ -63,7 +63,7 @@ cdef class Poser:
     cdef int count
 
     cdef void choose_nodes(self, bint everything) noexcept nogil
-    cdef void sample(self, int pose, int reel, float time) noexcept nogil
+    cdef void sample(self, int pose, int clip_id, float time) noexcept nogil
     cdef void copy(self, int pose, int source) noexcept nogil
     cdef void mix(self, int pose, int other, Floats3 masks, int mask, float amount) noexcept nogil
     cdef void normalise(self, int pose) noexcept nogil

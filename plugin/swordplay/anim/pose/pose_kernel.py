@@ -1,6 +1,6 @@
 """Arithmetic on whole poses: sampling, mixing, adding, and the matrices that result.
 
-Poses are structures of arrays (see `lanes`), so each loop over a pack's lanes becomes a few vector
+Poses are structures of arrays (see `soa_layout`), so each loop over a pack's lanes becomes a few vector
 instructions. Rotations blend along a straight line and are then normalised (nlerp).
 """
 
@@ -155,7 +155,7 @@ def nlerp(start: Quaternion, end: Quaternion, fraction: cython.float) -> Quatern
     return x * shrink, y * shrink, z * shrink, w * shrink
 
 
-class Poser:
+class PoseBuffers:
     """A rig's frames, and a few numbered poses to work in."""
 
     def __init__(
@@ -164,7 +164,7 @@ class Poser:
         pack: cython.int
         self.times = np.zeros(0, np.float32)  # (frames,) seconds
         self.frames = np.zeros((0, 0, PACK), np.float32)  # (frames, packs, PACK)
-        self.spans = np.zeros((0, 2), np.int32)  # (reels, 2) each clip's first and last frame
+        self.spans = np.zeros((0, 2), np.int32)  # (clips, 2) each clip's first and last frame
         self.poses = np.zeros((0, 0, PACK), np.float32)  # (poses, packs, PACK)
         self.hierarchy = hierarchy  # (nodes, 3) essential nodes first, parents before children
         self.fit = np.array(fit, np.float32).reshape(1, 1, 16)  # the parent of every root
@@ -176,22 +176,22 @@ class Poser:
         for pack in range(rest.shape[1]):  # nodes that never move keep these for good
             to_matrices(part(self.locals, 0, pack), part(rest, 0, pack))
 
-    def play(self, reel: cython.int, times: Floats, matrices: Floats3) -> None:
+    def play(self, clip_id: cython.int, times: Floats, matrices: Floats3) -> None:
         """Fill `matrices` (times, nodes, 16) from one clip."""
         row: cython.int
         self.choose_nodes(True)
         for row in range(times.shape[0]):
-            self.sample(0, reel, times[row])
+            self.sample(0, clip_id, times[row])
             self.finish(0, matrices, row)
 
     def choose_nodes(self, everything: cython.bint) -> None:
         self.packs = self.frames.shape[1] if everything else self.essential_packs
         self.count = self.hierarchy.shape[0] if everything else self.essential_count
 
-    def sample(self, pose: cython.int, reel: cython.int, time: cython.float) -> None:
+    def sample(self, pose: cython.int, clip_id: cython.int, time: cython.float) -> None:
         pack: cython.int
-        before: cython.int = self.spans[reel, 0]
-        last: cython.int = self.spans[reel, 1]
+        before: cython.int = self.spans[clip_id, 0]
+        last: cython.int = self.spans[clip_id, 1]
         candidates: cython.int = last - before + 1
         while candidates > 1:  # a binary search with no branch to mispredict
             half: cython.int = candidates >> 1

@@ -17,7 +17,7 @@ from swordplay.core.errors import SwordplayError
 LANES = 4
 # Where each component starts in a pack. pose_kernel.pxd has the same numbers.
 X, Y, Z, W, SHIFT, SCALE, PACK = 0, 4, 8, 12, 16, 28, 40
-NODE, PARENT, LANE = range(3)  # the columns of `Lanes.hierarchy`
+NODE, PARENT, LANE = range(3)  # the columns of `SoaLayout.hierarchy`
 BASE, OVERLAY, RESULT = range(3)  # the chains of orientations that mesh-space blending follows
 
 Pack: TypeAlias = Floats
@@ -42,7 +42,9 @@ class SoaLayout:
         skeleton = rig.skeleton
         self.parents = _checked_parents(rig)
         count = len(self.parents)
-        animated = {channel.node for clip in rig.clips.values() for channel in clip.channels}
+        animated = rig.animated
+        if animated is None:
+            animated = frozenset(channel.node for clip in rig.clips.values() for channel in clip.channels)
         moving = self.with_ancestors([*animated, *skeleton.joints, *np.flatnonzero(self.parents < 0)])
         essential = self.with_ancestors(range(count) if rig.essential is None else rig.essential)
         self.nodes = np.argsort(np.where(moving, ~essential, 2), kind="stable")  # (nodes,) by lane

@@ -1,4 +1,4 @@
-"""Outside clocks, which the game sets and a graph shows, and the root motion of every kind of clip."""
+"""External clocks, which the game sets and a graph shows, and the root motion of every kind of clip."""
 
 from __future__ import annotations
 
@@ -7,31 +7,41 @@ from typing import Any
 import cython
 import numpy as np
 
-if not cython.compiled:
-    from math import fabs
+from swordplay.anim.compile import tables
 
-    from swordplay.anim.compile.tables import SHOTS, Shot, Waypoint, shot_at
+if not cython.compiled:
+    from math import cos, fabs, pi, sin
+
+    from swordplay.anim.compile.tables import MAX_SEGMENTS, ClockSegment, Waypoint, segment_at
     from swordplay.core.arrays import Doubles2
 
 SEAMLESS = cython.declare(cython.double, 1e-4)  # seconds of clip time that do not count as a jump
 
 
-class Travel:
-    def __init__(self, program: Any) -> None:
-        self.paths = program.paths
-        self.waypoints = program.waypoints
+class TravelCollector:
+    def __init__(self, compiled: Any) -> None:
+        self.load_paths(compiled)
 
-    def attach(self, memory: Any) -> None:
-        self.pending = memory.travel
-        self.slots = memory.slots
+    def load_paths(self, compiled: Any) -> None:
+        self.paths, self.waypoints = compiled.binding.path_tables()
+
+    def attach(self, arrays: Any) -> None:
+        self.pending = tables.records(arrays.travel)
+        self.slots = arrays.slots
 
     def collect(self, by_slot: Doubles2) -> None:
         row: cython.int
         for row in range(self.slots.shape[0]):
-            if 0 <= self.slots[row] < by_slot.shape[0]:
-                by_slot[self.slots[row], 0] += self.pending[row, 0]
-                by_slot[self.slots[row], 1] += self.pending[row, 1]
-            self.pending[row, 0] = self.pending[row, 1] = 0
+            slot: cython.int = self.slots[row]
+            if 0 <= slot < by_slot.shape[0]:
+                by_slot[slot, 0] += self.pending[row].right
+                by_slot[slot, 1] += self.pending[row].forward
+                if by_slot.shape[1] > 2:
+                    by_slot[slot, 2] += self.pending[row].turn
+            self.reset(row)
+
+    def reset(self, row: cython.int) -> None:
+        self.pending[row].right = self.pending[row].forward = self.pending[row].turn = 0
 
     def move(
         self,
@@ -43,10 +53,23 @@ class Travel:
     ) -> None:
         """Travel as a clip does between two of its times."""
         if path >= 0 and start != stop:
-            self.add(row, path, stop, share)
-            self.add(row, path, start, -share)
+            before: Waypoint = self.point_at(path, start)
+            after: Waypoint = self.point_at(path, stop)
+            # From the way that the clip began to the way that the body faced when travel was last collected.
+            angle: cython.double = (self.pending[row].turn - before.turn) * pi / 180
+            self.add(row, after, angle, share)
+            self.add(row, before, angle, -share)
 
-    def add(self, row: cython.int, path: cython.int, time: cython.double, share: cython.double) -> None:
+    def add(self, row: cython.int, point: Waypoint, angle: cython.double, share: cython.double) -> None:
+        self.pending[row].right += share * (point.right * cos(angle) - point.forward * sin(angle))
+        self.pending[row].forward += share * (point.forward * cos(angle) + point.right * sin(angle))
+        self.pending[row].turn += share * point.turn
+
+    def turns(self, path: cython.int) -> cython.bint:
+        turn: cython.double = self.waypoints[self.paths[path].end - 1].turn
+        return turn != 0
+
+    def point_at(self, path: cython.int, time: cython.double) -> Waypoint:
         at: cython.int = self.paths[path].first
         last: cython.int = self.paths[path].end - 1
         while at < last and self.waypoints[at + 1].time <= time:
@@ -56,77 +79,82 @@ class Travel:
         fraction: cython.double = 0
         if before.time < time < after.time:
             fraction = (time - before.time) / (after.time - before.time)
-        self.pending[row, 0] += share * (before.right + fraction * (after.right - before.right))
-        self.pending[row, 1] += share * (before.forward + fraction * (after.forward - before.forward))
+        return Waypoint(
+            time=time,
+            right=before.right + fraction * (after.right - before.right),
+            forward=before.forward + fraction * (after.forward - before.forward),
+            turn=before.turn + fraction * (after.turn - before.turn),
+        )
 
 
 class Clocks:
-    def __init__(self, program: Any, travel: Travel) -> None:
+    def __init__(self, compiled: Any, travel: TravelCollector) -> None:
         self.travel = travel
-        self.fades = np.array(list(program.clocks.values()), np.float64)  # (clocks,) seconds
+        self.fades = np.array(list(compiled.clocks.values()), np.float64)  # (clocks,) seconds
 
-    def attach(self, memory: Any) -> None:
-        self.screens = memory.screens
-        self.shots = memory.shots
+    def attach(self, arrays: Any) -> None:
+        self.external_clocks = tables.records(arrays.external_clocks)
+        self.segments = tables.records(arrays.segments)
 
     def reset(self, row: cython.int) -> None:
         clock: cython.int
-        for clock in range(self.screens.shape[1]):
-            self.screens[row, clock].shots = 0
-        self.travel.pending[row, 0] = self.travel.pending[row, 1] = 0
+        for clock in range(self.external_clocks.shape[1]):
+            self.external_clocks[row, clock].segments = 0
+        self.travel.reset(row)
 
     def enter(self, row: cython.int, clocks: cython.int) -> None:
         clock: cython.int
-        for clock in range(self.screens.shape[1]):
-            self.screens[row, clock].fresh |= (clocks >> clock) & 1
+        for clock in range(self.external_clocks.shape[1]):
+            self.external_clocks[row, clock].fresh |= (clocks >> clock) & 1
 
-    def show(self, row: cython.int, clock: cython.int, shot: Shot, visible: cython.bint) -> None:
-        """Carry on from the last shot if the new one joins it, and otherwise fade in over it."""
+    def show(self, row: cython.int, clock: cython.int, segment: ClockSegment, visible: cython.bint) -> None:
+        """Carry on from the last segment if the new one joins it, and otherwise fade in over it."""
         age: cython.int
-        first: cython.int = clock * SHOTS
-        last = shot_at(self.shots, row, first)
-        count: cython.int = self.screens[row, clock].shots
-        reached: cython.double = self.time(row, first, shot.at)
-        same_clip: cython.bint = count > 0 and last.reel == shot.reel
+        first: cython.int = clock * MAX_SEGMENTS
+        last = segment_at(self.segments, row, first)
+        count: cython.int = self.external_clocks[row, clock].segments
+        reached: cython.double = self.time(row, first, segment.at)
+        same_clip: cython.bint = count > 0 and last.clip_id == segment.clip_id
         if count:
-            self.collect(row, clock, shot.at)
+            self.collect(row, clock, segment.at)
         # A jump ahead keeps the travel that it skips, so that a lunge has one length at any strength.
-        if not same_clip or shot.time < reached - SEAMLESS or self.screens[row, clock].fresh:
-            self.screens[row, clock].travelled = shot.time
-        if same_clip and visible and fabs(shot.time - reached) <= SEAMLESS:
-            shot.began = last.began
-            shot.earlier_rate = (
-                last.rate if last.time + (shot.at - last.at) * last.rate <= last.until + SEAMLESS else 0
+        if not same_clip or segment.time < reached - SEAMLESS or self.external_clocks[row, clock].fresh:
+            self.external_clocks[row, clock].travelled = segment.time
+        if same_clip and visible and fabs(segment.time - reached) <= SEAMLESS:
+            segment.began = last.began
+            segment.earlier_rate = (
+                last.rate if last.time + (segment.at - last.at) * last.rate <= last.until + SEAMLESS else 0
             )
         elif not visible or count == 0:
             count = 1
-        elif last.began < shot.began or count == 1:
-            count = min(count + 1, SHOTS)
+        elif last.began < segment.began or count == 1:
+            count = min(count + 1, MAX_SEGMENTS)
             for age in range(count - 1, 0, -1):
-                self.shots[row, first + age] = self.shots[row, first + age - 1]
-        self.shots[row, first] = shot
-        self.screens[row, clock].shots = count
-        self.screens[row, clock].fresh = False
+                self.segments[row, first + age] = self.segments[row, first + age - 1]
+        self.segments[row, first] = segment
+        self.external_clocks[row, clock].segments = count
+        self.external_clocks[row, clock].fresh = False
 
     def collect(self, row: cython.int, clock: cython.int, now: cython.double) -> None:
-        """Travel as far as the newest shot has by `now`, backwards if it was collected too far."""
-        path: cython.int = self.shots[row, clock * SHOTS].path
-        if self.screens[row, clock].shots and path >= 0:
-            time: cython.double = self.time(row, clock * SHOTS, now)
-            self.travel.move(row, path, self.screens[row, clock].travelled, time, 1)
-            self.screens[row, clock].travelled = time
+        """Travel as far as the newest segment has by `now`, backwards if it was collected too far."""
+        path: cython.int = self.segments[row, clock * MAX_SEGMENTS].path
+        if self.external_clocks[row, clock].segments and path >= 0:
+            time: cython.double = self.time(row, clock * MAX_SEGMENTS, now)
+            self.travel.move(row, path, self.external_clocks[row, clock].travelled, time, 1)
+            self.external_clocks[row, clock].travelled = time
 
     def time(self, row: cython.int, index: cython.int, now: cython.double) -> cython.double:
-        shot = shot_at(self.shots, row, index)
+        segment = segment_at(self.segments, row, index)
         return min(
-            shot.until, shot.time + (now - shot.at) * (shot.rate if now >= shot.at else shot.earlier_rate)
+            segment.until,
+            segment.time + (now - segment.at) * (segment.rate if now >= segment.at else segment.earlier_rate),
         )
 
     def weight(
         self, row: cython.int, clock: cython.int, age: cython.int, now: cython.double
     ) -> cython.double:
-        """How far a shot covers the older ones."""
-        shown_for: cython.double = now - self.shots[row, clock * SHOTS + age].began
-        if shown_for >= self.fades[clock] or age == self.screens[row, clock].shots - 1:
+        """How far a segment covers the older ones."""
+        shown_for: cython.double = now - self.segments[row, clock * MAX_SEGMENTS + age].began
+        if shown_for >= self.fades[clock] or age == self.external_clocks[row, clock].segments - 1:
             return 1
         return shown_for / self.fades[clock] if shown_for > 0 else 0

@@ -6,17 +6,17 @@ from swordplay.anim.compile.tables cimport *
 
 
 @cython.final
-cdef class Fader:
+cdef class Crossfades:
     cdef Playback playback
     cdef Clocks clocks
-    cdef Layer[::1] layers
+    cdef Branch[::1] branches
     cdef Leaf[::1] leaves
-    cdef Branch[:, ::1] branches
-    cdef Voice[:, ::1] voices
+    cdef BranchState[:, ::1] branch_states
+    cdef ActiveState[:, ::1] active_states
 
-    cdef void enter(self, int row, int layer, int leaf, double fade, double now) noexcept
-    cdef int free_voice(self, int row, int layer, double now) noexcept nogil
-    cdef void settle(self, int row, int layer) noexcept nogil
-    cdef double weight(self, int row, int layer, int voice, double time) noexcept nogil
-    cdef double presence(self, int row, int layer, double time) noexcept nogil
+    cdef void enter(self, int row, int branch, int leaf, double fade, double now) noexcept
+    cdef int free_state(self, int row, int branch, double now) noexcept nogil
+    cdef void settle(self, int row, int branch) noexcept nogil
+    cdef double weight(self, int row, int branch, int state, double time) noexcept nogil
+    cdef double presence(self, int row, int branch, double time) noexcept nogil
     cdef bint shows(self, int row, int clock, double now) noexcept nogil

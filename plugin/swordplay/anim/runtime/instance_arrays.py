@@ -1,36 +1,29 @@
-"""What the kernels remember of each character that plays one program. A character is a row."""
-
-from typing import Any
+"""All that changes in the characters that play one compiled graph. A character is a row of each array."""
 
 import numpy as np
 
 from swordplay.anim.compile import tables
 from swordplay.anim.compile.compiled_graph import CompiledGraph
-from swordplay.anim.compile.tables import SHOTS, VOICES, blank
+from swordplay.anim.compile.tables import MAX_ACTIVE, MAX_SEGMENTS, blank
+from swordplay.core.arrays import grown
+from swordplay.core.state import State
 
 
-class InstanceArrays:
-    def __init__(
-        self, program: CompiledGraph, rows: int, longest_recipe: int, older: "InstanceArrays | None"
-    ) -> None:
-        branches, clocks = len(program.layers), len(program.clocks)
-        self.slots = np.full(rows, -1, np.int32)  # (rows,) each one's slot in the world
-        self.dials = np.zeros((rows + 1, len(program.panel.values)))  # the last row is for working in
-        self.panels = blank(tables.Panel, rows)
-        self.branches = blank(tables.Branch, rows, branches)
-        self.voices = blank(tables.Voice, rows, branches * VOICES)
-        self.cells = blank(tables.Cell, rows, program.cells)
-        self.routes = np.zeros((rows, program.steps), np.int32)
-        self.screens = blank(tables.Screen, rows, clocks)
-        self.shots = blank(tables.Shot, rows, clocks * SHOTS)  # newest first
-        self.travel = np.zeros((rows, 2))  # metres right and forward, not yet collected
-        self.recipes = blank(tables.Step, rows, longest_recipe)
-        self.lengths = np.zeros(rows, np.int32)  # (rows,) of the recipes
-        self.matrices = np.zeros((rows, len(program.lanes.parents), 16), np.float32)
-        self.matrices[:] = np.eye(4).ravel()
-        for name, array in vars(older).items() if older else ():
-            _copy_into(getattr(self, name), array)
+class InstanceArrays(State):
+    def __init__(self, compiled: CompiledGraph) -> None:
+        branches, clocks = len(compiled.branches), len(compiled.clocks)
+        self.slots = np.zeros(0, np.int32)  # each one's slot in the world, or -1 for an empty row
+        self.values = np.zeros((0, len(compiled.values.initial)))
+        self.statuses = blank(tables.ValueStatus, 0)
+        self.branch_states = blank(tables.BranchState, 0, branches)
+        self.active_states = blank(tables.ActiveState, 0, branches * MAX_ACTIVE)
+        self.player_states = blank(tables.PlayerState, 0, compiled.player_states)
+        self.routes = np.zeros((0, compiled.steps), np.int32)
+        self.external_clocks = blank(tables.ExternalClock, 0, clocks)
+        self.segments = blank(tables.ClockSegment, 0, clocks * MAX_SEGMENTS)  # newest first
+        self.travel = blank(tables.Travel, 0)
+        self.locks = np.zeros(0, np.int32)  # a bit for each that was last reported
 
-
-def _copy_into(larger: Any, array: Any) -> None:
-    larger[tuple(slice(length) for length in array.shape)] = array
+    def grow(self, rows: int) -> None:
+        for name, array in vars(self).items():
+            setattr(self, name, grown(array, rows, -1 if name == "slots" else 0))

@@ -1,7 +1,8 @@
 """Every number that follows from a character's parameters: conditions, weights and rates.
 
 A graph's expressions are one straight-line program. Only the calculations that depend on a changed
-parameter run again. Eased values move on beats, at fixed times, so the size of a step changes nothing.
+parameter run again. Eased values move at fixed times, `EASE_RATE` times a second, so the size of a step
+changes nothing.
 """
 
 from __future__ import annotations
@@ -11,15 +12,17 @@ from typing import Any
 import cython
 import numpy as np
 
+from swordplay.anim.compile import tables
+
 if not cython.compiled:
     from math import atan2, fabs, floor, inf, pi, sqrt
 
     from swordplay.anim.compile.tables import (
         AND,
-        APPORTION,
         AT_MOST,
         BANDS,
         CADENCE,
+        DIRECTIONS,
         EASE,
         EQUAL,
         HYPOT,
@@ -27,25 +30,25 @@ if not cython.compiled:
         MAX,
         MIN,
         MINUS,
-        NEAREST_SPOKE,
+        NEAREST_DIRECTION,
         OR,
         OVER,
         PACE,
         PLUS,
-        SPOKES,
+        SCALE_WEIGHTS,
         TIMES,
         UNEQUAL,
+        BlendPoint,
         Calculation,
+        Direction,
         Pair,
-        Site,
-        Spoke,
     )
     from swordplay.core.arrays import Doubles
 
-BEATS = cython.declare(cython.double, 60)  # a second
-ON_THE_BEAT = cython.declare(cython.double, 1e-6)  # seconds
+EASE_RATE = cython.declare(cython.double, 60)  # a second
+SAME_TIME = cython.declare(cython.double, 1e-6)  # seconds
 LARGEST = cython.declare(cython.double, 1e12)
-LOYALTY = cython.declare(cython.double, 0.15)  # of a cosine
+HYSTERESIS = cython.declare(cython.double, 0.15)  # of a cosine
 STILL = cython.declare(cython.double, 1e-4)  # m/s
 
 
@@ -85,30 +88,37 @@ def arithmetic(code: cython.int, left: cython.double, right: cython.double) -> c
     return sqrt(left * left + right * right)
 
 
-class Dials:
-    def __init__(self, program: Any) -> None:
-        self.calculations = program.calculations
-        self.sites = program.sites
-        self.spokes = program.spokes
-        self.initial = np.array(program.panel.values, np.float64)  # (dials,) parameters and constants
+class Calculator:
+    def __init__(self, compiled: Any) -> None:
+        self.calculations = compiled.calculations
+        self.points = compiled.points
+        self.directions = compiled.directions
+        self.initial = np.array(compiled.values.initial, np.float64)  # (values,) parameters and constants
+        self.values = np.zeros(
+            (1, len(self.initial))
+        )  # (rows, values); one row to work in, until it is attached
 
-    def attach(self, memory: Any) -> None:
-        self.values = memory.dials
-        self.panels = memory.panels
-        self.slots = memory.slots
+    def attach(self, arrays: Any) -> None:
+        self.values = arrays.values
+        self.statuses = tables.records(arrays.statuses)
+        self.slots = arrays.slots
 
     def reset(self, row: cython.int) -> None:
-        dial: cython.int
-        for dial in range(self.initial.shape[0]):
-            self.values[row, dial] = self.initial[dial]
+        value_id: cython.int
+        for value_id in range(self.initial.shape[0]):
+            self.values[row, value_id] = self.initial[value_id]
+        self.settle(row)
+
+    def settle(self, row: cython.int) -> None:
+        """Calculate everything, with each ease at its target."""
         self.calculate(row, -1, LARGEST)
-        self.panels[row].beat = -inf
-        self.panels[row].changed = self.panels[row].stirred = 0
+        self.statuses[row].ease_time = -inf
+        self.statuses[row].changed = self.statuses[row].easing = 0
 
     def set(self, row: cython.int, parameter: cython.int, value: cython.double) -> None:
         if self.values[row, parameter] != value:
             self.values[row, parameter] = value
-            self.panels[row].changed |= bit_of(parameter)
+            self.statuses[row].changed |= bit_of(parameter)
 
     def feed(self, parameter: cython.int, by_slot: Doubles) -> None:
         row: cython.int
@@ -119,51 +129,50 @@ class Dials:
 
     def refresh(self, row: cython.int) -> cython.bint:
         """Catch up with the parameters. False if none had changed."""
-        if not self.panels[row].changed:
+        if not self.statuses[row].changed:
             return False
-        self.panels[row].stirred |= self.calculate(row, self.panels[row].changed, 0)
-        self.panels[row].changed = 0
+        self.statuses[row].easing |= self.calculate(row, self.statuses[row].changed, 0)
+        self.statuses[row].changed = 0
         return True
 
-    def turn(self, row: cython.int, now: cython.double, until: cython.double) -> cython.bint:
-        """Refresh, and move the eases if a beat begins now."""
-        changed: cython.int = self.panels[row].changed | self.panels[row].stirred
-        if not changed or now + ON_THE_BEAT >= until:
+    def update(self, row: cython.int, now: cython.double, until: cython.double) -> cython.bint:
+        """Refresh, and move the eases if it is one of their times."""
+        changed: cython.int = self.statuses[row].changed | self.statuses[row].easing
+        if not changed or now + SAME_TIME >= until:
             return self.refresh(row)
-        beat: cython.double = floor((now + ON_THE_BEAT) * BEATS) / BEATS
-        if now - beat > ON_THE_BEAT or beat == self.panels[row].beat:
+        ease_time: cython.double = floor((now + SAME_TIME) * EASE_RATE) / EASE_RATE
+        if now - ease_time > SAME_TIME or ease_time == self.statuses[row].ease_time:
             return self.refresh(row)
-        self.panels[row].stirred = self.calculate(row, changed, 1 / BEATS)
-        self.panels[row].beat = beat
-        self.panels[row].changed = 0
+        self.statuses[row].easing = self.calculate(row, changed, 1 / EASE_RATE)
+        self.statuses[row].ease_time = ease_time
+        self.statuses[row].changed = 0
         return True
 
-    def next_beat(self, row: cython.int, now: cython.double, until: cython.double) -> cython.double:
-        if not self.panels[row].stirred:
+    def next_ease_time(self, row: cython.int, now: cython.double, until: cython.double) -> cython.double:
+        if not self.statuses[row].easing:
             return inf
-        beat: cython.double = (floor((now + ON_THE_BEAT) * BEATS) + 1) / BEATS
-        return beat if now < beat < until - ON_THE_BEAT else inf
+        ease_time: cython.double = (floor((now + SAME_TIME) * EASE_RATE) + 1) / EASE_RATE
+        return ease_time if now < ease_time < until - SAME_TIME else inf
 
-    def as_of(self, row: cython.int, time: cython.double) -> cython.int:
-        """A row of `values` in which the eases are only as far through their beat as `time` is."""
+    def as_of(self, row: cython.int, time: cython.double, copy: Calculator) -> cython.bint:
+        """Fill row 0 of `copy` with the eases only as far as `time`. False if the row itself will do."""
         index: cython.int
-        to_come: cython.double = min(1 - (time - self.panels[row].beat) * BEATS, 1)
-        if to_come < ON_THE_BEAT * BEATS or not self.panels[row].stirred:
-            return row
-        spare: cython.int = self.values.shape[0] - 1
+        to_come: cython.double = min(1 - (time - self.statuses[row].ease_time) * EASE_RATE, 1)
+        if to_come < SAME_TIME * EASE_RATE or not self.statuses[row].easing:
+            return False
         for index in range(self.values.shape[1]):
-            self.values[spare, index] = self.values[row, index]
+            copy.values[0, index] = self.values[row, index]
         for index in range(self.calculations.shape[0]):
             if self.calculations[index].code == EASE:
                 out: cython.int = self.calculations[index].out
-                self.values[spare, out] += to_come * (self.values[row, out + 1] - self.values[row, out])
-        self.calculate(spare, self.panels[row].stirred, 0)
-        return spare
+                copy.values[0, out] += to_come * (self.values[row, out + 1] - self.values[row, out])
+        copy.calculate(0, self.statuses[row].easing, 0)
+        return True
 
     def calculate(self, row: cython.int, changed: cython.int, seconds: cython.double) -> cython.int:
         """Returns the bits of the parameters whose eases are still moving."""
         index: cython.int
-        stirred: cython.int = 0
+        easing: cython.int = 0
         for index in range(self.calculations.shape[0]):
             if not self.calculations[index].reads & changed:
                 continue
@@ -173,12 +182,12 @@ class Dials:
             if each.code <= HYPOT:
                 self.values[row, each.out] = clamp(arithmetic(each.code, left, right), -LARGEST, LARGEST)
             elif each.code == EASE:
-                stirred |= each.reads if self.ease(row, each.out, left, right, seconds) else 0
+                easing |= each.reads if self.ease(row, each.out, left, right, seconds) else 0
             elif each.code == BANDS:
                 self.weigh_bands(row, each.first, each.end, left, right)
-            elif each.code in (SPOKES, NEAREST_SPOKE):
-                self.weigh_spokes(row, each.first, each.end, left, right, each.code == SPOKES)
-            elif each.code == APPORTION:
+            elif each.code in (DIRECTIONS, NEAREST_DIRECTION):
+                self.weigh_directions(row, each.first, each.end, left, right, each.code == DIRECTIONS)
+            elif each.code == SCALE_WEIGHTS:
                 self.scale_weights(row, each.first, each.end)
             elif each.code == CADENCE:
                 self.values[row, each.out] = self.cadence(row, each.first, each.end)
@@ -186,7 +195,7 @@ class Dials:
                 self.values[row, each.out] = self.pace(row, each.first, each.end, left)
             else:
                 self.values[row, each.out] = self.drift(row, each.first, each.end, left, right)
-        return stirred
+        return easing
 
     def ease(
         self,
@@ -207,21 +216,21 @@ class Dials:
     def weigh_bands(
         self, row: cython.int, first: cython.int, end: cython.int, x: cython.double, y: cython.double
     ) -> None:
-        """Johansen's gradient bands: a site's weight falls to 0 on the way to each other site."""
+        """Johansen's gradient bands: a point's weight falls to 0 on the way to each other point."""
         index: cython.int
         other: cython.int
         for index in range(first, end):
-            site: Site = self.sites[index]
+            point: BlendPoint = self.points[index]
             weight: cython.double = 1
             for other in range(first, end):
-                across: cython.double = self.sites[other].x - site.x
-                along: cython.double = self.sites[other].y - site.y
+                across: cython.double = self.points[other].x - point.x
+                along: cython.double = self.points[other].y - point.y
                 gap: cython.double = across * across + along * along
                 if gap > 0:
-                    weight = min(weight, 1 - ((x - site.x) * across + (y - site.y) * along) / gap)
-            self.values[row, site.weight] = max(weight, 0)
+                    weight = min(weight, 1 - ((x - point.x) * across + (y - point.y) * along) / gap)
+            self.values[row, point.weight] = max(weight, 0)
 
-    def weigh_spokes(
+    def weigh_directions(
         self,
         row: cython.int,
         first: cython.int,
@@ -230,23 +239,23 @@ class Dials:
         y: cython.double,
         mixes: cython.bint,
     ) -> None:
-        """Mix the spokes on either side of a velocity so that the feet move against it, or take the nearest.
+        """Mix the directions beside a velocity so that the feet move against it, or take the nearest.
 
-        At a standstill the weights stay as they were, unless there is a site for standing.
+        At a standstill the weights stay as they were, unless there is a point for standing.
         """
         index: cython.int
         speed: cython.double = sqrt(x * x + y * y)
-        if speed < STILL and self.sites[self.spokes[first].first].x > 0:
+        if speed < STILL and self.points[self.directions[first].first].x > 0:
             return
-        nearest: cython.int = self.nearest_spoke(
+        nearest: cython.int = self.nearest_direction(
             row, first, end, x / max(speed, STILL), y / max(speed, STILL)
         )
-        for index in range(self.spokes[first].first, self.spokes[end - 1].end):
-            self.values[row, self.sites[index].weight] = 0
+        for index in range(self.directions[first].first, self.directions[end - 1].end):
+            self.values[row, self.points[index].weight] = 0
         for index in range(first, end if mixes and speed >= STILL else first):
             following: cython.int = index + 1 if index + 1 < end else first
-            one: Spoke = self.spokes[index]
-            two: Spoke = self.spokes[following]
+            one: Direction = self.directions[index]
+            two: Direction = self.directions[following]
             of_one: cython.double = x * two.y - y * two.x
             of_two: cython.double = one.x * y - one.y * x
             if of_one >= 0 and of_two >= 0 and one.x * two.y - one.y * two.x > 1e-3:
@@ -255,7 +264,7 @@ class Dials:
                 return
         self.weigh_along(row, nearest, speed, 1)
 
-    def nearest_spoke(
+    def nearest_direction(
         self, row: cython.int, first: cython.int, end: cython.int, x: cython.double, y: cython.double
     ) -> cython.int:
         """The one in use is favoured, so that a course between two does not flicker."""
@@ -264,10 +273,10 @@ class Dials:
         nearest: cython.int = first
         best: cython.double = -inf
         for index in range(first, end):
-            score: cython.double = x * self.spokes[index].x + y * self.spokes[index].y
-            for at in range(self.spokes[index].first, self.spokes[index].end):
-                if self.sites[at].x > 0:
-                    score += LOYALTY * self.values[row, self.sites[at].weight]
+            score: cython.double = x * self.directions[index].x + y * self.directions[index].y
+            for at in range(self.directions[index].first, self.directions[index].end):
+                if self.points[at].x > 0:
+                    score += HYSTERESIS * self.values[row, self.points[at].weight]
             if score > best:
                 nearest, best = index, score
         return nearest
@@ -275,13 +284,13 @@ class Dials:
     def weigh_along(
         self, row: cython.int, index: cython.int, speed: cython.double, amount: cython.double
     ) -> None:
-        """Weigh the two sites of a spoke that are nearest to `speed`, to cover `amount` in a pass."""
-        at: cython.int = self.spokes[index].first
-        last: cython.int = self.spokes[index].end - 1
-        while at < last and self.sites[at + 1].x <= speed:
+        """Weigh the two points of a direction that are nearest to `speed`, to cover `amount` in a pass."""
+        at: cython.int = self.directions[index].first
+        last: cython.int = self.directions[index].end - 1
+        while at < last and self.points[at + 1].x <= speed:
             at += 1
-        slow: Site = self.sites[at]
-        fast: Site = self.sites[min(at + 1, last)]
+        slow: BlendPoint = self.points[at]
+        fast: BlendPoint = self.points[min(at + 1, last)]
         share: cython.double = max(speed - slow.x, 0) / (fast.x - slow.x) if at < last else 0
         metres: cython.double = (1 - share) * slow.x * slow.seconds + share * fast.x * fast.seconds
         self.values[row, slow.weight] += (1 - share) * amount / max(metres, STILL)
@@ -291,9 +300,9 @@ class Dials:
         index: cython.int
         total: cython.double = 0
         for index in range(first, end):
-            total += self.values[row, self.sites[index].weight]
+            total += self.values[row, self.points[index].weight]
         for index in range(first, end):
-            self.values[row, self.sites[index].weight] /= max(total, 1 / LARGEST)
+            self.values[row, self.points[index].weight] /= max(total, 1 / LARGEST)
 
     def cadence(self, row: cython.int, first: cython.int, end: cython.int) -> cython.double:
         """Passes a second, where a pass takes the mean of the clips' lengths."""
@@ -301,8 +310,8 @@ class Dials:
         total: cython.double = 0
         seconds: cython.double = 0
         for index in range(first, end):
-            total += self.values[row, self.sites[index].weight]
-            seconds += self.values[row, self.sites[index].weight] * self.sites[index].seconds
+            total += self.values[row, self.points[index].weight]
+            seconds += self.values[row, self.points[index].weight] * self.points[index].seconds
         return total / seconds if seconds > 0 else 0
 
     def pace(
@@ -313,11 +322,11 @@ class Dials:
         total: cython.double = 0
         apart: cython.double = 0
         for index in range(first, end):
-            site: Site = self.sites[index]
-            weight: cython.double = self.values[row, site.weight]
+            point: BlendPoint = self.points[index]
+            weight: cython.double = self.values[row, point.weight]
             if weight > 0:
                 total += weight
-                apart += weight * site.seconds * sqrt(site.x * site.x + site.y * site.y)
+                apart += weight * point.seconds * sqrt(point.x * point.x + point.y * point.y)
         if apart <= 0:
             return self.cadence(row, first, end)
         x, y = self.stride(row, first, end)
@@ -338,7 +347,7 @@ class Dials:
         x: cython.double = 0
         y: cython.double = 0
         for index in range(first, end):
-            seconds: cython.double = self.values[row, self.sites[index].weight] * self.sites[index].seconds
-            x += seconds * self.sites[index].x
-            y += seconds * self.sites[index].y
+            seconds: cython.double = self.values[row, self.points[index].weight] * self.points[index].seconds
+            x += seconds * self.points[index].x
+            y += seconds * self.points[index].y
         return x, y

@@ -1,33 +1,34 @@
 cimport cython
 from libc.math cimport INFINITY as inf, floor
 
-from swordplay.anim.runtime.clock_kernel cimport Travel
-from swordplay.anim.runtime.parameter_kernel cimport Dials
+from swordplay.anim.runtime.clock_kernel cimport TravelCollector
+from swordplay.anim.runtime.parameter_kernel cimport Calculator
 from swordplay.anim.compile.tables cimport *
+
+cdef double laps_in(double phase) noexcept nogil
 
 
 @cython.final
 cdef class Playback:
-    cdef readonly list notes
-    cdef int noted
-    cdef Dials dials
-    cdef Travel travel
+    cdef list queued
+    cdef Calculator calculator
+    cdef TravelCollector travel
     cdef Node[::1] nodes
-    cdef Inlet[::1] inlets
+    cdef NodeInput[::1] inputs
     cdef Player[::1] players
-    cdef Cue[::1] cues
+    cdef MarkerPhase[::1] marker_phases
     cdef Leaf[::1] leaves
-    cdef Voice[:, ::1] voices
-    cdef Cell[:, ::1] cells
+    cdef ActiveState[:, ::1] active_states
+    cdef PlayerState[:, ::1] player_states
 
-    cdef void note(self, int row, int notice, double time) noexcept
-    cdef void begin(self, int row, int voice, double now) noexcept
-    cdef void retime(self, int row, int voice, double now) noexcept
-    cdef void listen(self, int row, int cells, int index, double share, bint audible, double now) noexcept
-    cdef void listen_to_blend(self, int row, int cells, int index, double share, bint audible, double now) noexcept
-    cdef void play(self, int row, int voice, double start, double stop, bint travels) noexcept
-    cdef void send_cues(self, int row, int at, int player, double start, double stop) noexcept
+    cdef void queue_event(self, int row, int event_id, double time) noexcept
+    cdef void begin(self, int row, int state, double now) noexcept
+    cdef void retime(self, int row, int state, double now) noexcept
+    cdef void weigh(self, int row, int first_state, int index, double share, bint sends_markers, double now) noexcept
+    cdef void weigh_blend(self, int row, int first_state, int index, double share, bint sends_markers, double now) noexcept
+    cdef void play(self, int row, int state, double start, double stop, bint travels) noexcept
+    cdef void send_markers(self, int row, int at, int player, double start, double stop) noexcept
     cdef void move(self, int row, int at, bint loops, double start, double stop) noexcept nogil
     cdef double phase(self, int row, int at, double time) noexcept nogil
-    cdef double clip_time(self, int row, int voice, int index, double time) noexcept nogil
-    cdef double end_time(self, int row, int voice) noexcept nogil
+    cdef double clip_time(self, int row, int state, int index, double time) noexcept nogil
+    cdef double end_time(self, int row, int state) noexcept nogil

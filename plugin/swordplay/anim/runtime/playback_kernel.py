@@ -1,6 +1,6 @@
 """The clocks of the clips that a state plays, and the markers and signals that they pass (GRAPH-18 to 20).
 
-A phase is a formula of time, and cues are a function of two phases, so each is sent once and at
+A phase is a formula of time, and markers are a function of two phases, so each is sent once and at
 its exact time however the time is cut into steps.
 """
 
@@ -10,207 +10,249 @@ from typing import Any
 
 import cython
 
+from swordplay.anim.compile import tables
+
 if not cython.compiled:
     from math import floor, inf
 
-    from swordplay.anim.compile.tables import AIM, BLEND, CLIP, CLOCK, Leaf, Node, cell_at, voice_at
-    from swordplay.anim.runtime.clock_kernel import Travel
-    from swordplay.anim.runtime.parameter_kernel import Dials
+    from swordplay.anim.compile.tables import (
+        AIM,
+        BLEND,
+        CLIP,
+        CLOCK,
+        Leaf,
+        Node,
+        active_state_at,
+        player_state_at,
+    )
+    from swordplay.anim.runtime.clock_kernel import TravelCollector
+    from swordplay.anim.runtime.parameter_kernel import Calculator
 
 # Sums of step sizes fall short of the moment that they add up to by rounding.
 ROUNDING = cython.declare(cython.double, 1e-9)
 FASTEST = cython.declare(cython.double, 1000)  # passes a second
 
 
+def laps_in(phase: cython.double) -> cython.double:
+    """A phase below 0 is in the lead-in of a loop, which belongs to the first lap."""
+    return max(floor(phase), 0)
+
+
 class Playback:
-    def __init__(self, program: Any, dials: Dials, travel: Travel) -> None:
-        self.notes: list[tuple[float, int, int, int]] = []  # time, order, row and notice
-        self.noted = 0
-        self.dials = dials
+    def __init__(
+        self,
+        compiled: Any,
+        calculator: Calculator,
+        travel: TravelCollector,
+        queued: list[tuple[float, int, int]],
+    ) -> None:
+        self.queued = queued  # time, row and event id
+        self.calculator = calculator
         self.travel = travel
-        self.nodes = program.nodes
-        self.inlets = program.inlets
-        self.players = program.players
-        self.cues = program.cues
-        self.leaves = program.leaves
+        self.nodes = compiled.nodes
+        self.inputs = compiled.inputs
+        self.players = compiled.players
+        self.marker_phases = compiled.marker_phases
+        self.leaves = compiled.leaves
 
-    def attach(self, memory: Any) -> None:
-        self.voices = memory.voices
-        self.cells = memory.cells
+    def attach(self, arrays: Any) -> None:
+        self.active_states = tables.records(arrays.active_states)
+        self.player_states = tables.records(arrays.player_states)
 
-    def note(self, row: cython.int, notice: cython.int, time: cython.double) -> None:
-        self.noted = self.noted + 1 if self.notes else 0
-        self.notes.append((time, self.noted, row, notice))
+    def queue_event(self, row: cython.int, event_id: cython.int, time: cython.double) -> None:
+        self.queued.append((time, row, event_id))
 
-    def begin(self, row: cython.int, voice: cython.int, now: cython.double) -> None:
+    def begin(self, row: cython.int, state: cython.int, now: cython.double) -> None:
         index: cython.int
-        leaf: Leaf = self.leaves[self.voices[row, voice].leaf]
+        leaf: Leaf = self.leaves[self.active_states[row, state].leaf]
         for index in range(leaf.players):
-            cell = cell_at(self.cells, row, self.voices[row, voice].first_cell + index)
-            cell.phase = self.players[leaf.first_player + index].start
-            cell.heard = cell.phase - 1e-12
-            cell.since = now
-            cell.rate = 0
-            cell.heaviest = -1
-        self.retime(row, voice, now)
+            progress = player_state_at(
+                self.player_states, row, self.active_states[row, state].first_player_state + index
+            )
+            progress.phase = self.players[leaf.first_player + index].start
+            progress.sent = progress.phase - 1e-12
+            progress.since = now
+            progress.rate = 0
+            progress.heaviest = -1
+        self.retime(row, state, now)
 
-    def retime(self, row: cython.int, voice: cython.int, now: cython.double) -> None:
-        """Take new rates and weights from the dials."""
+    def retime(self, row: cython.int, state: cython.int, now: cython.double) -> None:
+        """Take new rates and weights from the values."""
         index: cython.int
-        leaf: Leaf = self.leaves[self.voices[row, voice].leaf]
-        cells: cython.int = self.voices[row, voice].first_cell
+        leaf: Leaf = self.leaves[self.active_states[row, state].leaf]
+        first_state: cython.int = self.active_states[row, state].first_player_state
         for index in range(leaf.players):
-            cell = cell_at(self.cells, row, cells + index)
-            rate: cython.double = self.dials.values[row, self.players[leaf.first_player + index].rate]
+            progress = player_state_at(self.player_states, row, first_state + index)
+            rate: cython.double = self.calculator.values[row, self.players[leaf.first_player + index].rate]
             rate = min(max(rate, 0), FASTEST)
-            if rate != cell.rate:
-                cell.phase = self.phase(row, cells + index, now)
-                cell.since = now
-                cell.rate = rate
-            cell.share = 0
-            cell.audible = False
+            if rate != progress.rate:
+                progress.phase = self.phase(row, first_state + index, now)
+                progress.since = now
+                progress.rate = rate
+            progress.share = 0
+            progress.sends_markers = False
         if leaf.players:
-            self.listen(row, cells, leaf.node, 1, True, now)
+            self.weigh(row, first_state, leaf.node, 1, True, now)
 
-    def listen(
+    def weigh(
         self,
         row: cython.int,
-        cells: cython.int,
+        first_state: cython.int,
         index: cython.int,
         share: cython.double,
-        audible: cython.bint,
+        sends_markers: cython.bint,
         now: cython.double,
     ) -> None:
         """Find each clip's share of the pose, and those whose markers are to be sent."""
-        if index < 0 or (share <= 0 and not self.nodes[index].watched):
+        if index < 0 or (share <= 0 and not self.nodes[index].signals):
             return
         kind: cython.int = self.nodes[index].kind
         first: cython.int = self.nodes[index].first
         if kind == CLIP and self.nodes[index].player >= 0:
-            cell = cell_at(self.cells, row, cells + self.nodes[index].player)
-            if audible or not cell.audible:
-                cell.node, cell.share, cell.audible = index, share, audible
+            progress = player_state_at(self.player_states, row, first_state + self.nodes[index].player)
+            if sends_markers or not progress.sends_markers:
+                progress.node, progress.share, progress.sends_markers = (index, share, sends_markers)
         elif kind == BLEND:
-            self.listen_to_blend(row, cells, index, share, audible, now)
+            self.weigh_blend(row, first_state, index, share, sends_markers, now)
         elif kind != CLIP and kind != CLOCK:
-            self.listen(row, cells, self.inlets[first].node, share, audible, now)
+            self.weigh(row, first_state, self.inputs[first].node, share, sends_markers, now)
             if kind != AIM:
-                weight: cython.double = min(self.dials.values[row, self.inlets[first + 1].weight], 1)
-                self.listen(row, cells, self.inlets[first + 1].node, share * max(weight, 0), audible, now)
+                weight: cython.double = min(self.calculator.values[row, self.inputs[first + 1].weight], 1)
+                self.weigh(
+                    row, first_state, self.inputs[first + 1].node, share * max(weight, 0), sends_markers, now
+                )
 
-    def listen_to_blend(
+    def weigh_blend(
         self,
         row: cython.int,
-        cells: cython.int,
+        first_state: cython.int,
         index: cython.int,
         share: cython.double,
-        audible: cython.bint,
+        sends_markers: cython.bint,
         now: cython.double,
     ) -> None:
-        inlet: cython.int
+        node_input: cython.int
         node: Node = self.nodes[index]
         heaviest: cython.int = -1
         most: cython.double = 0
         total: cython.double = 0
-        for inlet in range(node.first, node.end):
-            weight: cython.double = self.dials.values[row, self.inlets[inlet].weight]
+        for node_input in range(node.first, node.end):
+            weight: cython.double = self.calculator.values[row, self.inputs[node_input].weight]
             total += max(weight, 0)
             if weight > most:
-                heaviest, most = inlet, weight
-        for inlet in range(node.first, node.end):
-            weight = self.dials.values[row, self.inlets[inlet].weight]
-            if weight > 0 or node.watched:
+                heaviest, most = node_input, weight
+        for node_input in range(node.first, node.end):
+            weight = self.calculator.values[row, self.inputs[node_input].weight]
+            if weight > 0 or node.signals:
                 weight = share * weight / total if weight > 0 else 0
-                self.listen(row, cells, self.inlets[inlet].node, weight, audible and inlet == heaviest, now)
+                self.weigh(
+                    row,
+                    first_state,
+                    self.inputs[node_input].node,
+                    weight,
+                    sends_markers and node_input == heaviest,
+                    now,
+                )
         if node.player >= 0 and heaviest >= 0:
-            cell = cell_at(self.cells, row, cells + node.player)
-            if cell.heaviest >= 0 and cell.heaviest != heaviest:
-                self.note(row, self.inlets[heaviest].notice, now)
-            cell.heaviest = heaviest
+            progress = player_state_at(self.player_states, row, first_state + node.player)
+            if progress.heaviest >= 0 and progress.heaviest != heaviest:
+                self.queue_event(row, self.inputs[heaviest].event_id, now)
+            progress.heaviest = heaviest
 
     def play(
         self,
         row: cython.int,
-        voice: cython.int,
+        state: cython.int,
         start: cython.double,
         stop: cython.double,
         travels: cython.bint,
     ) -> None:
         index: cython.int
-        leaf: Leaf = self.leaves[self.voices[row, voice].leaf]
-        cells: cython.int = self.voices[row, voice].first_cell
+        leaf: Leaf = self.leaves[self.active_states[row, state].leaf]
+        first_state: cython.int = self.active_states[row, state].first_player_state
         for index in range(leaf.players):
-            cell = cell_at(self.cells, row, cells + index)
-            if cell.rate == 0:
+            progress = player_state_at(self.player_states, row, first_state + index)
+            if progress.rate == 0:
                 continue
             player: cython.int = leaf.first_player + index
-            if cell.audible or self.players[player].notice >= 0:
-                self.send_cues(row, cells + index, player, start, stop)
-            if travels and cell.share > 0 and self.nodes[cell.node].path >= 0:
-                self.move(row, cells + index, self.players[player].loops, start, stop)
-            cell.heard = max(cell.heard, self.phase(row, cells + index, stop + ROUNDING))
+            if progress.sends_markers or self.players[player].event_id >= 0:
+                self.send_markers(row, first_state + index, player, start, stop)
+            if travels and progress.share > 0 and self.nodes[progress.node].path >= 0:
+                self.move(row, first_state + index, self.players[player].loops, start, stop)
+            progress.sent = max(progress.sent, self.phase(row, first_state + index, stop + ROUNDING))
 
-    def send_cues(
+    def send_markers(
         self, row: cython.int, at: cython.int, player: cython.int, start: cython.double, stop: cython.double
     ) -> None:
-        """Those after the phase last heard, up to the phase at `stop`."""
+        """Those after the phase last sent, up to the phase at `stop`."""
         index: cython.int
-        cell = cell_at(self.cells, row, at)
-        first: cython.int = self.nodes[cell.node].first_cue if cell.audible else 0
-        end: cython.int = self.nodes[cell.node].end_cue if cell.audible else 0
-        signal: cython.int = self.players[player].notice
+        progress = player_state_at(self.player_states, row, at)
+        first: cython.int = self.nodes[progress.node].first_marker if progress.sends_markers else 0
+        end: cython.int = self.nodes[progress.node].end_marker if progress.sends_markers else 0
+        signal: cython.int = self.players[player].event_id
         reached: cython.double = self.phase(row, at, stop + ROUNDING)
         if first == end and signal < 0:
             return
-        lap: cython.double = max(floor(cell.heard), 0)
-        while lap <= reached and (lap == 0 or self.players[player].loops):
+        lap: cython.double = laps_in(progress.sent)
+        while lap == 0 or (lap <= reached and self.players[player].loops):
             for index in range(first, end + (signal >= 0)):
-                phase: cython.double = lap + (self.cues[index].phase if index < end else 1)
-                if cell.heard < phase <= reached:
-                    time: cython.double = min(max(cell.since + (phase - cell.phase) / cell.rate, start), stop)
-                    self.note(row, self.cues[index].notice if index < end else signal, time)
+                phase: cython.double = lap + (self.marker_phases[index].phase if index < end else 1)
+                if progress.sent < phase <= reached and (lap == 0 or phase >= lap):
+                    time: cython.double = min(
+                        max(progress.since + (phase - progress.phase) / progress.rate, start), stop
+                    )
+                    self.queue_event(row, self.marker_phases[index].event_id if index < end else signal, time)
             lap += 1
 
     def move(
         self, row: cython.int, at: cython.int, loops: cython.bint, start: cython.double, stop: cython.double
     ) -> None:
-        cell = cell_at(self.cells, row, at)
-        node: Node = self.nodes[cell.node]
+        progress = player_state_at(self.player_states, row, at)
+        node: Node = self.nodes[progress.node]
         before: cython.double = self.phase(row, at, start)
         after: cython.double = self.phase(row, at, stop)
         if loops:
-            laps: cython.double = floor(after) - floor(before)
-            self.travel.move(row, node.path, node.origin, node.origin + node.span, laps * cell.share)
-            before, after = before - floor(before), after - floor(after)
+            end: cython.double = node.origin + node.span
+            laps: cython.double = laps_in(after) - laps_in(before)
+            before, after = before - laps_in(before), after - laps_in(after)
+            # Turns must be taken in order. Straight laps simply add up.
+            while laps > 0 and self.travel.turns(node.path):
+                self.travel.move(row, node.path, node.origin + node.span * before, end, progress.share)
+                before, laps = 0, laps - 1
+            self.travel.move(row, node.path, node.origin, end, laps * progress.share)
         before, after = node.origin + node.span * min(before, 1), node.origin + node.span * min(after, 1)
-        self.travel.move(row, node.path, before, after, cell.share)
+        self.travel.move(row, node.path, before, after, progress.share)
 
     def phase(self, row: cython.int, at: cython.int, time: cython.double) -> cython.double:
-        cell = cell_at(self.cells, row, at)
-        return cell.phase + (time - cell.since) * cell.rate
+        progress = player_state_at(self.player_states, row, at)
+        return progress.phase + (time - progress.since) * progress.rate
 
     def clip_time(
-        self, row: cython.int, voice: cython.int, index: cython.int, time: cython.double
+        self, row: cython.int, state: cython.int, index: cython.int, time: cython.double
     ) -> cython.double:
         """Where on its own clock the clip node `index` is."""
         node: Node = self.nodes[index]
         if node.player < 0:
             return 0
-        entry = voice_at(self.voices, row, voice)
-        phase: cython.double = max(
-            self.phase(row, entry.first_cell + node.player, max(time, entry.entered)), 0
+        active = active_state_at(self.active_states, row, state)
+        player: cython.int = self.leaves[active.leaf].first_player + node.player
+        phase: cython.double = self.phase(
+            row, active.first_player_state + node.player, max(time, active.entered)
         )
-        if self.players[self.leaves[entry.leaf].first_player + node.player].loops:
+        phase = max(phase, min(self.players[player].start, 0))
+        if self.players[player].loops:
             phase += node.shift
-            phase -= floor(phase)
+            phase -= laps_in(phase)
         return node.origin + node.span * min(phase, 1)
 
-    def end_time(self, row: cython.int, voice: cython.int) -> cython.double:
+    def end_time(self, row: cython.int, state: cython.int) -> cython.double:
         """When the state's clip has played through. A state without one has always ended."""
-        lead: cython.int = self.leaves[self.voices[row, voice].leaf].lead
+        lead: cython.int = self.leaves[self.active_states[row, state].leaf].lead
         if lead < 0:
             return -inf
-        cell = cell_at(self.cells, row, self.voices[row, voice].first_cell + lead)
-        if cell.phase >= 1:
+        progress = player_state_at(
+            self.player_states, row, self.active_states[row, state].first_player_state + lead
+        )
+        if progress.phase >= 1:
             return -inf
-        return cell.since + (1 - cell.phase) / cell.rate if cell.rate > 0 else inf
+        return progress.since + (1 - progress.phase) / progress.rate if progress.rate > 0 else inf

@@ -6,12 +6,12 @@ so a route takes the same time at any step size. Finding routes is left to Pytho
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import cython
 import numpy as np
 
+from swordplay.anim.compile import tables
 from swordplay.anim.runtime import clock_kernel, crossfade_kernel, parameter_kernel, playback_kernel
 
 if not cython.compiled:
@@ -21,112 +21,168 @@ if not cython.compiled:
         ABANDONED,
         FINISHED,
         INTERRUPTED,
-        SHOTS,
+        MAX_ACTIVE,
+        MAX_SEGMENTS,
         STARTED,
-        VOICES,
-        Shot,
-        branch_at,
-        cell_at,
+        ClockSegment,
+        branch_state_at,
+        player_state_at,
     )
 
 ROUNDING = cython.declare(cython.double, 1e-9)  # seconds
 
 
-class Machine:
-    def __init__(self, program: Any, replan: Callable[[int, int, float], tuple[int, ...]]) -> None:
+class StateMachine:
+    def __init__(self, compiled: Any, queued: list[tuple[float, int, int]]) -> None:
         self.now = 0.0
-        self.dials = parameter_kernel.Dials(program)
-        self.travel = clock_kernel.Travel(program)
-        self.clocks = clock_kernel.Clocks(program, self.travel)
-        self.playback = playback_kernel.Playback(program, self.dials, self.travel)
-        self.fader = crossfade_kernel.Fader(program, self.playback, self.clocks)
-        self.replan = replan  # from a row, its goal and the time to a new route
-        self.layers = program.layers
-        self.leaves = program.leaves
-        self.edges = program.edges
-        self.automatic = np.array(program.automatic, np.int32)
+        self.replan: Any = None  # a function from a row, its goal and the time to a new route
+        self.calculator = parameter_kernel.Calculator(compiled)
+        self.travel = clock_kernel.TravelCollector(compiled)
+        self.clocks = clock_kernel.Clocks(compiled, self.travel)
+        self.playback = playback_kernel.Playback(compiled, self.calculator, self.travel, queued)
+        self.crossfades = crossfade_kernel.Crossfades(compiled, self.playback, self.clocks)
+        self.branches = compiled.branches
+        self.leaves = compiled.leaves
+        self.edges = compiled.edges
+        self.automatic = np.array(compiled.automatic, np.int32)
 
-    def attach(self, memory: Any) -> None:
-        for part in (self.dials, self.travel, self.clocks, self.playback, self.fader):
-            part.attach(memory)
-        self.slots = memory.slots
-        self.branches = memory.branches
-        self.routes = memory.routes
+    def attach(self, arrays: Any) -> None:
+        for part in (self.calculator, self.travel, self.clocks, self.playback, self.crossfades):
+            part.attach(arrays)
+        self.slots = arrays.slots
+        self.branch_states = tables.records(arrays.branch_states)
+        self.routes = arrays.routes
+        self.locks = arrays.locks
 
     def reset(self, row: cython.int) -> None:
-        layer: cython.int
-        self.dials.reset(row)
+        branch: cython.int
+        self.calculator.reset(row)
         self.clocks.reset(row)
-        for layer in range(self.layers.shape[0]):
-            branch = branch_at(self.branches, row, layer)
-            branch.active = layer == 0
-            branch.voices = branch.step = branch.steps = 0
-            branch.fade, branch.transition = 0, -1
-        self.fader.enter(row, 0, self.layers[0].default, 0, self.now)
-        self.seat_guests(row, 0, 0, self.now)
+        for branch in range(self.branches.shape[0]):
+            branch_state = branch_state_at(self.branch_states, row, branch)
+            branch_state.active = branch == 0
+            branch_state.in_use = branch_state.step = branch_state.steps = 0
+            branch_state.fade, branch_state.transition = 0, -1
+        self.crossfades.enter(row, 0, self.branches[0].default, 0, self.now)
+        self.update_side_branches(row, 0, 0, self.now)
 
-    def leaf(self, row: cython.int, layer: cython.int) -> cython.int:
+    def leaf(self, row: cython.int, branch: cython.int) -> cython.int:
         """Where a branch is, or -1 if it is not running."""
-        return self.branches[row, layer].leaf if self.branches[row, layer].active else -1
+        return self.branch_states[row, branch].leaf if self.branch_states[row, branch].active else -1
+
+    def goal(self, row: cython.int, branch: cython.int) -> cython.int:
+        """The last transition of the branch's route, or -1 if that has started."""
+        branch_state = branch_state_at(self.branch_states, row, branch)
+        if branch_state.step >= branch_state.steps:
+            return -1
+        return int(self.routes[row, self.branches[branch].first_step + branch_state.steps - 1])
+
+    def phases(self, row: cython.int, branch: cython.int) -> list[float]:
+        """Of each player of the branch's leaf."""
+        state: cython.int = branch * MAX_ACTIVE + self.branch_states[row, branch].newest
+        first: cython.int = self.playback.active_states[row, state].first_player_state
+        players: cython.int = self.leaves[self.branch_states[row, branch].leaf].players
+        return [float(self.playback.phase(row, first + index, self.now)) for index in range(players)]
+
+    def jump_to(self, row: cython.int, branch: cython.int, leaf: cython.int, phases: list[float]) -> None:
+        """Be in a leaf at once, with no transition, if its branch is running."""
+        index: cython.int
+        branch_state = branch_state_at(self.branch_states, row, branch)
+        if not branch_state.active:
+            return
+        self.calculator.settle(row)
+        branch_state.step = branch_state.steps = 0
+        branch_state.transition, branch_state.routed = -1, False
+        self.crossfades.enter(row, branch, leaf, 0, self.now)
+        self.update_side_branches(row, branch, 0, self.now)
+        for index in range(min(len(phases), self.leaves[leaf].players)):
+            at: cython.int = self.branches[branch].first_player_state + index
+            progress = player_state_at(self.playback.player_states, row, at)
+            progress.phase = progress.sent = phases[index]
 
     def is_open(
-        self, row: cython.int, layer: cython.int, edge: cython.int, now: cython.double
+        self, row: cython.int, branch: cython.int, edge: cython.int, now: cython.double
     ) -> cython.bint:
         """Whether a route may count on a transition: its condition holds, or will when a clip ends."""
-        if self.dials.refresh(row):
+        if self.calculator.refresh(row):
             self.retime(row, now)
-        return self.dials.values[row, self.edges[edge].ended] != 0 or self.holds(row, layer, edge, now)
+        return self.calculator.values[row, self.edges[edge].ended] != 0 or self.holds(row, branch, edge, now)
 
-    def follow(self, row: cython.int, layer: cython.int, route: tuple) -> cython.bint:  # type: ignore[type-arg]
+    def follow(self, row: cython.int, branch: cython.int, route: tuple) -> cython.bint:  # type: ignore[type-arg]
         """Replace a branch's route, unless one of the new one's transitions is closed."""
         for edge in route:
-            if not self.is_open(row, layer, edge, self.now):
+            if not self.is_open(row, branch, edge, self.now):
                 return False
-        self.set_route(row, layer, route)
-        branch = branch_at(self.branches, row, layer)
-        if not self.is_locked(row, layer):
-            if self.holds(row, layer, route[0], self.now):
-                branch.step = 1
-                self.start(row, layer, route[0], True, self.now)
+        self.set_route(row, branch, route)
+        branch_state = branch_state_at(self.branch_states, row, branch)
+        if not self.is_locked(row, branch):
+            if self.holds(row, branch, route[0], self.now):
+                branch_state.step = 1
+                self.start(row, branch, route[0], True, self.now)
             else:
-                branch.routed = False  # so that the first step waits for its clip alone
+                branch_state.routed = False  # so that the first step waits for its clip alone
         return True
 
     def show(
         self,
         row: cython.int,
         clock: cython.int,
-        reel: cython.int,
+        clip_id: cython.int,
         path: cython.int,
         time: cython.double,
         at: cython.double,
         rate: cython.double,
         until: cython.double,
     ) -> None:
-        shot = Shot(time=time, at=at, rate=rate, until=until, earlier_rate=0, began=at, reel=reel, path=path)
-        self.clocks.show(row, clock, shot, self.fader.shows(row, clock, self.now))
+        segment = ClockSegment(
+            time=time, at=at, rate=rate, until=until, earlier_rate=0, began=at, clip_id=clip_id, path=path
+        )
+        self.clocks.show(row, clock, segment, self.crossfades.shows(row, clock, self.now))
 
     def playing(self, row: cython.int) -> list[tuple[int, float, float]]:
-        """The reel, time and weight of each clip that an active state plays."""
-        layer: cython.int
+        """The clip id, time and weight of each clip that an active state plays."""
+        branch: cython.int
         index: cython.int
         found = []
-        for layer in range(self.layers.shape[0]):
-            branch = branch_at(self.branches, row, layer)
-            if not branch.active:
+        for branch in range(self.branches.shape[0]):
+            branch_state = branch_state_at(self.branch_states, row, branch)
+            if not branch_state.active:
                 continue
-            voice: cython.int = layer * VOICES + branch.voice
-            weight: cython.double = self.fader.weight(row, layer, branch.voice, self.now)
-            for index in range(self.leaves[branch.leaf].players):
-                cell = cell_at(self.playback.cells, row, self.playback.voices[row, voice].first_cell + index)
-                if cell.share > 0:
-                    time: cython.double = self.playback.clip_time(row, voice, cell.node, self.now)
-                    found.append((self.playback.nodes[cell.node].reel, time, weight * cell.share))
+            state: cython.int = branch * MAX_ACTIVE + branch_state.newest
+            weight: cython.double = self.crossfades.weight(row, branch, branch_state.newest, self.now)
+            for index in range(self.leaves[branch_state.leaf].players):
+                player_state = player_state_at(
+                    self.playback.player_states,
+                    row,
+                    self.playback.active_states[row, state].first_player_state + index,
+                )
+                if player_state.share > 0:
+                    time: cython.double = self.playback.clip_time(row, state, player_state.node, self.now)
+                    found.append(
+                        (self.playback.nodes[player_state.node].clip_id, time, weight * player_state.share)
+                    )
             for index in range(self.clocks.fades.shape[0]):
-                if (self.leaves[branch.leaf].clocks >> index) & 1 and self.clocks.screens[row, index].shots:
-                    time = self.clocks.time(row, index * SHOTS, self.now)
-                    found.append((self.clocks.shots[row, index * SHOTS].reel, time, weight))
+                if (self.leaves[branch_state.leaf].clocks >> index) & 1 and self.clocks.external_clocks[
+                    row, index
+                ].segments:
+                    time = self.clocks.time(row, index * MAX_SEGMENTS, self.now)
+                    found.append((self.clocks.segments[row, index * MAX_SEGMENTS].clip_id, time, weight))
         return found
+
+    def update_locks(self) -> list[int]:
+        """Gather what each row's active states lock. Returns the rows for which that has changed."""
+        row: cython.int
+        branch: cython.int
+        changed = []
+        for row in range(self.slots.shape[0]):
+            locks: cython.int = 0
+            for branch in range(self.branches.shape[0]):
+                if self.branch_states[row, branch].active:
+                    locks |= self.leaves[self.branch_states[row, branch].leaf].locks
+            if self.slots[row] >= 0 and locks != self.locks[row]:
+                self.locks[row] = locks
+                changed.append(row)
+        return changed
 
     def advance(self, until: cython.double) -> None:
         row: cython.int
@@ -139,147 +195,162 @@ class Machine:
         self.now = until
 
     def run(self, row: cython.int, until: cython.double) -> cython.int:
-        layer: cython.int
+        branch: cython.int
         now: cython.double = self.now
-        for layer in range(self.layers.shape[0]):
-            self.branches[row, layer].fired = self.branches[row, layer].replanned = False
+        for branch in range(self.branches.shape[0]):
+            self.branch_states[row, branch].fired = self.branch_states[row, branch].replanned = False
         while True:
-            if self.dials.turn(row, now, until):
+            if self.calculator.update(row, now, until):
                 self.retime(row, now)
-            for layer in range(self.layers.shape[0]):
-                self.decide(row, layer, now)
-            moment: cython.double = self.dials.next_beat(row, now, until)
-            for layer in range(self.layers.shape[0]):
-                moment = min(moment, self.next_moment(row, layer, now))
-            for layer in range(self.layers.shape[0]):
-                branch = branch_at(self.branches, row, layer)
-                if branch.active and self.leaves[branch.leaf].players:
+            for branch in range(self.branches.shape[0]):
+                self.decide(row, branch, now)
+            moment: cython.double = self.calculator.next_ease_time(row, now, until)
+            for branch in range(self.branches.shape[0]):
+                moment = min(moment, self.next_moment(row, branch, now))
+            for branch in range(self.branches.shape[0]):
+                branch_state = branch_state_at(self.branch_states, row, branch)
+                if branch_state.active and self.leaves[branch_state.leaf].players:
                     self.playback.play(
-                        row, layer * VOICES + branch.voice, now, min(moment, until), layer == 0
+                        row, branch * MAX_ACTIVE + branch_state.newest, now, min(moment, until), branch == 0
                     )
             if moment > until + ROUNDING:
                 return 0
             now = min(moment, until)
 
     def retime(self, row: cython.int, now: cython.double) -> None:
-        layer: cython.int
-        for layer in range(self.layers.shape[0]):
-            branch = branch_at(self.branches, row, layer)
-            if branch.active and self.leaves[branch.leaf].players:
-                self.playback.retime(row, layer * VOICES + branch.voice, now)
+        branch: cython.int
+        for branch in range(self.branches.shape[0]):
+            branch_state = branch_state_at(self.branch_states, row, branch)
+            if branch_state.active and self.leaves[branch_state.leaf].players:
+                self.playback.retime(row, branch * MAX_ACTIVE + branch_state.newest, now)
 
-    def decide(self, row: cython.int, layer: cython.int, now: cython.double) -> cython.int:
+    def decide(self, row: cython.int, branch: cython.int, now: cython.double) -> cython.int:
         """Start whatever is due in one branch."""
-        branch = branch_at(self.branches, row, layer)
+        branch_state = branch_state_at(self.branch_states, row, branch)
         while True:
-            if branch.fade > 0 and branch.began + branch.fade <= now + ROUNDING:
-                self.fader.settle(row, layer)
-                self.end_transition(row, layer, FINISHED, now)
-            if not branch.active or (branch.fade > 0 and branch.routed) or self.is_locked(row, layer):
+            if branch_state.fade > 0 and branch_state.began + branch_state.fade <= now + ROUNDING:
+                self.crossfades.settle(row, branch)
+                self.end_transition(row, branch, FINISHED, now)
+            if (
+                not branch_state.active
+                or (branch_state.fade > 0 and branch_state.routed)
+                or self.is_locked(row, branch)
+            ):
                 return 0
             if not (
-                self.take_step(row, layer, now) if branch.step < branch.steps else self.fire(row, layer, now)
+                self.take_step(row, branch, now)
+                if branch_state.step < branch_state.steps
+                else self.fire(row, branch, now)
             ):
                 return 0
 
-    def take_step(self, row: cython.int, layer: cython.int, now: cython.double) -> cython.int:
+    def take_step(self, row: cython.int, branch: cython.int, now: cython.double) -> cython.int:
         """Go on with the route, or find another (GRAPH-15). False if it has to wait."""
-        branch = branch_at(self.branches, row, layer)
-        first: cython.int = self.layers[layer].first_step
-        edge: cython.int = self.routes[row, first + branch.step]
-        if self.holds(row, layer, edge, now):
-            branch.step += 1
-            self.playback.play(row, layer * VOICES + branch.voice, now, now, False)
-            self.start(row, layer, edge, True, now)
+        branch_state = branch_state_at(self.branch_states, row, branch)
+        first: cython.int = self.branches[branch].first_step
+        edge: cython.int = self.routes[row, first + branch_state.step]
+        if self.holds(row, branch, edge, now):
+            branch_state.step += 1
+            self.playback.play(row, branch * MAX_ACTIVE + branch_state.newest, now, now, False)
+            self.start(row, branch, edge, True, now)
             return True
-        if self.is_open(row, layer, edge, now) or branch.replanned:
+        if self.is_open(row, branch, edge, now) or branch_state.replanned:
             return False
-        goal: cython.int = self.routes[row, first + branch.steps - 1]
-        branch.replanned = True
-        if not self.set_route(row, layer, self.replan(row, goal, now)):
+        goal: cython.int = self.routes[row, first + branch_state.steps - 1]
+        branch_state.replanned = True
+        if not self.set_route(row, branch, self.replan(row, goal, now)):
             self.report(row, goal, ABANDONED, now)
         return True
 
-    def fire(self, row: cython.int, layer: cython.int, now: cython.double) -> cython.bint:
+    def fire(self, row: cython.int, branch: cython.int, now: cython.double) -> cython.bint:
         """Start the first automatic transition whose condition holds (GRAPH-11)."""
         index: cython.int
-        branch = branch_at(self.branches, row, layer)
-        for index in range(self.leaves[branch.leaf].first, self.leaves[branch.leaf].end):
-            if not branch.fired and self.holds(row, layer, self.automatic[index], now):
-                branch.fired = True
-                self.playback.play(row, layer * VOICES + branch.voice, now, now, False)
-                self.start(row, layer, self.automatic[index], False, now)
+        branch_state = branch_state_at(self.branch_states, row, branch)
+        for index in range(self.leaves[branch_state.leaf].first, self.leaves[branch_state.leaf].end):
+            if not branch_state.fired and self.holds(row, branch, self.automatic[index], now):
+                branch_state.fired = True
+                self.playback.play(row, branch * MAX_ACTIVE + branch_state.newest, now, now, False)
+                self.start(row, branch, self.automatic[index], False, now)
                 return True
         return False
 
-    def next_moment(self, row: cython.int, layer: cython.int, now: cython.double) -> cython.double:
-        branch = branch_at(self.branches, row, layer)
-        moment: cython.double = branch.began + branch.fade if branch.fade > 0 else inf
-        if branch.active and (
-            branch.step < branch.steps or self.leaves[branch.leaf].first < self.leaves[branch.leaf].end
+    def next_moment(self, row: cython.int, branch: cython.int, now: cython.double) -> cython.double:
+        branch_state = branch_state_at(self.branch_states, row, branch)
+        moment: cython.double = branch_state.began + branch_state.fade if branch_state.fade > 0 else inf
+        if branch_state.active and (
+            branch_state.step < branch_state.steps
+            or self.leaves[branch_state.leaf].first < self.leaves[branch_state.leaf].end
         ):
-            end: cython.double = self.playback.end_time(row, layer * VOICES + branch.voice)
+            end: cython.double = self.playback.end_time(row, branch * MAX_ACTIVE + branch_state.newest)
             if end > now + ROUNDING:
                 moment = min(moment, end)
         return moment
 
-    def holds(self, row: cython.int, layer: cython.int, edge: cython.int, now: cython.double) -> cython.bint:
-        dial: cython.int = self.edges[edge].playing
-        if dial != self.edges[edge].ended:
-            voice: cython.int = layer * VOICES + self.branches[row, layer].voice
-            if self.playback.end_time(row, voice) <= now + ROUNDING:
-                dial = self.edges[edge].ended
-        value: cython.double = self.dials.values[row, dial]
+    def holds(self, row: cython.int, branch: cython.int, edge: cython.int, now: cython.double) -> cython.bint:
+        value_id: cython.int = self.edges[edge].playing
+        if value_id != self.edges[edge].ended:
+            state: cython.int = branch * MAX_ACTIVE + self.branch_states[row, branch].newest
+            if self.playback.end_time(row, state) <= now + ROUNDING:
+                value_id = self.edges[edge].ended
+        value: cython.double = self.calculator.values[row, value_id]
         return value != 0
 
-    def is_locked(self, row: cython.int, layer: cython.int) -> cython.bint:
-        edge: cython.int = self.branches[row, layer].transition
+    def is_locked(self, row: cython.int, branch: cython.int) -> cython.bint:
+        edge: cython.int = self.branch_states[row, branch].transition
         return edge >= 0 and self.edges[edge].uninterruptible != 0
 
-    def set_route(self, row: cython.int, layer: cython.int, route: tuple) -> cython.int:  # type: ignore[type-arg]
+    def set_route(self, row: cython.int, branch: cython.int, route: tuple) -> cython.int:  # type: ignore[type-arg]
         index: cython.int
-        branch = branch_at(self.branches, row, layer)
-        branch.step, branch.steps = 0, len(route)
-        for index in range(branch.steps):
-            self.routes[row, self.layers[layer].first_step + index] = route[index]
-        return branch.steps
+        branch_state = branch_state_at(self.branch_states, row, branch)
+        branch_state.step, branch_state.steps = 0, len(route)
+        for index in range(branch_state.steps):
+            self.routes[row, self.branches[branch].first_step + index] = route[index]
+        return branch_state.steps
 
     def start(
-        self, row: cython.int, layer: cython.int, edge: cython.int, routed: cython.bint, now: cython.double
+        self, row: cython.int, branch: cython.int, edge: cython.int, routed: cython.bint, now: cython.double
     ) -> None:
-        branch = branch_at(self.branches, row, layer)
-        self.end_transition(row, layer, INTERRUPTED, now)
+        branch_state = branch_state_at(self.branch_states, row, branch)
+        self.end_transition(row, branch, INTERRUPTED, now)
         self.report(row, edge, STARTED, now)
-        branch.transition, branch.routed = edge, routed
-        self.fader.enter(row, layer, self.edges[edge].leaf, self.edges[edge].fade, now)
-        self.seat_guests(row, layer, branch.fade, now)
-        if branch.fade == 0:
-            self.end_transition(row, layer, FINISHED, now)
+        branch_state.transition, branch_state.routed = edge, routed
+        self.crossfades.enter(row, branch, self.edges[edge].leaf, self.edges[edge].fade, now)
+        self.update_side_branches(row, branch, branch_state.fade, now)
+        if branch_state.fade == 0:
+            self.end_transition(row, branch, FINISHED, now)
 
-    def end_transition(self, row: cython.int, layer: cython.int, how: cython.int, now: cython.double) -> None:
-        branch = branch_at(self.branches, row, layer)
-        if branch.transition >= 0:
-            self.report(row, branch.transition, how, now)
-        branch.transition, branch.routed = -1, False
+    def end_transition(
+        self, row: cython.int, branch: cython.int, how: cython.int, now: cython.double
+    ) -> None:
+        branch_state = branch_state_at(self.branch_states, row, branch)
+        if branch_state.transition >= 0:
+            self.report(row, branch_state.transition, how, now)
+        branch_state.transition, branch_state.routed = -1, False
 
     def report(self, row: cython.int, edge: cython.int, what: cython.int, now: cython.double) -> None:
-        if self.edges[edge].notice >= 0:
-            self.playback.note(row, self.edges[edge].notice + what, now)
+        if self.edges[edge].event_id >= 0:
+            self.playback.queue_event(row, self.edges[edge].event_id + what, now)
 
-    def seat_guests(self, row: cython.int, host: cython.int, fade: cython.double, now: cython.double) -> None:
+    def update_side_branches(
+        self, row: cython.int, parent: cython.int, fade: cython.double, now: cython.double
+    ) -> None:
         """Start the side branches whose parents have become active, and stop the others (GRAPH-09)."""
-        layer: cython.int
-        guests: cython.int = (
-            self.leaves[self.branches[row, host].leaf].guests if self.branches[row, host].active else 0
+        branch: cython.int
+        side_branches: cython.int = (
+            self.leaves[self.branch_states[row, parent].leaf].side_branches
+            if self.branch_states[row, parent].active
+            else 0
         )
-        for layer in range(1, self.layers.shape[0]):
-            branch = branch_at(self.branches, row, layer)
-            if self.layers[layer].host != host or branch.active == (guests >> layer) & 1:
+        for branch in range(1, self.branches.shape[0]):
+            branch_state = branch_state_at(self.branch_states, row, branch)
+            if self.branches[branch].parent != parent or branch_state.active == (side_branches >> branch) & 1:
                 continue
-            self.end_transition(row, layer, INTERRUPTED, now)
-            branch.step = branch.steps = 0
-            if not branch.active:
-                lingers: cython.bint = branch.voices != 0 and self.fader.presence(row, layer, now) > 0
-                self.fader.enter(row, layer, self.layers[layer].default, fade if lingers else 0, now)
-            branch.active = not branch.active
-            self.seat_guests(row, layer, fade, now)
+            self.end_transition(row, branch, INTERRUPTED, now)
+            branch_state.step = branch_state.steps = 0
+            if not branch_state.active:
+                lingers: cython.bint = (
+                    branch_state.in_use != 0 and self.crossfades.presence(row, branch, now) > 0
+                )
+                self.crossfades.enter(row, branch, self.branches[branch].default, fade if lingers else 0, now)
+            branch_state.active = not branch_state.active
+            self.update_side_branches(row, branch, fade, now)

@@ -13,28 +13,28 @@ from swordplay.anim import Blend, Clip, Clock, Graph, Input, State, Transition
 from swordplay.anim.compile import tables
 from swordplay.anim.runtime.system import AnimationSystem
 
-DIAL = Graph({"s": State(Blend([Input(Clip("a"), "1 - x"), Input(Clip("b"), "x")]))}, parameters={"x": 0})
+BLEND = Graph({"s": State(Blend([Input(Clip("a"), "1 - x"), Input(Clip("b"), "x")]))}, parameters={"x": 0})
 
 
-def crowd(count, graph=DIAL):
-    stage, rig = AnimationSystem(lambda event: None), rig_of(*LETTERS)
-    return stage, [stage.add(rig, graph, slot=slot, owner=None) for slot in range(count)]
+def crowd(count, graph=BLEND):
+    system, rig = AnimationSystem(lambda event: None), rig_of(*LETTERS)
+    return system, [system.add(rig, graph, slot=slot, owner=None) for slot in range(count)]
 
 
-def hips(performers):
-    return [float(each.batch.matrices[each.row, HIPS, 3, 0]) for each in performers]
+def hips(instances):
+    return [float(each.batch.matrices[each.row, HIPS, 3, 0]) for each in instances]
 
 
 @pytest.mark.kernel
 def test_each_slot_is_fed_its_own_value_and_only_wanted_slots_are_posed():
-    stage, performers = crowd(5)
-    stage.feed("x", np.array([[0.25, 9], [0.5, 9], [np.nan, 9], [np.inf, 9]], np.float32)[:, 0])
-    stage.feed("unknown", np.ones(5, bool))
-    stage.advance(0.1)
-    stage.update_poses(wanted=np.array([0, 1], np.uint8))
-    assert hips(performers) == [0, 0.5, 0, 0, 0]
-    stage.update_poses()
-    assert hips(performers) == [0.25, 0.5, 0, 1, 0]
+    system, instances = crowd(5)
+    system.feed("x", np.array([[0.25, 9], [0.5, 9], [np.nan, 9], [np.inf, 9]], np.float32)[:, 0])
+    system.feed("unknown", np.ones(5, bool))
+    system.advance(0.1)
+    system.update_poses(wanted=np.array([0, 1], np.uint8))
+    assert hips(instances) == [0, 0.5, 0, 0, 0]
+    system.update_poses()
+    assert hips(instances) == [0.25, 0.5, 0, 1, 0]
 
 
 def test_a_row_that_is_used_again_keeps_nothing_of_the_one_before():
@@ -44,8 +44,8 @@ def test_a_row_that_is_used_again_keeps_nothing_of_the_one_before():
     old.request("go")
     old.request("back", persistent=True)
     old.parameters["x"] = 5
-    old.stage.remove(old.performer)
-    new = old.stage.add(old.rig, graph, slot=3, owner=None)
+    old.system.remove(old.instance)
+    new = old.system.add(old.rig, graph, slot=3, owner=None)
     assert (new.row, new.states, new.parameters["x"]) == (0, {"a": 1}, 0)
     new.parameters["x"] = 1
     assert old.run(2) == []
@@ -55,24 +55,24 @@ def test_a_row_that_is_used_again_keeps_nothing_of_the_one_before():
 
 
 def test_characters_keep_their_state_as_their_batch_grows():
-    stage, (first,) = crowd(1)
+    system, (first,) = crowd(1)
     first.parameters["x"] = 0.75
-    stage.advance(0.1)
-    others = [stage.add(first.batch.program.rig, DIAL, slot=slot, owner=None) for slot in range(1, 30)]
-    stage.update_poses()
+    system.advance(0.1)
+    others = [system.add(first.batch.compiled.rig, BLEND, slot=slot, owner=None) for slot in range(1, 30)]
+    system.update_poses()
     assert hips([first, *others]) == [0.75] + [0] * 29
 
 
 @pytest.mark.skipif(KERNELS != "compiled", reason="interpreted kernels are Python")
 def test_a_frame_in_which_nothing_happens_runs_no_python_for_each_character():
     def calls(count):
-        stage, _ = crowd(count, None)
-        stage.update_poses()
+        system, _ = crowd(count, None)
+        system.update_poses()
         seen = []
         sys.setprofile(lambda *call: seen.append(call))
-        stage.feed("forward", np.ones(count))
-        stage.advance(1 / 60)
-        stage.update_poses()
+        system.feed("forward", np.ones(count))
+        system.advance(1 / 60)
+        system.update_poses()
         sys.setprofile(None)
         return len(seen)
 
@@ -82,7 +82,7 @@ def test_a_frame_in_which_nothing_happens_runs_no_python_for_each_character():
 @pytest.mark.parametrize("dt", [-1, float("nan"), float("inf"), 1e9])
 def test_a_bad_step_is_refused(dt):
     with pytest.raises(SwordplayError, match="dt must be"):
-        Solo(DIAL).run(dt)
+        Solo(BLEND).run(dt)
 
 
 def test_an_absurd_speed_is_capped():
