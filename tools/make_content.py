@@ -7,6 +7,7 @@ from content.glb import character_model, static_model
 
 from content import (
     levels,
+    soldier_abilities,
     soldier_attacks,
     soldier_body,
     soldier_moves,
@@ -20,7 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def files():
-    soldier_clips = soldier_moves.clips() | soldier_attacks.clips()
+    soldier_clips = soldier_moves.clips() | soldier_attacks.clips() | soldier_abilities.clips()
     for name, body, clips in [
         ("soldier", soldier_body, soldier_clips),
         ("wolf", wolf_body, wolf_moves.clips()),

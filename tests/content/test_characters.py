@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from swordplay.anim.pose.sampler import Sampler
-from swordplay.anim.roles import CREATURE_ATTACKS, HANDLING, LOCOMOTION, REACTIONS, WEAPON_GROUPS
+from swordplay.anim.roles import ABILITIES, CREATURE_ATTACKS, HANDLING, LOCOMOTION, REACTIONS, WEAPON_GROUPS
 from swordplay.character.loading import load_character
 from swordplay.world.world import World
 
@@ -36,7 +36,7 @@ def poses(character, role, times):
 
 def test_the_soldier_has_a_clip_for_every_role_of_a_biped(soldier):
     armed = [f"{group}-{action}" for group, kinds in WEAPON_GROUPS.items() for action in (*kinds, *HANDLING)]
-    assert set(soldier.roles) >= {*LOCOMOTION, *REACTIONS, *armed}
+    assert set(soldier.roles) >= {*LOCOMOTION, *REACTIONS, *ABILITIES, *armed}
 
 
 @pytest.mark.parametrize("role", MELEE_ROLES)
@@ -72,6 +72,15 @@ def test_a_ranged_clip_has_its_keys_in_order(soldier, group):
     keys = keys_of(soldier, f"{group}-shoot")
     order = ("start", "attach", "min attack", "max attack", "release", "follow start", "follow stop")
     assert [keys[name] for name in order] == sorted(keys[name] for name in order)
+
+
+@pytest.mark.parametrize(
+    ("role", "effect"), {"cast": "release", "cast-self": "release", "slam": "hit"}.items()
+)
+def test_an_abilitys_clip_can_be_held_and_then_takes_effect(soldier, role, effect):
+    keys = keys_of(soldier, role)
+    times = [keys[name] for name in ("start", "min attack", "max attack", effect, "stop")]
+    assert times == sorted(set(times))
 
 
 def test_the_wolf_is_a_creature_with_three_marked_attacks(wolf):

@@ -68,7 +68,7 @@ def clips():
     made |= {role: looped(gait.frames, partial(_stride, gait), (0, 0.5)) for role, gait in GAITS.items()}
     directions = {"forward": Y, "back": -Y, "left": -X, "right": X}
     made |= {f"dodge-{name}": _dodge(direction) for name, direction in directions.items()}
-    return made | _off_the_ground() | _reactions()
+    return made | _off_the_ground() | _reactions() | {"parry": _parry(), "stagger": _stagger()}
 
 
 def _breathing(pose, phase):
@@ -213,3 +213,39 @@ def _reactions():
         "get-up": keyed({0: SUPINE, 8: sitting, 16: kneeling, 26: READY}),
         "death": keyed(dying),
     }
+
+
+def _parry():
+    """Both arms beat the blow aside, which leaves the weapon drawn back for a riposte."""
+    met = GUARD | dict(
+        hips=(0, 0.04, -0.15), chest=(-36, -12, 0), left=(0.02, 0.52, -0.04), right=(0.20, 0.36, -0.12),
+        blade=(36, 58, 0),
+    )  # fmt: skip
+    beaten = READY | dict(
+        hips=(-0.02, 0.02, -0.12), pelvis=(-14, -2, 0), chest=(-4, 4, -5), left=(-0.58, 0.26, 0.04),
+        shield=(64, 100, 0), right=(0.48, 0.14, -0.14), blade=(-36, 66, 0), cape=20,
+    )  # fmt: skip
+    return keyed(
+        {0: GUARD, 1: met, 5: beaten, 8: nudged(beaten, left=(-0.02, -0.06, -0.05), cape=-10), 15: READY}
+    )
+
+
+def _stagger():
+    """Its weapon is thrown up, it stumbles a step back, and it stays wide open while it finds its feet."""
+    flung = READY | dict(
+        hips=(0.02, -0.08, -0.06), pelvis=(-30, 8, 0), chest=(-40, 24, 8), head=(-8, 18, 4), cape=-4,
+        right=(0.50, 0.02, 0.26), blade=(-40, 130, 0), right_elbow=(0.8, 0, -0.5),
+        left=(-0.52, 0.24, -0.14), shield=(60, 80, 0), left_toes=(0, 18, 0),
+    )  # fmt: skip
+    stumbling = flung | dict(
+        hips=(0.04, -0.30, -0.14), chest=(-34, 20, 12), head=(-14, 26, 10), right=(0.62, -0.14, 0.06),
+        blade=(-80, 110, 0), left=(-0.62, 0.06, -0.18), left_foot=(-0.20, -0.50, 0), left_toes=(20, 0, 0),
+        pelvis=(-4, 8, 3),
+    )  # fmt: skip
+    winded = stumbling | dict(
+        hips=(-0.02, -0.38, -0.26), pelvis=(6, -12, 0), chest=(-6, -30, -6), head=(8, -26, -8), cape=24,
+        right=(0.44, 0.02, -0.50), blade=(-40, -8, 0), right_elbow=READY["right_elbow"],
+        left=(-0.42, 0.02, -0.52), shield=(70, 40, 0),
+    )  # fmt: skip
+    swaying = nudged(winded, hips=(0.04, 0.04, 0.04), chest=(-4, 8, 9), head=(-12, 16, 12), cape=-16)
+    return keyed({0: READY, 3: flung, 10: stumbling, 17: winded, 26: swaying, 36: READY}, {"footstep": 10})

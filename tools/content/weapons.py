@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from content.palette import BONE, DARK_LEATHER, EDGE, GOLD, IRON, LEATHER, RED, STEEL, TEAM, WOOD
+from content.palette import BONE, CRYSTAL, DARK_LEATHER, EDGE, GOLD, IRON, LEATHER, RED, STEEL, TEAM, WOOD
 from content.shapes import Ring, Shape
 from content.space import Y, Z, turn
 
@@ -17,6 +17,7 @@ def shapes():
         "mace": _mace(),
         "spear": _spear(),
         "warhammer": _warhammer(),
+        "staff": _staff(),
         "bow": _bow(),
         "crossbow": _crossbow(),
         "lockpick": _lockpick(),
@@ -84,6 +85,20 @@ def _warhammer():
     item.loft([Ring((0, y, 0.98), size) for y, size in sections], STEEL.shaded(0.85), sides=4)
     item.box((0, 0, 0.98), (0.145, 0.07, 0.145), GOLD)
     item.rod(1.04 * Z, 1.17 * Z, 0.028, STEEL, tip=0, sides=4)
+    return item
+
+
+def _staff():
+    """Three golden claws hold a crystal."""
+    item = _hafted(-0.62, 0.90, 0.019)
+    item.loft(_along((0.82, 0.022), (0.88, 0.04), (0.92, 0.024)), GOLD)
+    item.loft(_along((0.92, 0), (1.02, 0.058), (1.15, 0)), CRYSTAL, sides=4, pointed=True)
+    claw = Shape()
+    claw.loft(
+        [Ring((0, 0.02, 0.89), 0.014), Ring((0, 0.085, 0.98), 0.012), Ring((0, 0.06, 1.09), 0)], GOLD, sides=4
+    )
+    for heading in (0, 120, 240):
+        item.add(claw, rotation=turn(heading))
     return item
 
 
