@@ -22,7 +22,9 @@ def circles(imports):
 
 def main():
     graph = grimp.build_graph("swordplay", cache_dir=None)
-    found = list(circles({module: graph.find_modules_directly_imported_by(module) for module in graph.modules}))
+    found = list(
+        circles({module: graph.find_modules_directly_imported_by(module) for module in graph.modules})
+    )
     for circle in found:
         print("import circle:", " -> ".join(module.removeprefix("swordplay.") for module in circle))
     return bool(found)

@@ -53,7 +53,7 @@ class Soak:
             require(
                 all(map(math.isfinite, (*fighter.pos, fighter.heading, fighter.health))), f"{fighter}: NaN"
             )
-            mesh = fighter.components.agent.agent.mesh
+            mesh = fighter.components.agent.mesh
             require(mesh.nearest_point(fighter.pos, within=0.2), f"{fighter} is off the mesh")
             if fighter.attack_state in ("wind-up", "release", "follow-through"):
                 began = self.attack_began.setdefault(fighter, world.time)
@@ -62,7 +62,7 @@ class Soak:
                 self.attack_began.pop(fighter, None)
         alive = sum(fighter.alive for fighter in world.fighters)
         require(
-            len(world.simulation.ai.reactions.manager.tasks) == alive, "the tasks are not one for each living"
+            len(world.simulation.ai.scheduler.manager.tasks) == alive, "the tasks are not one for each living"
         )
 
     def measure(self):

@@ -10,7 +10,7 @@ from swordplay.core.kernels import KERNELS  # first: it decides how every kernel
 # isort: split
 
 from swordplay import anim, nav
-from swordplay.ai.agent import Brain
+from swordplay.ai.behaviour import Behaviour, Behaviours, Brain
 from swordplay.ai.temperament import Temperament
 from swordplay.character.character import Character
 from swordplay.character.loading import load_character
@@ -29,6 +29,7 @@ from swordplay.render.figure import Figure
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.replay.playback import load_replay
 from swordplay.world.rules import Rules
+from swordplay.world.saving.snapshot import Snapshot
 from swordplay.world.scenes.loading import load_scene
 from swordplay.world.world import World
 
@@ -41,6 +42,8 @@ __all__ = [
     "KERNELS",
     "Animator",
     "Arrived",
+    "Behaviour",
+    "Behaviours",
     "Block",
     "Brain",
     "Character",
@@ -56,6 +59,7 @@ __all__ = [
     "Outcome",
     "Rules",
     "Shot",
+    "Snapshot",
     "Stuck",
     "Swish",
     "SwordplayError",

@@ -37,7 +37,7 @@ def test_ai_05_sight_is_rechecked_every_half_second(world, monkeypatch):
     attacker, _ = warrior(world, (0, 0, 0)), dummy(world, (0, 1.2, 0))
     looks = []
     monkeypatch.setattr(
-        type(attacker.components.agent.agent), "sees", lambda *_: looks.append(world.time) or True
+        type(attacker.components.agent), "has_line_to", lambda *_: looks.append(world.time) or True
     )
     run_for(world, 20)
     waits = [later - earlier for earlier, later in pairwise(looks)]

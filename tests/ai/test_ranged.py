@@ -94,7 +94,7 @@ def test_ai_09_with_no_intercept_it_aims_straight(world):
     runner.max_speed = 40
     runner.move(0, 1)
     run_for(world, 0.1)
-    assert world.simulation.ai.battlefield.aim.heading_for(archer.components.slot) == pytest.approx(
+    assert world.simulation.ai.context.aim.heading_for(archer.components.slot) == pytest.approx(
         direction(archer, runner)
     )
 

@@ -85,9 +85,9 @@ def test_ai_04_the_cooldown_waits_while_out_of_position(world):
     """AI-04"""
     attacker, target = warrior(world, (0, 0, 0)), dummy(world, (0, 1.2, 0))
     run_until(world, "swish")
-    cooldown, target.pos = attacker.components.agent.agent.cooldown, (0, 100, 0)
+    cooldown, target.pos = attacker.components.agent.cooldown, (0, 100, 0)
     run_for(world, 5)
-    assert attacker.components.agent.agent.cooldown == cooldown > 0
+    assert attacker.components.agent.cooldown == cooldown > 0
 
 
 def test_ai_12_a_fight_ends_when_the_target_dies_or_goes(world):

@@ -58,4 +58,4 @@ def attacking(fighter):
 
 
 def tasks(world):
-    return len(world.simulation.ai.reactions.manager.tasks)
+    return len(world.simulation.ai.scheduler.manager.tasks)

@@ -89,7 +89,7 @@ def test_recording_starts_at_the_beginning():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda script, _: script.update(format=2), "upgrade swordplay"),
+        (lambda script, _: script.update(format=3), "upgrade swordplay"),
         (lambda script, _: script.pop("seed"), "seed"),
         (lambda script, _: script["checksums"].pop(), "differ in number"),
         (lambda script, _: script["calls"][0].__setitem__(2, "destroy"), "is no input"),

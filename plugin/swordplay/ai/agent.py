@@ -1,219 +1,197 @@
-"""One fighter's decisions: whom to fight, when to flee, and when to get on with its order."""
+"""One fighter as its decisions see it: who controls it, its order, and what it knows of its enemies."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any
 
-from swordplay.ai.behaviours.fight import Fight
-from swordplay.ai.behaviours.flee import RECONSIDER_AFTER, Flight
-from swordplay.ai.behaviours.melee import Melee
-from swordplay.ai.behaviours.ranged import Ranged
-from swordplay.ai.behaviours.surround import Ring
-from swordplay.ai.context import NOBODY, Activity, Agent
-from swordplay.ai.orders import Attack, Follow, Go, Order, Patrol
+from swordplay.ai.behaviour import Activity, Behaviour
+from swordplay.ai.context import NOBODY, AiContext
+from swordplay.ai.game_code import GameCode
+from swordplay.ai.orders import Follow, GoTo, Order, Patrol, subject_of
 from swordplay.ai.temperament import Temperament
-from swordplay.core.errors import SwordplayError
-
-if TYPE_CHECKING:
-    from panda3d.core import PythonTask
-
-    from swordplay.ai.system import AiSystem
-
-REVIEW_INTERVAL = 1.0  # seconds between looks for a better target
-SHUN_SECONDS = 10.0  # that it prefers anyone else to a target which it could not reach
-
-NO_ENEMY = Activity("idle", "no enemy is in range")
-NO_ORDER = Activity("idle", "it has no AI and no order")
-DOWN = Activity("helpless", "it is down or paralysed")
+from swordplay.combat.combatant import Combatant
+from swordplay.core.checks import Point
+from swordplay.core.state import GameObject, State
+from swordplay.motion.mover import Mover
+from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.query.sight_kernel import Rays
 
 
-class Brain(Protocol):
-    """A game's own decisions for a fighter."""
+@dataclass(eq=False)
+class Fight(State):
+    """One fighter's fight with one target. A new target or a new kind of weapon is a new fight."""
 
-    def react(self, fighter: Any, /) -> object:
-        """Give orders. Called about four times a second, from the fighter's own task."""
+    target: Agent
+    ranged: bool
+    seen_at: Point | None = None  # where limited senses last saw the target,
+    seen_when: float = 0.0  # and when
+    line_is_clear: bool = False  # as of the last check of AI-05
+    next_line_check: float = 0.0
+    in_position_since: float | None = None
+    in_ring: bool = False  # melee: among those who surround the target
+    turn_ends: float | None = None
+    blocking: bool = False
+    strength: float = 0.0  # ranged: of the next shot, which the aim allows for
+    side: float = 0.0  # ranged: the way that it steps to clear its line of fire
 
 
-Control: TypeAlias = bool | Temperament | Brain
+@dataclass(eq=False)
+class Retreat(State):
+    threat: Agent
+    why: str
+    reconsider_at: float
+    to_refuge: bool = False
+    burst_ends: float = 0.0
 
 
-def checked_control(control: Control) -> Control:
-    if isinstance(control, bool | Temperament) or callable(getattr(control, "react", None)):
-        return control
-    raise SwordplayError(
-        f"ai must be True, False, a Temperament or an object with a react(fighter) method, not {control!r}"
-    )
+@dataclass(eq=False)
+class Search(State):
+    """A place to look at: where an enemy was last seen, or where a noise was."""
+
+    place: Point
+    why: str
+    enemy: Agent | None = None
+    ends: float | None = None  # for a noise, it is set on arrival
+    under_way: bool = False
 
 
-class Mind:
+@dataclass(eq=False)
+class Ring(State):
+    """The slots of the melee attackers close to one target, in a queue whose first few may strike."""
+
+    queue: list[int] = field(default_factory=list)
+    places: dict[int, float] = field(default_factory=dict)  # the heading from the target to each
+    next_arrangement: float = 0.0
+
+
+class Agent(State):
     """Every fighter has one. It has a task only while it has AI, a brain or an order to carry out."""
 
-    def __init__(self, minds: AiSystem, agent: Agent) -> None:
-        self.agent = agent
-        self.ring = Ring(agent)
-        self.control: Control = False
-        self.initiative = False  # whether it picks its own fights
-        self.brain: Callable[[], object] | None = None  # the game's own decisions
-        self.order: Order | None = None
-        self.task: PythonTask | None = None
-        self.concerned: dict[Mind, None] = {}  # those who fight, flee or follow this one
-        self._minds = minds
-        self._fight: Fight | None = None
-        self._flight: Flight | None = None
-        self._grudge: Agent | None = None  # whom it fights for having hit it
-        self._next_review = 0.0
-        self._shunned: dict[int, float] = {}  # slot to the time until which
+    # Most of these never change in most fighters, and a default that is kept on the class costs no memory.
+    control: GameObject | None = None  # the game's brain or behaviours, as it gave them
+    own_temperament = False  # whether the game gave one, or only `True`
+    initiative = False  # whether it picks its own fights
+    limited = False  # whether its senses can miss an enemy within range, or hear one
+    brain: GameCode | None = None
+    own_behaviour: Behaviour | None = None  # the one of the game's that has control
+    behaviour: Behaviour | None = None  # the built-in one that has control, or carries out that one's order
+    activity: Activity | None = None  # as that behaviour last said
+    order: Order | None = None
+    standing_order: Order | None = None  # put aside while one of the game's behaviours has control
+    in_own_behaviour = False  # whether one of the game's behaviours is being called, so that orders are its
+
+    fight: Fight | None = None
+    retreat: Retreat | None = None
+    search: Search | None = None
+    ring: Ring | None = None  # of its attackers
+    post: tuple[Point, float] | None = None  # the place and heading that it left to fight or search
+    grudge: Agent | None = None  # whom it fights for having hurt it
+    hurt_when = -1e9
+    noticed: tuple[Agent, ...] = ()  # those of whom it has sent `noticed`
+    shunned: tuple[tuple[int, float], ...] = ()  # each slot that it could not reach, and until when
+    next_review = 0.0
+    cooldown = 0.0  # seconds until it may attack again (AI-04)
+    changes = 0  # counts orders and disengagements, so that a reaction can tell that a callback made one
+    removed = False
+
+    task: int | None = None  # its number
+    due = 0.0  # when the next reaction should come,
+    wakes = 0.0  # and when its task wakes for that
+
+    def __init__(
+        self,
+        context: AiContext,
+        slot: int,
+        mover: Mover,
+        combatant: Combatant,
+        temperament: Temperament,
+        behaviours: tuple[Behaviour, ...],
+    ) -> None:
+        self.context = context
+        self.slot = slot
+        self.fighter: Any = context.bodies.owners[slot]
+        self.mover = mover
+        self.combatant = combatant
+        self.temperament = temperament
+        self.behaviours = behaviours
+        self.concerned: dict[int, None] = {}  # the slots of those who may be busy with it
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        self.__dict__.clear()
+        super().set_state(state)
+
+    @property
+    def alive(self) -> bool:
+        return not self.removed and bool(self.context.bodies.alive.item(self.slot))
 
     @property
     def target(self) -> Agent | None:
-        return self._fight.target if self._fight else None
+        return self.fight.target if self.fight else None
 
-    def react(self) -> None:
-        if self.brain:
-            self.brain()
-        agent, now = self.agent, self.agent.battlefield.clock.now
-        if self.task is None:  # the brain removed or killed its own fighter
-            return
-        if agent.combatant.down or agent.combatant.paralysed:
-            agent.activity = DOWN
-            if self._fight:
-                self._fight.pause()
-            return
-        agent.mover.reconsider()
-        if self._flight and self._keep_fleeing(self._flight, now):
-            return
-        if now >= self._next_review and not agent.combatant.attacking:
-            self._review(now)
-        if self._fight:
-            self._carry_on_fighting(self._fight, now)
-        else:
-            self._carry_on_with_order()
+    @property
+    def mesh(self) -> NavMesh | None:
+        return self.mover.terrain.mesh if self.mover.terrain else None
 
-    def obey(self, order: Order | None) -> None:
-        """Drop whatever it is doing for `order`. One about somebody who is dead is over at once."""
-        self.disengage()
+    @property
+    def rays(self) -> Rays | None:
+        return None if (mesh := self.mesh) is None else mesh.sight.rays
+
+    def has_line_to(self, other: Agent) -> bool:
+        """Whether the level leaves a line from its eyes to the other's."""
+        return self.context.senses.line_is_clear(self.rays, self.slot, other.slot)
+
+    def is_clear(self, start: Point, end: Point) -> bool:
+        if (mesh := self.mesh) is None:
+            return min(start[2], end[2]) >= 0  # flat ground is all that there is
+        return mesh.sight.clear(start, end)
+
+    def is_busy_with(self, other: Agent) -> bool:
+        """Whether it fights, flees, seeks or has an order about the other."""
+        return (
+            self.target is other
+            or (self.retreat is not None and self.retreat.threat is other)
+            or (self.search is not None and self.search.enemy is other)
+            or other.slot in (subject_of(self.order), subject_of(self.standing_order))
+        )
+
+    @property
+    def games_order(self) -> Order | None:
+        """Its order from the game, as against one from the behaviour that has control."""
+        return self.standing_order if self.own_behaviour else self.order
+
+    def take_order(self, order: Order | None) -> None:
         if isinstance(self.order, Follow | Patrol):
-            self.agent.mover.stop()
-        subject = _subject(order)
-        self._replace_order(None if subject and not subject.alive else order)
-        self._minds.schedule(self)
+            self.mover.stop()
+        self.order = order
+        if isinstance(order, GoTo):
+            self.mover.go_to(order.destination, tolerance=order.tolerance, pace=order.pace)
 
-    def think_again(self) -> None:
-        """Choose its target afresh at the next reaction, since friends and enemies have changed."""
-        self._grudge, self._next_review = None, 0.0
+    def switch_to(self, behaviour: Behaviour | None) -> None:
+        former, self.behaviour, self.activity = self.behaviour, behaviour, None
+        if former is not None:
+            former.stop(self.fighter)
+        if behaviour is not None:
+            behaviour.start(self.fighter)
 
-    def provoke(self, attacker: Agent) -> None:
-        if self.initiative and not self._fight and attacker.alive:
-            self._grudge, self._next_review = attacker, 0.0
-
-    def forget(self, gone: Agent) -> None:
-        """Stop fighting, fleeing or following someone who has died or been removed (AI-12)."""
-        if _subject(self.order) is gone:
-            if self.target is gone:  # or the blow would fall on whoever stands by
-                self.agent.combatant.cancel_attack()
-            self.obey(None)
-        elif self.target is gone or (self._flight and self._flight.threat is gone):
-            self.disengage()
+    def engage(self, target: Agent) -> None:
+        context = self.context
+        self.fight = fight = Fight(target, self.combatant.ranged)
+        self.combatant.targets = (target.combatant,)
+        target.concerned[self.slot] = None
+        context.attackers[target.slot] += 1
+        context.target[self.slot], context.earshot[self.slot] = target.slot, 0.0
+        if fight.ranged:
+            fight.strength, fight.side = context.rng.random(), context.rng.choice((-1.0, 1.0))
 
     def disengage(self) -> None:
-        other = self._flight.threat if self._flight else self.target
-        if busy := self._fight or self._flight:
-            busy.end()
-        self._fight = self._flight = self._grudge = None
-        self._next_review = 0.0
-        self.agent.activity = NO_ENEMY if self.initiative else NO_ORDER
-        self._let_go_of(other)
-
-    def _replace_order(self, order: Order | None) -> None:
-        former, self.order = _subject(self.order), order
-        self._let_go_of(former)
-        if subject := _subject(order):
-            self._minds[subject.slot].concerned[self] = None
-
-    def _let_go_of(self, other: Agent | None) -> None:
-        if other and other is not _subject(self.order):
-            self._minds[other.slot].concerned.pop(self, None)
-
-    def _carry_on_with_order(self) -> None:
-        if self.order is None or isinstance(self.order, Attack):
-            self.agent.activity = NO_ENEMY if self.initiative else NO_ORDER
-        elif not self.order.carry_on(self.agent):
-            self.obey(None)
-
-    def _review(self, now: float) -> None:
-        target = self._choose_target(now)
-        if target is not self.target or (self._fight and self._fight.ranged != self.agent.combatant.ranged):
-            grudge = self._grudge
-            self.disengage()
-            if target:
-                self._grudge = target if target is grudge else None
-                self._engage(target)
-        self._next_review = now + REVIEW_INTERVAL if target else now
-
-    def _choose_target(self, now: float) -> Agent | None:
-        agent, field = self.agent, self.agent.battlefield
-        if isinstance(self.order, Attack):
-            return self.order.target
-        if not self.initiative or isinstance(self.order, Go):
-            return None
-        sight = agent.temperament.guard_range if self.order else agent.temperament.sight_range
-        present = self._fight.target.slot if self._fight else NOBODY
-        if self._shunned:
-            self._shunned = {slot: until for slot, until in self._shunned.items() if until > now}
-        best = field.senses.best_enemy(field.bodies.grid, agent.slot, sight, present, self._shunned)
-        if best != NOBODY:
-            return self._minds[best].agent
-        grudge = self._grudge
-        if grudge and grudge.alive and not field.bodies.invisible[grudge.slot]:
-            return grudge
-        if self._shunned:  # nobody else is left, so it tries again
-            best = field.senses.best_enemy(field.bodies.grid, agent.slot, sight, present, ())
-        return None if best == NOBODY else self._minds[best].agent
-
-    def _engage(self, target: Agent) -> None:
-        other = self._minds[target.slot]
-        other.concerned[self] = None
-        if isinstance(self.order, Patrol):
-            self.order.under_way = False
-        ranged = self.agent.combatant.ranged
-        self._fight = Ranged(self.agent, target) if ranged else Melee(self.agent, target, other.ring)
-
-    def _carry_on_fighting(self, fight: Fight, now: float) -> None:
-        if self._minds.loses_nerve(self.agent, fight.target):
-            self._flee(fight.target, "its morale broke", now)
-        elif not fight.react(now):
-            self._shunned[fight.target.slot] = now + SHUN_SECONDS
-            self._flee(fight.target, "it cannot reach the target", now)
-        elif not self.agent.combatant.attacking:
-            self._arm()
-
-    def _arm(self) -> None:
-        combatant = self.agent.combatant
-        if combatant.ranged and combatant.ammunition == 0:
-            combatant.equip("fists")
-            self._next_review = 0.0
-        elif combatant.sheathed:
-            combatant.draw()
-
-    def _flee(self, threat: Agent, why: str, now: float) -> None:
-        self.disengage()
-        self.agent.combatant.cancel_attack()
-        self._minds[threat.slot].concerned[self] = None
-        self._flight = Flight(self.agent, threat, why, now)
-        self._flight.react(now)
-
-    def _keep_fleeing(self, flight: Flight, now: float) -> bool:
-        if now >= flight.reconsider_at:
-            if not self._minds.loses_nerve(self.agent, flight.threat):
-                self.disengage()
-                return False
-            flight.reconsider_at = now + RECONSIDER_AFTER
-        flight.react(now)
-        return True
-
-
-def _subject(order: Order | None) -> Agent | None:
-    if isinstance(order, Attack):
-        return order.target
-    return order.leader if isinstance(order, Follow) else None
+        """Stop fighting, fleeing or searching."""
+        self.changes += 1
+        if self.fight or self.retreat or self.search:
+            self.switch_to(None)
+        if fight := self.fight:
+            self.context.attackers[fight.target.slot] -= 1
+            self.context.target[self.slot] = NOBODY
+        self.fight = self.retreat = self.search = self.grudge = None
+        self.context.earshot[self.slot] = self.temperament.hearing if self.initiative else 0.0
+        self.next_review = 0.0

@@ -1,57 +1,44 @@
-"""What a game can tell a fighter to keep doing."""
+"""What a game can tell a fighter to keep doing. Other fighters are named by slot."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from swordplay.ai.context import Activity, Agent
 from swordplay.core.checks import Point
-
-GOING = Activity("travelling", "it was ordered to go there")
-FOLLOWING = Activity("following", "it was ordered to follow")
-PATROLLING = Activity("patrolling", "it was ordered to patrol")
+from swordplay.core.state import State
 
 
-class Go:
-    """A trip that the mover is already on. The fighter picks no fight until it is over."""
+@dataclass(frozen=True)
+class GoTo:
+    """The fighter picks no fight until the trip is over."""
 
-    def carry_on(self, agent: Agent) -> bool:
-        agent.activity = GOING
-        return agent.mover.travelling
+    destination: Point
+    tolerance: float
+    pace: float
 
 
-@dataclass
+@dataclass(frozen=True)
 class Follow:
-    leader: Agent
+    subject: int
     gap: float
 
-    def carry_on(self, agent: Agent) -> bool:
-        agent.activity = FOLLOWING
-        agent.mover.chase(self.leader.slot, self.gap)
-        return True
-
 
 @dataclass
-class Patrol:
+class Patrol(State):
     """Walks round its points, and returns to the one that it was making for after a fight."""
 
-    points: Sequence[Point]
+    points: tuple[Point, ...]
     pace: float
     next_point: int = 0
     under_way: bool = False
 
-    def carry_on(self, agent: Agent) -> bool:
-        agent.activity = PATROLLING
-        if not agent.mover.travelling:
-            self.next_point = (self.next_point + self.under_way) % len(self.points)
-            self.under_way = True
-            agent.mover.go_to(self.points[self.next_point], pace=self.pace)
-        return True
 
-
-@dataclass
+@dataclass(frozen=True)
 class Attack:
-    target: Agent
+    subject: int
 
 
-Order: TypeAlias = Go | Follow | Patrol | Attack
+Order: TypeAlias = GoTo | Follow | Patrol | Attack
+
+
+def subject_of(order: Order | None) -> int | None:
+    return order.subject if isinstance(order, Follow | Attack) else None

@@ -1,12 +1,18 @@
-"""Each fighter's reaction ticks (AI-01, AI-02), as delayed Panda3D tasks on a private manager."""
+"""Each fighter's reaction ticks (AI-01, AI-02), as delayed Panda3D tasks on a private manager.
+
+When a task is due is kept in its agent, so the tasks can be made again from a restored state.
+"""
 
 import weakref
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Iterable
 from operator import attrgetter
 from random import Random
 
 from panda3d.core import AsyncTask, AsyncTaskManager, ClockObject, EventQueue, PythonTask, Thread
+
+from swordplay.ai.agent import Agent
+from swordplay.ai.decide import react
+from swordplay.core.state import State
 
 INTERVAL, JITTER = 0.25, 0.1  # seconds
 
@@ -14,50 +20,42 @@ _MANAGER_NAME = "swordplay-ai"
 _AGAIN = PythonTask.DS_again
 
 
-class Reactions:
+class Scheduler(State):
     """Python's own `TaskManager`s all share one set of tasks, so each world has a C++ manager instead."""
 
+    TRANSIENT = frozenset({"manager", "_clock", "_tasks", "_error", "_announced"})
+
     def __init__(self, rng: Random) -> None:
-        self._random = rng.random
-        self._now = 0.0
+        self._rng = rng
+        self._now = 0.0  # of the last run
+        self._started = 0
+        self.restored(())
+
+    def restored(self, agents: Iterable[Agent]) -> None:
         self._clock = ClockObject(ClockObject.M_slave)
-        self._clock.set_frame_time(0.0)
+        self._clock.set_frame_time(0.0)  # so that a delay is the exact moment of waking
         self.manager = AsyncTaskManager(_MANAGER_NAME)
         self.manager.clock = self._clock
+        self._tasks: dict[int, tuple[PythonTask, Agent]] = {}  # by number
         self._error: BaseException | None = None  # the first that a reaction raised in this run
-        self._numbers = count()
-        self._ticks: dict[int, Callable[[AsyncTask], int]] = {}  # by task
-        self._announced = False
-
-    def start(self, react: Callable[[], object], now: float) -> PythonTask:
-        """Call `react` on every reaction tick from `now`, until the task is stopped."""
-        due = now + INTERVAL * self._random()
-
-        def tick(task: AsyncTask) -> int:
-            nonlocal due
-            # Counting from when it was due keeps the mean interval; a task's own delay rounds up to a step.
-            due = max(due + INTERVAL + JITTER * (2 * self._random() - 1), self._now + 1e-6)
-            task.set_delay(due - self._now)
-            try:
-                react()
-            except BaseException as error:  # Panda3D would print a traceback, even for one that is handled
-                self._error = self._error or error
-            return _AGAIN
-
-        number = next(self._numbers)
-        # The garbage collector cannot see through a C++ task, so a strong hold would keep the world for ever.
-        task = PythonTask(weakref.proxy(tick), f"react-{number}")  # removal searches all of one name
-        task.priority = -number  # tasks that wake together run in the order that they were started
-        self._ticks[task.id] = tick
-        task.set_delay(due - self._now)
-        self.manager.add(task)
         self._announced = True
-        return task
+        for agent in agents:
+            if agent.task is not None:
+                self._add(agent, agent.task, agent.wakes)
+        self._clock.set_frame_time(self._now)
+        self.withdraw_announcements()
 
-    def stop(self, task: PythonTask) -> None:
-        self.manager.remove(task)
-        del self._ticks[task.id]
-        self._announced = True
+    def start(self, agent: Agent, now: float) -> None:
+        """Have the agent react on every reaction tick from `now`, until it is stopped."""
+        agent.task, agent.due = self._started, now + INTERVAL * self._rng.random()
+        agent.wakes = self._now + (agent.due - self._now)
+        self._started += 1
+        self._add(agent, agent.task, agent.due - self._now)
+
+    def stop(self, agent: Agent) -> None:
+        if agent.task is not None:
+            self.manager.remove(self._tasks.pop(agent.task)[0])
+            agent.task, self._announced = None, True
 
     def run(self, now: float) -> None:
         self._now = now
@@ -72,22 +70,26 @@ class Reactions:
             self._error = None
             raise error
 
-    def _run_inside_another_task(self) -> None:
-        """Panda3D will not run one task inside another. Its manager still wakes them, and we call them."""
-        manager = self.manager
-        manager.poll()
-        for task in sorted(manager.active_tasks, key=attrgetter("priority"), reverse=True):
-            if tick := self._ticks.get(task.id):
-                tick(task)
-            if task.id in self._ticks:
-                manager.remove(task)
-                manager.add(task)  # back to sleep, for its new delay
-                self._announced = True
+    def __call__(self, number: int) -> int:
+        """The body of every task."""
+        task, agent = self._tasks[number]
+        now = self._now
+        # Counting from when it was due keeps the mean interval; a task's own delay rounds up to a step.
+        due = agent.due = max(agent.due + INTERVAL + JITTER * (2 * self._rng.random() - 1), now + 1e-6)
+        agent.wakes = now + (due - now)
+        task.set_delay(due - now)
+        try:
+            react(agent)
+            if not (agent.initiative or agent.order or agent.brain):  # its trip is over
+                self.stop(agent)
+        except BaseException as error:  # Panda3D would print a traceback, even for one that is handled
+            self._error = self._error or error
+        return _AGAIN
 
     def withdraw_announcements(self) -> None:
         """Panda3D announces each task's start and end on its global queue, which only a ShowBase empties.
 
-        Left there, the announcements would pile up for as long as the process runs.
+        There is no way to turn that off, and left there they would pile up for as long as the process runs.
         """
         if not self._announced:
             return
@@ -99,3 +101,26 @@ class Reactions:
                 others.append(event)
         for event in others:
             queue.queue_event(event)
+
+    def _add(self, agent: Agent, number: int, delay: float) -> None:
+        # The garbage collector cannot see through a C++ task, so a strong hold would keep the world for ever.
+        task = PythonTask(weakref.proxy(self), f"react-{number}")  # removal searches all of one name
+        task.set_args((number,), False)
+        task.priority = -number  # tasks that wake together run in the order that they were started
+        task.set_delay(delay)
+        self._tasks[number] = task, agent
+        self.manager.add(task)
+        self._announced = True
+
+    def _run_inside_another_task(self) -> None:
+        """Panda3D will not run one task inside another. Its manager still wakes them, and we call them."""
+        manager = self.manager
+        manager.poll()
+        task: AsyncTask
+        for task in sorted(manager.active_tasks, key=attrgetter("priority"), reverse=True):
+            if (number := -task.priority) in self._tasks:
+                self(number)
+            if number in self._tasks:
+                manager.remove(task)
+                manager.add(task)  # back to sleep, for its new delay
+                self._announced = True

@@ -1,13 +1,14 @@
 cimport cython
-from libc.math cimport atan2, fabs, sqrt
+from libc.math cimport atan2, cos, fabs, sin, sqrt
 
 from swordplay.core.arrays cimport Bytes, Bytes2, Doubles, Doubles2, Ints
 from swordplay.core.grid_kernel cimport Grid
+from swordplay.nav.query.sight_kernel cimport Rays
 
 
 @cython.final
 cdef class Senses:
-    cdef Doubles2 position
+    cdef Doubles2 position, velocity
     cdef Doubles heading
     cdef Doubles radius
     cdef Doubles height
@@ -15,7 +16,12 @@ cdef class Senses:
     cdef Bytes invisible
     cdef Bytes2 hostile
     cdef Ints attackers
+    cdef Doubles earshot
+    cdef public double eye_height
     cdef Ints found
 
     cdef double distance(self, int slot, int other) noexcept nogil
     cpdef bint is_enemy(self, int slot, int other) noexcept
+    cdef bint in_view(self, int slot, int other, double fov) noexcept nogil
+    cpdef bint line_is_clear(self, Rays rays, int slot, int other) noexcept
+    cpdef bint sees(self, Rays rays, int slot, int other, double sight, double fov) noexcept

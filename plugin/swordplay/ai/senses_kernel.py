@@ -1,4 +1,4 @@
-"""What a fighter can tell about the others: how far they are, and which is the best enemy."""
+"""What a fighter can tell about the others: how far they are, whom it sees and who hears it."""
 
 from typing import Any
 
@@ -6,13 +6,14 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import atan2, fabs, sqrt
+    from math import atan2, cos, fabs, sin, sqrt
 
-    from swordplay.core.arrays import Bytes2, Ints
+    from swordplay.core.arrays import Bytes2, Doubles, Ints
     from swordplay.core.grid_kernel import Grid
+    from swordplay.nav.query.sight_kernel import Rays
 
 DEGREES = cython.declare(cython.double, 57.29577951308232)  # in a radian
-EYES = cython.declare(cython.double, 0.85)  # of a body's height
+TOUCH = cython.declare(cython.double, 1e-5)  # metres: a point this near a surface can still be seen
 FIRST_LOOK = cython.declare(cython.double, 4.0)  # metres; the search doubles from here
 CROWDING = cython.declare(cython.double, 1.5)  # metres farther that each other attacker makes an enemy seem
 LOYALTY = cython.declare(cython.double, 1.5)  # metres nearer that the present target seems
@@ -20,8 +21,9 @@ CLEARANCE = cython.declare(cython.double, 0.2)  # metres by which a shot must mi
 
 
 class Senses:
-    def __init__(self, bodies: Any, hostile: Bytes2, attackers: Ints) -> None:
+    def __init__(self, bodies: Any, hostile: Bytes2, attackers: Ints, earshot: Doubles) -> None:
         self.position = bodies.position
+        self.velocity = bodies.velocity
         self.heading = bodies.heading
         self.radius = bodies.radius
         self.height = bodies.height
@@ -29,6 +31,8 @@ class Senses:
         self.invisible = bodies.invisible
         self.hostile = hostile  # (teams, teams)
         self.attackers = attackers  # (slots,) how many are fighting each
+        self.earshot = earshot  # (slots,) metres within which each listens now
+        self.eye_height = 0.0  # as a share of the body's height
         self.found = np.zeros(bodies.capacity, np.int32)
 
     def distance(self, slot: cython.int, other: cython.int) -> cython.double:
@@ -54,7 +58,7 @@ class Senses:
         east: cython.double = self.position[other, 0] - self.position[slot, 0]
         north: cython.double = self.position[other, 1] - self.position[slot, 1]
         up: cython.double = self.position[other, 2] - self.position[slot, 2]
-        up += 0.5 * self.height[other] - EYES * self.height[slot]
+        up += 0.5 * self.height[other] - self.eye_height * self.height[slot]
         return DEGREES * atan2(up, sqrt(east * east + north * north))
 
     def off_heading(self, slot: cython.int, heading: cython.double) -> cython.double:
@@ -67,13 +71,55 @@ class Senses:
             return False
         return bool(self.hostile[self.team[slot], self.team[other]] != 0)
 
+    def in_view(self, slot: cython.int, other: cython.int, fov: cython.double) -> cython.bint:
+        """Whether the other is within a field of view of `fov` degrees, seen from above."""
+        if fov >= 360:
+            return True
+        east: cython.double = self.position[other, 0] - self.position[slot, 0]
+        north: cython.double = self.position[other, 1] - self.position[slot, 1]
+        angle: cython.double = self.heading[slot] / DEGREES
+        ahead: cython.double = north * cos(angle) - east * sin(angle)
+        return ahead >= sqrt(east * east + north * north) * cos(fov / 2 / DEGREES)
+
+    def line_is_clear(self, rays: Rays | None, slot: cython.int, other: cython.int) -> cython.bint:
+        """Whether the level leaves a line between their eyes. No `rays` is flat ground."""
+        x: cython.double = self.position[slot, 0]
+        y: cython.double = self.position[slot, 1]
+        z: cython.double = self.position[slot, 2] + self.eye_height * self.height[slot]
+        to_x: cython.double = self.position[other, 0]
+        to_y: cython.double = self.position[other, 1]
+        to_z: cython.double = self.position[other, 2] + self.eye_height * self.height[other]
+        if rays is None:
+            return min(z, to_z) >= 0
+        share: cython.double = rays.cast(x, y, z, to_x, to_y, to_z)
+        return share > 1 or (1 - share) * sqrt((to_x - x) ** 2 + (to_y - y) ** 2 + (to_z - z) ** 2) < TOUCH
+
+    def sees(
+        self, rays: Rays | None, slot: cython.int, other: cython.int, sight: cython.double, fov: cython.double
+    ) -> cython.bint:
+        """`rays` is the level that may hide the other, or None where nothing does."""
+        if self.invisible[other] or self.distance(slot, other) > sight or not self.in_view(slot, other, fov):
+            return False
+        return rays is None or self.line_is_clear(rays, slot, other)
+
     def best_enemy(
-        self, grid: Grid, slot: cython.int, sight: cython.double, target: cython.int, shunned: Any
+        self,
+        grid: Grid,
+        rays: Rays | None,
+        slot: cython.int,
+        sight: cython.double,
+        fov: cython.double,
+        target: cython.int,
+        shunned: Any,
     ) -> cython.int:
-        """The nearest visible enemy within `sight`, counting a mobbed one as farther, or -1."""
+        """The nearest enemy that it sees, counting a mobbed one as farther, or -1.
+
+        The present `target` is known to be seen. The search widens until nobody beyond it could be better.
+        """
         index: cython.int
         best: cython.int = -1
         best_score: cython.double = 1e300
+        searched: cython.double = -1.0
         look: cython.double = min(FIRST_LOOK, sight)
         picky: cython.bint = len(shunned) > 0
         while True:
@@ -85,11 +131,52 @@ class Senses:
                 score: cython.double = distance + CROWDING * self.attackers[other]
                 if other == target:
                     score -= CROWDING + LOYALTY
-                if distance <= sight and score < best_score and not (picky and other in shunned):
+                if (
+                    distance < searched
+                    or distance > sight
+                    or score >= best_score
+                    or (picky and other in shunned)
+                ):
+                    continue
+                if other == target or self.sees(rays, slot, other, sight, fov):
                     best, best_score = other, score
             if best_score <= look or look >= sight:
                 return best
+            searched = look
             look = min(best_score if best >= 0 else look * (2 if look < 64 else 64), sight)
+
+    def running_enemies(
+        self, grid: Grid, slot: cython.int, reach: cython.double, running_speed: Doubles
+    ) -> list[tuple[float, int]]:
+        """The distance and slot of each enemy within `reach` that is going faster than its own walk."""
+        index: cython.int
+        running = []
+        for index in range(grid.gather(self.position[slot, 0], self.position[slot, 1], reach, self.found)):
+            other: cython.int = self.found[index]
+            speed: cython.double = sqrt(self.velocity[other, 0] ** 2 + self.velocity[other, 1] ** 2)
+            if (
+                speed > running_speed[other]
+                and self.is_enemy(slot, other)
+                and self.distance(slot, other) <= reach
+            ):
+                running.append((float(self.distance(slot, other)), int(other)))
+        return running
+
+    def listeners(
+        self, grid: Grid, x: cython.double, y: cython.double, z: cython.double, radius: cython.double
+    ) -> list[int]:
+        """The slots of those who hear a noise that carries for `radius` metres."""
+        index: cython.int
+        heard = []
+        for index in range(grid.gather(x, y, radius, self.found)):
+            slot: cython.int = self.found[index]
+            if self.earshot[slot] > 0:
+                east: cython.double = self.position[slot, 0] - x
+                north: cython.double = self.position[slot, 1] - y
+                up: cython.double = self.position[slot, 2] - z
+                if sqrt(east * east + north * north + up * up) <= min(radius, self.earshot[slot]):
+                    heard.append(int(slot))
+        return heard
 
     def friend_in_line(self, grid: Grid, slot: cython.int, target: cython.int) -> cython.bint:
         """Whether anyone but an enemy stands on the line from `slot` to `target`."""

@@ -6,6 +6,8 @@ from swordplay.config.document import Table
 
 
 class Temperament(Table):
+    """How a fighter under the built-in AI senses and fights. Pass one as `ai`."""
+
     sight_range: float = Field(default=10_000.0, ge=0, le=1e7)
     """Metres within which it picks a fight. It also turns on whoever hits it."""
     guard_range: float = Field(default=8.0, ge=0, le=1e7)
@@ -18,3 +20,13 @@ class Temperament(Table):
     """The fraction of its health below which its morale breaks."""
     lead_shots: bool = True
     """Whether it aims where a moving target will be."""
+    fov: float = Field(default=360.0, ge=0, le=360)
+    """The width of its field of view, in degrees."""
+    needs_sight: bool = False
+    """Whether walls and closed doors hide enemies from it."""
+    hearing: float = Field(default=0.0, ge=0, le=1e7)
+    """Metres within which it hears noises, and goes to look."""
+    memory: float = Field(default=5.0, ge=0, le=1e7)
+    """Seconds for which it searches for an enemy that it no longer sees."""
+    hold_position: bool = False
+    """Whether it stays at its post: it turns, shoots and strikes, but does not chase."""

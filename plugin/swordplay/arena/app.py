@@ -110,7 +110,7 @@ class Arena(DirectObject):
     def restart(self) -> None:
         world = self.match.world
         if isinstance(world, Replay):
-            self.switch_to(Replay(world._file))
+            self.switch_to(Replay(world.file))
         elif world.scene and world.scene.file:
             self.switch_to(load_scene(world.scene.file, **world.scene.overrides))
 

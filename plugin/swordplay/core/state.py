@@ -62,3 +62,12 @@ class Shared:
     @classmethod
     def from_recipe(cls, *recipe: Any) -> Self:
         return cls(*recipe)
+
+
+class GameObject:
+    """Holds something of the game's. A snapshot refers to it, and in a loaded game `value` is None."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Any = None) -> None:
+        self.value = value

@@ -35,7 +35,9 @@ class KitPart(ABC):
         self._base, self._world = base, world
         self._undo = ExitStack()
         self._messages = DirectObject()
-        self._messages.accept("swordplay-restored", lambda other: self._restored() if other is world else None)
+        self._messages.accept(
+            "swordplay-restored", lambda other: self._restored() if other is world else None
+        )
         self._undo.callback(self._messages.ignore_all)
         task = base.task_mgr.add(self._run, f"swordplay {type(self).__name__}", sort=sort)
         self._undo.callback(task.remove)

@@ -37,17 +37,18 @@ class Display:
         self.world = world
         self.time = world.time  # of what is on screen: up to a tick behind the world's
         self.pose_all = False  # whether distant and unseen fighters are posed in every frame too
-        self._base = base
+        self.base = base
         self._sounds = sounds
-        self._cast = WorldFigures(base.render, world, instanced and bool(survey().glsl))
-        self._missiles = ProjectileMeshes(base.render)
+        self._figures = WorldFigures(base.render, world, instanced and bool(survey().glsl))
+        self._projectiles = ProjectileMeshes(base.render)
         self._owed = 0.0  # seconds that have passed but are less than a tick
-        self._tween = Interpolation(world.simulation.bodies)
+        self._interpolation = Interpolation(world.simulation.bodies)
         self._graphics, self._outputs = Graphics(), 0
         self._frames = 0
         self._attached = True
+        self._just_restored = False
         for fighter in world.fighters:
-            self._cast.add(fighter)
+            self._figures.add(fighter)
         self.draw()
         world.display = self
         world.simulation.observers.append(self)
@@ -57,7 +58,7 @@ class Display:
     def figure(self, fighter: Fighter) -> Figure:
         """What draws a fighter: its sockets, tint and flash."""
         fighter.require_presence()
-        return self._cast.figure(fighter)
+        return self._figures.figure(fighter)
 
     def step_once(self) -> None:
         """Run one tick, even while paused, and show its end."""
@@ -67,45 +68,52 @@ class Display:
     def draw(self, *, exactly: bool = False) -> None:
         """Bring every node up to date, as the task does. `exactly` poses all, as of the world's own time."""
         world, graphics = self.world, self._survey()
+        if self._just_restored:  # only now are all the figures in step with the world
+            self._just_restored = False
+            self.base.messenger.send("swordplay-restored", [world])
         start = perf_counter()
         ago = TICK - self._owed if world.time and not exactly else 0.0
         self.time = world.time - ago
-        places = self._tween.places(ago / TICK)
+        places = self._interpolation.places(ago / TICK)
         due = None
         if not (self.pose_all or exactly):
             due = due_for_posing(
-                places, world.simulation.bodies.height, self._base.render, graphics, self._frames
+                places, world.simulation.bodies.height, self.base.render, graphics, self._frames
             )
-            self._cast.include_newcomers(due)
+            self._figures.include_newcomers(due)
         world.simulation.pose(ago, due)
         posed = perf_counter()
-        self._cast.draw(places, due, graphics)
-        self._missiles.draw(world.simulation.combat.projectiles, ago, self._cast.finish)
+        self._figures.draw(places, due, graphics)
+        self._projectiles.draw(world.simulation.combat.projectiles, ago, self._figures.finish)
         self._frames += 1
         if world.timings is not None:
             for name, seconds in (("pose", posed - start), ("draw", perf_counter() - posed)):
                 world.timings[name] = world.timings.get(name, 0.0) + seconds
 
     def spawned(self, fighter: Fighter) -> None:
-        self._cast.add(fighter)
-        self._tween.forget(fighter.components.slot)
+        self._figures.add(fighter)
+        self._interpolation.forget(fighter.components.slot)
 
     def node_made(self, fighter: Fighter) -> None:
-        self._cast.adopt_node(fighter)
+        self._figures.adopt_node(fighter)
 
     def removed(self, fighter: Fighter) -> None:
-        self._cast.remove(fighter)
+        self._figures.remove(fighter)
 
     def restyled(self, fighter: Fighter) -> None:
-        self._cast.restyle(fighter)
+        self._figures.restyle(fighter)
+
+    def restored(self) -> None:
+        self._interpolation = Interpolation(self.world.simulation.bodies)
+        self._owed, self._just_restored = CAUGHT_UP, True
 
     def destroyed(self) -> None:
         self._attached = False
         self.world.display = None
         self._task.remove()
         del self._task  # the collector cannot see a cycle through Panda3D
-        self._cast.clear()
-        self._missiles.clear()
+        self._figures.clear()
+        self._projectiles.clear()
         if self._sounds is not None:
             self._sounds.stop()
         untag_cameras()
@@ -129,9 +137,10 @@ class Display:
         return p3d.AsyncTask.DS_cont
 
     def _tick(self) -> None:
-        self._tween.begin_tick()
+        interpolation = self._interpolation  # a restore during the step makes a new one
+        interpolation.begin_tick()
         self.world.step(TICK)
-        self._tween.end_tick()
+        interpolation.end_tick()
 
     def _survey(self) -> Graphics:
         outputs = p3d.GraphicsEngine.get_global_ptr().get_num_windows()
@@ -143,4 +152,4 @@ class Display:
         if self._attached:
             if self._sounds is not None:
                 self._sounds.play(event)
-            self._base.messenger.send(f"swordplay-{event.kind}", [event])
+            self.base.messenger.send(f"swordplay-{event.kind}", [event])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from swordplay.ai.agent import Mind
+from swordplay.ai.agent import Agent
 from swordplay.anim.runtime.instance import GraphInstance
 from swordplay.character.character import Character
 from swordplay.combat.combatant import Combatant
@@ -23,7 +23,7 @@ class Components(State):
     animation: GraphInstance
     mover: Mover
     combatant: Combatant
-    agent: Mind
+    agent: Agent
     home: tuple[Point, float]  # where it respawns, and its heading there
     data: dict[str, Any] = field(default_factory=dict)
     removed: bool = False

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from typing import Any
+from weakref import WeakValueDictionary
 
-from swordplay.ai.agent import Brain, Control
-from swordplay.ai.temperament import Temperament
 from swordplay.character.character import Character
 from swordplay.character.loading import load_character
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
-from swordplay.world.components import Components
 from swordplay.world.replay.journal import Inputs
 from swordplay.world.simulation import Simulation
 
@@ -25,7 +23,9 @@ class Context:
         self.weapon_overlay = weapon_overlay  # as the game gave it, to read again when its file is saved
         self.inputs = Inputs()
         self.characters: dict[File, Character] = {}  # those that were spawned by name
+        self.handles: WeakValueDictionary[int, Any] = WeakValueDictionary()  # by id, the removed included
         self.destroyed = False
+        simulation.ai.context.consult = self.inputs.consult
 
     def require_life(self) -> None:
         if self.destroyed:
@@ -46,17 +46,7 @@ class Context:
             raise SwordplayError(f"expected a function, not {callback!r}")
         return partial(self.inputs.consult, callback)
 
-    def hand_over(self, components: Components, control: Control) -> None:
-        mind, fighter = components.agent, components.bodies.owners[components.slot]
-        mind.control = control
-        mind.agent.temperament = control if isinstance(control, Temperament) else self.simulation.rules.ai
-        mind.initiative = control is True or isinstance(control, Temperament)
-        mind.brain = None
-        if not isinstance(control, bool | Temperament):
-            mind.brain = partial(self.consulting(partial(_prompt, control)), fighter)
-        mind.obey(None)
-
-
-def _prompt(brain: Brain, fighter: Any) -> None:
-    """Drops what `react` returns, which a replay would otherwise have to hold."""
-    brain.react(fighter)
+    def remove(self, fighter: Any) -> None:
+        self.simulation.remove(fighter)
+        if fighter.made_node:
+            fighter.made_node.detach_node()

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
+from swordplay.ai.context import AiContext
 from swordplay.ai.system import AiSystem
 from swordplay.anim.graph.file import load_graph
 from swordplay.anim.graph.graph import Graph
@@ -43,6 +44,7 @@ class Observer(Protocol):
     def node_made(self, fighter: Any) -> None: ...
     def removed(self, fighter: Any) -> None: ...
     def restyled(self, fighter: Any) -> None: ...
+    def restored(self) -> None: ...
     def destroyed(self) -> None: ...
 
 
@@ -64,11 +66,31 @@ class Simulation(State):
         self.motion = MotionSystem(self.bodies, self.clock, self.events.append, rules.motion)
         self.combat = CombatSystem(self.bodies, self.clock, self.rng, self._from_combat, weapons, None)
         self.combat.on_look_changed = self._restyled
-        self.ai = AiSystem(self.bodies, self.clock, self.rng, rules.strikers, rules.allies)
+        shared = AiContext(self.bodies, self.clock, self.rng, self.events.append, rules.strikers)
+        shared.eye_height = weapons.settings.eye_height
+        self.ai = AiSystem(shared, rules.ai, rules.allies)
 
         self.timings: dict[str, float] | None = None
         self.observers: list[Observer] = []
         self.graphs: WeakKeyDictionary[Character, Graph] = WeakKeyDictionary()
+        self._posed = self.bodies.position.copy(), self.bodies.heading.copy(), 0
+
+    def take_over(self, old: "Simulation") -> None:
+        """Take on all that the running game had attached to the simulation that this one replaces."""
+        self.timings, self.observers, self.graphs = old.timings, old.observers, old.graphs
+        self.ai.context.consult, self.ai.context.morale_test = (
+            old.ai.context.consult,
+            old.ai.context.morale_test,
+        )
+        self.level.on_new_mesh = old.level.on_new_mesh
+
+    def restored(self) -> None:
+        """Rebuild what is transient, after a restore or a load."""
+        self.level.restored()
+        self.bodies.restored()
+        self.combat.sight = self.level.sight
+        self.animation.restored()
+        self.ai.restored()
         self._posed = self.bodies.position.copy(), self.bodies.heading.copy(), 0
 
     def tick(self, dt: float) -> None:
@@ -85,7 +107,7 @@ class Simulation(State):
         self.level.update(self.ticks)
 
     def think(self, dt: float) -> None:
-        self.ai.run(self.motion.held_heading)
+        self.ai.run(self.motion.held_heading, self.combat.settings.eye_height)
 
     def move(self, dt: float) -> None:
         self.animation.collect_travel(self.motion.shove)
@@ -130,7 +152,7 @@ class Simulation(State):
             combatant = self.combat.add(slot, character, animation, weapon)
             undo.pop_all()
         mover.on_link = animation.request
-        agent = self.ai.add(slot, mover, combatant, mesh)
+        agent = self.ai.add(slot, mover, combatant)
         home = self.bodies.point(slot), heading
         fighter.components = Components(
             fighter.id, self.bodies, slot, animation, mover, combatant, agent, home
@@ -155,25 +177,26 @@ class Simulation(State):
         components.bodies, components.slot = self.bodies.remove(components.slot), 0
 
     def revive(self, components: Components) -> None:
-        if not components.agent.agent.alive:
+        if not components.agent.alive:
             components.combatant.revive()
             self.ai.revive(components.agent)
 
     def team_of(self, components: Components) -> str | None:
-        return self.ai.battlefield.teams.name(components.bodies.team.item(components.slot))
+        return self.ai.context.teams.name(components.bodies.team.item(components.slot))
 
     def set_team(self, components: Components, team: str | None) -> None:
-        self.ai.enlist(components.agent, team)
+        self.ai.set_team(components.agent, team)
         self._restyled(components.slot)
 
     def change_character(self, components: Components, character: Character) -> None:
-        mesh = components.agent.agent.mesh = self.level.mesh_for(character.radius, character.height)
+        mesh = self.level.mesh_for(character.radius, character.height)
         animation = self._add_animation(components.slot, character)
         self.animation.remove(components.animation)
         components.animation, components.mover.on_link = animation, animation.request
         self.bodies.resize(components.slot, character.radius, character.height)
         self.motion.refit(components.mover, mesh, **_abilities(character))
         components.combatant.change_character(character, animation)
+        self.ai.refit(components.agent)
         self._restyled(components.slot)
 
     def graph_of(self, character: Character) -> Graph:
@@ -198,12 +221,9 @@ class Simulation(State):
 
     def _from_combat(self, event: Event) -> None:
         self.events.append(event)
-        if event.kind == "hit":
-            event.victim.components.agent.provoke(event.fighter.components.agent.agent)
-        elif event.kind == "death":
-            self.ai.retire(event.fighter.components.agent)
-            if self.rules.respawn is not None:
-                self.clock.at(event.time + self.rules.respawn, self._respawn, event.fighter.components)
+        self.ai.hear_of(event)
+        if event.kind == "death" and self.rules.respawn is not None:
+            self.clock.at(event.time + self.rules.respawn, self._respawn, event.fighter.components)
 
     def _respawn(self, components: Components) -> None:
         if not (components.removed or self.bodies.alive[components.slot]):

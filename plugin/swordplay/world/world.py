@@ -6,7 +6,9 @@ import math
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
-from swordplay.ai.agent import Control, checked_control
+from swordplay.ai.behaviour import Control, checked_control
+from swordplay.ai.context import NOBODY
+from swordplay.ai.perception import make_noise
 from swordplay.anim.runtime.system import MAX_STEP
 from swordplay.character.character import Character
 from swordplay.combat.tuning.weapon_file import load_weapons
@@ -23,9 +25,11 @@ from swordplay.world.context import Context
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.level import Level
 from swordplay.world.listeners import Listeners
-from swordplay.world.replay.journal import checksum, recorded
+from swordplay.world.replay.checksum import checksum
+from swordplay.world.replay.journal import recorded
 from swordplay.world.replay.recording import Recording
 from swordplay.world.rules import Rules
+from swordplay.world.saving.snapshot import Snapshot
 from swordplay.world.scenes.scene import Scene
 from swordplay.world.simulation import Simulation
 
@@ -109,23 +113,26 @@ class World(WorldLevel, WorldCombat):
         if not isinstance(fighter, Fighter) or fighter.world is not self:
             raise SwordplayError(f"{fighter!r} is not a fighter of this world")
         if not fighter.components.removed:
-            self.simulation.remove(fighter)
-            if fighter.made_node:
-                fighter.made_node.detach_node()
+            self.context.remove(fighter)
 
     def step(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds. Returns what happened in time order, after telling the listeners."""
         dt = checks.number(dt, "dt", 0, MAX_STEP)
         self.context.require_life()
-        if self._stepping:
+        if self._stepping or self.context.inputs.busy:
             raise SwordplayError("step cannot be called from inside a step, as by a listener or a brain")
-        self._stepping = True
+        inputs, self._stepping = self.context.inputs, True
         try:
-            self._advance(dt)
+            inputs.busy += 1
+            try:
+                self._advance(dt)
+            finally:
+                inputs.busy -= 1
             events = self.simulation.take_events()
             self._listeners.deliver(events)
         finally:
             self._stepping = False
+        inputs.run_deferred()
         return events
 
     def update_poses(self) -> None:
@@ -145,12 +152,26 @@ class World(WorldLevel, WorldCombat):
 
     @recorded("set_hostile")
     def set_hostile(self, team: str, other: str, hostile: bool = True) -> None:
+        """Make two teams enemies, or with False allies."""
         self.simulation.ai.set_hostile(team, other, hostile)
+
+    def is_hostile(self, team: str | None, other: str | None) -> bool:
+        """Whether two teams are enemies. None, the neutral team, has no enemies."""
+        return self.simulation.ai.context.teams.is_hostile(team, other)
+
+    @recorded("make_noise")
+    def make_noise(self, pos: Position, radius: float, source: Fighter | None = None) -> None:
+        """Those within both `radius` and their own `hearing` go to look at `pos`, except its `source`."""
+        place, radius = checks.point(pos, "pos"), checks.number(radius, "radius", 0, 1e7)
+        if source is not None and (not isinstance(source, Fighter) or source.world is not self):
+            raise SwordplayError(f"source must be a fighter of this world, or None, not {source!r}")
+        slot = NOBODY if source is None or source.components.removed else source.components.slot
+        make_noise(self.simulation.ai.context, place, radius, slot)
 
     @recorded("set_morale_test")
     def set_morale_test(self, flees: Callable[[Fighter, Fighter], bool] | None) -> None:
         """Replace `Temperament.flee_below` with a function of a fighter and its enemy: True to flee."""
-        self.simulation.ai.morale_test = None if flees is None else self.context.consulting(flees)
+        self.simulation.ai.context.morale_test = None if flees is None else self.context.consulting(flees)
 
     @recorded("reload_character")
     def reload_character(self, old: Character, new: Character) -> None:
@@ -171,6 +192,24 @@ class World(WorldLevel, WorldCombat):
         self._recording.start()
         return self._recording
 
+    def snapshot(self) -> Snapshot:
+        """This moment of the fight, in memory, to `restore` later. Taking it changes nothing.
+
+        From inside a brain, a behaviour or a hook, it is of the moment at which the step ends.
+        """
+        return self._snapshot()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Put the fight back as it was. `Fighter` objects, listeners, hooks and the display stay.
+
+        From inside a brain, a behaviour or a hook, it takes effect when the step ends.
+        """
+        self.context.require_life()
+        if not isinstance(snapshot, Snapshot):
+            raise SwordplayError(f"expected a Snapshot from World.snapshot(), not {snapshot!r:.60}")
+        snapshot.require_world(self.context)
+        self.context.inputs.when_whole(snapshot.put_back)
+
     def destroy(self) -> None:
         """Remove every fighter, task, node and listener. The world cannot be used afterwards."""
         if self.context.destroyed:
@@ -182,9 +221,16 @@ class World(WorldLevel, WorldCombat):
             observer.destroyed()
         self.simulation.observers.clear()
         self._listeners.clear()
+        self.context.inputs.deferred.clear()
         self.simulation.level.close()
-        self.simulation.ai.reactions.withdraw_announcements()
+        self.simulation.ai.scheduler.withdraw_announcements()
         self.context.destroyed = True
+
+    def _snapshot(self, *more: object) -> Snapshot:
+        self.context.require_life()
+        snapshot = Snapshot(self.context, *more)
+        self.context.inputs.when_whole(snapshot.take)
+        return snapshot
 
     def _advance(self, dt: float) -> None:
         ticks = math.ceil(dt / TICK - 1e-6) or (dt > 0)
@@ -197,7 +243,7 @@ class World(WorldLevel, WorldCombat):
         first_event = len(self.simulation.events)
         self.simulation.tick(dt)
         if journal := self.context.inputs.journal:
-            journal.end_tick(dt, checksum(self.simulation.bodies, self.simulation.events[first_event:]))
+            journal.end_tick(dt, checksum(self.simulation, self.simulation.events[first_event:]))
 
     @recorded("spawn")
     def _spawn(
@@ -213,11 +259,12 @@ class World(WorldLevel, WorldCombat):
         """Recorded once the character is loaded, so that a replay carries its files and not its name."""
         character, position = self.context.character(character), checks.point(pos, "pos")
         heading, ai = math.remainder(checks.number(heading, "heading"), 360.0), checked_control(ai)
-        self.simulation.ai.battlefield.teams.number(team)
+        self.simulation.ai.context.teams.check(team)
         if len(self.simulation.fighters) >= MAX_FIGHTERS:
             raise SwordplayError(f"a world holds at most {MAX_FIGHTERS:,} fighters; remove some first")
         fighter = Fighter(self.context, self.simulation.spawned)
         self.simulation.add(fighter, character, position, heading, weapon)
+        self.context.handles[fighter.id] = fighter
         fighter.team, fighter.ai = team, ai
         self.simulation.announce(fighter)
         return fighter

@@ -4,9 +4,9 @@ import pytest
 from PIL import Image
 
 from swordplay import SwordplayError, load_character
+from swordplay.arena.viewer.preview import hit_windows
 from swordplay.arena.viewer.session import Session
 from swordplay.arena.viewer.sheet import CELL
-from swordplay.arena.viewer.preview import hit_windows
 from swordplay.cli import main
 from swordplay.core import files
 from swordplay.formats.model import Marker

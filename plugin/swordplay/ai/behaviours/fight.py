@@ -1,65 +1,61 @@
 """What melee and ranged fights share: being in position, and pacing attacks (AI-04, AI-05)."""
 
-from abc import ABC, abstractmethod
+from swordplay.ai.agent import Agent, Fight
+from swordplay.ai.behaviour import Activity
+from swordplay.ai.orders import Attack
 
-from swordplay.ai.context import Activity, Agent
-
-LOOK_INTERVAL = 0.5  # seconds between checks of the line of sight
+LINE_CHECK_INTERVAL = 0.5  # seconds
 
 CHASING = Activity("chasing", "the target is out of range")
 SEEKING = Activity("chasing", "the target is out of sight")
+HOLDING = Activity("holding its position", "the target is out of reach")
 ATTACKING = Activity("attacking", "the target is in range")
 WATCHING = Activity("waiting", "it is between attacks")
 
 
-class Fight(ABC):
-    """One fighter's fight with one target. A new target or a new kind of weapon is a new fight."""
+def holds_position(agent: Agent) -> bool:
+    """An order to attack sends even a sentry after its target (SENSE-04)."""
+    return agent.temperament.hold_position and not isinstance(agent.order, Attack)
 
-    ranged: bool
 
-    def __init__(self, agent: Agent, target: Agent) -> None:
-        self.agent = agent
-        self.target = target
-        self._field = agent.battlefield
-        self._in_sight = False
-        self._next_look = 0.0
-        self._in_position_since: float | None = None
-        self._field.attackers[target.slot] += 1
-        agent.combatant.targets = (target.combatant,)
+def line_is_clear(agent: Agent, fight: Fight, now: float) -> bool:
+    if now >= fight.next_line_check:
+        fight.next_line_check = now + LINE_CHECK_INTERVAL
+        fight.line_is_clear = agent.has_line_to(fight.target)
+    return fight.line_is_clear
 
-    @abstractmethod
-    def react(self, now: float) -> bool:
-        """Decide until the next reaction. False if the target has proved to be beyond reach."""
 
-    def pause(self) -> None:
-        """Called instead of `react` while the fighter is down or paralysed (AI-12)."""
-        self._in_position_since = None
+def cool_down(agent: Agent, fight: Fight, now: float, in_position: bool) -> None:
+    """Run the cooldown for the time since the last reaction that was spent ready and in position."""
+    combatant, since = agent.combatant, fight.in_position_since
+    if in_position and since is not None and combatant.ready:
+        agent.cooldown -= now - max(since, combatant.ready_since)
+    fight.in_position_since = now if in_position else None
 
-    def end(self) -> None:
-        self._field.attackers[self.target.slot] -= 1
-        self.agent.mover.stop()
-        self.agent.mover.face(None)
 
-    def _sees_target(self, now: float) -> bool:
-        if now >= self._next_look:
-            self._next_look = now + LOOK_INTERVAL
-            self._in_sight = self.agent.sees(self.target)
-        return self._in_sight
+def wants_to_attack(agent: Agent) -> bool:
+    if agent.cooldown > 0 or not agent.combatant.ready:
+        return False
+    return agent.context.rng.random() < agent.temperament.aggression
 
-    def _cool_down(self, now: float, in_position: bool) -> None:
-        """Run the cooldown for the time since the last reaction that was spent ready and in position."""
-        combatant, since = self.agent.combatant, self._in_position_since
-        if in_position and since is not None and combatant.ready:
-            self.agent.cooldown -= now - max(since, combatant.ready_since)
-        self._in_position_since = now if in_position else None
 
-    def _wants_to_attack(self) -> bool:
-        agent = self.agent
-        if agent.cooldown > 0 or not agent.combatant.ready:
-            return False
-        return self._field.rng.random() < agent.temperament.aggression
+def attack(agent: Agent, strength: float) -> None:
+    """One of the game's hooks may run in this, and end the fight."""
+    agent.activity = ATTACKING
+    agent.combatant.attack(strength)
+    agent.cooldown = min(1.0, 0.1 + agent.context.rng.random())
 
-    def _attack(self, strength: float) -> None:
-        self.agent.combatant.attack(strength)
-        self.agent.cooldown = min(1.0, 0.1 + self._field.rng.random())
-        self.agent.activity = ATTACKING
+
+def arm(agent: Agent) -> None:
+    """Have a weapon in hand that it can use."""
+    combatant = agent.combatant
+    if combatant.ranged and combatant.ammunition == 0:
+        combatant.equip("fists")
+        agent.next_review = 0.0
+    elif combatant.sheathed:
+        combatant.draw()
+
+
+def stand_still(agent: Agent) -> None:
+    agent.mover.stop()
+    agent.mover.face(None)

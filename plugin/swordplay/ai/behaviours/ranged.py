@@ -2,8 +2,25 @@
 
 import math
 
-from swordplay.ai.behaviours.fight import ATTACKING, CHASING, SEEKING, WATCHING, Fight
-from swordplay.ai.context import NOBODY, Activity, Agent
+from swordplay.ai.agent import Agent, Fight
+from swordplay.ai.behaviour import Activity
+from swordplay.ai.behaviours.built_in import BuiltIn, Controlled
+from swordplay.ai.behaviours.fight import (
+    ATTACKING,
+    CHASING,
+    HOLDING,
+    SEEKING,
+    WATCHING,
+    arm,
+    attack,
+    cool_down,
+    holds_position,
+    line_is_clear,
+    stand_still,
+    wants_to_attack,
+)
+from swordplay.ai.behaviours.flee import give_up
+from swordplay.ai.context import NOBODY
 from swordplay.core.units import GRAVITY
 
 FACING = 0.5  # degrees within which it shoots
@@ -11,96 +28,108 @@ SAFE_DISTANCE = 1.5  # times a melee opponent's reach
 OBSTACLE_BEHIND, DROP_BEHIND, DROP = 0.23, 1.37, 1.37  # metres
 STEP_SECONDS = 0.35  # the longest wait for the next reaction
 BACK_PEDAL = 0.45  # of its speed; at a full run no swordsman would ever catch it
-CARRY = 0.6  # of a shot's longest flight; beyond it the arc is too high and slow to hit
+USEFUL_RANGE = 0.6  # of a shot's longest flight; beyond it the arc is too high and slow to hit
 
 BACKING = Activity("backing away", "a melee opponent is too close")
 SHIFTING = Activity("sidestepping", "a friend is in the line of fire")
+LINE_BLOCKED = Activity("holding its position", "a friend is in the line of fire")
 
 
-class Ranged(Fight):
-    ranged = True
+class Ranged(BuiltIn):
+    def wants(self, fighter: Controlled, /) -> bool:
+        fight = fighter.components.agent.fight
+        return fight is not None and fight.ranged
 
-    def __init__(self, agent: Agent, target: Agent) -> None:
-        super().__init__(agent, target)
-        self._strength = self._field.rng.random()  # of the next shot, which the aim allows for
-        self._side = self._field.rng.choice((-1.0, 1.0))
-
-    def react(self, now: float) -> bool:
-        agent, combatant = self.agent, self.agent.combatant
-        gap = self._field.senses.gap(agent.slot, self.target.slot)
-        in_range = gap < min(combatant.reach, self._range(1.0))
-        in_position = in_range and self._sees_target(now)
-        self._cool_down(now, in_position)
-        if not in_position:
-            self._lower_aim()
-            agent.activity = SEEKING if in_range else CHASING
-            agent.mover.face(None)
-            agent.mover.chase(self.target.slot, 0.0)
-            return not agent.mover.fell_short
-        if self._field.aim_target[agent.slot] == NOBODY:
-            agent.mover.stop()
-            agent.mover.face_heading(self._field.senses.direction(agent.slot, self.target.slot))
-        self._shoot(gap)
-        opponent = self.target.combatant
-        if not opponent.ranged and gap < SAFE_DISTANCE * opponent.reach and self._can_back_away():
-            agent.activity = BACKING
-            agent.mover.step(0.0, -BACK_PEDAL, STEP_SECONDS)
-        return True
-
-    def end(self) -> None:
-        self._lower_aim()
-        super().end()
-
-    def _range(self, strength: float) -> float:
-        return CARRY * self.agent.combatant.projectile_speed(strength) ** 2 / GRAVITY
-
-    def _shoot(self, gap: float) -> None:
-        agent, field = self.agent, self._field
-        if field.senses.friend_in_line(field.bodies.grid, agent.slot, self.target.slot):
-            agent.activity = SHIFTING
-            agent.combatant.cancel_attack()
-            agent.mover.step(self._side, 0.0, STEP_SECONDS)
-        elif agent.combatant.attacking:
-            agent.activity = ATTACKING
-            return
+    def react(self, fighter: Controlled, /) -> None:
+        agent = fighter.components.agent
+        fight, context, mover = agent.fight, agent.context, agent.mover
+        assert fight is not None
+        now, target, holds = context.clock.now, fight.target, holds_position(agent)
+        gap = context.senses.gap(agent.slot, target.slot)
+        in_range = gap < min(agent.combatant.reach, _range(agent, 1.0))
+        in_position = in_range and line_is_clear(agent, fight, now)
+        cool_down(agent, fight, now, in_position)
+        if in_position:
+            _hold_fire_or_shoot(agent, fight, gap, holds)
+        elif holds:
+            _lower_aim(agent)
+            agent.activity = HOLDING
+            mover.stop()
+            mover.face(target.slot)
         else:
-            agent.activity = WATCHING
-        while self._strength < 1 and self._range(self._strength) < gap:
-            self._strength = min(1.0, self._strength + 0.05)  # too weak a shot would fall short
-        heading = self._take_aim()
-        on_target = agent.activity is WATCHING and field.senses.off_heading(agent.slot, heading) <= FACING
-        if on_target and self._wants_to_attack():
-            self._attack(self._strength)
-            self._strength = field.rng.random()
+            _lower_aim(agent)
+            agent.activity = SEEKING if in_range else CHASING
+            mover.face(None)
+            mover.chase(target.slot, 0.0)
+            if mover.fell_short:
+                give_up(agent, target, now)
+        if agent.fight is fight and not agent.combatant.attacking:
+            arm(agent)
 
-    def _take_aim(self) -> float:
-        agent, field = self.agent, self._field
-        field.aim_target[agent.slot] = self.target.slot
-        field.aim_speed[agent.slot] = agent.combatant.projectile_speed(self._strength)
-        field.aim_leads[agent.slot] = agent.temperament.lead_shots
-        return field.aim.heading_for(agent.slot)
+    def stop(self, fighter: Controlled, /) -> None:
+        _lower_aim(fighter.components.agent)
+        stand_still(fighter.components.agent)
 
-    def _lower_aim(self) -> None:
-        if self._field.aim_target[self.agent.slot] != NOBODY:
-            self._field.aim_target[self.agent.slot] = NOBODY
-            self._field.bodies.pitch[self.agent.slot] = 0
-            self.agent.combatant.cancel_attack()
 
-    def _can_back_away(self) -> bool:
-        bodies, slot = self._field.bodies, self.agent.slot
-        if bodies.submerged[slot] >= 0.5:
-            return False
-        x, y, waist = centre = bodies.point(slot, 0.5)
-        feet, angle = bodies.position.item(slot, 2), math.radians(bodies.heading.item(slot))
+def _range(agent: Agent, strength: float) -> float:
+    return USEFUL_RANGE * agent.combatant.projectile_speed(strength) ** 2 / GRAVITY
 
-        def behind(distance: float, z: float) -> tuple[float, float, float]:
-            distance += bodies.radius.item(slot)
-            return x + distance * math.sin(angle), y - distance * math.cos(angle), z
 
-        is_clear = self.agent.is_clear
-        if not is_clear(centre, behind(OBSTACLE_BEHIND, waist)):
-            return False
-        over_the_edge = behind(DROP_BEHIND, waist)
-        return not (
-            is_clear(centre, over_the_edge) and is_clear(over_the_edge, behind(DROP_BEHIND, feet - DROP))
-        )
+def _hold_fire_or_shoot(agent: Agent, fight: Fight, gap: float, holds: bool) -> None:
+    context, mover, target = agent.context, agent.mover, fight.target
+    if context.aim_target[agent.slot] == NOBODY:
+        mover.stop()
+        mover.face_heading(context.senses.direction(agent.slot, target.slot))
+    if context.senses.friend_in_line(context.bodies.grid, agent.slot, target.slot):
+        agent.activity = LINE_BLOCKED if holds else SHIFTING
+        agent.combatant.cancel_attack()
+        if not holds:
+            mover.step(fight.side, 0.0, STEP_SECONDS)
+        _take_aim(agent, fight, gap)
+    elif agent.combatant.attacking:
+        agent.activity = ATTACKING
+    else:
+        agent.activity = WATCHING
+        heading = _take_aim(agent, fight, gap)
+        if context.senses.off_heading(agent.slot, heading) <= FACING and wants_to_attack(agent):
+            attack(agent, fight.strength)
+            fight.strength = context.rng.random()
+    too_close = not target.combatant.ranged and gap < SAFE_DISTANCE * target.combatant.reach
+    if too_close and agent.fight is fight and not holds and _can_back_away(agent):
+        agent.activity = BACKING
+        mover.step(0.0, -BACK_PEDAL, STEP_SECONDS)
+
+
+def _take_aim(agent: Agent, fight: Fight, gap: float) -> float:
+    context = agent.context
+    while fight.strength < 1 and _range(agent, fight.strength) < gap:
+        fight.strength = min(1.0, fight.strength + 0.05)  # too weak a shot would fall short
+    context.aim_target[agent.slot] = fight.target.slot
+    context.aim_speed[agent.slot] = agent.combatant.projectile_speed(fight.strength)
+    context.aim_leads[agent.slot] = agent.temperament.lead_shots
+    return context.aim.heading_for(agent.slot)
+
+
+def _lower_aim(agent: Agent) -> None:
+    context = agent.context
+    if context.aim_target[agent.slot] != NOBODY:
+        context.aim_target[agent.slot] = NOBODY
+        context.bodies.pitch[agent.slot] = 0
+        agent.combatant.cancel_attack()
+
+
+def _can_back_away(agent: Agent) -> bool:
+    bodies, slot, is_clear = agent.context.bodies, agent.slot, agent.is_clear
+    if bodies.submerged[slot] >= 0.5:
+        return False
+    x, y, waist = centre = bodies.point(slot, 0.5)
+    feet, angle = bodies.position.item(slot, 2), math.radians(bodies.heading.item(slot))
+
+    def behind(distance: float, z: float) -> tuple[float, float, float]:
+        distance += bodies.radius.item(slot)
+        return x + distance * math.sin(angle), y - distance * math.cos(angle), z
+
+    if not is_clear(centre, behind(OBSTACLE_BEHIND, waist)):
+        return False
+    over_the_edge = behind(DROP_BEHIND, waist)
+    return not (is_clear(centre, over_the_edge) and is_clear(over_the_edge, behind(DROP_BEHIND, feet - DROP)))

@@ -2,8 +2,11 @@
 
 import cmath
 import math
+from collections.abc import Callable
+from functools import partial
 
-from swordplay.ai.context import Agent
+from swordplay.ai.agent import Agent, Fight, Ring
+from swordplay.nav.mesh.navmesh import NavMesh
 
 FEWEST_TO_SURROUND = 3  # two keep out of each other's way without being told
 REARRANGE_INTERVAL = 1.5  # seconds
@@ -12,69 +15,72 @@ ROOM = 1.2  # metres of ground that a place needs beyond the target's side
 DIRECTIONS = 24  # tried where some of the ground is not open
 
 
-class Ring:
-    """The melee attackers close to one target, in a queue whose first few may strike."""
+def join(agent: Agent, fight: Fight) -> None:
+    ring = fight.target.ring = fight.target.ring or Ring()
+    ring.queue.append(agent.slot)
+    ring.next_arrangement = 0.0
+    fight.in_ring, fight.turn_ends = True, None
 
-    def __init__(self, target: Agent) -> None:
-        self.queue: list[Agent] = []
-        self._target = target
-        self._places: dict[Agent, float] = {}
-        self._next_arrangement = 0.0
 
-    def join(self, agent: Agent) -> None:
-        self.queue.append(agent)
-        self._next_arrangement = 0.0
+def leave(agent: Agent, fight: Fight) -> None:
+    ring = fight.target.ring
+    if ring and fight.in_ring:
+        ring.queue.remove(agent.slot)
+        ring.places.pop(agent.slot, None)
+        if not ring.queue:
+            fight.target.ring = None
+    fight.in_ring, fight.turn_ends = False, None
 
-    def leave(self, agent: Agent) -> None:
-        self.queue.remove(agent)
-        self._places.pop(agent, None)
 
-    def has_turn(self, agent: Agent) -> bool:
-        return agent in self.queue[: self._target.battlefield.strikers]
+def pass_turn(agent: Agent, fight: Fight) -> None:
+    fight.turn_ends = None
+    if (ring := fight.target.ring) and fight.in_ring:
+        ring.queue.remove(agent.slot)
+        ring.queue.append(agent.slot)
 
-    def pass_turn(self, agent: Agent) -> None:
-        self.queue.remove(agent)
-        self.queue.append(agent)
 
-    def place(self, agent: Agent, now: float) -> float | None:
-        """The heading from the target to where `agent` should stand. None is anywhere."""
-        if len(self.queue) < FEWEST_TO_SURROUND:
-            return None
-        if now >= self._next_arrangement:
-            self._next_arrangement = now + REARRANGE_INTERVAL
-            self._arrange()
-        return self._places.get(agent)
+def place(agent: Agent, target: Agent, ring: Ring, now: float) -> float | None:
+    """The heading from the target to where `agent` should stand. None is anywhere."""
+    if len(ring.queue) < FEWEST_TO_SURROUND:
+        return None
+    if now >= ring.next_arrangement:
+        ring.next_arrangement = now + REARRANGE_INTERVAL
+        ring.places = _arrange(target, ring.queue)
+    return ring.places.get(agent.slot)
 
-    def _arrange(self) -> None:
-        """Space the attackers evenly over open ground, in the order that they stand, so that none cross."""
-        direction, centre = self._target.battlefield.senses.direction, self._target.slot
-        standing = {agent: direction(centre, agent.slot) for agent in self.queue}
-        order = sorted(standing, key=standing.__getitem__)
-        step = 360 / len(order)
-        offsets = (math.radians(standing[agent] - index * step) for index, agent in enumerate(order))
-        first = math.degrees(cmath.phase(sum(cmath.rect(1, offset) for offset in offsets))) + DRIFT
-        places = [first + index * step for index in range(len(order))]
-        if not all(map(self._is_open, places)):
-            order, places = self._spread_over_open_ground(standing)
-        self._places = dict(zip(order, places, strict=False))
 
-    def _spread_over_open_ground(self, standing: dict[Agent, float]) -> tuple[list[Agent], list[float]]:
-        headings = [index * 360 / DIRECTIONS for index in range(DIRECTIONS)]
-        blocked = [heading for heading in headings if not self._is_open(heading)]
-        cut = blocked[len(blocked) // 2] if blocked else 0.0  # count round from inside the obstacle
-        free = sorted(set(headings) - set(blocked), key=lambda heading: (heading - cut) % 360)
-        order = sorted(standing, key=lambda agent: (standing[agent] - cut) % 360)
-        if not free:
-            return order, []
-        return order, [free[int((index + 0.5) * len(free) / len(order))] for index in range(len(order))]
+def _arrange(target: Agent, queue: list[int]) -> dict[int, float]:
+    """Space the attackers evenly over open ground, in the order that they stand, so that none cross."""
+    context = target.context
+    standing = {slot: context.senses.direction(target.slot, slot) for slot in queue}
+    order = sorted(standing, key=standing.__getitem__)
+    step = 360 / len(order)
+    offsets = (math.radians(standing[slot] - index * step) for index, slot in enumerate(order))
+    first = math.degrees(cmath.phase(sum(cmath.rect(1, offset) for offset in offsets))) + DRIFT
+    places = [first + index * step for index in range(len(order))]
+    if (mesh := context.bodies.owners[queue[0]].components.agent.mesh) is not None:
+        is_open = partial(_is_open, mesh, target)
+        if not all(map(is_open, places)):
+            order, places = _spread_over_open_ground(standing, is_open)
+    return dict(zip(order, places, strict=False))
 
-    def _is_open(self, heading: float) -> bool:
-        mesh, bodies = self.queue[0].mesh, self._target.battlefield.bodies
-        if mesh is None:
-            return True
-        x, y, z = centre = bodies.point(self._target.slot)
-        distance, angle = bodies.radius.item(self._target.slot) + ROOM, math.radians(heading)
-        ground = mesh.nearest_point(centre) or centre  # a smaller target may stand off this mesh
-        return (
-            mesh.raycast(ground, (x - distance * math.sin(angle), y + distance * math.cos(angle), z)) is None
-        )
+
+def _spread_over_open_ground(
+    standing: dict[int, float], is_open: Callable[[float], bool]
+) -> tuple[list[int], list[float]]:
+    headings = [index * 360 / DIRECTIONS for index in range(DIRECTIONS)]
+    blocked = [heading for heading in headings if not is_open(heading)]
+    cut = blocked[len(blocked) // 2] if blocked else 0.0  # count round from inside the obstacle
+    free = sorted(set(headings) - set(blocked), key=lambda heading: (heading - cut) % 360)
+    order = sorted(standing, key=lambda slot: (standing[slot] - cut) % 360)
+    if not free:
+        return order, []
+    return order, [free[int((index + 0.5) * len(free) / len(order))] for index in range(len(order))]
+
+
+def _is_open(mesh: NavMesh, target: Agent, heading: float) -> bool:
+    bodies = target.context.bodies
+    x, y, z = centre = bodies.point(target.slot)
+    distance, angle = bodies.radius.item(target.slot) + ROOM, math.radians(heading)
+    ground = mesh.nearest_point(centre) or centre  # a smaller target may stand off this mesh
+    return mesh.raycast(ground, (x - distance * math.sin(angle), y + distance * math.cos(angle), z)) is None

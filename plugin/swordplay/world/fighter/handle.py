@@ -1,6 +1,6 @@
 """What every topic of `Fighter` builds on."""
 
-from typing import Any
+from typing import Any, Self
 
 from swordplay.character.character import Character
 from swordplay.core.errors import SwordplayError
@@ -21,6 +21,10 @@ class FighterHandle:
     def __repr__(self) -> str:
         team = self.context.simulation.team_of(self.components)
         return f"<{self.character.name} {self.id}{f' of {team}' if team else ''}>"
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """A brain's state is copied into each snapshot, and may name fighters."""
+        return self
 
     @property
     def world(self) -> Any:

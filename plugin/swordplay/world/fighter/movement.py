@@ -90,5 +90,5 @@ class FighterMovement(FighterHandle):
         """Walk by this input, each from -1 to 1 and relative to the heading, until it is changed."""
         right, forward = checks.number(right, "right"), checks.number(forward, "forward")
         if self.components.agent.order:
-            self.components.agent.obey(None)
+            self.context.simulation.ai.obey(self.components.agent, None)
         self.components.mover.move(right, forward)

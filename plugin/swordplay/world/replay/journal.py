@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import zlib
 from array import array
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar, cast
-
-from swordplay.core.bodies import Bodies
-from swordplay.core.events import Event
-from swordplay.world.events import as_record
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 # What a replay may call, by name. Nothing else in a replay file is ever run.
 INPUTS: dict[str, Callable[..., Any]] = {}
+
+
+# Inputs that attach the game's callbacks, which stay attached when the fight is restored (SAVE-02).
+_ATTACHMENTS = frozenset({"set_resolver", "set_morale_test", "add_hook", "remove_hook"})
 
 
 class Call(NamedTuple):
@@ -24,6 +24,17 @@ class Call(NamedTuple):
     name: str
     arguments: list[Any]  # encoded; the first is the world or the fighter
     keywords: dict[str, Any]
+
+
+class Position(NamedTuple):
+    """A journal as it was at one moment."""
+
+    calls: list[Call]
+    answers: dict[int, Any]
+    ticks: array[float]
+    checksums: array[int]
+    consultations: int
+    attachments: int
 
 
 class Journal:
@@ -35,6 +46,7 @@ class Journal:
         self.ticks = array("d")  # seconds
         self.checksums = array("I")
         self._encode = encode
+        self._attachments: list[Call] = []
         self._consultations = 0
         self._during: int | None = None
         self._inside_call = False
@@ -56,6 +68,8 @@ class Journal:
             {key: encode(value) for key, value in keywords.items()},
         )
         self.calls.append(Call(len(self.ticks), self._during, name, *encoded))
+        if name in _ATTACHMENTS:
+            self._attachments.append(self.calls[-1])
         return result
 
     def consult(self, callback: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -75,11 +89,16 @@ class Journal:
         self.ticks.append(seconds)
         self.checksums.append(checksum)
 
+    def position(self) -> Position:
+        counts = self._consultations, len(self._attachments)
+        return Position(self.calls[:], dict(self.answers), self.ticks[:], self.checksums[:], *counts)
 
-def checksum(bodies: Bodies, events: Iterable[Event]) -> int:
-    """A number that changes if anybody stands elsewhere or anything else happened."""
-    happened = repr([as_record(event) for event in events]).encode()
-    return zlib.crc32(happened, zlib.crc32(bodies.heading.data, zlib.crc32(bodies.position.data)))
+    def rewind(self, position: Position) -> None:
+        """Forget what a restore has undone, so that the replay shows only what stands."""
+        self.answers, self._consultations = dict(position.answers), position.consultations
+        self.ticks, self.checksums = position.ticks[:], position.checksums[:]
+        since = self._attachments[position.attachments :]
+        self.calls = position.calls + [call._replace(tick=len(self.ticks), during=None) for call in since]
 
 
 class Inputs:
@@ -87,9 +106,24 @@ class Inputs:
 
     def __init__(self) -> None:
         self.journal: Journal | None = None
+        self.busy = 0  # ticks and callbacks that are under way, while which the state is not whole
+        self.deferred: deque[Callable[[], object]] = deque()
 
     def consult(self, callback: Callable[..., Any], *arguments: Any) -> Any:
-        return self.journal.consult(callback, arguments) if self.journal else callback(*arguments)
+        self.busy += 1
+        try:
+            return self.journal.consult(callback, arguments) if self.journal else callback(*arguments)
+        finally:
+            self.busy -= 1
+
+    def when_whole(self, action: Callable[[], object]) -> None:
+        """Run `action` now or, from inside a callback, when the step or the call that made it ends."""
+        self.deferred.append(action)
+        self.run_deferred()
+
+    def run_deferred(self) -> None:
+        while self.deferred and not self.busy:
+            self.deferred.popleft()()
 
 
 def recorded(name: str) -> Callable[[_Method], _Method]:
@@ -101,10 +135,14 @@ def recorded(name: str) -> Callable[[_Method], _Method]:
     def mark(method: _Method) -> _Method:
         @wraps(method)
         def noting(self: Any, *arguments: Any, **keywords: Any) -> Any:
-            journal = self.accept_input().journal
-            if journal is None:
-                return method(self, *arguments, **keywords)
-            return journal.note(name, method, (self, *arguments), keywords)
+            inputs = self.accept_input()
+            if inputs.journal is None:
+                result = method(self, *arguments, **keywords)
+            else:
+                result = inputs.journal.note(name, method, (self, *arguments), keywords)
+            if inputs.deferred:
+                inputs.run_deferred()
+            return result
 
         assert name not in INPUTS, name
         INPUTS[name] = noting

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from swordplay.ai.behaviour import Behaviour, Behaviours
 from swordplay.ai.temperament import Temperament
 from swordplay.character.character import Character
 from swordplay.combat.damage.resolve import Outcome
@@ -30,8 +31,9 @@ from swordplay.nav.settings import BakeSettings
 from swordplay.world.context import Context
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.replay import file as replay_file
-from swordplay.world.replay.file import Look, Script
+from swordplay.world.replay.file import Script
 from swordplay.world.replay.journal import Journal
+from swordplay.world.scenes.look import Look
 
 
 class Recording:
@@ -56,7 +58,7 @@ class Recording:
             seed=world.seed,
             rules=world.rules,
             weapons=self._weapons.as_mapping(),
-            look=self._look(),
+            look=Look.of(world.scene) if world.scene else None,
             meshes=list(meshes),
             one_mesh_for_all=world.simulation.level.geometry is None,
             characters=self._character_entries,
@@ -84,20 +86,10 @@ class Recording:
                 for path in paths
                 if path.is_relative_to(root)
             }
-            self._entries |= {name: files.read_bytes(path) for path, name in names.items() if path.is_file()}
+            self._entries |= {
+                name: files.read_bytes(path) for path, name in names.items() if files.exists(path)
+            }
             self._character_entries.append(names[paths[0]])
-
-    def _look(self) -> Look | None:
-        scene = self._world.scene
-        if scene is None:
-            return None
-        return Look(
-            level_file=_level_name(scene.level_file.resolve()) if scene.level_file else None,
-            level_scale=scene.level_scale,
-            instanced=scene.instanced,
-            colors=scene.colors,
-            player=scene.player.id if scene.player else None,
-        )
 
     def _encode(self, value: Any) -> Any:
         """An argument or an answer as JSON: itself, a list, or {kind: content}. `Replay` reverses this."""
@@ -122,6 +114,10 @@ class Recording:
             return {"level": name}
         if isinstance(value, Mapping):
             return {"mapping": {str(key): self._encode(item) for key, item in value.items()}}
+        if isinstance(value, Behaviours):
+            return {"behaviours": self._encode([value.first, value.temperament, value.replaced])}
+        if isinstance(value, Behaviour):
+            return {"behaviour": None}
         if callable(value) or hasattr(value, "react"):
             return {"callback": None}
         if hasattr(value, "__len__"):
@@ -130,10 +126,6 @@ class Recording:
 
 
 TABLES: dict[str, type[Table]] = {"weapon": Weapon, "temperament": Temperament, "obstacle": Obstacle}
-
-
-def _level_name(path: Path) -> str:
-    return path.name if path.parent == files.content("models") else str(path)
 
 
 def _described(value: Any) -> dict[str, Any] | None:

@@ -130,14 +130,14 @@ def own_ground(plan: SceneFile, document: Document, scene: Scene, fighters: int)
     width, depth, _ = np.ptp(geometry.vertices, axis=0)
     scale = max(SMALLEST_SCALE, float(np.sqrt(plan.area_per_fighter * fighters / max(width * depth, 1.0))))
     scene.level_scale = (scale, scale, 1.0)
-    return Level(geometry.scaled(scene.level_scale))
+    return Level(geometry.scaled(scene.level_scale), file=scene.level_file)
 
 
 def _with_shipped_mesh(level: Path) -> Level:
     """Spares uncompiled kernels a bake, which takes them many seconds."""
     geometry = read_geometry(level)
     meshes = map(load, sorted(files.content("navmesh").glob(f"{level.stem}*.navmesh")))
-    return Level(geometry, [mesh for mesh in meshes if staleness(mesh, geometry) is None])
+    return Level(geometry, [mesh for mesh in meshes if staleness(mesh, geometry) is None], level)
 
 
 def _unknown_weapons(plan: SceneFile, world: World) -> list[Fault]:

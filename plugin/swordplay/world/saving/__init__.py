@@ -1,0 +1,1 @@
+"""Snapshots in memory, and saved games in files."""
