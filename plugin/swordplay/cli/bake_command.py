@@ -3,6 +3,8 @@
 import argparse
 import json
 import time
+from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,8 @@ _SETTINGS = {
     "slope": "the steepest ground, in degrees",
     "cell": "metres along a cell",
     "cell_height": "metres by which heights may stray",
+    "drop": "link ledges to ground up to this many metres below",
+    "jump": "link the sides of gaps up to this many metres wide",
 }
 
 
@@ -81,6 +85,7 @@ def _report(mesh: NavMesh, seconds: float) -> dict[str, Any]:
         "seconds": seconds,
         "areas": mesh.area_names,
         "doors": list(mesh.doors),
+        "links": [asdict(link) for link in mesh.links],
         "gaps": [gap._asdict() for gap in mesh.narrow_gaps()],
         "settings": mesh.settings.model_dump(),
     }
@@ -88,6 +93,7 @@ def _report(mesh: NavMesh, seconds: float) -> dict[str, Any]:
 
 def _described(report: dict[str, Any], level: Path, output: str | None) -> str:
     islands = _listed([f"{area:,.0f}" if area >= 1 else f"{area:.1f}" for area in report["island_areas"]])
+    kinds = Counter(link["kind"] for link in report["links"])
     rows = {
         "level": level,
         "settings": ", ".join(f"{name} {report['settings'][name]:g}" for name in _SETTINGS),
@@ -96,6 +102,7 @@ def _described(report: dict[str, Any], level: Path, output: str | None) -> str:
         "islands": f"{report['islands']:,} ({islands})",
         "own areas": _listed(report["areas"][3:]),
         "doors": _listed(report["doors"]),
+        "links": ", ".join(f"{count:,} {kind}" for kind, count in sorted(kinds.items())),
         "time": f"{report['seconds']:.3f} s",
         "saved": output or "no; give -o FILE",
     }

@@ -37,6 +37,15 @@ class BakeSettings(config.Table):
     """Cells along a tile, the least that a change rebakes."""
     two_sided: bool = False
     """Whether faces that point down can be stood on too, for levels with flipped faces."""
+    drop: float = Field(default=0.0, ge=0, le=100)
+    """The bake links ledges to ground up to this many metres below. With 0 it does not."""
+    jump: float = Field(default=0.0, ge=0, le=20)
+    """The bake links the sides of gaps up to this many metres wide, from edge to edge."""
+
+    @property
+    def foot(self) -> float:
+        """Metres across the widest gap in the ground that the body does not notice."""
+        return self.height / 7
 
     @property
     def seam(self) -> float:
@@ -80,8 +89,12 @@ def built_in_profiles() -> Mapping[str, BakeSettings]:
     return dict(sorted(found.items(), key=lambda entry: entry[1].radius))
 
 
-def profile_for(radius: float, height: float) -> BakeSettings:
-    """The smallest built-in profile that holds a body, or the largest one scaled up."""
+def profile_for(radius: float, height: float, *, drop: float = 0, jump: float = 0) -> BakeSettings:
+    """The smallest built-in profile that holds a body, or the largest one scaled up, with those links."""
+    return _holding(radius, height).model_copy(update={"drop": float(drop), "jump": float(jump)})
+
+
+def _holding(radius: float, height: float) -> BakeSettings:
     for settings in built_in_profiles().values():
         scale = max(radius / settings.radius, height / settings.height)
         if scale <= _SQUEEZE:

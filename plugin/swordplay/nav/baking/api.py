@@ -7,9 +7,12 @@ from swordplay.core.checks import Position, whole_number
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
 from swordplay.nav.baking.baker import Progress, bake_tiles
+from swordplay.nav.baking.cache import CachedBake
 from swordplay.nav.baking.diagnosis import check_ground
 from swordplay.nav.baking.inputs import BakeInput
 from swordplay.nav.mesh.alterations import Alterations, checked_focus
+from swordplay.nav.mesh.baked import BakedMesh
+from swordplay.nav.mesh.links import LinkChanges
 from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings, load_profile, overridden
 from swordplay.nav.sources.reading import read_geometry
@@ -34,16 +37,22 @@ def bake(
     scale: float | None = None,
     focus: tuple[Position, float] | None = None,
     progress: Progress | None = None,
+    drop: float | None = None,
+    jump: float | None = None,
+    cache: File | None = None,
 ) -> NavMesh:
     """Bake a NodePath, a glTF, OBJ, egg or bam file, or `(vertices, triangles)` for one size of body.
 
     Settings left out come from `profile`: a built-in's name, a file, or by default "human". `up` and
     `scale` turn a source to Z up and metres. With `focus=(point, radius)` only the tiles in that
     circle are baked. `progress(done, total)` is told of tiles. Any number of `workers` gives the same mesh.
+
+    `drop` and `jump` add links down ledges and across gaps of up to that many metres. `cache` is a
+    folder that keeps each bake, so that the same level with the same settings is baked only once.
     """
     body = {"radius": radius, "height": height, "climb": climb, "slope": slope}
     detail = {"cell": cell, "cell_height": cell_height, "tile_cells": tile_cells, "two_sided": two_sided}
-    settings = overridden(load_profile(profile), body | detail)
+    settings = overridden(load_profile(profile), body | detail | {"drop": drop, "jump": jump})
     if workers is None:
         workers = min(os.cpu_count() or 1, _USUAL_WORKERS)
     workers = whole_number(workers, "workers", 1, 256)
@@ -51,11 +60,16 @@ def bake(
         raise SwordplayError(f"progress must be a function of (done, total), not {progress!r}")
     inputs = BakeInput(read_geometry(source, up=up, scale=scale), settings, _at_first(focus))
     inputs.check_size()
+    cached = None if cache is None else CachedBake(cache, inputs)
+    if cached and (kept := cached.read()):
+        return NavMesh.from_baked(BakedMesh(settings, inputs, *kept), LinkChanges())
     tiles = bake_tiles((inputs.level, inputs.fittings), inputs.grid, inputs.keys, workers, progress)
-    mesh = NavMesh.from_site(inputs, tiles)
+    baked = BakedMesh(settings, inputs, tiles)
     if focus is None:
-        check_ground(inputs, mesh.surface)
-    return mesh
+        check_ground(inputs, baked.surface)
+    if cached:
+        cached.write(tiles, baked.links)
+    return NavMesh.from_baked(baked, LinkChanges())
 
 
 def _at_first(focus: object) -> Alterations:

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, Ints2, grown
+from swordplay.core.arrays import Bytes, Doubles, Doubles2, Doubles3, Ints, Ints2, grown
 from swordplay.nav.baking import columns
 from swordplay.nav.baking.grid import Grid
 from swordplay.nav.baking.solids.roles import triangle_roles
@@ -29,6 +29,14 @@ class TiledTriangles:
         vertices, triangles, areas, roles, bottoms = self.arrays
         rows = np.column_stack([vertices[triangles].reshape(-1, 9), areas, roles, bottoms])
         return {key: blake2b(rows[chosen].tobytes()).digest() for key, chosen in self.by_tile.items()}
+
+    def solid_corners(self, keys: Iterable[TileKey]) -> Doubles3:
+        """The triangles that reach those tiles, without water and open doorways."""
+        vertices, triangles, _, roles, _ = self.arrays
+        wanted = np.zeros(len(triangles), bool)
+        for key in self.by_tile.keys() & keys:
+            wanted[self.by_tile[key]] = True
+        return vertices[triangles[wanted & (roles < columns.WATER_FACE)]]
 
     def differences(self, other: "TiledTriangles") -> set[TileKey]:
         if other is self:

@@ -5,14 +5,12 @@ straight out through a wall of the mesh and onto it again, and the body would ha
 """
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
-
-import numpy as np
 
 from swordplay.core.checks import Point
 from swordplay.nav.baking.baker import bake_tiles
 from swordplay.nav.baking.inputs import BakeInput
+from swordplay.nav.baking.links.probes import probes_along_walls
 from swordplay.nav.mesh.stitching import stitch
 from swordplay.nav.query.queries import Queries
 
@@ -34,7 +32,8 @@ def find_gaps(mesh: Queries, inputs: BakeInput) -> list[Gap]:
     search = _Search(mesh, inputs)
     gaps: list[Gap] = []
     crossed: list[Point] = []
-    crossings = (search.crossing((x, y, z), east, north) for x, y, z, east, north in _ways_out(mesh))
+    probes = probes_along_walls(mesh.surface, mesh.settings.cell, _MOST_PROBES).tolist()
+    crossings = (search.crossing((x, y, z), east, north) for x, y, z, east, north in probes)
     # In order of place, so that the crossings of one wide gap follow each other.
     for middle, points in sorted((points[len(points) // 2], points) for points in crossings if points):
         nearest = min((math.dist(middle, other) for other in crossed), default=math.inf)
@@ -46,19 +45,6 @@ def find_gaps(mesh: Queries, inputs: BakeInput) -> list[Gap]:
             if len(gaps) == MOST_GAPS:
                 break
     return gaps
-
-
-def _ways_out(mesh: Queries) -> Iterator[list[float]]:
-    """Points along the walls, as x, y, z and the direction out. Those at a wall's ends look aslant too."""
-    walls = np.asarray(mesh.surface.edges)[np.asarray(mesh.surface.joins)[:, 0] < 0]
-    starts, along = walls[:, :3], walls[:, 3:] - walls[:, :3]
-    lengths, outward = np.hypot(along[:, 0], along[:, 1]), np.arctan2(-along[:, 0], along[:, 1])
-    counts = np.ceil(lengths / max(mesh.settings.cell, lengths.sum() / _MOST_PROBES)).astype(int)
-    wall = np.arange(len(walls)).repeat(counts)
-    shares = (np.arange(len(wall)) - (counts.cumsum() - counts)[wall] + 0.5) / counts[wall]
-    straight = (starts[wall] + along[wall] * shares[:, None], outward[wall])
-    for points, angles in (straight, *((starts, outward + turn) for turn in (-0.4, -0.8))):
-        yield from np.column_stack([points, np.cos(angles), np.sin(angles)]).tolist()
 
 
 def _probe_cell(inputs: BakeInput) -> float:

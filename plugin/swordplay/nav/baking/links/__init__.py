@@ -1,0 +1,1 @@
+"""Finding the drops and jumps that a level offers."""
