@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from support.combat import KEYS, SHOOT_KEYS, Bout, actor
-from swordplay.combat.actions.attacks import Attack
+from swordplay.combat.actions.attack import Attack
 
 NAMES = [
     *KEYS | SHOOT_KEYS,

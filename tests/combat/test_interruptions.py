@@ -91,7 +91,7 @@ def test_atk_33_a_creature_may_ignore_recoil_in_an_attack(recoils):
     bout.hero.recoils_mid_attack = recoils
     bout.hero.begin_attack()
     bout.hero.damage(1)
-    assert bout.hero.components.combatant.condition.hindered == recoils
+    assert bout.hero.components.combatant.status.hindered == recoils
     bout.finish()
     bout.hero.damage(1)
     assert not bout.hero.ready  # between attacks it always recoils

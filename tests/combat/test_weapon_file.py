@@ -72,7 +72,7 @@ def test_a_file_may_be_saved_and_spelt_as_people_do(load, encoding):
         ("chop = [1, nan]", r"chop\[1\]: must be a finite number"),
         ("chop = [-1, 4]", r"chop\[0\]: must be greater"),
         ("chop = [1, 2, 3]", r"chop: must be \[minimum, maximum\]"),
-        ("chop = [true, 2]", r"chop\[0\]: must be a number"),
+        ("chop = [true, 2]", r"chop: must be a number"),
         ("sped = 1", "sped: unknown key 'sped'; did you mean 'speed'"),
         ("type = 'two-hand'", "type: .*did you mean 'two-handed'"),
         ("type = ['bow']", "type: must be"),

@@ -1,1 +1,6 @@
-"""The attack controller, weapons, hits and projectiles."""
+"""Attacks, abilities, damage and effects.
+
+From the bottom up: `tuning` is the numbers, `context` is what a world's combatants share, and the parts
+of a combatant (`status`, `equipment`, the controller) make a `Participant`. `damage`, `effects` and the
+kinds of attack act on participants, and `Combatant` adds the orders that start them.
+"""

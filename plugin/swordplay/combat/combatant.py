@@ -1,33 +1,43 @@
-"""One fighter's part in combat: its health, and the orders that it takes."""
+"""One fighter's part in combat: the orders that it takes, and what may be asked of it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from swordplay.anim.roles import WEAPON_GROUPS
 from swordplay.anim.runtime.instance import Answer, GraphInstance
-from swordplay.combat.actions.controller import READY, SHEATHED, Controller, State
+from swordplay.character.character import Character
+from swordplay.combat import dodging, resources
+from swordplay.combat.abilities import aiming
+from swordplay.combat.abilities.aiming import Target
+from swordplay.combat.abilities.effects import ActiveEffect
+from swordplay.combat.abilities.use import AbilityUse
+from swordplay.combat.actions import select_attack
+from swordplay.combat.actions.attack import Attack
+from swordplay.combat.actions.controller import READY, SHEATHED, AttackState
+from swordplay.combat.actions.input import AttackInput
 from swordplay.combat.actions.markers import ATTACK_TYPES
-from swordplay.combat.actions.select_attack import draw_attack, moves_of
-from swordplay.combat.condition import Condition
-from swordplay.combat.damage.blocking import Guard
-from swordplay.combat.equipment import Hands, Held
-from swordplay.combat.events import Death, Dodge, Knockdown
+from swordplay.combat.actions.timeline import NO_CHARGE
+from swordplay.combat.context import CombatContext
+from swordplay.combat.damage import resolve, targeting
+from swordplay.combat.damage.record import ChosenReaction
+from swordplay.combat.damage.targeting import MissCause
+from swordplay.combat.equipment import Held
+from swordplay.combat.events import Dodge
+from swordplay.combat.participant import Participant
+from swordplay.combat.status import STAGGERING
+from swordplay.combat.tuning.abilities import Ability, Effect
 from swordplay.combat.tuning.settings import between
-from swordplay.core import checks, names
+from swordplay.combat.tuning.weapons import AttackEntry, Weapon
+from swordplay.core import names
 from swordplay.core.errors import SwordplayError
+from swordplay.core.modifiers import NEUTRAL, Modifier
 from swordplay.formats.model import Marker
 
-if TYPE_CHECKING:
-    from swordplay.character.character import Character
-    from swordplay.combat.actions.moveset import Moveset
-    from swordplay.combat.damage.resolve import Reaction
-    from swordplay.combat.system import CombatSystem
-    from swordplay.combat.tuning.weapons import Weapon
-
-DODGE_DIRECTIONS = ("back", "left", "right", "forward")
-_STANCES = {group: index + 1.0 for index, group in enumerate(WEAPON_GROUPS)}
+PUSH_CREDIT = 5.0  # seconds for which a fall counts as the doing of whoever knocked it back
+_PARALYSIS = Modifier(locks_move=True, locks_act=True)
+_PLAIN_ATTACK = AttackEntry.model_construct()
+_ROUNDING = 1e-9  # seconds
 
 
 class Playback(NamedTuple):
@@ -37,108 +47,82 @@ class Playback(NamedTuple):
     markers: tuple[Marker, ...]
 
 
-class Combatant:
+class Combatant(Participant):
     def __init__(
-        self, combat: CombatSystem, slot: int, character: Character, performer: GraphInstance, weapon: Weapon
+        self,
+        combat: CombatContext,
+        others: Mapping[int, Participant],
+        dodges: dodging.SetDodges,
+        slot: int,
+        character: Character,
+        animation: GraphInstance,
+        weapon: Weapon,
     ) -> None:
-        self.combat = combat
-        self.slot = slot
-        self.owner = combat.bodies.owners[slot]
-        self.character = character
-        self.performer = performer
-        self.alive = True
-        self.targets: Sequence[Combatant] | None = None  # whom AI may hit; None for a player
-        self.best_attack = False
-        self.recoils_mid_attack = True  # ATK-33
-        self._health = self._max_health = float(character.health)
-        self._knockdown_threshold: float | None = None
-        self._movesets = combat.movesets_of(character)
-        self.guard = Guard(self)
-        self.hands = Hands(weapon, self._moveset_for, self._restyle)
-        self.condition = Condition(self, lambda: self.controller.move_on())
-        self.controller = Controller(self)
-        self._show_stance()
+        super().__init__(combat, others, slot, character, animation, weapon)
+        self.abilities: tuple[str, ...] = ()  # that its AI may use
+        self.cooldowns: dict[str, float] = {}  # the world time at which each ability is ready again
+        self.resources: resources.Resources = {}
+        self.effects: dict[str, ActiveEffect] = {}
+        self.dodge_distance: float | None = None
+        self._dodges = dodges
 
-    # State
-
-    @property
-    def health(self) -> float:
-        return self._health
-
-    @health.setter
-    def health(self, health: float) -> None:
-        """Zero kills, and more than zero revives."""
-        health = max(0.0, checks.number(health, "health"))
-        if health > 0:
-            self.revive()
-        self._health, self._max_health = health, max(health, self._max_health)
-        if health == 0:
-            self._die(None)
-
-    @property
-    def max_health(self) -> float:
-        return self._max_health
-
-    @max_health.setter
-    def max_health(self, health: float) -> None:
-        self._max_health = checks.number(health, "max_health", 0)
-        self.health = min(self._health, self._max_health)
-
-    @property
-    def knockdown_threshold(self) -> float:
-        """A blow above this much damage knocks it down (ATK-42)."""
-        if self._knockdown_threshold is None:
-            return self.combat.settings.knockdown_share * self.character.health
-        return self._knockdown_threshold
-
-    @knockdown_threshold.setter
-    def knockdown_threshold(self, damage: float) -> None:
-        self._knockdown_threshold = checks.number(damage, "knockdown_threshold", 0)
+    # Its weapon and its attack
 
     @property
     def weapon(self) -> Weapon:
-        return self.hands.weapon
+        return self.equipment.moveset.weapon
 
     @property
     def reach(self) -> float:
-        return self.hands.moveset.reach
+        return self.equipment.moveset.reach
+
+    @property
+    def stand_off(self) -> float:
+        """The gap that it closes to in melee."""
+        return self.equipment.moveset.stand_off
 
     @property
     def ranged(self) -> bool:
-        return self.hands.moveset.ranged
+        return self.equipment.moveset.ranged
 
     @property
     def held(self) -> Held:
-        return self.hands.held
+        return self.equipment.held
 
     @property
     def ammunition(self) -> int | None:
-        return self.hands.rounds
+        return self.equipment.rounds
 
     @ammunition.setter
     def ammunition(self, rounds: int | None) -> None:
-        self.hands.rounds = rounds
-        if self.hands.rounds == 0:
+        self.equipment.rounds = rounds
+        if self.equipment.rounds == 0 and self.casting is None:
             self.controller.abandon_wind_up()  # ATK-28
         if self.state is READY:
-            self.hands.come_to_rest()
+            self.equipment.come_to_rest()
         self.controller.move_on()
 
     @property
-    def state(self) -> State:
+    def state(self) -> AttackState:
         return self.controller.state
 
     @property
     def ready(self) -> bool:
-        return self.controller.ready
+        """Whether it is free to start an attack (ATK-03)."""
+        return self.controller.state is READY and not self.status.hindered
 
     @property
     def ready_since(self) -> float:
-        return max(self.controller.ready_since, self.condition.free_since)
+        return max(self.controller.ready_since, self.status.free_since)
 
     @property
     def attacking(self) -> bool:
         return self.controller.attack is not None
+
+    @property
+    def casting(self) -> Ability | None:
+        attack = self.controller.attack
+        return attack.ability if isinstance(attack, AbilityUse) else None
 
     @property
     def sheathed(self) -> bool:
@@ -154,29 +138,18 @@ class Combatant:
         return self.controller.attack.strength if self.controller.attack else None
 
     @property
-    def down(self) -> bool:
-        return self.condition.down
+    def strike_time(self) -> float | None:
+        return self.controller.strike_time
 
     @property
-    def paralysed(self) -> bool:
-        return self.condition.paralysed
-
-    @paralysed.setter
-    def paralysed(self, paralysed: bool) -> None:
-        self.condition.paralyse(paralysed)
-        if paralysed:
-            self.controller.interrupt()
-        else:
-            self.controller.move_on()
+    def can_chain(self) -> bool:
+        """Whether its running attack has been released, and its combo has another."""
+        attack = self.controller.attack
+        return attack is not None and attack.strength is not None and attack.has_combo_left
 
     @property
-    def invisible(self) -> bool:
-        return bool(self.combat.bodies.invisible.item(self.slot))
-
-    @invisible.setter
-    def invisible(self, invisible: bool) -> None:
-        self.combat.bodies.invisible[self.slot] = invisible
-        self.combat.on_look_changed(self.slot)
+    def can_parry(self) -> bool:
+        return self.guard.can_parry
 
     @property
     def timeline(self) -> Playback | None:
@@ -190,8 +163,6 @@ class Combatant:
     def projectile_speed(self, strength: float) -> float:
         return between(self.weapon.projectile_speed, strength)
 
-    # Orders
-
     def begin_attack(self, type: str | None = None) -> None:
         """Hold the attack input. A type that the weapon lacks counts as none."""
         if type is not None and not (isinstance(type, str) and type in ATTACK_TYPES):
@@ -204,46 +175,204 @@ class Combatant:
         self.controller.let_go()
 
     def attack(self, strength: float) -> bool:
-        """Attack as AI does (AI-03, ATK-21), if ready."""
-        if not self.controller.ready or self.hands.rounds == 0:
+        """Attack as AI does (AI-03, ATK-21), if it can now."""
+        if not self.ready or self.equipment.rounds == 0:
             return False
-        self.controller.start(draw_attack(self, strength))
-        return True
+        attack = select_attack.for_ai(self, strength)
+        if may_start := self._start_paying(attack.move.type, attack.moveset.weapon.cost):
+            self.controller.start(attack)
+        return may_start
+
+    def chain(self, strength: float) -> None:
+        """Follow the running attack with the next of its combo, when the window for that opens."""
+        if self.can_chain:
+            self.controller.queue_combo(strength)
 
     def cancel_attack(self) -> None:
         self.controller.abandon_wind_up()
 
+    def answer(self, wanted: AttackInput, after: Attack | None) -> Attack | None:
+        if not self.can_pay(self.weapon.cost):  # before a type is drawn, so that waiting changes nothing
+            return None
+        attack = select_attack.for_input(self, wanted, after)
+        return attack if self._start_paying(attack.move.type, attack.weapon.cost) else None
+
     def block(self, held: bool) -> None:
         self.guard.hold(held)
+
+    def dodge(self, direction: str | None = None) -> bool:
+        """Leap that way, or the way of the movement input, cancelling any attack that allows it."""
+        direction, status = dodging.direction_for(self, direction), self.status
+        is_rooted = any(each.locks_move for source, each in status.modifiers.sources if source != "ability")
+        is_free = not (status.hindered or is_rooted or self.combat.bodies.airborne.item(self.slot))
+        can = self.weapon.dodge and is_free and self.controller.can_cancel
+        if direction is None or not can or not self._start_paying("dodge", self.weapon.dodge_cost):
+            return False
+        self._dodges.begin(self, direction, self.dodge_distance, status.dodge(f"dodge-{direction}"))
+        self.controller.interrupt()
+        self.combat.emit(Dodge(self.combat.clock.now, self.owner, direction))
+        return True
 
     def equip(self, weapon: str | Weapon | None) -> None:
         """Change weapons at once (ATK-35)."""
         new = self.combat.weapon_for(self.character, weapon)
         if new == self.weapon and self.attacking:
             return
-        self.hands.take(new)
+        self.equipment.take(new)
         self.controller.reset()
 
     def draw(self, weapon: str | Weapon | None = None) -> None:
         """Draw the weapon, or put it away and draw another."""
         if weapon is not None:
             new = self.combat.weapons.find(weapon)
-            self.hands.next_weapon = None if new == self.weapon else new
+            self.equipment.next_weapon = None if new == self.weapon else new
         self.controller.want_drawn(True)
 
     def sheathe(self) -> None:
         self.controller.want_drawn(False)
 
-    def dodge(self, direction: str | None = None) -> bool:
-        """Leap that way, or the way of the movement input, cancelling any attack that allows it."""
-        direction = self._dodge_direction(direction)
-        can = self.weapon.dodge and not self.condition.hindered and self.controller.can_cancel
-        if direction is None or not can:
+    # Abilities and what they cost
+
+    def use(self, name: str | Ability, target: Target = None, hold: bool = False) -> bool:
+        """Start an ability, if it can now (FX-02). One that is held winds up until `release_attack`."""
+        ability = self.combat.weapons.ability(name)
+        if not self.ready or self.cooldown(ability.name):
             return False
-        self.condition.dodge(f"dodge-{direction}")
-        self.controller.interrupt()
-        self.combat.emit(Dodge(self.combat.clock.now, self.owner, direction))
+        needs_target = ability.delivery == "target" and target is not None
+        if needs_target and isinstance(aiming.chosen(self, ability, target), MissCause):
+            return False
+        if not self._start_paying(ability.name, ability.cost):
+            return False
+        if ability.cooldown:
+            self.cooldowns[ability.name] = self.combat.clock.now + ability.cooldown
+        use = AbilityUse(self, ability, target, hold)
+        if ability.delivery != "self" and not self.status.modifiers.total.locks_move:
+            self.combat.bodies.heading[self.slot] = aiming.heading_to(self, use.present_target())
+        self.controller.start(use)
         return True
+
+    def cooldown(self, name: str) -> float:
+        left = self.cooldowns.get(name, 0.0) - self.combat.clock.now
+        return left if left > _ROUNDING else 0.0
+
+    def usable_abilities(self) -> list[Ability]:
+        """Those of its own that have cooled down, and that it can pay for."""
+        cooled = (self.combat.weapons.abilities[name] for name in self.abilities if not self.cooldown(name))
+        return [ability for ability in cooled if self.can_pay(ability.cost)]
+
+    def would_reach(self, ability: Ability, target: Target) -> list[Participant]:
+        """Whom it would touch if it took effect now, friends included."""
+        return AbilityUse(self, ability, target, hold=False).would_reach()
+
+    def can_pay(self, cost: Mapping[str, float]) -> bool:
+        return not (cost and self.resources) or resources.can_pay(self.resources, cost, self.combat.clock.now)
+
+    def _start_paying(self, action: str, cost: Mapping[str, float]) -> bool:
+        """Pay for an action, unless it cannot or a hook vetoes it (FX-02, 03)."""
+        if not self.can_pay(cost) or (self.combat.hooks.start and not self._hooks_allow(action, cost)):
+            return False
+        if cost and self.resources:
+            resources.pay(self.resources, cost, self.combat.clock.now)
+        return True
+
+    def _hooks_allow(self, action: str, cost: Mapping[str, float]) -> bool:
+        """A hook that has hindered the fighter, or started something else, has vetoed the action too."""
+        hooks, before = self.combat.hooks, self._situation()
+        for hook in hooks.start:
+            if hooks.call(hook, self.owner, action) or self._situation() != before:
+                return False
+        return self.can_pay(cost)
+
+    def _situation(self) -> tuple[object, ...]:
+        controller, status, equipment = self.controller, self.status, self.equipment
+        return controller.state, controller.attack, status.posture, status.hindered, equipment.moveset
+
+    # Effects and locks
+
+    def add_effect(self, effect: Effect, source: Participant | None) -> None:
+        """One that it already has restarts its time, and gains a stack (FX-05)."""
+        if self.alive:
+            active = self.effects.get(effect.name) or ActiveEffect(self, self.effects, effect)
+            active.renew(effect, source, active.stacks + 1, effect.duration)
+
+    def remove_effect(self, name: str) -> None:
+        if active := self.effects.get(name):
+            active.end()
+
+    def set_locks(self, source: str, locks: Iterable[str]) -> None:
+        """Replace the locks that one source, such as the animation graph, holds."""
+        held = set(locks)
+        self.modify(source, Modifier("move" in held, "act" in held))
+
+    @property
+    def action_locked(self) -> bool:
+        return self.status.modifiers.total.locks_act
+
+    @property
+    def staggered(self) -> bool:
+        return self.status.posture is STAGGERING
+
+    @property
+    def paralysed(self) -> bool:
+        return self.action_locked and self.status.modifiers.of("paralysis") != NEUTRAL
+
+    @paralysed.setter
+    def paralysed(self, paralysed: bool) -> None:
+        self.modify("paralysis", _PARALYSIS if paralysed else NEUTRAL)
+
+    # Life and death
+
+    def set_health(self, health: float) -> None:
+        """Zero kills, and more than zero revives."""
+        if health > 0:
+            self.revive()
+        self.health, self.max_health = health, max(health, self.max_health)
+        if health == 0:
+            self.die(None)
+
+    def damage(
+        self,
+        amount: float,
+        *,
+        source: Participant | None = None,
+        kind: str = "physical",
+        reaction: ChosenReaction = "auto",
+    ) -> None:
+        """The game's own damage. With a source, it can be dodged and blocked like a blow from there."""
+        impact = None
+        if source and source is not self and not source.removed:
+            point, bearing = (
+                targeting.point_on(self, source),
+                self.combat.bodies.bearing(self.slot, source.slot),
+            )
+            impact = resolve.Impact(source, _PLAIN_ATTACK, "", kind, 1.0, NO_CHARGE, point, bearing, "block")
+        if amount > 0:
+            resolve.deal(self, amount, kind, source, reaction, impact)
+
+    def take_fall_damage(self, amount: float) -> None:
+        if amount > 0:
+            resolve.deal(self, amount, "fall", self._pusher())
+
+    def fall_out(self) -> None:
+        """It has left the level, which nothing survives."""
+        self.die(self._pusher())
+
+    def die(self, killer: Participant | None) -> None:
+        super().die(killer)
+        for active in list(self.effects.values()):
+            active.end()
+
+    def revive(self) -> None:
+        if self.alive:
+            return
+        self.set_alive(True)
+        self.health, self.paralysed, self.last_push = self.max_health, False, None
+        now = self.combat.clock.now
+        self.resources.update({name: each.set_to(each.maximum, now) for name, each in self.resources.items()})
+        self.cooldowns.clear()
+        self.status.revive()
+        self.equipment.restock()
+        self.controller.reset()
 
     def request(self, name: str, persistent: bool = False) -> Answer:
         """Falling and rising go through the rules, or a fighter could strike from the floor."""
@@ -257,101 +386,33 @@ class Combatant:
             case "get up":  # its route would lead through a fall
                 return Answer("the fighter is not down")
             case "die":
-                self.health = 0
+                self.die(None)
             case _ if self.down or not self.alive:  # a route could lead through "get-up" or "revive"
                 return Answer("the fighter is down" if self.alive else "the fighter is dead")
             case _:
-                return self.performer.request(name, persistent=persistent)
+                return self.animation.request(name, persistent=persistent)
         return Answer()
 
-    def damage(self, amount: float) -> None:
-        if checks.number(amount, "damage", 0) > 0:
-            self.suffer(amount, None)
-
-    def suffer(self, damage: float, source: Combatant | None, reaction: Reaction | None = None) -> None:
-        """ATK-42."""
-        if not self.alive:
-            return
-        self._health = max(0.0, self._health - damage)
-        reaction = reaction or ("knockdown" if damage > self.knockdown_threshold else "recoil")
-        if self._health == 0:
-            self._die(source)
-        elif reaction == "knockdown":
-            self.knock_down()
-        elif reaction == "recoil" and (self.recoils_mid_attack or not self.attacking):
-            self.condition.recoil()
-
-    def knock_down(self) -> None:
-        if self.alive and not self.down:
-            self.condition.knock_down()
-            self._fall()
-
-    def knock_out(self, held: bool) -> None:
-        if not held:
-            self.condition.wake()
-        elif self.alive and self.condition.knock_out():
-            self._fall()
-
-    def revive(self) -> None:
-        if self.alive:
-            return
-        self._set_alive(True)
-        self._health = self._max_health
-        self.condition.revive()
-        self.hands.restock()
-        self.controller.reset()
-
-    def change_character(self, character: Character, performer: GraphInstance) -> None:
+    def change_character(self, character: Character, animation: GraphInstance) -> None:
         """Take other clips, even in the middle of an attack (ATK-17)."""
-        self.character, self.performer = character, performer
-        self._movesets = self.combat.movesets_of(character)
+        self.character, self.animation = character, animation
         self.guard.is_up = False
-        self.hands.refresh(self.weapon)
-        if attack := self.controller.attack:
-            moveset = self._moveset_for(attack.weapon)
-            attack.recast(moveset, moves_of(self, moveset))
-        self.condition.show_again()
-        self.controller.resume_in_new_clips()
+        self.equipment.refresh(self.weapon)
+        controller, playhead = self.controller, self.controller.playhead
+        if attack := controller.attack:
+            attack.change_clips(self.equipment.moveset_for(attack.weapon))
+        self.status.show_again()
+        if playhead.section:
+            controller.resume(controller.state, attack, playhead.section.progress(playhead.time))
 
     def leave(self) -> None:
-        """Stop for good, with no event and no alarm left."""
-        self.alive = False
-        self.condition.stop()
+        """Stop for good, with no event and no alarm that does anything."""
+        for active in list(self.effects.values()):
+            active.drop()
+        self.status.stop()
         self.controller.interrupt()
+        self.removed = True
 
-    def _moveset_for(self, weapon: str | Weapon) -> Moveset:
-        return self._movesets.of(self.combat.weapons.find(weapon), self.combat.settings)
-
-    def _dodge_direction(self, wanted: str | None) -> str | None:
-        if wanted is None:
-            right, forward = self.combat.bodies.move_input[self.slot].tolist()
-            sideways = "right" if right > 0 else "left"
-            wanted = sideways if abs(right) > abs(forward) else "forward" if forward > 0 else "back"
-        elif not isinstance(wanted, str) or wanted not in DODGE_DIRECTIONS:
-            raise SwordplayError(names.unknown("direction", str(wanted), DODGE_DIRECTIONS))
-        roles = self.character.rig.roles
-        return next((each for each in (wanted, *DODGE_DIRECTIONS) if f"dodge-{each}" in roles), None)
-
-    def _fall(self) -> None:
-        self.controller.interrupt()
-        self.combat.emit(Knockdown(self.combat.clock.now, self.owner))
-
-    def _die(self, killer: Combatant | None) -> None:
-        if self.alive:
-            self._set_alive(False)
-            self.condition.die()
-            self.controller.interrupt()
-            self.combat.emit(Death(self.combat.clock.now, self.owner, killer.owner if killer else None))
-
-    def _set_alive(self, alive: bool) -> None:
-        self.alive = self.combat.bodies.alive[self.slot] = alive
-        self.combat.bodies.moved()
-
-    def _restyle(self) -> None:
-        self._show_stance()
-        self.guard.update()
-        self.combat.on_look_changed(self.slot)
-
-    def _show_stance(self) -> None:
-        if "stance" in self.performer.parameters:
-            self.performer.parameters["stance"] = _STANCES[self.weapon.type] if self.hands.visible else 0.0
+    def _pusher(self) -> Participant | None:
+        pusher, time = self.last_push or (None, 0.0)
+        return pusher if self.combat.clock.now - time <= PUSH_CREDIT else None

@@ -67,17 +67,92 @@ class Hit(Event):
 
 
 @dataclass(slots=True)
-class Block(Event):
-    """`victim`'s shield stops what would have been a hit."""
-
-    kind: ClassVar[str] = "block"
-
+class _Defence(Event):
     victim: Owner
     weapon: str
     type: str
     strength: float
     charge: float
     point: Point
+
+
+@dataclass(slots=True)
+class Block(_Defence):
+    """`victim`'s shield stops what would have been a hit."""
+
+    kind: ClassVar[str] = "block"
+
+
+@dataclass(slots=True)
+class Parry(_Defence):
+    """`victim` turns a melee blow aside, and `fighter` staggers."""
+
+    kind: ClassVar[str] = "parry"
+
+
+@dataclass(slots=True)
+class Damaged(Event):
+    """`victim`, who is also `fighter`, loses `amount` of health, whatever the cause."""
+
+    kind: ClassVar[str] = "damage"
+
+    victim: Owner
+    amount: float
+    damage_kind: str
+    source: Owner | None
+
+
+@dataclass(slots=True)
+class Healed(Event):
+    """`fighter` regains `amount` of health."""
+
+    kind: ClassVar[str] = "heal"
+
+    amount: float
+    source: Owner | None
+
+
+@dataclass(slots=True)
+class AbilityUsed(Event):
+    """An ability takes effect. `point` is the hand that it leaves, and `target` a fighter or None."""
+
+    kind: ClassVar[str] = "ability"
+
+    name: str
+    strength: float
+    target: Owner | None
+    point: Point
+
+
+@dataclass(slots=True)
+class Blast(Event):
+    """An ability fills an area or a cone, or its projectile strikes. `angle` is 360 except for a cone."""
+
+    kind: ClassVar[str] = "blast"
+
+    name: str
+    point: Point
+    radius: float
+    heading: float
+    angle: float
+
+
+@dataclass(slots=True)
+class EffectStart(Event):
+    """An effect that `fighter` did not have begins."""
+
+    kind: ClassVar[str] = "effect-start"
+
+    name: str
+
+
+@dataclass(slots=True)
+class EffectEnd(Event):
+    """An effect runs out, is removed, or ends with `fighter`'s death."""
+
+    kind: ClassVar[str] = "effect-end"
+
+    name: str
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""Arrows, bolts and thrown weapons: they fall, hit bodies and stick in the level (ATK-27).
+"""Arrows, thrown weapons and fireballs: they fly, hit bodies and stick in the level (ATK-27).
 
 One flies the arc that starts on the line of aim, so it hits what the fighter aims at (AI-09) whatever
 the pose. It is only drawn leaving the hand, and joins that arc within a few metres.
@@ -9,24 +9,18 @@ from __future__ import annotations
 import math
 from collections import deque
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from swordplay.combat.damage import contact_kernel, resolve
-from swordplay.combat.damage.targeting import NOBODY, Escape
-from swordplay.combat.events import Shot
-from swordplay.combat.tuning.settings import between
-from swordplay.core.arrays import Doubles, Doubles2, grown
-from swordplay.core.bodies import NO_TEAM
+from swordplay.combat.damage import contact_kernel
+from swordplay.combat.damage.collisions import Collisions
+from swordplay.combat.tuning.abilities import Ability
+from swordplay.core.arrays import Doubles2, grown
+from swordplay.core.bodies import Bodies
 from swordplay.core.checks import Point
-from swordplay.core.clock import Alarm
-from swordplay.core.units import GRAVITY
-
-if TYPE_CHECKING:
-    from swordplay.combat.actions.attacks import Attack
-    from swordplay.combat.system import CombatSystem
+from swordplay.core.clock import Alarm, Clock
+from swordplay.core.state import State
 
 AIM_HEIGHT = 0.75  # of the shooter's height
 JOINING_DISTANCE = 3.0  # metres
@@ -37,89 +31,139 @@ _COLUMNS = 18
 _POSITION, _VELOCITY = slice(0, 3), slice(3, 6)
 
 
-@dataclass(slots=True)
-class _Flying:
-    attack: Attack
-    row: int
-    launched: float  # world time
-    speed: float  # m/s
-    to_hand: Point  # from the start of its arc
-    expiry: Alarm | None = None
-    escape: Escape | None = None  # of a body that it has passed
+class Payload(Protocol):
+    """The attack that a projectile carries, which is told how the flight ends."""
+
+    def passes(self, slot: int) -> bool:
+        """Whether it flies on through a body that it has met."""
+
+    def hit_body(self, slot: int, point: Point, velocity: Point) -> None: ...
+    def hit_level(self, point: Point, velocity: Point) -> None: ...
+    def expire(self) -> None: ...
+
+
+class Launch(NamedTuple):
+    """Where a flight begins."""
+
+    shooter: int  # slot
+    eye: Point  # inside the shooter, so that a hand through a wall or a body gains nothing
+    origin: Point  # of the arc: the point on the line of aim beside the hand
+    velocity: Point
+    to_hand: Point  # from `origin`
 
     @property
-    def model(self) -> str:
-        return self.attack.weapon.projectile or self.attack.weapon.model or "arrow"
+    def hand(self) -> Point:
+        (x, y, z), (east, north, up) = self.origin, self.to_hand
+        return x + east, y + north, z + up
+
+
+def aimed(bodies: Bodies, slot: int, hand: Point, heading: float, pitch: float, speed: float) -> Launch:
+    """`hand` is in body space, and the angles in degrees."""
+    heading, pitch = math.radians(heading), math.radians(pitch)
+    north, west, level, rise = math.cos(heading), math.sin(heading), math.cos(pitch), math.sin(pitch)
+    right, forward, up = hand
+    forward, up = max(forward, 0.0), up - AIM_HEIGHT * bodies.height.item(slot)
+    eye, aim = bodies.point(slot, AIM_HEIGHT), (-west * level, north * level, rise)
+    origin = eye[0] + forward * aim[0], eye[1] + forward * aim[1], eye[2] + forward * aim[2]
+    to_hand = right * north + up * rise * west, right * west - up * rise * north, up * level
+    return Launch(slot, eye, origin, (speed * aim[0], speed * aim[1], speed * aim[2]), to_hand)
+
+
+@dataclass(eq=False)
+class _Flying(State):
+    payload: Payload
+    look: str | Ability  # a model, or the ability of one that has none
+    launch: Launch
+    launched: float  # world time
+    row: int
+    expiry: Alarm | None = None  # None once it has come down
 
 
 class _Stuck(NamedTuple):
     until: float
     model: str
-    state: Doubles  # position and velocity
+    state: tuple[float, ...]  # position and velocity
 
 
-class Projectiles:
-    """`positions`, `directions` and `models` list those in flight, then those stuck in the level."""
+class Projectiles(State):
+    """`positions`, `directions` and `models` list those in flight that have a model, then those stuck."""
 
-    def __init__(self, combat: CombatSystem) -> None:
-        self._combat = combat
+    def __init__(self, clock: Clock, collisions: Collisions) -> None:
+        self._clock = clock
+        self._collisions = collisions
         self._flying: list[_Flying] = []
         self._flights = np.zeros((16, _COLUMNS))
         self._stuck: deque[_Stuck] = deque(maxlen=MOST_STUCK)
         self._horizon = 0.0  # the end of the running tick
 
     def __len__(self) -> int:
-        return len(self._flying) + len(self._stuck)
+        return len(self._modelled()) + len(self._stuck)
+
+    @property
+    def in_flight(self) -> int:
+        return len(self._flying)
 
     @property
     def positions(self) -> Doubles2:
         """(projectiles, 3) of the points, as they are drawn."""
-        positions, now = self._states()[:, _POSITION], self._combat.clock.now
-        for shot in self._flying:
-            if (apart := 1 - (now - shot.launched) * shot.speed / JOINING_DISTANCE) > 0:
-                positions[shot.row] += np.multiply(apart, shot.to_hand)
+        positions = self._states()[:, _POSITION]
+        for index, shot in enumerate(self._modelled()):
+            if (apart := self._share_apart(shot)) > 0:
+                positions[index] += np.multiply(apart, shot.launch.to_hand)
         return positions
 
     @property
     def directions(self) -> Doubles2:
         """(projectiles, 3) unit vectors."""
         velocities = self._states()[:, _VELOCITY]
-        directions: Doubles2 = velocities / np.maximum(
-            np.linalg.norm(velocities, axis=1, keepdims=True), 1e-9
-        )
+        speeds = np.linalg.norm(velocities, axis=1, keepdims=True)
+        directions: Doubles2 = velocities / np.maximum(speeds, 1e-9)
         return directions
 
     @property
     def velocities(self) -> Doubles2:
         """(projectiles, 3) m/s; zero for those that are stuck."""
         velocities = self._states()[:, _VELOCITY]
-        velocities[len(self._flying) :] = 0
+        velocities[len(velocities) - len(self._stuck) :] = 0
         return velocities
 
     @property
     def models(self) -> list[str]:
-        return [each.model for each in self._flying] + [each.model for each in self._stuck]
+        return [str(each.look) for each in self._modelled()] + [each.model for each in self._stuck]
 
-    def launch(self, attack: Attack) -> None:
-        combat, attacker, strength = self._combat, attack.attacker, attack.strength or 0.0
-        now, speed = combat.clock.now, between(attack.weapon.projectile_speed, strength)
-        eye = combat.bodies.point(attacker.slot, AIM_HEIGHT)
-        origin, aim, offset = self._line_of_aim(attack, eye)
-        velocity = speed * aim[0], speed * aim[1], speed * aim[2]
-        team = NO_TEAM if combat.settings.friendly_fire else combat.bodies.team.item(attacker.slot)
-        shot = _Flying(attack, len(self._flying), now, speed, offset)
-        shot.expiry = combat.clock.at(now + LONGEST_FLIGHT, partial(self._expire, shot))
-        if shot.row == len(self._flights):
-            self._flights = grown(self._flights, 2 * shot.row)
-        # Its first move starts inside the shooter, so a hand through a wall or a body gains nothing.
-        self._flights[shot.row] = contact_kernel.flight(
-            eye, origin, velocity, GRAVITY, now, attacker.slot, team
+    def without_models(self) -> list[tuple[Ability, Point, Point]]:
+        """The ability, the drawn position and the velocity of each that has no model."""
+        found = []
+        for shot in self._flying:
+            if not isinstance(shot.look, str):
+                position, velocity = self._motion_of(shot)
+                x, y, z = (position + np.multiply(self._share_apart(shot), shot.launch.to_hand)).tolist()
+                found.append((shot.look, (x, y, z), velocity))
+        return found
+
+    def launch(
+        self,
+        payload: Payload,
+        look: str | Ability,
+        launch: Launch,
+        gravity: float,
+        spared_team: int,
+        lifetime: float = LONGEST_FLIGHT,
+    ) -> None:
+        now, row = self._clock.now, len(self._flying)
+        shot = _Flying(payload, look, launch, now, row)
+        shot.expiry = self._clock.at(now + lifetime, self._expire, shot)
+        if row == len(self._flights):
+            self._flights = grown(self._flights, 2 * row)
+        self._flights[row] = contact_kernel.flight(
+            launch.eye, launch.origin, launch.velocity, gravity, now, launch.shooter, spared_team
         )
         self._flying.append(shot)
-        hand = origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2]
-        combat.emit(Shot(now, attacker.owner, attack.weapon.name, strength, hand, velocity))
         if now < self._horizon:  # between ticks, it waits for the next
-            self._fly(shot.row, shot.row + 1)
+            self._fly(row, row + 1)
+
+    def stick(self, model: str, point: Point, velocity: Point, seconds: float) -> None:
+        self._stuck.append(_Stuck(self._clock.now + seconds, model, (*point, *velocity)))
 
     def advance(self, until: float) -> None:
         """Fly ahead to `until`. Each impact is an alarm, so it takes its turn among the tick's blows."""
@@ -129,51 +173,28 @@ class Projectiles:
         if self._flying:
             self._fly(0, len(self._flying))
 
-    def _line_of_aim(self, attack: Attack, eye: Point) -> tuple[Point, Point, Point]:
-        """The point on it beside the hand, its direction, and the way from that point to the hand."""
-        bodies, slot = self._combat.bodies, attack.attacker.slot
-        heading, pitch = math.radians(bodies.heading.item(slot)), math.radians(bodies.pitch.item(slot))
-        north, west, level, rise = math.cos(heading), math.sin(heading), math.cos(pitch), math.sin(pitch)
-        right, forward, up = attack.move.hand
-        forward, up = max(forward, 0.0), up - AIM_HEIGHT * bodies.height.item(slot)
-        aim = -west * level, north * level, rise
-        origin = eye[0] + forward * aim[0], eye[1] + forward * aim[1], eye[2] + forward * aim[2]
-        return origin, aim, (right * north + up * rise * west, right * west - up * rise * north, up * level)
-
-    def _fly(self, first: int, last: int) -> None:
-        combat = self._combat
-        until = max(self._horizon, combat.clock.now)
-        grid, largest = combat.bodies.grid, combat.bodies.largest_radius
-        for time, row, slot in combat.contacts.fly(
-            grid, largest, combat.rays, self._flights, first, last, until
-        ):
-            combat.clock.at(time, partial(self._arrive, self._flying[row], slot))
+    def _fly(self, first: int, last: int, is_passing: bool = False) -> None:
+        until = max(self._horizon, self._clock.now)
+        for time, row, slot in self._collisions.fly(self._flights, first, last, until, is_passing):
+            self._clock.at(time, self._arrive, self._flying[row], slot)
 
     def _arrive(self, shot: _Flying, slot: int) -> None:
         if shot.expiry is None:
             return
-        state, victim = self._flights[shot.row, :6].copy(), self._combat.combatants.get(slot)
-        x, y, z, east, north, _ = state.tolist()
-        if slot < 0:
-            self._remove(shot)
-            self._stuck.append(
-                _Stuck(self._combat.clock.now + self._combat.settings.stuck_time, shot.model, state)
-            )
-            shot.attack.miss(shot.escape or Escape("hit-level"))
-        elif victim is None or not victim.alive or victim.condition.evading:
-            if victim is not None and victim.alive:
-                shot.escape = Escape("dodged", victim)
+        if slot >= 0 and shot.payload.passes(slot):
             contact_kernel.spare(self._flights, shot.row, slot)
-            self._fly(shot.row, shot.row + 1)
+            self._fly(shot.row, shot.row + 1, is_passing=True)
+            return
+        point, velocity = self._motion_of(shot)
+        self._remove(shot)
+        if slot < 0:
+            shot.payload.hit_level(point, velocity)
         else:
-            self._remove(shot)
-            comes_from = math.degrees(math.atan2(east, -north))
-            bearing = math.remainder(comes_from - self._combat.bodies.heading.item(slot), 360.0)
-            resolve.land(shot.attack, victim, (x, y, z), bearing)
+            shot.payload.hit_body(slot, point, velocity)
 
     def _expire(self, shot: _Flying) -> None:
         self._remove(shot)
-        shot.attack.miss(shot.escape or NOBODY)
+        shot.payload.expire()
 
     def _remove(self, shot: _Flying) -> None:
         assert shot.expiry is not None
@@ -184,5 +205,19 @@ class Projectiles:
             self._flights[shot.row] = self._flights[last.row]
             self._flying[shot.row], last.row = last, shot.row
 
+    def _motion_of(self, shot: _Flying) -> tuple[Point, Point]:
+        x, y, z, east, north, up = self._flights[shot.row, :6].tolist()
+        return (x, y, z), (east, north, up)
+
+    def _share_apart(self, shot: _Flying) -> float:
+        """How much of the way from its arc to the hand it is still drawn."""
+        flown = (self._clock.now - shot.launched) * math.hypot(*shot.launch.velocity)
+        return max(0.0, 1 - flown / JOINING_DISTANCE)
+
+    def _modelled(self) -> list[_Flying]:
+        return [shot for shot in self._flying if isinstance(shot.look, str)]
+
     def _states(self) -> Doubles2:
-        return np.vstack([self._flights[: len(self._flying), :6], *(each.state for each in self._stuck)])
+        rows = [shot.row for shot in self._modelled()]
+        stuck = np.array([each.state for each in self._stuck]).reshape(-1, 6)
+        return np.vstack([self._flights[rows, :6], stuck])

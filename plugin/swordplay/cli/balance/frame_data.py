@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from swordplay.character.character import Character
 from swordplay.combat.actions.timeline import NO_CHARGE
-from swordplay.combat.damage.resolve import Outcome
-from swordplay.combat.tuning.weapon_file import WeaponTable
+from swordplay.combat.damage.record import Outcome
+from swordplay.combat.tuning.table import WeaponTable
 from swordplay.core.units import GRAVITY
 from swordplay.world.world import World
 
@@ -78,7 +78,7 @@ class _Yard:
         """Returns its types of attack."""
         self._hero.equip(weapon)
         self._hero.ammunition = None
-        return list(self._hero.components.combatant.hands.moveset.moves)
+        return list(self._hero.components.combatant.equipment.moveset.moves)
 
     def tap_and_full(self, attack_type: str) -> tuple[Swing, Swing]:
         gap = min(self._hero.reach / 2, 0.5)
@@ -114,7 +114,7 @@ class _Yard:
         )  # with no clip, it may be over
         hero.components.combatant.controller.let_go(float(held))
         events = world.step(_STEP)
-        while not hero.ready or world.simulation.combat.projectiles.velocities.any():
+        while not hero.ready or world.simulation.combat.projectiles.in_flight:
             events += world.step(_STEP)
         wind_up = next(event.time - start for event in events if event.kind == "reveal")
         strikes = (event.time - start for event in events if event.kind in ("shot", "hit", "miss", "use"))

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from swordplay.anim.graph.file import default_graph, load_graph
 from swordplay.anim.graph.graph import Graph
 from swordplay.anim.graph.lint import graph_faults
-from swordplay.anim.pose.sampler import Sampler
 from swordplay.character.character import Character
 from swordplay.character.clips.roles import can_attack
 from swordplay.cli.checking.findings import Findings
-from swordplay.combat.actions.moveset import Move, Moveset
+from swordplay.combat.actions.moveset import Move, MoveCache
 from swordplay.combat.tuning.weapon_file import WeaponTable
 from swordplay.core import names
 
@@ -38,7 +37,7 @@ def check_weapon(character: Character, name: str | None, weapons: WeaponTable, f
     found = names.find(name or character.default_weapon or "fists", weapons)
     if found is None or not can_attack(character.roles):
         return
-    moveset = Moveset(character, Sampler(character.rig), weapons[found], weapons.settings)
+    moveset = MoveCache.of(character).moveset(weapons[found], weapons.settings.least_reach)
     for move in moveset.moves.values():
         for fault in _faults_of(move):
             findings.warn(f"{character.path}: {fault}")

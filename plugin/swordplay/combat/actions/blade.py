@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from swordplay.anim.pose.sampler import Sampler
 from swordplay.character.character import Character
-from swordplay.combat.actions.clip_lookup import Part
+from swordplay.combat.actions.clip_lookup import ActionClip
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.arrays import Doubles3
 from swordplay.core.checks import Point
@@ -22,12 +22,17 @@ _FINE_SAMPLES = 65
 class BladeTracker:
     """One weapon in one clip. Points are in body space."""
 
-    def __init__(self, character: Character, sampler: Sampler, weapon: Weapon, kind: str, part: Part) -> None:
+    def __init__(
+        self, character: Character, sampler: Sampler, action: ActionClip, weapon: Weapon | None
+    ) -> None:
+        """With no `weapon`, it follows the limb that strikes."""
+        kind = weapon.type if weapon else "fists"
         self._sampler = sampler
-        self._clip = part.keys.clip.name if part.keys.clip else None
-        self._find_blade = cache(partial(character.blade, kind, part.role))  # it may study the whole clip
-        holds_its_own = character.attachment_for(kind, weapon.name) is not None
-        self._length = None if holds_its_own or kind == "fists" else weapon.length
+        self._clip = action.keys.clip.name if action.keys.clip else None
+        self._find_blade = cache(partial(character.blade, kind, action.role))  # it may study the whole clip
+        self._length = None
+        if weapon and kind != "fists" and character.attachment_for(kind, weapon.name) is None:
+            self._length = weapon.length
 
     def segments(self, times: ArrayLike) -> Doubles3:
         """(times, base and tip, 3) metres."""

@@ -5,27 +5,32 @@
         +---- SHEATHING <----+
 
 SHEATHED and READY wait, and `move_on` leaves them. Every other state plays one section of a clip,
-and `_section_ended` leaves it. However an action ends, it goes through `_end`.
+and `section_ended` leaves it. However an action ends, it goes through `_end`.
 
-The controller only keeps time: `timeline` says where the sections lie, and `attacks` what a strike does.
+The controller only keeps time: `timeline` says where the sections lie, and an `Attack` what a strike
+does. An ability is one more kind of attack.
 """
 
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from swordplay.combat.actions.input import Trigger
+from swordplay.combat.actions.attack import Attack
+from swordplay.combat.actions.input import NO_INPUT, AttackInput
 from swordplay.combat.actions.playhead import Playhead
-from swordplay.combat.actions.select_attack import answer_input
-from swordplay.combat.actions.timeline import Act, Section
+from swordplay.combat.actions.timeline import KeyType, Section
+from swordplay.combat.context import Host
+from swordplay.combat.equipment import Equipment
+from swordplay.combat.status import Status
+from swordplay.core.clock import Alarm
+from swordplay.core.state import State
 
-if TYPE_CHECKING:
-    from swordplay.combat.actions.attacks import Attack
-    from swordplay.combat.combatant import Combatant
+RETRY_INTERVAL = 0.1  # seconds between tries, while held input is refused for its cost or by a hook
+_SLOWEST, _FASTEST = 1e-3, 1e3  # what multipliers can do to the rate of an attack
 
 
-class State(StrEnum):
+class AttackState(StrEnum):
     SHEATHED = "sheathed"
     DRAWING = "drawing"
     READY = "ready"
@@ -35,52 +40,72 @@ class State(StrEnum):
     SHEATHING = "sheathing"
 
 
-SHEATHED, DRAWING, READY, WIND_UP, RELEASE, FOLLOW_THROUGH, SHEATHING = State
+SHEATHED, DRAWING, READY, WIND_UP, RELEASE, FOLLOW_THROUGH, SHEATHING = AttackState
 
 
-class Controller:
-    def __init__(self, fighter: Combatant) -> None:
-        self._fighter = fighter
-        self._hands = fighter.hands
-        self._condition = fighter.condition
-        self._clock = fighter.combat.clock
-        self._trigger = Trigger(self._clock)
-        self._wants_drawn = True
-        self.playhead = Playhead(fighter, self._act, self._section_ended)
+class Attacker(Host, Protocol):
+    def answer(self, wanted: AttackInput, after: Attack | None) -> Attack | None:
+        """The attack that the input asks for, paid for, or None if it may not start."""
+
+
+class Controller(State):
+    def __init__(self, host: Attacker, status: Status, equipment: Equipment) -> None:
         self.state = READY
         self.attack: Attack | None = None  # from wind-up to follow-through
-        self.ready_since = self._clock.now
-
-    @property
-    def ready(self) -> bool:
-        """ATK-03."""
-        return self.state is READY and not self._condition.hindered
+        self.input = NO_INPUT
+        self.wants_drawn = True
+        self.ready_since = host.combat.clock.now
+        self.playhead = Playhead(host, self)
+        self._host = host
+        self._status = status
+        self._equipment = equipment
+        self._clock = host.combat.clock
+        self._retry: Alarm | None = None
 
     @property
     def charge(self) -> float:
-        """ATK-05, 06. It is 0 between attacks."""
+        """How far the wind-up has come (ATK-05, 06). It is 0 between attacks."""
         if self.attack is None:
             return 0.0
         if self.state is WIND_UP:
-            return self.attack.timeline.charge_at(self.playhead.time)
+            return self.attack.move.timeline.charge_at(self.playhead.time)
         return self.attack.charge
 
     @property
     def can_cancel(self) -> bool:
         return self.attack is None or self.attack.timeline.can_cancel_at(self.playhead.time)
 
+    @property
+    def strike_time(self) -> float | None:
+        """The world time at which the running attack will strike, unless it is held or has struck."""
+        attack, time = self.attack, self.playhead.time
+        if attack is None or attack.has_struck or (strike := attack.timeline.strike) is None:
+            return None
+        left = strike - time
+        if self.state is WIND_UP:
+            if attack.wanted_charge is None:
+                return None
+            stop = max(time, attack.wind_up_stop())
+            left = stop - time + strike - attack.timeline.release_start(attack.timeline.charge_at(stop))
+        return self._clock.now + left / self.playhead.rate
+
     # Orders
 
     def press(self, attack_type: str | None) -> None:
-        self._trigger.press(attack_type, remember_for=self._hands.weapon.buffer)
+        self.input = self.input.pressed(attack_type, self._clock.now + self._equipment.weapon.buffer)
         self.move_on()
 
     def let_go(self, charge: float = 0.0) -> None:
         """Release the wind-up, as soon as it has passed `min attack` and has that charge (ATK-04, 07)."""
-        self._trigger.let_go()
+        self.input = self.input.released()
         if self.attack and self.state is WIND_UP:
-            self.attack.wanted_charge = charge
-            self.playhead.play_until(self.attack.wind_up_stop)
+            self.attack.let_go(charge)
+            self.playhead.play_until(self.attack.wind_up_stop())
+
+    def queue_combo(self, charge: float) -> None:
+        """Ask for the combo's next attack, until the running one ends."""
+        self.input = AttackInput(combo_charge=charge)
+        self.move_on()
 
     def start(self, attack: Attack) -> None:
         """The fighter must be ready."""
@@ -89,7 +114,7 @@ class Controller:
 
     def want_drawn(self, drawn: bool) -> None:
         """Draw or sheathe, as soon as nothing prevents it (ATK-34, 36)."""
-        self._wants_drawn = drawn
+        self.wants_drawn = drawn
         if self._should_sheathe():
             self.abandon_wind_up()
         self.move_on()
@@ -99,7 +124,7 @@ class Controller:
     def abandon_wind_up(self) -> None:
         """Later states finish normally (ATK-28, 36)."""
         if self.state is WIND_UP:
-            self._trigger.clear()
+            self.input = NO_INPUT
             self.interrupt()
 
     def interrupt(self) -> None:
@@ -107,115 +132,137 @@ class Controller:
         if self.state is DRAWING or self.state is SHEATHING:
             self._ready_at_once()
         elif self.attack:
-            self._hands.put_round_away()
+            self._equipment.put_round_away()
             self._end(READY)
 
     def reset(self) -> None:
         """Be ready with no draw and no input, whatever was going on (ATK-35)."""
-        self._trigger.clear()
+        self.input = NO_INPUT
         self._ready_at_once()
 
-    def resume_in_new_clips(self) -> None:
-        """Go on from the same fraction of the same section, by the keys of other clips (ATK-17)."""
-        if old := self.playhead.section:
-            progress = old.progress(self.playhead.time)
+    def resume(self, state: AttackState, attack: Attack | None, progress: float) -> None:
+        """Go on from that fraction of the state's section, by the keys of the present clips (ATK-17)."""
+        self.state, self.attack = state, attack
+        if state is not READY and state is not SHEATHED:
             self.playhead.forget_clip()
-            self._enter(self.state, self._section().time_at(progress))
+            self._enter(state, self._section().time_at(progress))
+
+    def update_rate(self) -> None:
+        """The multiplier on its attack speed has changed."""
+        if self.attack and self.playhead.section:
+            self.playhead.set_rate(self._rate(self.attack))
+            self.attack.enter(self.playhead.section, self.playhead.time, self.playhead.rate)
 
     # Transitions
 
     def move_on(self) -> None:
         """Start whatever is waiting, if it can start now."""
         if self.attack:
-            if self.state is FOLLOW_THROUGH:
-                self._continue_combo(self.attack)
-        elif self._condition.hindered:
+            if self.state is FOLLOW_THROUGH and self._may_continue_combo(self.attack):
+                self._answer_input()
+        elif self._status.hindered:
             return
-        elif self.state is SHEATHED and self._wants_drawn:
-            self._hands.take_next()
+        elif self.state is SHEATHED and self.wants_drawn:
+            self._equipment.take_next()
             self._enter(DRAWING)
         elif self.state is READY and self._should_sheathe():
-            self._hands.put_round_away()
+            self._equipment.put_round_away()
             self._enter(SHEATHING)
         elif self.state is READY and self._should_attack():
-            self.start(answer_input(self._fighter, self._trigger))
+            self._answer_input()
 
-    def _section_ended(self) -> None:
-        if self.attack and self.state is WIND_UP:
-            if self.attack.wanted_charge is not None:  # otherwise it holds (ATK-04)
-                self._release(self.attack)
+    def section_ended(self) -> None:
+        attack = self.attack
+        if attack and self.state is WIND_UP:
+            if attack.wanted_charge is not None:  # otherwise it holds (ATK-04)
+                attack.release(self.charge)
+                self._enter(RELEASE, attack.move.timeline.release_start(attack.charge))
         elif self.state is RELEASE:
             self._enter(FOLLOW_THROUGH)
         else:
             self._end(SHEATHED if self.state is SHEATHING else READY)
             self.move_on()
 
-    def _release(self, attack: Attack) -> None:
-        attack.release(self.charge)
-        self._enter(RELEASE, attack.timeline.release_start(attack.charge))
+    def key_reached(self, key: KeyType) -> None:
+        match key:
+            case KeyType.STRIKE if self.attack:
+                self.attack.strike_once()
+            case KeyType.SWEEP if self.attack:
+                self.attack.sweep(self.playhead.time)
+            case KeyType.OPEN_COMBO:
+                self.move_on()
+            case KeyType.LOAD:
+                self._equipment.load(True)
+            case KeyType.SHOW_WEAPON | KeyType.HIDE_WEAPON:
+                self._equipment.show(key is KeyType.SHOW_WEAPON)
 
-    def _continue_combo(self, attack: Attack) -> None:
-        if self._should_attack() and not self._should_sheathe() and attack.can_chain_at(self.playhead.time):
+    def _answer_input(self) -> None:
+        attack = self._host.answer(self.input, self.attack)
+        if attack is None:
+            self._retry = self._retry or self._clock.at(self._clock.now + RETRY_INTERVAL, self._try_again)
+            return
+        self.input = self.input.answered(attack.move.repeats)
+        if self.attack:
             self._end(READY)
-            self.start(answer_input(self._fighter, self._trigger, after=attack))
+        self.start(attack)
+
+    def _try_again(self) -> None:
+        self._retry = None
+        self.move_on()
 
     def _ready_at_once(self) -> None:
-        self._wants_drawn, self._hands.next_weapon = True, None
-        self._hands.show(True)
+        self.wants_drawn, self._equipment.next_weapon = True, None
+        self._equipment.show(True)
         self._end(READY)
 
-    def _end(self, state: State) -> None:
+    def _end(self, state: AttackState) -> None:
         """The one way out of every action. Nothing of an attack outlives it (ATK-13, 38)."""
         attack, self.attack = self.attack, None
         self.state, self.ready_since = state, self._clock.now
         self.playhead.stop()
         if attack:
             attack.end()
-            self._condition.end_recoil()  # ATK-33
+            self._status.end_recoil()  # ATK-33
+            if self.input.combo_charge is not None:
+                self.input = NO_INPUT
         if state is READY:
-            self._hands.come_to_rest()
+            self._equipment.come_to_rest()
 
     def _should_sheathe(self) -> bool:
-        return not self._wants_drawn or self._hands.next_weapon is not None
+        return not self.wants_drawn or self._equipment.next_weapon is not None
 
     def _should_attack(self) -> bool:
         """Without ammunition, input goes unanswered (ATK-28)."""
-        return self._trigger.is_pulled and self._hands.rounds != 0
+        return self.input.is_asking(self._clock.now) and self._equipment.rounds != 0
+
+    def _may_continue_combo(self, attack: Attack) -> bool:
+        is_wanted = self._should_attack() and not self._should_sheathe()
+        return is_wanted and attack.has_combo_left and attack.timeline.can_chain_at(self.playhead.time)
 
     # What each state plays
 
-    def _enter(self, state: State, start: float | None = None) -> None:
+    def _enter(self, state: AttackState, start: float | None = None) -> None:
         """Play the state's section, from its beginning or from the clip time `start`."""
         self.state = state
         section = self._section()
         start = section.start if start is None else start
         if attack := self.attack:
-            stop = attack.wind_up_stop if state is WIND_UP else section.stop
-            attack.lean(section, start)
-            self.playhead.play(section, start, stop, rate=attack.weapon.speed)
+            stop, rate = attack.wind_up_stop() if state is WIND_UP else section.stop, self._rate(attack)
+            attack.enter(section, start, rate)
+            self.playhead.play(section, start, stop, rate, attack.whole_body)
         else:
-            self.playhead.play(section, start, section.stop, rate=1.0)
+            self.playhead.play(section, start, section.stop, 1.0, whole_body=False)
 
     def _section(self) -> Section:
-        """ATK-02, 09."""
+        """The span of the clip that the present state plays (ATK-02, 09)."""
         if self.attack is None:
-            return self._hands.moveset.draw if self.state is DRAWING else self._hands.moveset.sheathe
+            moveset = self._equipment.moveset
+            return moveset.draw if self.state is DRAWING else moveset.sheathe
+        timeline = self.attack.move.timeline
         if self.state is WIND_UP:
-            return self.attack.timeline.wind_up
-        if self.state is RELEASE:
-            return self.attack.timeline.release
-        return self.attack.timeline.follow_throughs[self.attack.size]
+            return timeline.wind_up
+        return timeline.release if self.state is RELEASE else timeline.follow_throughs[self.attack.size]
 
-    def _act(self, act: Act) -> None:
-        """Playback has reached a key that means something in this section."""
-        match act:
-            case Act.STRIKE if self.attack:
-                self.attack.strike_once()
-            case Act.SWEEP if self.attack:
-                self.attack.sweep(self.playhead.time)
-            case Act.OPEN_COMBO:
-                self.move_on()
-            case Act.LOAD:
-                self._hands.load(True)
-            case Act.SHOW_WEAPON | Act.HIDE_WEAPON:
-                self._hands.show(act is Act.SHOW_WEAPON)
+    def _rate(self, attack: Attack) -> float:
+        factor = self._status.modifiers.total.attack_speed
+        return attack.speed if factor == 1 else attack.speed * min(max(factor, _SLOWEST), _FASTEST)

@@ -1,32 +1,27 @@
 """The attack input."""
 
-from swordplay.core.clock import Clock
+from typing import NamedTuple
 
 
-class Trigger:
-    """It is pulled while held, and for as long as a weapon's buffer remembers an unanswered press."""
+class AttackInput(NamedTuple):
+    """It asks for an attack while it is held, and while a weapon's buffer remembers an unanswered press."""
 
-    def __init__(self, clock: Clock) -> None:
-        self.held = False
-        self.type: str | None = None  # that the last press named
-        self._clock = clock
-        self._forget_at = 0.0
+    held: bool = False
+    type: str | None = None  # that the last press named
+    forget_at: float = 0.0  # world time
+    combo_charge: float | None = None  # with which AI wants the next attack of the running combo
 
-    @property
-    def is_pulled(self) -> bool:
-        return self.held or self._clock.now < self._forget_at
+    def is_asking(self, now: float) -> bool:
+        return self.held or now < self.forget_at or self.combo_charge is not None
 
-    def press(self, attack_type: str | None, remember_for: float) -> None:
-        self.type = attack_type
-        if not self.held:
-            self.held, self._forget_at = True, self._clock.now + remember_for
+    def pressed(self, attack_type: str | None, forget_at: float) -> "AttackInput":
+        return AttackInput(True, attack_type, self.forget_at if self.held else forget_at)
 
-    def let_go(self) -> None:
-        self.held = False
+    def released(self) -> "AttackInput":
+        return self._replace(held=False)
 
-    def forget(self) -> None:
-        self._forget_at = 0.0
+    def answered(self, repeats: bool) -> "AttackInput":
+        return AttackInput(self.held and repeats, self.type)
 
-    def clear(self) -> None:
-        self.let_go()
-        self.forget()
+
+NO_INPUT = AttackInput()

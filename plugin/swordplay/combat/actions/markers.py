@@ -8,11 +8,11 @@ from swordplay.formats.model import Clip
 
 MELEE_TYPES = ("chop", "slash", "thrust")
 ATTACK_TYPES = (*MELEE_TYPES, "shoot", "use")
-_PREFIXES = (*ATTACK_TYPES, "equip", "unequip")
+_PREFIXES = (*ATTACK_TYPES, "equip", "unequip", "cast")
 _ATTACK_KEYS = ("min attack", "max attack", "min hit", "hit", "release")
 
 
-class Keys:
+class ActionKeys:
     """The keys of the action `prefix`: its own, and unprefixed ones where it has none (ATK-01, 41)."""
 
     def __init__(self, clip: Clip | None, prefix: str) -> None:

@@ -1,47 +1,65 @@
-"""Everything that one character can do with one weapon."""
+"""Everything that one character can do with one weapon, and the clips of its abilities."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from itertools import accumulate
 from statistics import fmean
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
+from weakref import WeakValueDictionary
 
 from swordplay.anim.pose.sampler import Sampler
-from swordplay.anim.roles import WEAPON_GROUPS
+from swordplay.anim.roles import ROLES, WEAPON_GROUPS
 from swordplay.character.character import Character
 from swordplay.combat.actions import clip_lookup
 from swordplay.combat.actions.blade import BladeTracker
-from swordplay.combat.actions.markers import Keys
+from swordplay.combat.actions.clip_lookup import ActionClip
+from swordplay.combat.actions.markers import ActionKeys
 from swordplay.combat.actions.timeline import (
-    Act,
+    KeyType,
     Timeline,
+    ability_timeline,
     automatic_timeline,
     handling_section,
     weapon_timeline,
 )
-from swordplay.combat.tuning.settings import CombatSettings
 from swordplay.combat.tuning.weapons import Weapon
+from swordplay.core import names
 from swordplay.core.arrays import Doubles3
 from swordplay.core.checks import Point
+from swordplay.core.errors import warn
+from swordplay.core.state import Shared
 
-Delivery: TypeAlias = Literal["blow", "sweep", "shot", "use"]
+Delivery: TypeAlias = Literal["blow", "sweep", "shot", "use", "ability"]
 
-_MOST_MOVESETS = 128
+_MOST_CACHED = 128
 _SHORTEST_REPEAT = 1 / 60  # seconds
 _CROSSBOW_HASTE = 10.0  # it comes down to be reloaded this many times faster than a bow
 
 
 @dataclass(eq=False)
-class Move:
+class Move(Shared):
     """One type of attack. Its blade is only sampled when something asks for it."""
 
-    type: str
+    type: str  # chop, slash, thrust, shoot or use; for an ability, the clip that it asks for
     delivery: Delivery
     timeline: Timeline
     blade: BladeTracker
+    source: Moveset | Character
+    swimming: bool = False
 
-    @property
+    def recipe(self) -> tuple[Any, ...]:
+        return self.source, self.type, self.swimming
+
+    @classmethod
+    def from_recipe(cls, *recipe: Any) -> Move:
+        source, attack_type, swimming = recipe
+        if isinstance(source, Moveset):
+            return (source.swimming_moves if swimming else source.moves)[attack_type]
+        return MoveCache.of(source).ability(attack_type)
+
+    @cached_property
     def repeats(self) -> bool:
         """Whether held input starts it again: not a tool's use, nor a bite that takes no time."""
         whole = self.timeline.follow_throughs[0]
@@ -65,51 +83,59 @@ class Move:
         return self.blade.grip(self.timeline.strike or 0.0)
 
 
-class Moveset:
-    def __init__(
-        self, character: Character, sampler: Sampler, weapon: Weapon, settings: CombatSettings
-    ) -> None:
+class Moveset(Shared):
+    def __init__(self, cache: MoveCache, weapon: Weapon, least_reach: float) -> None:
+        self.cache = cache
         self.weapon = weapon
-        self._character = character
-        self._sampler = sampler
-        rig = character.rig
-        on_land, in_water = (
-            clip_lookup.creature_parts(rig, weapon),
-            clip_lookup.creature_parts(rig, weapon, "swim-"),
-        )
+        self._least_reach = least_reach
+        rig = cache.character.rig
+        on_land = clip_lookup.creature_clips(rig, weapon)
+        in_water = clip_lookup.creature_clips(rig, weapon, "swim-")
         self.is_creature = bool(on_land or in_water)
         self.ranged = weapon.ranged and not self.is_creature
+        self.has_shield = weapon.has_shield and not self.is_creature
         if self.is_creature:
             self.moves = self._moves(on_land or in_water)
-            self.swimming_moves = self._moves(in_water) if in_water else self.moves
+            self.swimming_moves = self._moves(in_water, swimming=True) if in_water else self.moves
         else:
-            parts = {each: clip_lookup.attack_part(rig, weapon, each) for each in WEAPON_GROUPS[weapon.type]}
-            self.moves = self.swimming_moves = self._moves(parts)
+            clips = {each: clip_lookup.attack_clip(rig, weapon, each) for each in WEAPON_GROUPS[weapon.type]}
+            self.moves = self.swimming_moves = self._moves(clips)
         self.draw = handling_section(
-            clip_lookup.handling_keys(rig, weapon, "draw", "equip"), "attach", Act.SHOW_WEAPON
+            clip_lookup.handling_keys(rig, weapon, "draw", "equip"), "attach", KeyType.SHOW_WEAPON
         )
         self.sheathe = handling_section(
-            clip_lookup.handling_keys(rig, weapon, "sheathe", "unequip"), "detach", Act.HIDE_WEAPON
+            clip_lookup.handling_keys(rig, weapon, "sheathe", "unequip"), "detach", KeyType.HIDE_WEAPON
         )
         given_reach = weapon.reach if weapon.ranged == self.ranged else None
-        self.reach = given_reach or max(self._measured_reach(), settings.least_reach)
+        self.reach = given_reach or max(self._measured_reach(), least_reach)
+        self.stand_off = self.reach / 2  # the gap that AI closes to (AI-05)
         self.average_damage = {each: fmean(weapon.damage(each)) for each in self.moves}
+        self.summed_damage = list(accumulate(self.average_damage.values()))  # for a weighted draw
 
-    def _moves(self, parts: dict[str, clip_lookup.Part]) -> dict[str, Move]:
-        return {attack_type: self._move(attack_type, part) for attack_type, part in parts.items()}
+    def recipe(self) -> tuple[Any, ...]:
+        return self.cache.character, self.weapon, self._least_reach
 
-    def _move(self, attack_type: str, part: clip_lookup.Part) -> Move:
-        delivery, keys = self._delivery(), part.keys
-        kind = "fists" if self.is_creature else self.weapon.type
-        blade = BladeTracker(self._character, self._sampler, self.weapon, kind, part)
+    @classmethod
+    def from_recipe(cls, *recipe: Any) -> Moveset:
+        character, weapon, least_reach = recipe
+        return MoveCache.of(character).moveset(weapon, least_reach)
+
+    def _moves(self, clips: dict[str, ActionClip], swimming: bool = False) -> dict[str, Move]:
+        return {each: self._move(each, action, swimming) for each, action in clips.items()}
+
+    def _move(self, attack_type: str, action: ActionClip, swimming: bool) -> Move:
+        delivery, keys, cache = self._delivery(), action.keys, self.cache
+        blade = BladeTracker(
+            cache.character, cache.sampler, action, None if self.is_creature else self.weapon
+        )
         if delivery == "sweep" and keys.are_guessed and (hit := keys.first("hit")) is not None:
             keys.move("hit", blade.contact(hit, keys.end))
-        move = Move(attack_type, delivery, self._timeline(keys, delivery), blade)
+        move = Move(attack_type, delivery, self._timeline(keys, delivery), blade, self, swimming)
         if delivery == "sweep" and move.timeline.strike is not None:
             move.timeline = move.timeline.with_sweeps(move.sweep_times)
         return move
 
-    def _timeline(self, keys: Keys, delivery: Delivery) -> Timeline:
+    def _timeline(self, keys: ActionKeys, delivery: Delivery) -> Timeline:
         if self.is_creature or delivery == "use":
             return automatic_timeline(keys, strikes=delivery != "use")
         timeline = weapon_timeline(keys, ranged=self.ranged, combos=bool(self.weapon.combo))
@@ -127,11 +153,31 @@ class Moveset:
         """How far the blade extends past the body at `hit` (AI-05), averaged over the attack types."""
         strikes = [(move, move.timeline.strike) for move in self.moves.values()]
         extents = [move.blade.extent(time) for move, time in strikes if time is not None]
-        return fmean(extents) - self._character.radius if extents else 0.0
+        return fmean(extents) - self.cache.character.radius if extents else 0.0
 
 
-class Movesets:
-    """One character's movesets, each built when `of(weapon, settings)` first asks for it."""
+class MoveCache:
+    """One character's movesets and ability clips, each built when it is first asked for."""
 
     def __init__(self, character: Character) -> None:
-        self.of = lru_cache(_MOST_MOVESETS)(partial(Moveset, character, Sampler(character.rig)))
+        self.character = character
+        self.sampler = Sampler(character.rig)
+        self.moveset = lru_cache(_MOST_CACHED)(partial(Moveset, self))
+        self.ability = lru_cache(_MOST_CACHED)(self._ability)
+
+    @staticmethod
+    def of(character: Character) -> MoveCache:
+        cache = _CACHES[character] = _CACHES.get(character) or MoveCache(character)
+        return cache
+
+    def _ability(self, clip: str) -> Move:
+        character, rig = self.character, self.character.rig
+        if names.find(clip, known := [*ROLES, *rig.roles, *rig.clips]) is None:
+            warn(f"{character.path}: an ability plays an {names.unknown('clip', clip, known)}")
+        action = clip_lookup.ability_clip(rig, clip)
+        blade = BladeTracker(character, self.sampler, action, None)
+        return Move(clip, "ability", ability_timeline(action.keys), blade, character)
+
+
+# Only movesets in use keep a cache, so a character that was reloaded or has left is not kept alive.
+_CACHES: WeakValueDictionary[Character, MoveCache] = WeakValueDictionary()

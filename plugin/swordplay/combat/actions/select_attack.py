@@ -3,38 +3,32 @@
 from __future__ import annotations
 
 from random import Random
-from typing import TYPE_CHECKING
 
-from swordplay.combat.actions.attacks import BY_DELIVERY, Attack
-from swordplay.core.bodies import Medium
-
-if TYPE_CHECKING:
-    from swordplay.combat.actions.input import Trigger
-    from swordplay.combat.actions.moveset import Move, Moveset
-    from swordplay.combat.combatant import Combatant
+from swordplay.combat.actions.attack import Attack
+from swordplay.combat.actions.input import AttackInput
+from swordplay.combat.actions.moveset import Move, Moveset
+from swordplay.combat.actions.weapon_attacks import BY_DELIVERY, WeaponAttack, moves_of
+from swordplay.combat.participant import Participant
 
 _TIE_ORDER = ("thrust", "slash", "chop")
 
 
-def answer_input(fighter: Combatant, trigger: Trigger, after: Attack | None = None) -> Attack:
+def for_input(fighter: Participant, wanted: AttackInput, after: Attack | None) -> WeaponAttack:
     """The attack that a press asks for, or the next of a combo. A type that the weapon lacks is none."""
-    moveset = fighter.hands.moveset
+    moveset = fighter.equipment.moveset
     moves = moves_of(fighter, moveset)
-    named = trigger.type or (after.weapon.combo[after.link] if after else None)
+    named = wanted.type or (after.weapon.combo[after.combo_index] if after else None)
     move = moves[named if named in moves else _unnamed_type(fighter, moves)]
     attack = BY_DELIVERY[move.delivery](fighter, moveset, move)
-    attack.link = after.link + 1 if after else 0
-    if move.timeline.automatic or not trigger.held:  # ATK-23
-        attack.wanted_charge = 0.0
-    trigger.forget()
-    if not move.repeats:
-        trigger.let_go()
+    attack.combo_index = after.combo_index + 1 if after else 0
+    if move.timeline.automatic or not wanted.held:  # ATK-23
+        attack.wanted_charge = wanted.combo_charge or 0.0
     return attack
 
 
-def draw_attack(fighter: Combatant, charge: float) -> Attack:
-    """An attack for AI, which lets go at `charge`, or at once where there is none (AI-03)."""
-    moveset, rng = fighter.hands.moveset, fighter.combat.rng
+def for_ai(fighter: Participant, charge: float) -> WeaponAttack:
+    """An attack that lets go at `charge`, or at once where there is none (AI-03)."""
+    moveset, rng = fighter.equipment.moveset, fighter.combat.rng
     moves = moves_of(fighter, moveset)
     move = moves[rng.choice(list(moves)) if moveset.is_creature else _by_damage(moveset, rng)]
     attack = BY_DELIVERY[move.delivery](fighter, moveset, move)
@@ -42,31 +36,25 @@ def draw_attack(fighter: Combatant, charge: float) -> Attack:
     return attack
 
 
-def moves_of(fighter: Combatant, moveset: Moveset) -> dict[str, Move]:
-    """ATK-22."""
-    swims = moveset.is_creature and fighter.combat.bodies.medium.item(fighter.slot) == Medium.WATER
-    return moveset.swimming_moves if swims else moveset.moves
-
-
-def _unnamed_type(fighter: Combatant, moves: dict[str, Move]) -> str:
-    moveset, rng = fighter.hands.moveset, fighter.combat.rng
+def _unnamed_type(fighter: Participant, moves: dict[str, Move]) -> str:
+    moveset, rng = fighter.equipment.moveset, fighter.combat.rng
     is_scripted = fighter.targets is not None
     if moveset.is_creature or is_scripted or len(moves) == 1:
         return rng.choice(list(moves))
     return _best(moveset, rng) if fighter.best_attack else _by_movement(fighter)
 
 
-def _by_movement(fighter: Combatant) -> str:
-    """ATK-19."""
+def _by_movement(fighter: Participant) -> str:
+    """A thrust when it moves ahead or back, a slash sideways, and otherwise a chop (ATK-19)."""
     sideways, forward = map(abs, fighter.combat.bodies.move_input[fighter.slot].tolist())
-    margin = fighter.combat.settings.type_margin
+    margin = fighter.combat.weapons.settings.type_margin
     if forward > sideways + margin:
         return "thrust"
     return "slash" if sideways > forward + margin else "chop"
 
 
 def _best(moveset: Moveset, rng: Random) -> str:
-    """ATK-20."""
+    """The type with the highest average damage (ATK-20)."""
     damage = moveset.average_damage
     if moveset.weapon.type == "fists":
         return rng.choice(list(damage))
@@ -74,6 +62,6 @@ def _best(moveset: Moveset, rng: Random) -> str:
 
 
 def _by_damage(moveset: Moveset, rng: Random) -> str:
-    """ATK-21."""
-    types, weights = list(moveset.average_damage), list(moveset.average_damage.values())
-    return rng.choices(types, weights if any(weights) else None)[0]
+    """A type drawn with a chance in proportion to its average damage (ATK-21)."""
+    summed = moveset.summed_damage
+    return rng.choices(list(moveset.moves), cum_weights=summed if summed[-1] else None)[0]

@@ -1,4 +1,4 @@
-"""Keys resolved once into sections, so that the controller never meets a missing or misplaced one.
+"""ActionKeys resolved once into sections, so that the controller never meets a missing or misplaced one.
 
 start   min attack   max attack   min hit   hit   follow start   follow stop
   |------- wind-up -------|---- release ----|          |- follow-through -|
@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
-from swordplay.combat.actions.markers import Keys
+from swordplay.combat.actions.markers import ActionKeys
 from swordplay.combat.tuning.settings import between
 
 NO_CHARGE = -1.0
@@ -21,8 +21,8 @@ _INSTANT = 1e-6  # seconds
 Window: TypeAlias = tuple[float, float]
 
 
-class Act(Enum):
-    """What the controller does when playback reaches a cue."""
+class KeyType(Enum):
+    """What the controller does when playback reaches a key."""
 
     SHOW_WEAPON = auto()
     HIDE_WEAPON = auto()
@@ -32,9 +32,9 @@ class Act(Enum):
     OPEN_COMBO = auto()
 
 
-class Cue(NamedTuple):
+class TimelineKey(NamedTuple):
     time: float
-    what: Act | str  # text is the name of a marker, to report
+    what: KeyType | str  # text is the name of a marker, to report
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +44,19 @@ class Section:
     clip: str | None
     start: float
     stop: float
-    cues: tuple[Cue, ...]  # in time order; at one time, markers come first
-    lean: tuple[float, float] = (0.0, 0.0)  # the torso's share of the aim at `start`, and its gain a second
+    keys: tuple[TimelineKey, ...]  # in time order; at one time, markers come first
+    # The share of the aim's pitch that the torso takes at `start`, and its gain a second.
+    aim_share: tuple[float, float] = (0.0, 0.0)
 
     @staticmethod
-    def between(keys: Keys, start: float, stop: float, acts: Iterable[Cue] = ()) -> Section:
+    def between(keys: ActionKeys, start: float, stop: float, more: Iterable[TimelineKey] = ()) -> Section:
         section = Section(keys.clip.name if keys.clip else None, start, max(start, stop), ())
-        return section.with_cues([*(Cue(*marker) for marker in keys.markers), *acts])
+        return section.with_keys([*(TimelineKey(*marker) for marker in keys.markers), *more])
 
-    def with_cues(self, cues: Iterable[Cue]) -> Section:
-        inside = [cue for cue in (*self.cues, *cues) if self.start <= cue.time <= self.stop]
-        order = sorted(inside, key=lambda cue: (cue.time, isinstance(cue.what, Act), cue.what is Act.STRIKE))
-        return replace(self, cues=tuple(order))
+    def with_keys(self, keys: Iterable[TimelineKey]) -> Section:
+        inside = [key for key in (*self.keys, *keys) if self.start <= key.time <= self.stop]
+        inside.sort(key=lambda key: (key.time, isinstance(key.what, KeyType), key.what is KeyType.STRIKE))
+        return replace(self, keys=tuple(inside))
 
     def progress(self, time: float) -> float:
         return (time - self.start) / (self.stop - self.start) if self.stop > self.start else 0.0
@@ -114,37 +115,37 @@ class Timeline:
         raising = (self.min_attack or 0.0) - self.wind_up.start
         return replace(
             self,
-            wind_up=replace(self.wind_up, lean=(0.0, 1 / raising) if raising > _INSTANT else (1.0, 0.0)),
-            release=replace(self.release, lean=(1.0, 0.0)),
+            wind_up=replace(self.wind_up, aim_share=(0.0, 1 / raising) if raising > _INSTANT else (1.0, 0.0)),
+            release=replace(self.release, aim_share=(1.0, 0.0)),
             follow_throughs=tuple(
-                replace(section, lean=(1.0, -haste / max(section.stop - section.start, _INSTANT)))
+                replace(section, aim_share=(1.0, -haste / max(section.stop - section.start, _INSTANT)))
                 for section in self.follow_throughs
             ),
         )
 
     def with_sweeps(self, times: Iterable[float]) -> Timeline:
-        cues = [Cue(time, Act.SWEEP) for time in times]
+        sweeps = [TimelineKey(time, KeyType.SWEEP) for time in times]
         if self.automatic:
-            return replace(self, follow_throughs=(self.follow_throughs[0].with_cues(cues),) * len(SIZES))
-        return replace(self, release=self.release.with_cues(cues))
+            return replace(self, follow_throughs=(self.follow_throughs[0].with_keys(sweeps),) * len(SIZES))
+        return replace(self, release=self.release.with_keys(sweeps))
 
 
-def weapon_timeline(keys: Keys, *, ranged: bool, combos: bool) -> Timeline:
+def weapon_timeline(keys: ActionKeys, *, ranged: bool, combos: bool) -> Timeline:
     strike_key = "release" if keys.prefix == "shoot" else "hit"
     min_attack, peak = keys.first("min attack"), _peak(keys, strike_key)
     start = min(keys.first_or(0.0, "start"), peak)
     strike = keys.first(strike_key, after=peak)  # an earlier one is met in wind-up (ATK-13)
     landing = peak if strike is None else strike
     min_hit = keys.first("min hit", after=peak)
-    loads = [Cue(time, Act.LOAD) for time in keys.all("attach") or [start]] if ranged else []
+    loads = [TimelineKey(time, KeyType.LOAD) for time in keys.all("attach") or [start]] if ranged else []
     follow_throughs = tuple(_follow_through(keys, size, landing, ranged) for size in SIZES)
     windows = _combo_windows(keys, follow_throughs) if combos else ()
     return Timeline(
         Section.between(keys, start, peak, loads),
         Section.between(
-            keys, peak, landing, [*loads, *([] if strike is None else [Cue(strike, Act.STRIKE)])]
+            keys, peak, landing, [*loads, *([] if strike is None else [TimelineKey(strike, KeyType.STRIKE)])]
         ),
-        tuple(section.with_cues(_combo_cues(section, windows)) for section in follow_throughs),
+        tuple(section.with_keys(_combo_keys(section, windows)) for section in follow_throughs),
         min_attack=None if min_attack is None else min(min_attack, peak),
         min_hit=min_hit if min_hit is not None and min_hit < landing else None,
         strike=strike,
@@ -153,14 +154,27 @@ def weapon_timeline(keys: Keys, *, ranged: bool, combos: bool) -> Timeline:
     )
 
 
-def automatic_timeline(keys: Keys, *, strikes: bool) -> Timeline:
+def ability_timeline(keys: ActionKeys) -> Timeline:
+    """A weapon's timeline that always strikes: at `release`, at `hit`, or else halfway through."""
+    stop = keys.first_or(keys.end, "follow stop", "stop")
+    halfway = (keys.first_or(0.0, "max attack", "start") + stop) / 2
+    strike = keys.first_or(halfway, "release", "hit")
+    for key in ("release", "hit"):
+        keys.move(key, strike)
+    if keys.first_or(strike, "max attack") > strike:
+        keys.move("max attack", strike)
+    keys.move("follow stop", stop)
+    return weapon_timeline(keys, ranged=False, combos=False)
+
+
+def automatic_timeline(keys: ActionKeys, *, strikes: bool) -> Timeline:
     """A creature's attack or a tool's use: all of it is follow-through (ATK-23, 24)."""
     start = keys.first_or(0.0, "start")
     stop = max(start, keys.first_or(keys.end, "stop"))
     strike = keys.first_or(start, "hit", after=start)
     strike = strike if strike <= stop else start
     opening = Section.between(keys, start, start)
-    whole = Section.between(keys, start, stop, [Cue(strike, Act.STRIKE)] if strikes else [])
+    whole = Section.between(keys, start, stop, [TimelineKey(strike, KeyType.STRIKE)] if strikes else [])
     min_hit = keys.first("min hit", after=start)
     return Timeline(
         opening,
@@ -174,14 +188,14 @@ def automatic_timeline(keys: Keys, *, strikes: bool) -> Timeline:
     )
 
 
-def handling_section(keys: Keys, key: str, act: Act) -> Section:
+def handling_section(keys: ActionKeys, key: str, what: KeyType) -> Section:
     """A draw or a sheathe, in which `key` shows or hides the weapon (ATK-37)."""
     start, stop = keys.first_or(0.0, "start"), keys.first_or(keys.end, "stop")
     time = keys.first_or(start, key, after=start)
-    return Section.between(keys, start, stop, [Cue(time if time <= stop else start, act)])
+    return Section.between(keys, start, stop, [TimelineKey(time if time <= stop else start, what)])
 
 
-def _peak(keys: Keys, strike_key: str) -> float:
+def _peak(keys: ActionKeys, strike_key: str) -> float:
     """`max attack`, or else the latest key before the blow at which a wind-up can hold."""
     if (peak := keys.first("max attack")) is not None:
         return peak
@@ -190,24 +204,26 @@ def _peak(keys: Keys, strike_key: str) -> float:
     return min_attack if min_attack <= blow else start
 
 
-def _follow_through(keys: Keys, size: str, landing: float, ranged: bool) -> Section:
+def _follow_through(keys: ActionKeys, size: str, landing: float, ranged: bool) -> Section:
     """ATK-09, 41."""
     sized = "" if keys.prefix == "shoot" else f"{size} "
     start = keys.first_or(landing, f"{sized}follow start", "follow start")
     stop = keys.first_or(keys.end, f"{sized}follow stop", "follow stop")
-    loads = [Cue(time, Act.LOAD) for time in keys.all("follow attach")] if ranged else []
+    loads = [TimelineKey(time, KeyType.LOAD) for time in keys.all("follow attach")] if ranged else []
     return Section.between(keys, start, stop, loads)
 
 
-def _combo_windows(keys: Keys, follow_throughs: Iterable[Section]) -> tuple[Window, ...]:
+def _combo_windows(keys: ActionKeys, follow_throughs: Iterable[Section]) -> tuple[Window, ...]:
     """Those that the clip marks, or else all but the first third of each follow-through."""
     marked = tuple(keys.windows("combo start", "combo stop"))
     return marked or tuple({(section.time_at(1 / 3), section.stop) for section in follow_throughs})
 
 
-def _combo_cues(section: Section, windows: Iterable[Window]) -> list[Cue]:
+def _combo_keys(section: Section, windows: Iterable[Window]) -> list[TimelineKey]:
     return [
-        Cue(max(opens, section.start), Act.OPEN_COMBO) for opens, closes in windows if closes >= section.start
+        TimelineKey(max(opens, section.start), KeyType.OPEN_COMBO)
+        for opens, closes in windows
+        if closes >= section.start
     ]
 
 

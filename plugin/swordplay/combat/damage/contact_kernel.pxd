@@ -16,8 +16,9 @@ cdef class Contacts:
     cdef Ints nearby
     cdef double x, y, z, to_x, to_y, to_z
 
-    cdef void hold_blade(self, int wielder, Doubles3 path, int sample) noexcept nogil
-    cdef bint tip_is_in_wall(self, Rays rays, int wielder) noexcept nogil
+    cdef void hold_blade(self, int wielder, Doubles3 path, int sample, double pitch) noexcept nogil
+    cdef void place_end(self, int wielder, Doubles3 path, int sample, int end, double pitch) noexcept nogil
+    cdef bint tip_is_in_wall(self, Rays rays, int wielder, double pitch) noexcept nogil
     cdef void aim_at_arc(self, Doubles2 flights, int row, double time) noexcept nogil
     cdef void stop_at(self, Doubles2 flights, int row, double share, double until) noexcept nogil
     cdef int gather(self, Grid grid, double margin) noexcept nogil

@@ -30,6 +30,7 @@ TIP = cython.declare(cython.int, 1)
 # Shares of its wielder's height between which a blade meets walls, and so not floors or ceilings.
 LOWEST_WALL = cython.declare(cython.double, 0.3)
 HIGHEST_WALL = cython.declare(cython.double, 0.9)
+CHEST = cython.declare(cython.double, 0.7)  # of the height
 RADIANS = cython.declare(cython.double, 0.017453292519943295)  # in a degree
 
 LEVEL = cython.declare(cython.int, -1)  # in place of a slot
@@ -77,12 +78,14 @@ class Contacts:
         path: Doubles3,
         sample: cython.int,
         thickness: cython.double,
+        pitch: cython.double,
     ) -> tuple[list[tuple[float, int, tuple[float, float, float]]], bool]:
         """What one sample of a blade's path touches. `path` is (samples, base and tip, 3) in body space.
 
+        The path is tipped up by `pitch` degrees, about the wielder's chest.
         Returns (share of the way to the tip, slot, point) for each body, and whether it is in a wall.
         """
-        self.hold_blade(wielder, path, sample)
+        self.hold_blade(wielder, path, sample, pitch)
         touched = []
         index: cython.int
         for index in range(self.gather(grid, largest_radius + thickness)):
@@ -92,7 +95,7 @@ class Contacts:
                 touched.append((float(share), int(slot), self.point_at(share)))
         touched.sort()
         is_in_front: cython.bint = path[sample, TIP, 1] > 0  # a backswing may brush a wall behind
-        return touched, rays is not None and is_in_front and self.tip_is_in_wall(rays, wielder)
+        return touched, rays is not None and is_in_front and self.tip_is_in_wall(rays, wielder, pitch)
 
     def fly(
         self,
@@ -103,10 +106,12 @@ class Contacts:
         first: cython.int,
         last: cython.int,
         until: cython.double,
+        is_passing: cython.bint,
     ) -> list[tuple[float, int, int]]:
         """Move rows `first` to `last` on to the time `until`, or to what each meets before then.
 
         Returns (time, row, slot or LEVEL) for those that meet something. No `rays` is flat ground.
+        One that `is_passing` a body ignores any that it starts inside, or two that overlap would trap it.
         """
         stopped = []
         row: cython.int
@@ -124,30 +129,47 @@ class Contacts:
                 is_friend: cython.bint = 0 <= self.team[slot] == flights[row, SPARED_TEAM]
                 if not (is_friend or slot == flights[row, SHOOTER] or slot == flights[row, SPARED_SLOT]):
                     entry: cython.double = self.entry(slot, 0.0)
-                    if entry < share:
+                    if entry < share and not (is_passing and entry == 0):
                         share, met = entry, slot
             self.stop_at(flights, row, min(share, 1.0), until)
             if share <= 1:
                 stopped.append((float(flights[row, REACHED]), row, int(met)))
         return stopped
 
-    def hold_blade(self, wielder: cython.int, path: Doubles3, sample: cython.int) -> None:
+    def hold_blade(
+        self, wielder: cython.int, path: Doubles3, sample: cython.int, pitch: cython.double
+    ) -> None:
+        self.place_end(wielder, path, sample, BASE, pitch)
+        self.x, self.y, self.z = self.to_x, self.to_y, self.to_z
+        self.place_end(wielder, path, sample, TIP, pitch)
+
+    def place_end(
+        self, wielder: cython.int, path: Doubles3, sample: cython.int, end: cython.int, pitch: cython.double
+    ) -> None:
+        """Put the segment's far end at one end of the blade, in world space."""
+        right: cython.double = path[sample, end, 0]
+        forward: cython.double = path[sample, end, 1]
+        up: cython.double = path[sample, end, 2]
+        if pitch != 0:
+            chest: cython.double = CHEST * self.height[wielder]
+            level: cython.double = cos(pitch * RADIANS)
+            rise: cython.double = sin(pitch * RADIANS)
+            forward, up = forward * level - (up - chest) * rise, chest + forward * rise + (up - chest) * level
         north: cython.double = cos(self.heading[wielder] * RADIANS)
         west: cython.double = sin(self.heading[wielder] * RADIANS)
-        self.x = self.position[wielder, 0] + path[sample, BASE, 0] * north - path[sample, BASE, 1] * west
-        self.y = self.position[wielder, 1] + path[sample, BASE, 0] * west + path[sample, BASE, 1] * north
-        self.z = self.position[wielder, 2] + path[sample, BASE, 2]
-        self.to_x = self.position[wielder, 0] + path[sample, TIP, 0] * north - path[sample, TIP, 1] * west
-        self.to_y = self.position[wielder, 1] + path[sample, TIP, 0] * west + path[sample, TIP, 1] * north
-        self.to_z = self.position[wielder, 2] + path[sample, TIP, 2]
+        self.to_x = self.position[wielder, 0] + right * north - forward * west
+        self.to_y = self.position[wielder, 1] + right * west + forward * north
+        self.to_z = self.position[wielder, 2] + up
 
-    def tip_is_in_wall(self, rays: Rays, wielder: cython.int) -> cython.bint:
+    def tip_is_in_wall(self, rays: Rays, wielder: cython.int, pitch: cython.double) -> cython.bint:
+        """Tested along a line that rises with the aim, so that the stair which it follows is no wall."""
+        x: cython.double = self.position[wielder, 0]
+        y: cython.double = self.position[wielder, 1]
         feet: cython.double = self.position[wielder, 2]
-        z: cython.double = max(self.to_z, feet + LOWEST_WALL * self.height[wielder])
+        rise: cython.double = max(0.0, hypot(self.to_x - x, self.to_y - y) * sin(pitch * RADIANS))
+        z: cython.double = max(self.to_z - rise, feet + LOWEST_WALL * self.height[wielder])
         z = min(z, feet + HIGHEST_WALL * self.height[wielder])
-        return (
-            rays.cast(self.position[wielder, 0], self.position[wielder, 1], z, self.to_x, self.to_y, z) <= 1
-        )
+        return rays.cast(x, y, z, self.to_x, self.to_y, z + rise) <= 1
 
     def point_at(self, share: cython.double) -> tuple[float, float, float]:
         return (

@@ -3,108 +3,124 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from swordplay.combat.events import MissReason
+from swordplay.combat.participant import Participant
 from swordplay.core.bodies import NO_TEAM, Medium
+from swordplay.core.checks import Point
 
-if TYPE_CHECKING:
-    from swordplay.combat.combatant import Combatant
-
+CHEST = 0.7  # of the height
 NEAR_MISS = 3.0  # metres beyond reach in which a miss still names whom it missed
 
 
-class Escape(NamedTuple):
+class MissCause(NamedTuple):
     """Why `target` was not hit, and by how many metres or degrees."""
 
     reason: MissReason
-    target: Combatant | None = None
+    target: Participant | None = None
     by: float = 0.0
 
 
-NOBODY = Escape("no-target")
+NOBODY = MissCause("no-target")
 
 
-def choose_victim(attacker: Combatant, reach: float) -> Combatant | Escape:
-    """The nearest candidate that can be hit, or else the escape of the one most likely meant."""
+def choose_victim(attacker: Participant, reach: float) -> Participant | MissCause:
+    """The nearest candidate that can be hit, or else why the one most likely meant cannot."""
     bodies, slot = attacker.combat.bodies, attacker.slot
     others = _candidates(attacker, reach + NEAR_MISS)
     if len(others) > 1:
         others.sort(key=lambda other: bodies.gap(slot, other.slot))
-    escapes = []
+    causes = []
     for other in others:
-        escape = (
+        cause = (
             _outside_cone(attacker, other)
             or out_of_reach(attacker, other, reach)
             or _off_aim(attacker, other)
             or hidden(attacker, other)
         )
-        if escape is None:
+        if cause is None:
             return other
-        escapes.append(escape)
-    return min(escapes, key=lambda escape: escape.reason == "outside-cone", default=NOBODY)
+        causes.append(cause)
+    return min(causes, key=lambda cause: cause.reason == "outside-cone", default=NOBODY)
 
 
-def may_cleave(attacker: Combatant, other: Combatant) -> bool:
+def may_cleave(attacker: Participant, other: Participant) -> bool:
     """A swept blade in the hands of AI spares all but its combat targets and their teams."""
     if attacker.targets is None:
         return is_fair_game(attacker, other)
-    present = (each for each in attacker.targets if each.combat.combatants.get(each.slot) is each)
+    present = (each for each in attacker.targets if not each.removed)
     is_meant = any(target is other or _is_on_team_of(other, target.slot) for target in present)
     return is_meant and other is not attacker
 
 
-def is_fair_game(attacker: Combatant, other: Combatant) -> bool:
-    is_spared = not attacker.combat.settings.friendly_fire and _is_on_team_of(other, attacker.slot)
+def is_fair_game(attacker: Participant, other: Participant) -> bool:
+    is_spared = not attacker.combat.weapons.settings.friendly_fire and _is_on_team_of(other, attacker.slot)
     return other is not attacker and not is_spared
 
 
-def out_of_reach(attacker: Combatant, other: Combatant, reach: float) -> Escape | None:
+def out_of_reach(attacker: Participant, other: Participant, reach: float) -> MissCause | None:
     bodies = attacker.combat.bodies
     rise = bodies.position.item(other.slot, 2) - bodies.position.item(attacker.slot, 2)
     excess = max(bodies.gap(attacker.slot, other.slot), abs(rise)) - reach
-    return None if excess < 0 else Escape("out-of-reach", other, excess)
+    return None if excess < 0 else MissCause("out-of-reach", other, excess)
 
 
-def hidden(attacker: Combatant, other: Combatant) -> Escape | None:
+def hidden(attacker: Participant, other: Participant) -> MissCause | None:
     if attacker.combat.bodies.invisible.item(other.slot):
-        return Escape("invisible", other)
-    return Escape("behind-wall", other) if is_behind_wall(attacker, other) else None
+        return MissCause("invisible", other)
+    return MissCause("behind-wall", other) if is_behind_wall(attacker, other) else None
 
 
-def is_behind_wall(attacker: Combatant, other: Combatant) -> bool:
+def is_behind_wall(attacker: Participant, other: Participant) -> bool:
     combat = attacker.combat
-    if combat.sight is None:
+    if combat.collisions.sight is None:
         return False
-    eyes = combat.settings.eye_height
-    return not combat.sight.clear(
+    eyes = combat.weapons.settings.eye_height
+    return not combat.collisions.is_clear(
         combat.bodies.point(attacker.slot, eyes), combat.bodies.point(other.slot, eyes)
     )
 
 
-def _is_on_team_of(fighter: Combatant, slot: int) -> bool:
+def point_on(victim: Participant, attacker: Participant) -> Point:
+    """On the side that faces the attacker, as near to the height of its chest as the victim's own."""
+    bodies = victim.combat.bodies
+    from_x, from_y, chest = bodies.point(attacker.slot, CHEST)
+    x, y, feet = bodies.point(victim.slot)
+    share = bodies.radius.item(victim.slot) / (math.hypot(from_x - x, from_y - y) or math.inf)
+    top = feet + CHEST * bodies.height.item(victim.slot)
+    return x + (from_x - x) * share, y + (from_y - y) * share, min(max(chest, feet), top)
+
+
+def bearing_of(victim: Participant, east: float, north: float) -> float:
+    """From how many degrees to the victim's left something comes that travels that way."""
+    comes_from = math.degrees(math.atan2(east, -north))
+    return math.remainder(comes_from - victim.combat.bodies.heading.item(victim.slot), 360.0)
+
+
+def _is_on_team_of(fighter: Participant, slot: int) -> bool:
     team_of = fighter.combat.bodies.team.item
     return bool(NO_TEAM != team_of(slot) == team_of(fighter.slot))
 
 
-def _candidates(attacker: Combatant, gap: float) -> list[Combatant]:
-    bodies, combatants = attacker.combat.bodies, attacker.combat.combatants
+def _candidates(attacker: Participant, gap: float) -> list[Participant]:
+    bodies, others = attacker.combat.bodies, attacker.others
     if attacker.targets is not None:
         return [other for other in attacker.targets if other.alive]
     x, y, _ = bodies.point(attacker.slot)
     nearby = bodies.grid.near(x, y, gap + bodies.radius.item(attacker.slot) + bodies.largest_radius)
-    return [other for slot in nearby if (other := combatants.get(slot)) and is_fair_game(attacker, other)]
+    return [other for slot in nearby if (other := others.get(slot)) and is_fair_game(attacker, other)]
 
 
-def _outside_cone(attacker: Combatant, other: Combatant) -> Escape | None:
+def _outside_cone(attacker: Participant, other: Participant) -> MissCause | None:
     combat = attacker.combat
-    excess = abs(combat.bodies.bearing(attacker.slot, other.slot)) - combat.settings.cone
-    return None if excess <= 0 else Escape("outside-cone", other, excess)
+    excess = abs(combat.bodies.bearing(attacker.slot, other.slot)) - combat.weapons.settings.cone
+    return None if excess <= 0 else MissCause("outside-cone", other, excess)
 
 
-def _off_aim(attacker: Combatant, other: Combatant) -> Escape | None:
-    """AI-14."""
-    bodies, settings = attacker.combat.bodies, attacker.combat.settings
+def _off_aim(attacker: Participant, other: Participant) -> MissCause | None:
+    """An attacker on the ground must aim near its victim (AI-14)."""
+    bodies, settings = attacker.combat.bodies, attacker.combat.weapons.settings
     if bodies.medium.item(attacker.slot) != Medium.GROUND:
         return None
     eye_x, eye_y, eye_z = bodies.point(attacker.slot, settings.eye_height)
@@ -117,7 +133,7 @@ def _off_aim(attacker: Combatant, other: Combatant) -> Escape | None:
     pitch = bodies.pitch.item(attacker.slot)
     aim = math.sin(math.radians(pitch))
     if aim > highest:
-        return Escape("aimed-high", other, pitch - math.degrees(math.asin(highest)))
+        return MissCause("aimed-high", other, pitch - math.degrees(math.asin(highest)))
     if aim < lowest:
-        return Escape("aimed-low", other, math.degrees(math.asin(lowest)) - pitch)
+        return MissCause("aimed-low", other, math.degrees(math.asin(lowest)) - pitch)
     return None

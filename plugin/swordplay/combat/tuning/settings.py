@@ -29,7 +29,11 @@ def _with_one_number(schema: dict[str, Any]) -> None:
 RANGE = Field(json_schema_extra=_with_one_number)
 AS_PAIR, IN_ORDER = BeforeValidator(_as_pair), AfterValidator(_in_order)
 
+MAX_DAMAGE = 1e9
+
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Points: TypeAlias = Annotated[float, Field(ge=0, le=MAX_DAMAGE)]
+PointRange: TypeAlias = Annotated[tuple[Points, Points], AS_PAIR, IN_ORDER, RANGE]
 _Percent: TypeAlias = Annotated[float, Field(ge=0, le=100)]
 _Factor: TypeAlias = Annotated[float, Field(ge=0, le=10)]
 _Angle: TypeAlias = Annotated[float, Field(ge=0, le=180)]
@@ -72,6 +76,12 @@ class CombatSettings(Table):
     """The lowest and the highest chance of a block, in percent."""
     block_stance: _Factor = 1.25
     """Multiplies the block rating of a defender who is not advancing."""
+    parry_angle: _Angle = 60.0
+    """Degrees to either side of the heading from which a blow can be parried."""
+    parry_interval: Annotated[float, Field(ge=0, le=60)] = 0.5
+    """A block raised within this many seconds of the last one opens no parry window."""
+    stagger_time: Annotated[float, Field(ge=0, le=60)] = 1.2
+    """Seconds for which a fighter who was parried can neither move nor act."""
     knockdown_share: Annotated[float, Field(ge=0, le=1000)] = 0.3
     """One blow above this share of the character's full health knocks it down."""
     dodge_cover: Share = 0.7

@@ -2,107 +2,147 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+from pydantic import Field
+
+from swordplay.combat.tuning.abilities import Ability, AbilityEntry, Effect, EffectEntry
 from swordplay.combat.tuning.settings import CombatSettings
+from swordplay.combat.tuning.table import WeaponTable as WeaponTable
 from swordplay.combat.tuning.weapons import Weapon, WeaponEntry
 from swordplay.config import document as config
 from swordplay.config.document import Document, Fault, Key, Table
 from swordplay.core import files, names
 from swordplay.core.errors import SwordplayError
+from swordplay.formats.reading import is_model_file
 
 Overlay: TypeAlias = files.File | Mapping[str, Any] | None
 _Fields: TypeAlias = dict[str, Any]
+_Entries: TypeAlias = dict[str, _Fields]
 
-MAX_WEAPONS = 2000
+MAX_ENTRIES = 2000  # of weapons, of abilities and of effects
 MAX_GENERATIONS = 100
 _ENOUGH_FAULTS = 60  # more than an error shows; each suggestion searches every name
-_LOOK = ("model", "length")  # what a built-in weapon keeps when it is defined afresh
-_MODEL_SUFFIXES = (".glb", ".gltf")
+_LOOK = ("model", "length", "scale", "grip")  # what a built-in weapon keeps when it is defined afresh
 
 
-class WeaponTable(Mapping[str, Weapon]):
-    """Weapons by name, with the `settings` that they share and the `files` that they came from."""
-
-    def __init__(self, weapons: Mapping[str, Weapon], settings: CombatSettings, read: list[Path]) -> None:
-        self._weapons = dict(weapons)
-        self.settings = settings
-        self.files = tuple(dict.fromkeys(read))
-
-    def __getitem__(self, name: str) -> Weapon:
-        return self._weapons[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._weapons)
-
-    def __len__(self) -> int:
-        return len(self._weapons)
-
-    def find(self, weapon: str | Weapon) -> Weapon:
-        """The weapon of that name, however it is spelt. A `Weapon` stands for itself."""
-        if isinstance(weapon, Weapon):
-            return weapon
-        if not isinstance(weapon, str):
-            raise SwordplayError(f"expected a weapon or its name, not {weapon!r}")
-        if name := names.find(weapon, self):
-            return self[name]
-        raise SwordplayError(names.unknown("weapon", weapon, self))
-
-    def as_mapping(self) -> dict[str, Any]:
-        """Plain data, fit for JSON, from which `load_weapons` builds an equal table."""
-        weapons = {name: weapon.model_dump(mode="json", exclude={"name"}) for name, weapon in self.items()}
-        return {"combat": self.settings.model_dump(mode="json"), "weapons": weapons}
+class _Inheriting(Table):
+    inherits: str | None = None
+    """Another entry of this kind, from which this one takes every key that it does not give."""
 
 
-class _Heir(WeaponEntry):
+class _WeaponInFile(_Inheriting, WeaponEntry):
     """One weapon. It needs a `type`, unless it inherits one or changes a built-in weapon."""
 
-    inherits: str | None = None
-    """Another weapon, from which this one takes every key that it does not give."""
+
+class _AbilityInFile(_Inheriting, AbilityEntry):
+    """One ability. It needs a `delivery`, unless it inherits one or changes a built-in ability."""
+
+
+class _EffectInFile(_Inheriting, EffectEntry):
+    """One effect. With a built-in's name and no `duration`, it changes that effect key by key."""
 
 
 class _File(Table):
-    """Weapons for swordplay."""
+    """Weapons, abilities and effects for swordplay."""
 
     combat: CombatSettings = CombatSettings.model_construct()
-    weapons: dict[str, _Heir] = {}  # noqa: RUF012 - pydantic copies defaults
+    weapons: dict[str, _WeaponInFile] = Field(default_factory=dict)
+    abilities: dict[str, _AbilityInFile] = Field(default_factory=dict)
+    effects: dict[str, _EffectInFile] = Field(default_factory=dict)
+
+
+class _Section(NamedTuple):
+    """One of the file's three tables of named entries."""
+
+    name: str
+    noun: str
+    example: str
+    defining_key: str  # an entry that has it starts from the defaults, and not from the built-in of its name
+    in_file: type[Table]
+    entry: type[Table]
+    record: type[Weapon | Ability | Effect]
+
+    @property
+    def one(self) -> str:
+        return f"{'an' if self.noun[0] in 'ae' else 'a'} {self.noun}"
+
+
+_SECTIONS = (
+    _Section("weapons", "weapon", "club", "type", _WeaponInFile, WeaponEntry, Weapon),
+    _Section("abilities", "ability", "fireball", "delivery", _AbilityInFile, AbilityEntry, Ability),
+    _Section("effects", "effect", "burning", "duration", _EffectInFile, EffectEntry, Effect),
+)
+
+
+class _Loaded(NamedTuple):
+    """A table, and the keys that it was built from, for another file to overlay."""
+
+    table: WeaponTable
+    typed: dict[str, Any]  # the settings, and each section's entries
 
 
 def load_weapons(overlay: Overlay = None) -> WeaponTable:
-    """The built-in weapons, changed and added to by a file or a mapping.
+    """The built-in weapons, abilities and effects, changed and added to by a file or a mapping.
 
     A mapping is shaped like the file, or is just its `weapons` table, whose values may be `Weapon`s.
     """
     if isinstance(overlay, WeaponTable):
         return overlay
-    documents = [config.read(files.content("scenes") / "weapons.toml")]
-    if overlay is not None:
-        documents.append(_document_of(overlay))
-    entries: dict[str, _Fields] = {}
-    shared: _Fields = {}
-    for document in documents:  # each is checked in turn, so that a fault names the file that has it
-        faults: list[Fault] = []
-        data = config.respell(_File, document.data, (), faults)
-        own_shared = data.get("combat", {})
-        shared = shared | own_shared if isinstance(own_shared, dict) else own_shared
-        settings, refused = config.check(CombatSettings, shared, ("combat",))
-        entries = _overlaid(entries, _entries_of(document, data.get("weapons", {}), faults))
-        weapons = _build(entries, faults)
-        document.refuse(faults + refused)
-    assert settings is not None
-    return WeaponTable(
-        weapons, settings, [each.origin for each in documents if isinstance(each.origin, Path)]
-    )
+    path = files.content("scenes") / "weapons.toml"
+    built_in = _load_built_in(path, files.read_text(path))
+    return (built_in if overlay is None else _load(_document_of(overlay), built_in)).table
 
 
 def json_schema() -> dict[str, Any]:
     """What editors need to complete and check a weapons file."""
     schema = _File.model_json_schema()
-    del schema["$defs"]["_Heir"]["required"]
+    for section in _SECTIONS:
+        schema["$defs"][section.in_file.__name__].pop("required", None)
     version = {"const": 1, "description": "The version of this file's format."}
     schema["properties"] = {"format": version} | schema["properties"]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema | {"title": "weapons.toml"}
+
+
+def locate_model(model: str, folder: Path) -> str:
+    if is_model_file(model):
+        return str(files.locate(folder / model.replace("\\", "/")).resolve())
+    built_in = sorted(file.stem for file in (files.content("models") / "weapons").glob("*.glb"))
+    if name := names.find(model, built_in):
+        return name
+    raise SwordplayError(f"{names.unknown('model', model, built_in)} (or name a model file, such as a .glb)")
+
+
+@lru_cache(1)
+def _load_built_in(path: Path, text: str) -> _Loaded:
+    """Kept by its text, since every world needs it and a designer may still edit it."""
+    return _load(config.parse(text, path), None)
+
+
+def _load(document: Document, under: _Loaded | None) -> _Loaded:
+    faults: list[Fault] = []
+    data = config.known_keys(_File, document.data, (), faults)
+    typed = dict(under.typed) if under else {}
+    shared = config.known_keys(CombatSettings, data.get("combat", {}), ("combat",), faults)
+    typed["combat"] = typed.get("combat", {}) | shared if isinstance(shared, dict) else shared
+    settings, refused = config.check(CombatSettings, typed["combat"], ("combat",))
+    own = {each.name: _entries_of(each, document, data.get(each.name, {}), faults) for each in _SECTIONS}
+    built = {}
+    for section in _SECTIONS:
+        typed[section.name] = _overlaid(section, typed.get(section.name, {}), own[section.name])
+        built[section.name] = _build(section, typed[section.name], faults)
+    faults += _unknown_effects(own, typed["effects"])
+    faults += _endless_effects(built["effects"], own["effects"])
+    document.refuse(faults + refused)
+    assert settings is not None
+    read = [
+        *(under.table.files if under else ()),
+        *([document.origin] if isinstance(document.origin, Path) else []),
+    ]
+    return _Loaded(WeaponTable(built["weapons"], built["abilities"], built["effects"], settings, read), typed)
 
 
 def _document_of(overlay: files.File | Mapping[str, Any]) -> Document:
@@ -110,41 +150,44 @@ def _document_of(overlay: files.File | Mapping[str, Any]) -> Document:
         return config.read(overlay)
     if not isinstance(overlay, Mapping):
         raise SwordplayError(f"weapons must be a file or a mapping of names to weapons, not {overlay!r:.60}")
-    data = dict(overlay) if overlay.keys() & {"format", "combat", "weapons"} else {"weapons": overlay}
+    data = dict(overlay) if overlay.keys() & {"format", *_File.model_fields} else {"weapons": overlay}
     if data.pop("format", 1) != 1:
         raise SwordplayError(f"weapons: format must be 1, not {overlay['format']!r}")
-    if isinstance(data.get("weapons"), Mapping):
-        data["weapons"] = {str(name): _plain(weapon) for name, weapon in data["weapons"].items()}
+    for section in _SECTIONS:
+        if isinstance(data.get(section.name), Mapping):
+            data[section.name] = {str(name): _plain(entry) for name, entry in data[section.name].items()}
     return Document("weapons", data)
 
 
-def _plain(weapon: Any) -> Any:
-    if isinstance(weapon, Weapon | Mapping):
-        return {key: value for key, value in dict(weapon).items() if key != "name"}
-    return weapon
+def _plain(entry: Any) -> Any:
+    if isinstance(entry, Table | Mapping):
+        return {key: value for key, value in dict(entry).items() if key != "name"}
+    return entry
 
 
-def _entries_of(document: Document, weapons: Any, faults: list[Fault]) -> dict[str, _Fields]:
-    if not isinstance(weapons, dict) or len(weapons) > MAX_WEAPONS:
-        advice = f"must be up to {MAX_WEAPONS:,} tables, each with a header such as [weapons.club]"
-        faults.append((("weapons",), advice))
+def _entries_of(section: _Section, document: Document, given: Any, faults: list[Fault]) -> _Entries:
+    header = f"[{section.name}.{section.example}]"
+    if not isinstance(given, dict) or len(given) > MAX_ENTRIES:
+        advice = f"must be up to {MAX_ENTRIES:,} tables, each with a header such as {header}"
+        faults.append(((section.name,), advice))
         return {}
-    entries: dict[str, _Fields] = {}
+    entries: _Entries = {}
     spellings: dict[str, str] = {}
     folder = document.origin.parent if isinstance(document.origin, Path) else Path()
-    for name, fields in weapons.items():
+    for name, fields in given.items():
+        at = (section.name, name)
         if not isinstance(fields, dict):
-            faults.append((("weapons", name), "belongs under a weapon's header, such as [weapons.club]"))
+            faults.append((at, f"belongs under {section.one}'s header, such as {header}"))
         elif (twin := spellings.setdefault(names.fold(name), name)) != name:
-            faults.append((("weapons", name), f"is the same name as {twin!r}; keep one"))
+            faults.append((at, f"is the same name as {twin!r}; keep one"))
         else:
-            _locate_models(fields, folder, ("weapons", name), faults)
-            entries[name] = fields
+            entries[name] = config.known_keys(section.in_file, fields, at, faults)
+            _locate_models(entries[name], folder, at, faults)
     return entries
 
 
 def _locate_models(fields: _Fields, folder: Path, at: Key, faults: list[Fault]) -> None:
-    """Make each model a built-in's name or an absolute path, before an heir elsewhere takes it."""
+    """Make each model a built-in's name or an absolute path, before an entry elsewhere inherits it."""
     for key in ("model", "projectile"):
         if isinstance(fields.get(key), str):
             try:
@@ -153,60 +196,53 @@ def _locate_models(fields: _Fields, folder: Path, at: Key, faults: list[Fault]) 
                 faults.append(((*at, key), str(error)))
 
 
-def locate_model(model: str, folder: Path) -> str:
-    if model.lower().endswith(_MODEL_SUFFIXES):
-        return str(files.locate(folder / model.replace("\\", "/")).resolve())
-    built_in = sorted(file.stem for file in (files.content("models") / "weapons").glob("*.glb"))
-    if name := names.find(model, built_in):
-        return name
-    raise SwordplayError(f"{names.unknown('model', model, built_in)} (or name a .glb or .gltf file)")
-
-
-def _overlaid(earlier: dict[str, _Fields], own: dict[str, _Fields]) -> dict[str, _Fields]:
-    """An entry changes the earlier one of its name key by key, unless it names a type or another parent."""
+def _overlaid(section: _Section, earlier: _Entries, own: _Entries) -> _Entries:
+    """An entry changes the earlier one of its name key by key, unless it defines itself or has a parent."""
     entries = dict(earlier)
     for name, fields in own.items():
         name = names.find(name, earlier) or name
         old = earlier.get(name, {})
         if old and names.fold(str(fields.get("inherits"))) == names.fold(name):
             entries[name] = old | {key: value for key, value in fields.items() if key != "inherits"}
-        elif "type" in fields or "inherits" in fields:
-            keeps_look = fields.get("type") == old.get("type") and "model" not in fields
+        elif section.defining_key in fields or "inherits" in fields:
+            is_alike = "type" in old and names.fold(str(fields.get("type"))) == names.fold(old["type"])
+            keeps_look = is_alike and "model" not in fields
             entries[name] = {key: old[key] for key in _LOOK if keeps_look and key in old} | fields
         else:
             entries[name] = old | fields
     return entries
 
 
-def _build(entries: dict[str, _Fields], faults: list[Fault]) -> dict[str, Weapon]:
-    weapons: dict[str, Weapon] = {}
+def _build(section: _Section, entries: _Entries, faults: list[Fault]) -> dict[str, Any]:
+    records: dict[str, Any] = {}
     spellings = {names.fold(name): name for name in entries}
+    needed = section.defining_key
     for name, own in entries.items():
         if len(faults) >= _ENOUGH_FAULTS:
             break
-        at = ("weapons", name)
+        at = (section.name, name)
         try:
-            fields = _inherited(name, entries, spellings)
+            fields = _inherited(section, name, entries, spellings)
         except SwordplayError as error:
             faults.append(((*at, "inherits"), str(error)))
             fields = {key: value for key, value in own.items() if key != "inherits"}
-        entry, refused = config.check(WeaponEntry, fields, at)
-        if "type" not in own and "inherits" not in own:
-            others = names.unknown("weapon", name, weapons)
-            faults.append(((*at, "type"), f"is missing; a new weapon needs one ({others})"))
+        entry, refused = config.check(section.entry, fields, at)
+        if section.entry.model_fields[needed].is_required() and not own.keys() & {needed, "inherits"}:
+            others = names.unknown(section.noun, name, records)
+            faults.append(((*at, needed), f"is missing; a new {section.noun} needs one ({others})"))
         # A fault that was inherited is reported once, where it was written.
         faults += [(key, why) for key, why in refused if key[2] in own]
         if entry is not None:
-            weapons[name] = Weapon.model_construct(name=name, **dict(entry))
-    return weapons
+            records[name] = section.record.model_construct(name=name, **dict(entry))
+    return records
 
 
-def _inherited(name: str, entries: dict[str, _Fields], spellings: dict[str, str]) -> _Fields:
+def _inherited(section: _Section, name: str, entries: _Entries, spellings: dict[str, str]) -> _Fields:
     line, fields = [name], dict(entries[name])
     while (wanted := fields.pop("inherits", None)) is not None:
         parent = spellings.get(names.fold(str(wanted)))
         if parent is None:
-            raise SwordplayError(names.unknown("weapon", str(wanted), entries))
+            raise SwordplayError(names.unknown(section.noun, str(wanted), entries))
         if parent in line:
             raise SwordplayError(f"it goes round in a circle: {' -> '.join([*line, parent])}")
         if len(line) > MAX_GENERATIONS:
@@ -214,3 +250,27 @@ def _inherited(name: str, entries: dict[str, _Fields], spellings: dict[str, str]
         line.append(parent)
         fields = entries[parent] | fields
     return fields
+
+
+def _unknown_effects(sections: dict[str, _Entries], effects: _Entries) -> Iterator[Fault]:
+    known = set(map(names.fold, effects))
+    unknown = [
+        ((section, name, "effects", index), effect)
+        for section, entries in sections.items()
+        for name, fields in entries.items()
+        if isinstance(fields.get("effects"), list | tuple)
+        for index, effect in enumerate(fields["effects"])
+        if isinstance(effect, str) and names.fold(effect) not in known
+    ]
+    return ((at, names.unknown("effect", effect, effects)) for at, effect in unknown[:_ENOUGH_FAULTS])
+
+
+def _endless_effects(effects: dict[str, Effect], own: _Entries) -> Iterator[Fault]:
+    followers = {names.fold(name): list(map(names.fold, each.effects)) for name, each in effects.items()}
+    try:
+        TopologicalSorter(followers).prepare()
+    except CycleError as error:
+        spellings = {names.fold(name): name for name in (*effects, *own)}
+        circle = [spellings[name] for name in reversed(error.args[1])]
+        blamed = next((name for name in circle if name in own), circle[0])
+        yield ("effects", blamed, "effects"), f"these start each other without end: {' -> '.join(circle)}"

@@ -1,30 +1,103 @@
-"""A world's weapons and its rules of damage."""
+"""A world's weapons, abilities and effects, and the game's own rules of combat."""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from swordplay.combat.damage.resolve import Resolver
-from swordplay.combat.tuning.weapon_file import WeaponTable, load_weapons
+from swordplay.combat.damage.record import Damage, Resolver
+from swordplay.combat.tuning.abilities import Ability, Effect
+from swordplay.combat.tuning.table import WeaponTable
+from swordplay.combat.tuning.weapon_file import load_weapons
+from swordplay.core import checks, names
+from swordplay.core.checks import Position
+from swordplay.core.errors import SwordplayError
 from swordplay.world.api.base import WorldBase
+from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.replay.journal import recorded
 
 
 class WorldCombat(WorldBase):
     @property
     def weapons(self) -> WeaponTable:
+        """Each `Weapon`, by name."""
         return self.simulation.combat.weapons
 
-    @recorded("set_resolver")
-    def set_resolver(self, resolver: Resolver | None) -> None:
-        """Replace the damage rule with a function from a hit to its damage or `Outcome`."""
-        self.simulation.combat.resolver = None if resolver is None else self.context.consulting(resolver)
+    @property
+    def abilities(self) -> Mapping[str, Ability]:
+        """Each ability by name, with its keys as attributes."""
+        return self.weapons.abilities
+
+    @property
+    def effects(self) -> Mapping[str, Effect]:
+        """Each effect by name, with its keys as attributes."""
+        return self.weapons.effects
 
     def reload_weapons(self, weapons: Any = None) -> None:
-        """Take a new overlay. An attack under way finishes with the old numbers."""
+        """Take a new overlay. Attacks, abilities and effects under way finish with the old numbers."""
         self._set_weapons(load_weapons(weapons))
         self.context.weapon_overlay = weapons
 
+    def fighters_within(self, pos: Position, radius: float) -> list[Fighter]:
+        """The living whose feet are within `radius` metres of `pos`, nearest first."""
+        centre, radius = checks.point(pos, "pos"), checks.number(radius, "radius", 0)
+        bodies = self.simulation.bodies
+        slots = bodies.grid.near(centre[0], centre[1], min(radius, 4 * checks.MAX_COORDINATE))
+        distances = [math.dist(centre, feet) for feet in bodies.position.take(slots, 0).tolist()]
+        nearest_first = sorted(zip(distances, slots, strict=True))
+        return [bodies.owners[slot] for distance, slot in nearest_first if distance <= radius]
+
+    @recorded("set_resolver")
+    def set_resolver(self, resolver: Resolver | None) -> None:
+        """Replace the damage rule of weapons with a function from a `Hit` to its damage or `Outcome`."""
+        hooks = self.simulation.combat.hooks
+        hooks.resolver = None if resolver is None else self.context.consulting(resolver)
+
+    def add_hook(self, stage: str, function: Callable[..., object]) -> Callable[[], None]:
+        """Call `function` at a stage of combat, after the hooks before it. Returns what removes it.
+
+        A "start" hook gets a fighter and the name of its action, which is an attack type, an ability or
+        "dodge". It vetoes that by returning False. A "damage" hook gets a `Damage`, which it may change.
+        """
+        if (known := names.find(str(stage), _ANSWERS)) is None:
+            raise SwordplayError(names.unknown("stage", str(stage), _ANSWERS))
+        if not callable(function):
+            raise SwordplayError(f"a hook must be a function, not {function!r:.60}")
+        number = self._add_hook(known, partial(_ANSWERS[known], function))
+
+        def remove() -> None:
+            if not self.context.destroyed:
+                self._remove_hook(number)
+
+        return remove
+
+    @recorded("add_hook")
+    def _add_hook(self, stage: str, hook: Callable[..., Any]) -> int:
+        return self.simulation.combat.hooks.add(stage, self.context.consulting(hook))
+
+    @recorded("remove_hook")
+    def _remove_hook(self, number: int) -> None:
+        self.simulation.combat.hooks.remove(number)
+
     @recorded("set_weapons")
     def _set_weapons(self, weapons: WeaponTable) -> None:
-        self.simulation.combat.weapons = weapons
+        self.simulation.combat.set_weapons(weapons)
+
+
+# A replay has none of the game's code, so what a hook decides is turned into an answer that it can hold.
+
+
+def _vetoes(function: Callable[[Fighter, str], object], fighter: Fighter, action: str) -> bool:
+    answer = function(fighter, action)
+    return answer is not None and not checks.flag(answer, "what a start hook returns")
+
+
+def _changes(function: Callable[[Damage], object], damage: Damage) -> list[Any] | None:
+    before = damage.get_state()
+    function(damage)
+    return None if (after := damage.get_state()) == before else after
+
+
+_ANSWERS: dict[str, Callable[..., Any]] = {"start": _vetoes, "damage": _changes}

@@ -1,0 +1,1 @@
+"""Abilities, and the effects that last a while on a fighter."""
