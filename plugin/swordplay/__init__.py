@@ -14,7 +14,7 @@ from swordplay.ai.behaviour import Behaviour, Behaviours, Brain
 from swordplay.ai.temperament import Temperament
 from swordplay.character.character import Character
 from swordplay.character.loading import load_character
-from swordplay.combat.damage.resolve import Outcome
+from swordplay.combat.damage.record import Damage, Outcome
 from swordplay.combat.events import Block, Death, Hit, Miss, Shot, Swish
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.errors import SwordplayError, SwordplayWarning
@@ -47,6 +47,7 @@ __all__ = [
     "Block",
     "Brain",
     "Character",
+    "Damage",
     "Death",
     "Display",
     "Event",

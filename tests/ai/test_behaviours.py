@@ -115,7 +115,9 @@ def test_a_replay_repeats_what_behaviours_did(make_world, tmp_path):
     world = make_world()
     recording = world.record()
     for x, team in enumerate(("blue", "red")):
-        world.spawn("soldier", (x * 3, 0, 0), team=team, ai=Behaviours(DrinkPotion(), idle=Sleep())).data["potions"] = 2
+        world.spawn("soldier", (x * 3, 0, 0), team=team, ai=Behaviours(DrinkPotion(), idle=Sleep())).data[
+            "potions"
+        ] = 2
     hits = len(run_for(world, 25).of("hit"))
     recording.save(tmp_path / "potions.replay")
     assert len(run_for(swordplay.load_replay(tmp_path / "potions.replay"), 26).of("hit")) == hits > 10

@@ -19,7 +19,8 @@ def kinds(events, *wanted):
 
 
 @pytest.mark.parametrize(
-    ("place", "seen"), [((0, 8, 0), True), ((6, 7, 0), True), ((7, 6, 0), False), ((0, -3, 0), False), ((0, 12, 0), False)]
+    ("place", "seen"),
+    [((0, 8, 0), True), ((6, 7, 0), True), ((7, 6, 0), False), ((0, -3, 0), False), ((0, 12, 0), False)],
 )
 def test_sense_01_it_notices_within_its_range_and_field_of_view(world, place, seen):
     sentry, thief = guard(world, fov=90, sight_range=10), dummy(world, place)
@@ -67,7 +68,12 @@ def test_sense_02_it_goes_to_where_it_last_saw_the_enemy_and_then_back_to_its_po
     places, events = watch(world, 14, lambda: (sentry.pos, sentry.activity.doing))
     assert min((place - (0, 9, 0)).length() for place, _ in places) < 1
     assert max(place.x for place, _ in places) < 1
-    assert list(dict.fromkeys(doing for _, doing in places))[-4:] == ["searching", "looking round", "returning", "idle"]
+    assert list(dict.fromkeys(doing for _, doing in places))[-4:] == [
+        "searching",
+        "looking round",
+        "returning",
+        "idle",
+    ]
     (lost,) = [event for event in events if event.kind in ("lost", "arrived", "fell-short")]
     assert (lost.kind, lost.target, lost.time - vanished) == ("lost", thief, pytest.approx(4, abs=0.4))
     assert (sentry.pos.length(), sentry.heading) == (pytest.approx(0, abs=0.5), pytest.approx(20, abs=1))
@@ -85,7 +91,9 @@ def test_sense_02_it_goes_back_to_its_order_and_notices_the_same_enemy_afresh(wo
     assert [kind for kind, _ in kinds(events, "noticed", "lost")] == ["noticed", "lost", "noticed"]
 
 
-@pytest.mark.parametrize(("hearing", "radius", "heard"), [(10, 10, True), (7, 30, False), (30, 7, False), (0, 30, False)])
+@pytest.mark.parametrize(
+    ("hearing", "radius", "heard"), [(10, 10, True), (7, 30, False), (30, 7, False), (0, 30, False)]
+)
 def test_sense_03_a_noise_is_heard_within_both_its_radius_and_the_hearing(world, hearing, radius, heard):
     sentry = guard(world, hearing=hearing, memory=1)
     world.make_noise((8, 0, 0), radius)
@@ -114,13 +122,17 @@ def test_sense_03_fighting_is_heard(world):
 
 def test_a_guard_alerts_the_allies_that_can_hear_it(world):
     guard(world, fov=90)
-    near, far, deaf = (guard(world, (x, 0, 0), heading=180, fov=90, hearing=ears) for x, ears in ((4, 6), (-8, 6), (2, 0)))
+    near, far, deaf = (
+        guard(world, (x, 0, 0), heading=180, fov=90, hearing=ears) for x, ears in ((4, 6), (-8, 6), (2, 0))
+    )
     thief = dummy(world, (0, 19, 0))
     run_for(world, 2)
     assert (near.target, far.target, deaf.target) == (thief, None, None)
 
 
-@pytest.mark.parametrize(("weapon", "distance", "hits"), [("longsword", 1.3, True), ("longsword", 5, False), ("bow", 12, True)])
+@pytest.mark.parametrize(
+    ("weapon", "distance", "hits"), [("longsword", 1.3, True), ("longsword", 5, False), ("bow", 12, True)]
+)
 def test_sense_04_a_sentry_turns_and_attacks_but_never_leaves_its_post(world, weapon, distance, hits):
     sentry, thief = guard(world, weapon=weapon, hold_position=True), dummy(world, (distance, 0, 0))
     places, events = watch(world, 8, lambda: sentry.pos.length())
@@ -146,7 +158,9 @@ def test_a_search_is_saved(make_world, tmp_path):
     assert_resumes(world, tmp_path, 6, level=level)
 
 
-@pytest.mark.parametrize("arguments", [((0, 0), 1), ((0, 0, 0), -1), ((0, 0, 0), float("nan")), ((0, 0, 0), 1, "me")])
+@pytest.mark.parametrize(
+    "arguments", [((0, 0), 1), ((0, 0, 0), -1), ((0, 0, 0), float("nan")), ((0, 0, 0), 1, "me")]
+)
 def test_a_bad_noise_is_refused(world, arguments):
     with pytest.raises(SwordplayError):
         world.make_noise(*arguments)

@@ -40,12 +40,20 @@ def changed_parameters(released, now):
             continue
         if name not in now:
             yield f"has lost {name}"
-        elif kind != "keyword_only" and (list(now).index(name) != place or now[name].kind.name == "KEYWORD_ONLY"):
+        elif kind != "keyword_only" and (
+            list(now).index(name) != place or now[name].kind.name == "KEYWORD_ONLY"
+        ):
             yield f"has moved {name}"
-        elif default is not None and (now[name].default is now[name].empty or default not in ("...", repr(now[name].default))):
+        elif default is not None and (
+            now[name].default is now[name].empty or default not in ("...", repr(now[name].default))
+        ):
             yield f"has another default for {name}"
     for name, each in now.items():
-        if each.default is each.empty and "VAR" not in each.kind.name and name not in [old[0] for old in released]:
+        if (
+            each.default is each.empty
+            and "VAR" not in each.kind.name
+            and name not in [old[0] for old in released]
+        ):
             yield f"now requires {name}"
 
 

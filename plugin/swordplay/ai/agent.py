@@ -12,6 +12,7 @@ from swordplay.ai.orders import Follow, GoTo, Order, Patrol, subject_of
 from swordplay.ai.temperament import Temperament
 from swordplay.combat.combatant import Combatant
 from swordplay.core.checks import Point
+from swordplay.core.clock import Alarm
 from swordplay.core.state import GameObject, State
 from swordplay.motion.mover import Mover
 from swordplay.nav.mesh.navmesh import NavMesh
@@ -32,6 +33,10 @@ class Fight(State):
     in_ring: bool = False  # melee: among those who surround the target
     turn_ends: float | None = None
     blocking: bool = False
+    answer: Alarm | None = None  # a parry or a dodge that waits for its moment
+    answered_until: float = 0.0  # the strike of the last attack that it has thought about
+    winded: bool = False  # it ran out of what its attacks cost, and has not yet recovered
+    chained: bool = False  # it has decided whether to follow up its attack
     strength: float = 0.0  # ranged: of the next shot, which the aim allows for
     side: float = 0.0  # ranged: the way that it steps to clear its line of fire
 
@@ -173,6 +178,16 @@ class Agent(State):
             former.stop(self.fighter)
         if behaviour is not None:
             behaviour.start(self.fighter)
+
+    def parry(self, fight: Fight) -> None:
+        fight.answer = None
+        if self.combatant.can_parry and not self.combatant.attacking:
+            fight.blocking = True
+            self.combatant.block(True)
+
+    def dodge(self, fight: Fight) -> None:
+        fight.answer = None
+        self.combatant.dodge("back")
 
     def engage(self, target: Agent) -> None:
         context = self.context

@@ -7,7 +7,7 @@ from swordplay.ai.temperament import Temperament
 from swordplay.core import names
 from swordplay.core.errors import SwordplayError
 
-BUILT_IN = ("flee", "melee", "ranged", "search", "follow", "patrol", "travel", "idle")  # in order of priority
+BUILT_IN = ("flee", "cast", "melee", "ranged", "search", "follow", "patrol", "travel", "idle")
 
 
 class Activity(NamedTuple):
@@ -59,7 +59,7 @@ class Behaviours:
 
     `first` are the game's own behaviours, which come before all the built-in ones. A keyword replaces
     the built-in behaviour of that name, and None takes it away. The names, in order of priority, are
-    `flee`, `melee`, `ranged`, `search`, `follow`, `patrol`, `travel` and `idle`.
+    `flee`, `cast`, `melee`, `ranged`, `search`, `follow`, `patrol`, `travel` and `idle`.
     """
 
     def __init__(

@@ -35,6 +35,7 @@ class AiContext(State):
         self.strikers = strikers
         self.teams = Teams()
         self.eye_height = 0.0  # as a share of the body's height
+        self.uses_combos = True  # it did not in the release that wrote replays of format 1
         self.anyone_hears = False  # until then, noises cost nothing
         self.target = np.zeros(0, np.int32)  # (slots,) whom each is fighting
         self.attackers = np.zeros(0, np.int32)  # (slots,) how many are fighting each

@@ -7,6 +7,7 @@ from swordplay.ai import perception
 from swordplay.ai.agent import Agent
 from swordplay.ai.behaviour import Activity, Behaviour, Brain
 from swordplay.ai.behaviours import flee, surround
+from swordplay.ai.behaviours.cast import Cast
 from swordplay.ai.behaviours.fight import CHASING
 from swordplay.ai.behaviours.game import GameBehaviour
 from swordplay.ai.behaviours.melee import Melee
@@ -17,6 +18,7 @@ from swordplay.ai.orders import Attack, Follow, GoTo, Patrol
 
 BY_NAME: dict[str, Behaviour] = {
     "flee": flee.FLEE,
+    "cast": Cast(),
     "melee": Melee(),
     "ranged": Ranged(),
     "search": Searching(),
@@ -43,7 +45,7 @@ def react(agent: Agent) -> None:
         if agent.task is None:  # the brain removed or killed its own fighter
             return
     combatant, now = agent.combatant, agent.context.clock.now
-    if combatant.down or combatant.paralysed:  # AI-12
+    if combatant.down or combatant.action_locked:  # AI-12
         if fight := agent.fight:
             fight.in_position_since = None
             surround.leave(agent, fight)
@@ -127,8 +129,8 @@ def activity_of(agent: Agent) -> Activity:
         )
     if isinstance(agent.own_behaviour, GameBehaviour) and not combatant.down:
         return agent.own_behaviour.describe()
-    if combatant.down or combatant.paralysed:
-        return Activity("helpless", "it is down or paralysed")
+    if combatant.down or combatant.action_locked:
+        return Activity("helpless", "it is down, or cannot act")
     if agent.activity is not None:
         return agent.activity
     if agent.search:
@@ -144,7 +146,7 @@ def _activity_without_order(agent: Agent) -> Activity:
     who = "its brain" if agent.brain else "the game"
     if agent.combatant.attacking and agent.combatant.strength is None:
         return Activity("attacking", "it is winding up")
-    if agent.context.bodies.move_input[agent.slot].any():
+    if agent.mover.status == "moving":
         return Activity("moving", f"{who} is steering it")
     if agent.brain:
         waits = agent.brain.instance is None

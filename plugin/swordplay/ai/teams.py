@@ -51,6 +51,9 @@ class Teams(State):
             return bool(self.hostile[self._numbers[team], self._numbers[other]])
         return team != other
 
+    def are_allied(self, team: int, other: int) -> bool:
+        return NO_TEAM not in (team, other) and not self.hostile[team, other]
+
     def alliances(self) -> list[tuple[str, str, bool]]:
         """The calls of `set_hostile` that lead from a new table to this one."""
         count = len(self._names)

@@ -15,7 +15,11 @@ class Temperament(Table):
     aggression: float = Field(default=1.0, ge=0, le=1)
     """The chance that it takes an opening to attack, each reaction. At 0 it never attacks."""
     caution: float = Field(default=0.5, ge=0, le=1)
-    """The chance that it raises its shield against an enemy who is winding up, each reaction."""
+    """The chance that it raises its shield against an attack, each reaction, or parries one."""
+    evasion: float | None = Field(default=None, ge=0, le=1)
+    """The chance that it dodges an attack. By default 0.3 if it has resources or abilities, and else 0."""
+    keep_distance: float = Field(default=0.0, ge=0, le=1e6)
+    """The gap, in metres, to which it closes with a melee weapon. A mage stays back, and casts."""
     flee_below: float = Field(default=0.0, ge=0, le=1)
     """The fraction of its health below which its morale breaks."""
     lead_shots: bool = True

@@ -15,7 +15,7 @@ from swordplay.anim.runtime.instance import GraphInstance
 from swordplay.anim.runtime.system import AnimationSystem
 from swordplay.character.character import Character
 from swordplay.combat.system import CombatSystem
-from swordplay.combat.tuning.weapon_file import WeaponTable
+from swordplay.combat.tuning.table import WeaponTable
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.arrays import Bytes
 from swordplay.core.bodies import Bodies, Medium
@@ -69,6 +69,7 @@ class Simulation(State):
         shared = AiContext(self.bodies, self.clock, self.rng, self.events.append, rules.strikers)
         shared.eye_height = weapons.settings.eye_height
         self.ai = AiSystem(shared, rules.ai, rules.allies)
+        self.combat.are_allied = shared.teams.are_allied
 
         self.timings: dict[str, float] | None = None
         self.observers: list[Observer] = []
@@ -82,6 +83,7 @@ class Simulation(State):
             old.ai.context.consult,
             old.ai.context.morale_test,
         )
+        self.combat.hooks = old.combat.hooks
         self.level.on_new_mesh = old.level.on_new_mesh
 
     def restored(self) -> None:
@@ -90,6 +92,7 @@ class Simulation(State):
         self.bodies.restored()
         self.combat.sight = self.level.sight
         self.animation.restored()
+        self.combat.restored()
         self.ai.restored()
         self._posed = self.bodies.position.copy(), self.bodies.heading.copy(), 0
 
@@ -107,10 +110,12 @@ class Simulation(State):
         self.level.update(self.ticks)
 
     def think(self, dt: float) -> None:
+        self.apply_graph_locks()
         self.ai.run(self.motion.held_heading, self.combat.settings.eye_height)
 
     def move(self, dt: float) -> None:
         self.animation.collect_travel(self.motion.shove)
+        self.combat.replace_travel(self.motion.shove, dt)
         self.motion.advance(dt)
 
     def animate(self, dt: float) -> None:
@@ -122,6 +127,11 @@ class Simulation(State):
         feed("flying", medium == Medium.AIR.value)
         feed("aim", self.combat.torso_pitch())
         self.animation.advance(dt)
+        self.apply_graph_locks()
+
+    def apply_graph_locks(self) -> None:
+        for fighter, locks in self.animation.changed_locks():
+            fighter.components.combatant.set_locks("graph", locks)
 
     def fight(self, dt: float) -> None:
         self.combat.advance(dt)
@@ -191,6 +201,7 @@ class Simulation(State):
     def change_character(self, components: Components, character: Character) -> None:
         mesh = self.level.mesh_for(character.radius, character.height)
         animation = self._add_animation(components.slot, character)
+        components.combatant.set_locks("graph", ())
         self.animation.remove(components.animation)
         components.animation, components.mover.on_link = animation, animation.request
         self.bodies.resize(components.slot, character.radius, character.height)

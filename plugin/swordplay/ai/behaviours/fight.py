@@ -1,10 +1,15 @@
 """What melee and ranged fights share: being in position, and pacing attacks (AI-04, AI-05)."""
 
+import math
+
 from swordplay.ai.agent import Agent, Fight
 from swordplay.ai.behaviour import Activity
 from swordplay.ai.orders import Attack
 
 LINE_CHECK_INTERVAL = 0.5  # seconds
+OBSTACLE_BEHIND, DROP_BEHIND, DROP = 0.23, 1.37, 1.37  # metres
+STEP_SECONDS = 0.35  # the longest wait for the next reaction
+BACK_PEDAL = 0.45  # of its speed; at a full run no swordsman would ever catch it
 
 CHASING = Activity("chasing", "the target is out of range")
 SEEKING = Activity("chasing", "the target is out of sight")
@@ -34,7 +39,8 @@ def cool_down(agent: Agent, fight: Fight, now: float, in_position: bool) -> None
 
 
 def wants_to_attack(agent: Agent) -> bool:
-    if agent.cooldown > 0 or not agent.combatant.ready:
+    combatant = agent.combatant
+    if agent.cooldown > 0 or not combatant.ready or not combatant.can_pay(combatant.weapon.cost):
         return False
     return agent.context.rng.random() < agent.temperament.aggression
 
@@ -59,3 +65,27 @@ def arm(agent: Agent) -> None:
 def stand_still(agent: Agent) -> None:
     agent.mover.stop()
     agent.mover.face(None)
+
+
+def back_away(agent: Agent) -> bool:
+    """Step back until the next reaction, unless water, a wall or a drop is in the way (AI-08)."""
+    if has_room := _can_back_away(agent):
+        agent.mover.step(0.0, -BACK_PEDAL, STEP_SECONDS)
+    return has_room
+
+
+def _can_back_away(agent: Agent) -> bool:
+    bodies, slot, is_clear = agent.context.bodies, agent.slot, agent.is_clear
+    if bodies.submerged[slot] >= 0.5:
+        return False
+    x, y, waist = centre = bodies.point(slot, 0.5)
+    feet, angle = bodies.position.item(slot, 2), math.radians(bodies.heading.item(slot))
+
+    def behind(distance: float, z: float) -> tuple[float, float, float]:
+        distance += bodies.radius.item(slot)
+        return x + distance * math.sin(angle), y - distance * math.cos(angle), z
+
+    if not is_clear(centre, behind(OBSTACLE_BEHIND, waist)):
+        return False
+    over_the_edge = behind(DROP_BEHIND, waist)
+    return not (is_clear(centre, over_the_edge) and is_clear(over_the_edge, behind(DROP_BEHIND, feet - DROP)))

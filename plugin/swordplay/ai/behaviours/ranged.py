@@ -1,7 +1,5 @@
 """Shooting from a distance, and keeping that distance (AI-05, AI-06, AI-08, AI-09)."""
 
-import math
-
 from swordplay.ai.agent import Agent, Fight
 from swordplay.ai.behaviour import Activity
 from swordplay.ai.behaviours.built_in import BuiltIn, Controlled
@@ -10,9 +8,11 @@ from swordplay.ai.behaviours.fight import (
     CHASING,
     HOLDING,
     SEEKING,
+    STEP_SECONDS,
     WATCHING,
     arm,
     attack,
+    back_away,
     cool_down,
     holds_position,
     line_is_clear,
@@ -25,9 +25,6 @@ from swordplay.core.units import GRAVITY
 
 FACING = 0.5  # degrees within which it shoots
 SAFE_DISTANCE = 1.5  # times a melee opponent's reach
-OBSTACLE_BEHIND, DROP_BEHIND, DROP = 0.23, 1.37, 1.37  # metres
-STEP_SECONDS = 0.35  # the longest wait for the next reaction
-BACK_PEDAL = 0.45  # of its speed; at a full run no swordsman would ever catch it
 USEFUL_RANGE = 0.6  # of a shot's longest flight; beyond it the arc is too high and slow to hit
 
 BACKING = Activity("backing away", "a melee opponent is too close")
@@ -95,9 +92,8 @@ def _hold_fire_or_shoot(agent: Agent, fight: Fight, gap: float, holds: bool) -> 
             attack(agent, fight.strength)
             fight.strength = context.rng.random()
     too_close = not target.combatant.ranged and gap < SAFE_DISTANCE * target.combatant.reach
-    if too_close and agent.fight is fight and not holds and _can_back_away(agent):
+    if too_close and agent.fight is fight and not holds and back_away(agent):
         agent.activity = BACKING
-        mover.step(0.0, -BACK_PEDAL, STEP_SECONDS)
 
 
 def _take_aim(agent: Agent, fight: Fight, gap: float) -> float:
@@ -116,20 +112,3 @@ def _lower_aim(agent: Agent) -> None:
         context.aim_target[agent.slot] = NOBODY
         context.bodies.pitch[agent.slot] = 0
         agent.combatant.cancel_attack()
-
-
-def _can_back_away(agent: Agent) -> bool:
-    bodies, slot, is_clear = agent.context.bodies, agent.slot, agent.is_clear
-    if bodies.submerged[slot] >= 0.5:
-        return False
-    x, y, waist = centre = bodies.point(slot, 0.5)
-    feet, angle = bodies.position.item(slot, 2), math.radians(bodies.heading.item(slot))
-
-    def behind(distance: float, z: float) -> tuple[float, float, float]:
-        distance += bodies.radius.item(slot)
-        return x + distance * math.sin(angle), y - distance * math.cos(angle), z
-
-    if not is_clear(centre, behind(OBSTACLE_BEHIND, waist)):
-        return False
-    over_the_edge = behind(DROP_BEHIND, waist)
-    return not (is_clear(centre, over_the_edge) and is_clear(over_the_edge, behind(DROP_BEHIND, feet - DROP)))

@@ -9,7 +9,7 @@ from typing import Any
 
 from swordplay.ai.behaviour import Behaviour, Behaviours
 from swordplay.character.loading import load_character
-from swordplay.combat.damage.resolve import Outcome
+from swordplay.combat.damage.record import Outcome
 from swordplay.combat.events import Hit
 from swordplay.combat.tuning.weapon_file import load_weapons
 from swordplay.core import files
@@ -76,6 +76,7 @@ class Replay(World):
             if call.during is not None:
                 self._consulted_calls.setdefault(call.during, []).append(call)
         self._checksum = format_1_checksum if script.format == 1 else checksum
+        self.simulation.ai.context.uses_combos = script.format > 1
         self._cursor = _Cursor()
         self._give_inputs()
         self.scene = script.look.scene(self._cursor.fighters) if script.look else None

@@ -15,8 +15,8 @@ import numpy as np
 from swordplay.ai.behaviour import Behaviour, Behaviours
 from swordplay.ai.temperament import Temperament
 from swordplay.character.character import Character
-from swordplay.combat.damage.resolve import Outcome
-from swordplay.combat.tuning.weapon_file import WeaponTable
+from swordplay.combat.damage.record import Outcome
+from swordplay.combat.tuning.table import WeaponTable
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.config.document import Table
 from swordplay.core import files

@@ -1,0 +1,57 @@
+"""Answering the target's attack with a shield, a parry or a dodge (FX-08)."""
+
+from swordplay.ai.agent import Agent, Fight
+from swordplay.ai.behaviour import Activity
+
+USUAL_EVASION = 0.3  # for a fighter that has resources, abilities or a `dodge_distance`
+DODGE_LEAD = 0.15  # seconds before the blow
+
+BLOCKING = Activity("blocking", "the target is winding up")
+READING = Activity("defending", "the target is about to strike")
+
+
+def plan_answer(agent: Agent, fight: Fight, now: float) -> None:
+    """Decide, once for each attack, whether to parry or dodge it. An alarm does so at the right moment."""
+    combatant, context = agent.combatant, agent.context
+    window, evasion = combatant.weapon.parry_window, _evasion(agent)
+    if not (window or evasion) or fight.answer:
+        return
+    strike = fight.target.combatant.strike_time
+    if strike is None or now < fight.answered_until:
+        return
+    fight.answered_until = strike
+    can_parry = combatant.can_parry and not (combatant.attacking or fight.target.combatant.casting)
+    if can_parry and context.rng.random() < agent.temperament.caution:
+        fight.answer = context.clock.at(strike - window / 2, agent.parry, fight)
+    elif evasion and context.rng.random() < evasion:
+        fight.answer = context.clock.at(strike - DODGE_LEAD, agent.dodge, fight)
+
+
+def guard(agent: Agent, fight: Fight, threatened: bool) -> None:
+    """Raise the shield against an attack, by chance, and lower it afterwards."""
+    combatant = agent.combatant
+    blocking = (
+        threatened
+        and (fight.blocking or combatant.weapon.has_shield)
+        and not (combatant.attacking or fight.answer)
+        and (fight.blocking or agent.context.rng.random() < agent.temperament.caution)
+    )
+    if blocking != fight.blocking:
+        fight.blocking = blocking
+        combatant.block(blocking)
+    if blocking or fight.answer:
+        agent.activity = BLOCKING if blocking else READING
+
+
+def stand_down(agent: Agent, fight: Fight) -> None:
+    if fight.answer:
+        fight.answer.cancel()
+        fight.answer = None
+    guard(agent, fight, False)
+
+
+def _evasion(agent: Agent) -> float:
+    if (chance := agent.temperament.evasion) is not None:
+        return chance
+    combatant = agent.combatant
+    return USUAL_EVASION if combatant.resources or combatant.abilities or combatant.dodge_distance else 0.0
