@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.puppet import Puppet, times_of
+from support.puppet import Puppet, own_clips, times_of
 from swordplay import SwordplayError, load_character
 from swordplay.anim.pose.sampler import Sampler
 
@@ -22,7 +22,7 @@ def test_every_key_of_format_1_has_its_effect(tmp_path):
     puppet.save(tmp_path / "puppet.glb")
     Puppet().swing("Swing").save(tmp_path / "more.glb")
     man = load_character(tmp_path / "v1.character.toml")
-    assert list(man.clips) == ["Take", "Walk", "Swing", "idle", "attack1"]
+    assert [clip.name for clip in own_clips(man)] == ["Take", "Walk", "Swing", "idle", "attack1"]
     assert (man.name, man.height, man.radius, man.health) == ("v1", pytest.approx(2.7), 0.5, 250)
     assert (man.default_weapon, man.walk_speed, man.run_speed, man.swims) == ("axe", 2, 5, True)
     assert (man.graph_file, man.roles["one-handed-chop"], man.rig.strides["Walk"]) == (

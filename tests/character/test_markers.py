@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.gltf_writer import Gltf
-from support.puppet import BLOW, TOP, Puppet, times_of
+from support.puppet import BLOW, TOP, Puppet, own_clips, times_of
 from swordplay import Marker, SwordplayError, load_character
 from swordplay.core.errors import SwordplayWarning
 
@@ -64,7 +64,6 @@ def test_in_a_huge_library_the_clips_with_roles_are_still_guessed(tmp_path):
     puppet.json["animations"] = [*(wave | {"name": f"Wave {number}"} for number in range(600)), attack]
     character = load_character(puppet.save(tmp_path / "a.glb"))
     assert character.clips["Attack"].marker_source == "guess"
-    assert "last 101 clips" in character.notices[-1]
 
 
 def test_footsteps_are_guessed_from_foot_contact(tmp_path):
@@ -80,7 +79,7 @@ def test_marching_on_the_spot_has_footsteps_and_no_stride(tmp_path):
     puppet.clip("Walk", puppet.moving("foot.L", left), puppet.moving("foot.R", right))
     character = load_character(puppet.save(tmp_path / "a.glb"))
     assert [marker.time for marker in character.clips["Walk"].markers] == pytest.approx((0.4, 0.9), abs=0.04)
-    assert not character.rig.strides
+    assert "Walk" not in character.rig.strides
 
 
 def test_each_of_the_knights_gaits_has_two_evenly_spaced_footsteps(knight):
@@ -114,7 +113,7 @@ def test_later_sources_win_clip_by_clip(tmp_path):
         puppet.swing(f"Attack {letter}", extras={"markers": {"hit": 0.2, "shout": 0.1}})
     (tmp_path / "a.txt").write_text("attack c: hit 0.3\nattack d: hit 0.3")
     (tmp_path / "a.markers.toml").write_text("[markers.attack_d]\nhit = 0.4")
-    clips = list(load_character(puppet.save(tmp_path / "a.glb")).clips.values())
+    clips = own_clips(load_character(puppet.save(tmp_path / "a.glb")))
     assert [clip.marker_source for clip in clips] == ["guess", "gltf", "text-keys", "marker-file"]
     assert [times_of(clip) for clip in clips[1:]] == [{"shout": 0.1, "hit": 0.2}, {"hit": 0.3}, {"hit": 0.4}]
 
@@ -140,7 +139,7 @@ def test_saved_markers_are_found_by_the_next_load(tmp_path):
     markers = (Marker("shout", 0.1), Marker("max attack", 0.3), Marker("shout", 0.9))
     load_character(path).save_markers("Armature|Attack.001", markers)
     load_character(path).save_markers("Walk", [])
-    assert [clip.markers for clip in load_character(path).clips.values()] == [markers, ()]
+    assert [clip.markers for clip in own_clips(load_character(path))] == [markers, ()]
 
 
 def test_saving_keeps_comments_frames_line_ends_and_other_clips(tmp_path):

@@ -3,7 +3,7 @@ import pytest
 
 from support.poses import X_AXIS, turn
 from support.puppet import BLOW, Puppet, times_of
-from swordplay import SwordplayError, load_character
+from swordplay import load_character
 from swordplay.core.errors import SwordplayWarning
 
 
@@ -76,8 +76,3 @@ def test_mixamos_clips_are_named_after_their_files_and_known_by_their_motion(tmp
     donors = Puppet("mixamo").swing("mixamo.com"), Puppet("mixamo").walk("mixamo.com")
     character = lending(tmp_path, Puppet("mixamo"), *donors)
     assert (character.roles["one-handed-chop"], character.roles["walk"]) == ("clips0", "clips1")
-
-
-def test_clips_for_another_skeleton_are_refused(tmp_path):
-    with pytest.raises(SwordplayError, match=r"clips0\.glb.*Bone\.010.*joint name"):
-        lending(tmp_path, Puppet(), Puppet("numbered").swing())

@@ -105,7 +105,7 @@ def test_nameless_clips_are_known_by_their_motion(tmp_path):
 
 
 def test_a_files_name_decides_nothing(tmp_path):
-    assert load_character(Puppet().idle("Wave").save(tmp_path / "Attack.glb")).roles == {}
+    assert load_character(Puppet().idle("Wave").save(tmp_path / "Attack.glb")).own_roles == {}
 
 
 def test_an_only_clip_of_which_nothing_is_known_plays_as_the_idle(samples):

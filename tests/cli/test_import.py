@@ -4,7 +4,7 @@ import tomllib
 import numpy as np
 import pytest
 
-from support.puppet import Puppet, times_of
+from support.puppet import Puppet, own_clips, times_of
 from swordplay import load_character
 from swordplay.cli import main
 
@@ -26,7 +26,7 @@ def model(tmp_path):
 
 
 def test_import_writes_a_short_commented_file_and_reports_guesses_and_gaps(swordplay, model):
-    guessed, missing = swordplay("import", model).split("Missing")
+    guessed, borrowed = swordplay("import", model).split("Borrowed")
     text = model.with_suffix(".character.toml").read_text("utf-8")
     written = tomllib.loads(text)
     assert {
@@ -41,7 +41,12 @@ def test_import_writes_a_short_commented_file_and_reports_guesses_and_gaps(sword
     } <= written.keys()
     assert len(text.splitlines()) < 50
     assert "mixamorig:RightHand" in guessed
-    assert all(word in missing for word in ("attack", "death", "--clips"))
+    assert all(word in borrowed for word in ("soldier", "one-handed-chop", "death", "--clips"))
+    assert written["roles"].keys() == {"idle", "walk"}
+    model.with_suffix(".character.toml").write_text('model = "my man.glb"\nborrow = false')
+    assert all(
+        word in swordplay("import", model).split("Missing")[1] for word in ("attack", "death", "--clips")
+    )
 
 
 @pytest.mark.parametrize("name", ["Rogue.glb", "Snake.glb", "cesium_man.gltf", "rigged_simple.gltf"])
@@ -78,7 +83,7 @@ def test_running_it_again_keeps_the_users_edits(swordplay, model, tmp_path):
     assert set(edited.decode("utf-8-sig").splitlines()) <= set(file.read_text("utf-8").splitlines())
     character = load_character(model)
     assert (character.roles["one-handed-slash"], character.roles["death"]) == ("Slash", "Oof")
-    assert (character.height, len(character.clips)) == (pytest.approx(3.5), 4)
+    assert (character.height, len(own_clips(character))) == (pytest.approx(3.5), 4)
 
 
 def test_text_keys_can_be_named(swordplay, model, tmp_path):

@@ -122,5 +122,9 @@ class Puppet(Gltf):
         return self
 
 
+def own_clips(character):
+    return [clip for name, clip in character.clips.items() if name not in character.fillers]
+
+
 def times_of(clip):
     return {marker.name: marker.time for marker in clip.markers}

@@ -1,153 +1,271 @@
 """Putting a character together. Each step takes the user's choices and guesses the rest."""
 
 import math
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from swordplay.anim.pose.sampler import Sampler
 from swordplay.anim.rig import Rig
+from swordplay.character.body import examine_body
 from swordplay.character.character import Character
 from swordplay.character.character_file import Choices
 from swordplay.character.clips import roles as clip_roles
 from swordplay.character.clips.analyse import ClipAnalyser
-from swordplay.character.clips.classify_motion import recognise
-from swordplay.character.clips.clip_names import Meaning, is_nameless
-from swordplay.character.clips.sampled import BodySampler, finite
+from swordplay.character.clips.borrowing import fill_roles
+from swordplay.character.clips.guess_roles import RoleGuesser
+from swordplay.character.clips.lazy import ByClip, BySomeClips
+from swordplay.character.clips.sampled import BodySampler, finite, first_key
 from swordplay.character.clips.sources import ClipSources
-from swordplay.character.equipment.attachments import default_weapon, find_attachments, is_weapon
+from swordplay.character.equipment.attachments import default_weapon, find_attachments
 from swordplay.character.equipment.blades import BladeFinder
 from swordplay.character.equipment.sockets import Socket, SocketBuilder
+from swordplay.character.retarget.donor import Donor
+from swordplay.character.retarget.reference_pose import ReferencePose
 from swordplay.character.skeleton.masks import make_masks
-from swordplay.character.skeleton.size_and_facing import Measurements, measure
-from swordplay.character.skeleton.skin_weights import BodyShape
+from swordplay.character.skeleton.size_and_facing import Poses
+from swordplay.character.source import LENDER, Source, built_in_name, is_folder, models_in
 from swordplay.core.errors import SwordplayError
 from swordplay.core.transforms import Reals
-from swordplay.formats.model import Mesh, Model
+from swordplay.formats.model import Model
 from swordplay.formats.reading import read_model
 
 # Metres a second: the least, what it is with no stride to go by, and the most.
 _SPEEDS = {"walk": (0.8, 1.4, 2.5), "run": (3.0, 4.0, 8.0)}
-_MOST_NAMELESS, _MOST_ANALYSED = 50, 500  # clips, so that a huge library loads in seconds
 
 
-def build_character(choices: Choices) -> Character:
-    model = read_model(choices.model)
+def build_character(
+    choices: Choices, source: Source, model: Model | None = None, borrowers: frozenset[Path] = frozenset()
+) -> Character:
+    """`borrowers` are the models that wait for this one's clips, so that two files may name each other."""
+    model = model or read_model(choices.model)
     if not model.skeleton.names:
         raise SwordplayError(f"{model.path}: it has no mesh and no joints; export it with its armature")
     with np.errstate(all="ignore"):  # a degenerate model gets poor guesses, not a stream of warnings
-        character = _Builder(model, choices).character()
+        character = _Builder(model, choices, source, borrowers).character()
     choices.refuse_faults()
     return character
 
 
+@lru_cache(maxsize=4)
+def _built_in(source: Source) -> tuple[Choices, Model, Callable[[], Character]]:
+    """A built-in never changes, so all who borrow from it share one copy."""
+    choices = Choices.read(source.path_of(source.file))
+    model = read_model(choices.model)
+    return choices, model, cache(partial(build_character, choices, source, model))
+
+
 class _Builder:
-    def __init__(self, model: Model, choices: Choices) -> None:
-        self._model, self._choices = model, choices
-        self._sources = ClipSources(model, choices)
-        clips = self._clips = self._sources.clips
-        self._sampler = Sampler(Rig(model.skeleton, clips))
-        self._shape = BodyShape(model.skeleton, _body_meshes(model), model.humanoid)
-        understood = clip_roles.understand(clips, self._sources.names)
-        chosen = clip_roles.chosen_roles(choices, clips)
-        self._measurements = self._measure(clip_roles.assign(clips, understood, chosen, biped=True))
-        self._body_sampler = BodySampler(self._sampler, self._measurements.placement)
-        understood |= self._recognise_nameless(understood)
-        if len(clips) == 1 and not (understood or chosen):  # playing it beats standing frozen
-            understood = dict.fromkeys(clips, Meaning("idle"))
-        self._roles = clip_roles.assign(clips, understood, chosen, self._measurements.body_parts.biped)
-        self._meanings = clip_roles.as_assigned(understood, self._roles)
+    def __init__(self, model: Model, choices: Choices, source: Source, borrowers: frozenset[Path]) -> None:
+        self._model, self._choices, self._source, self._borrowers = model, choices, source, borrowers
+        self._sources = sources = ClipSources(model, choices)
+        every_node = frozenset(range(len(model.skeleton.names)))
+        self._sampler = Sampler(Rig(model.skeleton, sources.fitted, animated=every_node))
+        given = [*self._named_donors(), *source.clips_from]
+        donors = [self._add_file(each) for each in given if isinstance(each, Path)]
+        sources.add_text_keys()
+        self._body = examine_body(model, self._poses(), choices, first_release=source.first_release)
+        self._attachments = find_attachments(model, self._body.shape, self._body.measurements, choices)
+        self._socket_builder = SocketBuilder(self._body, self._attachments, choices)
+        self._reference_pose = cache(partial(ReferencePose, self._body, self._socket_builder.grips))
+        for donor in donors:
+            self._connect(donor)
+        self._offered = [self._add_built_in(each) for each in given if isinstance(each, str)]
+        lends = choices.path == source.path_of(LENDER) or LENDER in given
+        self._spare = (
+            self._add_built_in(LENDER) if self._body.humanoid and choices.table.borrow and not lends else {}
+        )
+        sources.add_markers()
 
     def character(self) -> Character:
-        choices, table, sources, roles = self._choices, self._choices.table, self._sources, self._roles
-        attachments = find_attachments(self._model, self._shape, self._measurements, choices)
-        builder = SocketBuilder(self._shape, self._measurements, choices)
-        sockets = builder.sockets(attachments)
-        blades = BladeFinder(self._shape, self._measurements, sockets, attachments)
-        analyser = self._analyse(blades)
-        sockets |= builder.aimed(
-            sockets, self._body_sampler, {role: analyser.clips[roles[role]] for role in roles}
-        )
-        rig = self._rig(analyser, sockets)
+        choices, table, sources, body = self._choices, self._choices.table, self._sources, self._body
+        sampler = BodySampler(self._sampler, body.measurements.placement)
+        sockets = self._socket_builder.sockets()
+        blades = BladeFinder(body.shape, body.measurements, sockets, self._attachments)
+        chosen = clip_roles.chosen_roles(choices, sources.written)
+        guesser = RoleGuesser(sources, chosen, body, sampler)
+        own_roles = guesser.first_guess() if self._source.first_release else guesser.reviewed(blades)
+        roles = self._filled(own_roles, chosen)
+        analyser = ClipAnalyser(
+            body, sampler, blades, sources, clip_roles.as_assigned(guesser.meanings, roles),
+            choices.by_clip("root_motion", table.root_motion, sources.written),
+            first_release=self._source.first_release,
+        )  # fmt: skip
+        clips = ByClip(sources.written, lambda name: analyser.of(name).clip)
+        sockets |= self._socket_builder.aimed(sockets, sampler, roles, clips)
+        rig = self._rig(analyser, roles, sockets)
         walk_speed = table.walk_speed or _speed(rig, "walk")
         run_speed = table.run_speed or max(walk_speed, _speed(rig, "run"))
-        own_weapon = default_weapon(attachments) if clip_roles.can_attack(roles) else None
         return Character(
             name=choices.stem,
             path=choices.origin,
-            files=tuple(dict.fromkeys((choices.origin, *self._model.files, *sources.files))),
+            source=self._source,
             marker_file=sources.marker_file,
             graph_file=_graph_file(choices),
-            model=self._model,
-            clips=analyser.clips,
+            body=body,
+            clips=clips,
+            borrowed={name: donor.name for name, donor in sources.donors.items()},
+            filled_roles=frozenset(roles.keys() - own_roles.keys()),
             rig=rig,
-            measurements=self._measurements,
             sockets=sockets,
-            attachments=attachments,
+            attachments=self._attachments,
             health=table.health,
-            default_weapon=table.weapon or own_weapon,
+            default_weapon=table.weapon or self._default_weapon(own_roles, roles),
             walk_speed=min(walk_speed, run_speed),
             run_speed=run_speed,
-            swims="swim" in roles if table.swims is None else table.swims,
-            flies=roles.get("walk", "") == roles.get("fly") if table.flies is None else table.flies,
+            swims="swim" in own_roles if table.swims is None else table.swims,
+            flies=own_roles.get("walk", "") == own_roles.get("fly") if table.flies is None else table.flies,
             notices=(*self._model.notices, *sources.notices),
+            reference_pose=self._reference_pose,
+            _files=(choices.origin, *self._model.files, *sources.files),
             _sampler=self._sampler,
             _blades=blades,
         )
 
-    def _measure(self, roles: Mapping[str, str]) -> Measurements:
-        upright = [roles[role] for role in ("idle", "walk", "run") if role in roles][:2]
-        rest = finite(self._sampler.matrices(None, [0]))
-        standing = np.concatenate([rest[:0], *map(self._poses, upright)])
-        return measure(self._shape, rest[0], standing, self._choices)
+    def _named_donors(self) -> list[Path | str]:
+        """What the character file takes clips from."""
+        choices, found = self._choices, list[Path | str]()
+        for name in choices.table.clips_from:
+            if built_in := built_in_name(name):
+                found.append(built_in)
+            elif is_folder(choices.file(name)):
+                found += models_in(choices.file(name))
+            else:
+                found.append(choices.locate("clips_from", name))
+        return found
 
-    def _poses(self, clip: str) -> Reals:
-        times = np.linspace(0, self._clips[clip].duration, 8, endpoint=False)
-        return finite(self._sampler.matrices(clip, times))
+    def _add_file(self, path: Path) -> Donor:
+        theirs = Choices.read(path) if path.suffix.lower() == ".toml" else None
+        model = read_model(theirs.model if theirs else path)
+        donor = Donor(model, self._model, partial(self._load_donor, model, theirs))
+        self._sources.add_file(donor, trust_file_name=not self._source.first_release)
+        self._sources.files += (path, *model.files)
+        if self._source.first_release or donor.is_same_rig():
+            self._copy_by_name(donor)
+        return donor
 
-    def _recognise_nameless(self, understood: Mapping[str, Meaning]) -> dict[str, Meaning]:
-        names = self._sources.names
-        nameless = (name for name in self._clips if name not in understood and is_nameless(names[name]))
-        found = {
-            name: recognise(self._clips[name], self._shape, self._measurements, self._body_sampler)
-            for name in islice(nameless, _MOST_NAMELESS)
+    def _load_donor(self, model: Model, choices: Choices | None) -> Character:
+        if model.path.resolve() in self._borrowers:
+            choices = Choices.none(model.path)
+        source = replace(self._source, file=model.path, clips_from=())
+        borrowers = self._borrowers | {self._model.path.resolve()}
+        return build_character(choices or Choices.of(model.path), source, model, borrowers)
+
+    def _add_built_in(self, name: str) -> dict[str, str]:
+        choices, model, load = _built_in(Source(name, built_ins=self._source.built_ins))
+        donor = Donor(model, self._model, load)
+        self._sources.files += (choices.path, *model.files)
+        if name == LENDER and self._body.humanoid:
+            donor.retarget_to(self._reference_pose)
+        else:
+            self._connect(donor)
+        return self._sources.add_built_in(donor)
+
+    def _connect(self, donor: Donor) -> None:
+        if donor.copies:
+            return
+        if self._body.humanoid and donor.character.humanoid:
+            donor.retarget_to(self._reference_pose)
+            self._sources.files += donor.character.files
+        elif donor.is_similar_rig():
+            self._copy_by_name(donor)
+        else:
+            raise donor.refusal(target_is_humanoid=bool(self._body.humanoid))
+
+    def _copy_by_name(self, donor: Donor) -> None:
+        unmatched, idle = donor.copy_by_name()
+        if unmatched:
+            self._sources.warn(
+                f"{donor.model.path}: these joints match none in {self._model.path.name}: {unmatched}"
+            )
+        if idle:
+            self._sources.notices.append(
+                f"{donor.model.path}: it lacks these joints, which stay at rest in its clips: {idle}"
+            )
+
+    def _poses(self) -> Poses:
+        """What the body is measured in. Clips that need retargeting cannot be played yet."""
+        sources = self._sources
+        clips = {
+            name: clip
+            for name, clip in sources.written.items()
+            if name not in sources.donors or sources.donors[name].copies
         }
-        return {name: meaning for name, meaning in found.items() if meaning}
+        understood = clip_roles.understand(clips, {name: sources.names[name] for name in clips})
+        roles = clip_roles.assign(
+            clips, understood, clip_roles.playable_roles(self._choices, clips), biped=True, any_weapon=True
+        )
+        rest = finite(self._sampler.matrices(None, [0]))
 
-    def _analyse(self, blades: BladeFinder) -> ClipAnalyser:
-        analyser = ClipAnalyser(self._shape, self._measurements, self._body_sampler, blades, self._clips)
-        travel = self._choices.by_clip("root_motion", self._choices.table.root_motion, self._clips)
-        by_need = list(dict.fromkeys((*self._roles.values(), *travel, *self._clips)))
-        for name in by_need[:_MOST_ANALYSED]:
-            analyser.add(self._clips[name], self._meanings.get(name, Meaning("")), travel.get(name))
-        if skipped := len(by_need[_MOST_ANALYSED:]):
-            self._sources.notices.append(f"nothing is guessed for the last {skipped:,} clips without a role")
-        return analyser
+        def sampled(wanted: tuple[str, ...], most: int, frames: int) -> Reals:
+            poses = [rest[:0]]
+            for clip in [clips[roles[role]] for role in wanted if role in roles][:most]:
+                start = 0 if self._source.first_release else first_key(clip)
+                poses.append(
+                    finite(
+                        self._sampler.matrices(
+                            clip.name, np.linspace(start, clip.duration, frames, endpoint=False)
+                        )
+                    )
+                )
+            return np.concatenate(poses)
 
-    def _rig(self, analyser: ClipAnalyser, sockets: Mapping[str, Socket]) -> Rig:
-        body_parts, choices = self._measurements.body_parts, self._choices
-        return Rig(
-            skeleton=self._model.skeleton,
-            clips=analyser.in_place,
-            fit=self._measurements.fit,
-            roles=self._roles,
-            masks=make_masks(self._shape, body_parts, choices),
-            landmarks={part: getattr(body_parts, part) for part in ("hips", "spine", "chest", "head")},
-            strides=analyser.strides | choices.by_clip("strides", choices.table.strides, self._clips),
-            root_motion=analyser.root_motion,
-            biped=body_parts.biped,
-            essential=_drawn_nodes(self._model) | {socket.node for socket in sockets.values()},
+        return Poses(
+            rest=rest[0],
+            standing=sampled(("idle", "walk", "run"), 2, 8),
+            gait=partial(sampled, ("walk", "run"), 1, 16),
+            attack=partial(sampled, ("one-handed-chop",), 1, 16),
         )
 
+    def _filled(self, roles: dict[str, str], chosen: Mapping[str, str]) -> dict[str, str]:
+        mirrored = bool(self._body.humanoid) and self._body.mirrored
+        for offered in (*self._offered, self._spare):
+            roles = fill_roles(roles, offered, chosen, mirrored=mirrored)
+        self._sources.remove(set(self._spare.values()) - set(roles.values()))
+        return roles
 
-def _body_meshes(model: Model) -> list[Mesh]:
-    """Without props, which would make a body seem taller or lopsided."""
-    body = [mesh for mesh in model.meshes if not is_weapon(mesh)] or list(model.meshes)
-    skinned = [mesh for mesh in body if mesh.skin]
-    rigid = sum(len(mesh.triangles) for mesh in body if not mesh.skin)
-    return skinned if 2 * sum(len(mesh.triangles) for mesh in skinned) > rigid else body
+    def _default_weapon(self, own_roles: Mapping[str, str], roles: Mapping[str, str]) -> str | None:
+        """The one in its hand, or else one that its own attacks are for."""
+        held = default_weapon(self._attachments) if clip_roles.can_attack(roles) else None
+        if self._source.first_release or not self._body.measurements.body_parts.biped:
+            return held
+        return held or clip_roles.weapon_for(own_roles)
+
+    def _rig(self, analyser: ClipAnalyser, roles: Mapping[str, str], sockets: Mapping[str, Socket]) -> Rig:
+        body, choices, clips = self._body, self._choices, self._sources.written
+        parts, grip = body.measurements.body_parts, sockets.get("weapon")
+        strides = choices.by_clip("strides", choices.table.strides, clips)
+        return Rig(
+            skeleton=self._model.skeleton,
+            clips=ByClip(clips, lambda name: analyser.of(name).in_place),
+            fit=body.measurements.fit,
+            roles=roles,
+            masks=make_masks(body.shape, parts, choices),
+            landmarks={part: getattr(parts, part) for part in ("hips", "spine", "chest", "head")},
+            humanoid=body.humanoid,
+            strides=BySomeClips(clips, lambda name: strides.get(name) or analyser.of(name).stride),
+            root_motion=BySomeClips(clips, lambda name: analyser.of(name).root_motion),
+            loops=BySomeClips(clips, lambda name: analyser.of(name).loop),
+            legs=body.legs(),
+            grip=(grip.node, grip.matrix) if grip else None,
+            biped=parts.biped,
+            essential=_drawn_nodes(self._model) | {socket.node for socket in sockets.values()},
+            animated=self._animated_nodes(),
+        )
+
+    def _animated_nodes(self) -> frozenset[int]:
+        sources, model = self._sources, self._model
+        nodes = {channel.node for clip in model.clips.values() for channel in clip.channels}
+        for donor in set(sources.donors.values()):
+            nodes |= (
+                donor.matched_nodes()
+                if donor.copies
+                else {mesh.node for mesh in model.meshes if not mesh.skin}
+            )
+        return frozenset(nodes | set(self._body.humanoid.values()))
 
 
 def _drawn_nodes(model: Model) -> frozenset[int]:

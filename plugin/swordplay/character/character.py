@@ -1,22 +1,28 @@
 """A model that is ready to fight."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
+from swordplay.anim.graph.file import load_graph
 from swordplay.anim.pose.sampler import Sampler
 from swordplay.anim.rig import Rig
+from swordplay.character.body import Body
 from swordplay.character.clips.roles import can_attack
 from swordplay.character.clips.sampled import BodySampler
 from swordplay.character.equipment.attachments import Attachment, choose
 from swordplay.character.equipment.blades import Blade, BladeFinder
 from swordplay.character.equipment.sockets import Socket
+from swordplay.character.retarget.reference_pose import ReferencePose
 from swordplay.character.skeleton.size_and_facing import Measurements
+from swordplay.character.source import Source
 from swordplay.core import checks, names
 from swordplay.core.arrays import Floats2
 from swordplay.core.errors import SwordplayError, warn
+from swordplay.core.files import content
 from swordplay.formats.markers.marker_file import write_markers
 from swordplay.formats.model import Clip, Marker, Model
 
@@ -27,13 +33,14 @@ class Character:
 
     name: str
     path: Path  # its character file, or else its model
-    files: tuple[Path, ...]  # every file that was read
+    source: Source
     marker_file: Path  # which need not exist yet
     graph_file: Path | str | None
-    model: Model
+    body: Body
     clips: Mapping[str, Clip]  # as in their files, with their markers; those in `rig` are in place
+    borrowed: Mapping[str, str]  # for each clip from another file or a built-in, the name of that
+    filled_roles: frozenset[str]  # those that it would lack without borrowing
     rig: Rig
-    measurements: Measurements
     sockets: Mapping[str, Socket]
     attachments: Mapping[str, Attachment]
     health: float
@@ -43,12 +50,43 @@ class Character:
     swims: bool
     flies: bool
     notices: tuple[str, ...]
+    reference_pose: Callable[[], ReferencePose]  # of a humanoid, for those who borrow from it
+    _files: tuple[Path, ...]
     _sampler: Sampler  # of `clips`, in the file's scene
     _blades: BladeFinder
     _warned: set[str] = field(default_factory=set)
 
     def __repr__(self) -> str:
         return f"<Character {self.name}>"
+
+    @property
+    def model(self) -> Model:
+        return self.body.model
+
+    @property
+    def measurements(self) -> Measurements:
+        return self.body.measurements
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Every file that it uses: its model, clips, markers and own graphs, and any built-in lender's."""
+        graphs: tuple[Path, ...] = ()
+        if isinstance(self.graph_file, Path):
+            graphs = (self.graph_file,)
+            with suppress(SwordplayError):  # a fault in the graph is reported where the graph is used
+                graphs = load_graph(self.graph_file).files
+        built_in = content("anims")
+        return tuple(dict.fromkeys((*self._files, *(path for path in graphs if path.parent != built_in))))
+
+    @property
+    def humanoid(self) -> dict[str, str]:
+        """The joint for each VRM 1.0 bone that it has, such as "leftUpperArm". Empty for a creature."""
+        return {bone: self.model.skeleton.names[node] for bone, node in self.body.humanoid.items()}
+
+    @property
+    def morph_names(self) -> list[str]:
+        """Its morph targets, which `Fighter.morphs` can set."""
+        return list(self.model.morph_weights)
 
     @property
     def joint_names(self) -> list[str]:
@@ -58,18 +96,31 @@ class Character:
 
     @property
     def roles(self) -> Mapping[str, str]:
+        """The clip for each role that it has, borrowed ones included."""
         return self.rig.roles
 
     @property
+    def own_roles(self) -> dict[str, str]:
+        return {role: clip for role, clip in self.roles.items() if role not in self.filled_roles}
+
+    @property
+    def fillers(self) -> set[str]:
+        """The built-in clips that stand in for roles that it lacks."""
+        return set(self.roles.values()) - set(self.own_roles.values())
+
+    @property
     def biped(self) -> bool:
+        """Whether it stands on two legs and can hold a weapon."""
         return self.rig.biped
 
     @property
     def height(self) -> float:
+        """In metres."""
         return self.measurements.height
 
     @property
     def radius(self) -> float:
+        """Of the upright cylinder that stands for its body, in metres."""
         return self.measurements.radius
 
     def joint_positions(self, clip: str, time: float) -> Floats2:

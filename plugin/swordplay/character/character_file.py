@@ -13,6 +13,7 @@ from swordplay.core import files, names
 from swordplay.core.errors import SwordplayError
 from swordplay.formats.markers.marker_file import Times, listed
 from swordplay.formats.model import Skeleton
+from swordplay.formats.reading import model_name
 
 SUFFIX = ".character.toml"
 
@@ -65,6 +66,7 @@ def _socket_table(socket: Any) -> Any:
 
 class CharacterTable(Table):
     model: str
+    borrow: bool = True
     clips_from: Annotated[list[str], BeforeValidator(listed)] = Field(default_factory=list, max_length=1000)
     text_keys: str | None = None
     take: str | None = None
@@ -82,6 +84,7 @@ class CharacterTable(Table):
     swims: bool | None = None
     flies: bool | None = None
     joints: Joints = Field(default_factory=Joints)
+    humanoid: dict[str, str] = Field(default_factory=dict)
     masks: dict[str, dict[str, Annotated[float, Field(ge=0, le=1)]]] = Field(default_factory=dict)
     sockets: dict[str, Annotated[SocketTable, BeforeValidator(_socket_table)]] = Field(default_factory=dict)
     attachments: dict[str, Use] = Field(default_factory=dict)
@@ -106,8 +109,18 @@ class Choices:
         return cls(config.read(path), path)
 
     @classmethod
+    def of(cls, path: Path) -> "Choices":
+        """A character file's, or those in the file that lies beside a model."""
+        if path.suffix.lower() == ".toml":
+            return cls.read(path)
+        beside = find_file(path.with_name(model_name(path) + SUFFIX))
+        if beside and is_same_file((choices := cls.read(beside)).model, path):
+            return choices
+        return cls.none(path)
+
+    @classmethod
     def none(cls, model: Path) -> "Choices":
-        return cls(Document(model, {"model": model.name}), model.with_name(model.stem + SUFFIX))
+        return cls(Document(model, {"model": model.name}), model.with_name(model_name(model) + SUFFIX))
 
     @property
     def model(self) -> Path:
@@ -162,6 +175,13 @@ def find_file(path: Path) -> Path | None:
         return files.locate(path)
     except SwordplayError:
         return None
+
+
+def is_same_file(first: Path, second: Path) -> bool:
+    """A file in a multifile has no place on the disk to compare."""
+    return (
+        first.samefile(second) if first.exists() and second.exists() else first.resolve() == second.resolve()
+    )
 
 
 def nodes_by_name(skeleton: Skeleton) -> dict[str, int]:

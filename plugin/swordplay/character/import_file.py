@@ -10,18 +10,20 @@ from tomlkit import TOMLDocument
 
 from swordplay.character.build import build_character
 from swordplay.character.character import Character
-from swordplay.character.character_file import SUFFIX, Choices, find_file
+from swordplay.character.character_file import SUFFIX, Choices, find_file, is_same_file
+from swordplay.character.source import Source, identify_all
 from swordplay.character.template import template
 from swordplay.config import document as config
 from swordplay.config import editing
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
 from swordplay.formats.markers.marker_file import listed
+from swordplay.formats.reading import model_name
 
 
 @dataclass(frozen=True)
 class Additions:
-    clips: list[Path] = field(default_factory=list)
+    clips: list[str] = field(default_factory=list)
     text_keys: Path | None = None
     roles: Mapping[str, str] = field(default_factory=dict)
 
@@ -44,7 +46,7 @@ def import_character(source: files.File, output: files.File | None, additions: A
         document["model"] = _relative(model, target)
     _add(document, additions, target)
     choices = Choices(config.parse(document.as_string(), target), target)
-    character = build_character(choices)
+    character = build_character(choices, Source(target))
     changed = document.as_string() != before
     if is_new:
         files.write_atomically(target, template(character, _sources(document)))
@@ -59,13 +61,15 @@ def _model_and_target(source: Path, output: files.File | None) -> tuple[Path, Pa
         if output is not None:
             raise SwordplayError(f"{source}: this is a character file already; leave out --output")
         return Choices.read(source).model, source
-    target = source.with_name(source.stem + SUFFIX) if output is None else Path(output)
+    target = source.with_name(model_name(source) + SUFFIX) if output is None else Path(output)
     if os.path.isdir(target):  # noqa: PTH112, since Path raises on a name that is too long
-        target /= source.stem + SUFFIX
+        target /= model_name(source) + SUFFIX
     if target.suffix.lower() != ".toml":
-        raise SwordplayError(f"{target}: a character file's name must end in .toml, as {source.stem}{SUFFIX}")
+        raise SwordplayError(
+            f"{target}: a character file's name must end in .toml, as {model_name(source)}{SUFFIX}"
+        )
     if existing := find_file(target):
-        if not (other := Choices.read(existing).model).samefile(source):
+        if not is_same_file(other := Choices.read(existing).model, source):
             raise SwordplayError(f"{existing}: this file is for {other.name}; name another with --output")
         target = existing
     return source, target
@@ -73,9 +77,9 @@ def _model_and_target(source: Path, output: files.File | None) -> tuple[Path, Pa
 
 def _add(document: TOMLDocument, additions: Additions, target: Path) -> None:
     key = editing.spelling(document, "clips_from")
-    for donor in additions.clips:
+    for donor in identify_all(additions.clips):
         present = listed(document.get(key, []))
-        if (name := _relative(files.locate(donor), target)) not in present:
+        if (name := donor if isinstance(donor, str) else _relative(donor, target)) not in present:
             if isinstance(document.get(key), list):
                 present.append(name)
             else:
@@ -90,7 +94,7 @@ def _add(document: TOMLDocument, additions: Additions, target: Path) -> None:
 
 
 def _list_new_roles(document: TOMLDocument, character: Character) -> None:
-    for role, clip in character.roles.items():
+    for role, clip in character.own_roles.items():
         roles = editing.table(document, "roles")
         if editing.spelling(roles, role) not in roles:
             roles[role] = clip

@@ -1,39 +1,36 @@
-"""Finding a character's files."""
+"""Loading a character from a file, a name or an `Actor`."""
 
 import os
-from pathlib import Path
+from collections.abc import Iterable
+
+import panda3d.core as p3d
 
 from swordplay.character.build import build_character
 from swordplay.character.character import Character
-from swordplay.character.character_file import SUFFIX, Choices, find_file
-from swordplay.core import files, names
+from swordplay.character.character_file import Choices
+from swordplay.character.source import Source, identify, identify_all
+from swordplay.core import files
 from swordplay.core.errors import SwordplayError
 
 
-def load_character(file_or_name: files.File) -> Character:
-    """Load a glTF, a character file, or a built-in ("soldier", "wolf").
+def load_character(
+    source: files.File | p3d.NodePath, *, clips_from: files.File | Iterable[files.File] = ()
+) -> Character:
+    """Load a model, a character file, a built-in ("soldier" or "wolf") or an `Actor`.
 
-    A glTF takes the character file, marker file and text keys that lie beside it under its own name.
-    Whatever they do not say is guessed.
+    A model is a glTF, VRM, FBX, egg or bam file. It takes the character file, marker file and text keys
+    that lie beside it under its own name, and whatever they do not say is guessed.
+
+    `clips_from` adds the clips of other files, of folders of them, or of built-ins. A humanoid then
+    borrows each role that it still lacks from the built-in soldier.
     """
-    return build_character(_choices(_locate(file_or_name)))
+    if isinstance(clips_from, str | os.PathLike):
+        clips_from = [clips_from]
+    if not isinstance(clips_from, Iterable):
+        raise SwordplayError(f"clips_from must be a list of files or built-in names, not {clips_from!r:.60}")
+    return load_source(Source(identify(source), tuple(identify_all(clips_from))))
 
 
-def _locate(file_or_name: files.File) -> Path:
-    if isinstance(file_or_name, str) and not set(file_or_name) & set("./\\"):
-        built_in = files.built_in("models", SUFFIX)
-        if found := names.find(file_or_name, built_in):
-            return built_in[found]
-        if not os.path.isfile(file_or_name):  # noqa: PTH113, since Path raises on a name that is too long
-            refusal = names.unknown("character", file_or_name, built_in)
-            raise SwordplayError(f"{refusal} (or give the path of a glTF)")
-    return files.locate(file_or_name)
-
-
-def _choices(path: Path) -> Choices:
-    if path.suffix.lower() == ".toml":
-        return Choices.read(path)
-    beside = find_file(path.with_name(path.stem + SUFFIX))
-    if beside and (choices := Choices.read(beside)).model.samefile(path):
-        return choices
-    return Choices.none(path)
+def load_source(source: Source) -> Character:
+    """Load a character again from its `source`."""
+    return build_character(Choices.of(source.path_of(source.file)), source)

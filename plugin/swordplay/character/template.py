@@ -22,20 +22,25 @@ def facing_of(character: Character) -> str | float:
 
 def template(character: Character, sources: Mapping[str, Any]) -> str:
     """`sources` are the keys that name other files."""
+    fillers = character.fillers  # left out, so that they give way to clips that are added later
+    travelling = [
+        name for name in character.clips if name not in fillers and name in character.rig.root_motion
+    ]
     parts = [
         _top(character, sources),
         _masks(character),
+        _humanoid(character),
         _sockets(character),
         _section(
             "attachments",
             'Meshes that come and go: "shown", "hidden", "shield", or a type of weapon to show it with.',
             {name: attachment.use for name, attachment in character.attachments.items()},
         ),
-        _section("roles", 'The clip for each job; "" leaves a job undone.', character.roles),
+        _section("roles", 'The clip for each job; "" leaves a job undone.', character.own_roles),
         _section(
             "root_motion",
             'Ground travel: "move" moves the fighter, "in-place" drops it, "keep" leaves it in the clip.',
-            dict.fromkeys(character.rig.root_motion, "move"),
+            dict.fromkeys(travelling, "move"),
         ),
         _markers(character),
     ]
@@ -71,6 +76,13 @@ def _masks(character: Character) -> Iterator[str]:
         yield from _section("masks.upper", comment, weights)
 
 
+def _humanoid(character: Character) -> Iterator[str]:
+    if character.humanoid:
+        yield "# Correct any bone of the map that `swordplay inspect` shows, by its VRM name."
+        yield "[humanoid]"
+        yield f"# {_line('leftUpperArm', character.humanoid['leftUpperArm'])}"
+
+
 def _sockets(character: Character) -> Iterator[str]:
     joints = {
         name: character.model.skeleton.names[socket.node]
@@ -83,7 +95,7 @@ def _sockets(character: Character) -> Iterator[str]:
 
 def _markers(character: Character) -> Iterator[str]:
     """As comments, so that they stay guesses and markers added in Blender still count."""
-    clips = [character.clips[name] for name in dict.fromkeys(character.roles.values())]
+    clips = [character.clips[name] for name in dict.fromkeys(character.own_roles.values())]
     guessed = [clip for clip in clips if clip.marker_source == "guess"]
     if guessed:
         yield "# Guessed markers, in seconds. Uncomment a line to correct it, or use `swordplay view`."

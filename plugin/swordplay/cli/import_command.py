@@ -1,9 +1,10 @@
-"""`swordplay import`: write a character file for a glTF, and say what was guessed."""
+"""`swordplay import`: write a character file for a model, and say what was guessed."""
 
 import argparse
 import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from swordplay.character.description import describe
 from swordplay.character.import_file import Additions, ImportResult, import_character
@@ -11,13 +12,15 @@ from swordplay.core import names
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a .glb, .gltf or .vrm file, or its character file")
+    parser.add_argument(
+        "model", metavar="MODEL", help="a glTF, VRM, FBX, egg or bam file, or its character file"
+    )
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="by default NAME.character.toml, beside the model"
     )
     parser.add_argument(
-        "--clips", metavar="FILE", type=Path, nargs="+", action="extend", default=[],
-        help="add the clips of other glTF files, matched by joint name",
+        "--clips", metavar="FILE", nargs="+", action="extend", default=[],
+        help="add the clips of other files, of a folder of them, or of a built-in",
     )  # fmt: skip
     parser.add_argument(
         "--text-keys", metavar="FILE", type=Path, help="mark and cut clips by a text-key file"
@@ -36,9 +39,10 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"Wrote {path}")
     else:
         print(f"{'Added to' if result.changed else 'Kept'} {path}; your edits stand")
-    _print_section("Guessed", dict(_guesses(result)))
+    _print_section("Guessed", dict(_guesses(result, facts)))
+    _print_section("Borrowed", dict(_borrowed(facts)))
     _print_section("Missing", facts["missing"])
-    if facts["missing"].keys() - {"weapon socket"}:
+    if facts["borrowed_roles"] or facts["missing"].keys() - {"weapon socket"}:
         print(
             "  Add clips from another file with --clips FILE, or name one of its own with --role ROLE=CLIP."
         )
@@ -54,8 +58,8 @@ def _role(text: str) -> tuple[str, str]:
     return role.strip(), clip.strip()
 
 
-def _guesses(result: ImportResult) -> Iterator[tuple[str, str]]:
-    table, facts = result.choices.table, describe(result.character)
+def _guesses(result: ImportResult, facts: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    table = result.choices.table
     for key in ("body", "facing", "weapon"):
         if getattr(table, key) is None and facts[key] is not None:
             yield key, str(facts[key])
@@ -65,12 +69,21 @@ def _guesses(result: ImportResult) -> Iterator[tuple[str, str]]:
         guessed = [
             f"{name}={value}"
             for name, value in facts[key].items()
-            if not names.find(name, getattr(table, key))
+            if not names.find(name, getattr(table, key)) and name not in result.character.filled_roles
         ]
         if guessed:
             yield key, ", ".join(guessed)
     if clips := sum(clip.marker_source == "guess" for clip in result.character.clips.values()):
         yield "markers", f"in {clips} of {len(facts['clips'])} clips, from their motion"
+
+
+def _borrowed(facts: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """The roles that a built-in's clips fill, by the built-in."""
+    by_lender: dict[str, list[str]] = {}
+    for clip in facts["clips"]:
+        if roles := [role for role in clip["roles"] if role in facts["borrowed_roles"]]:
+            by_lender.setdefault(clip["borrowed_from"], []).extend(roles)
+    yield from ((lender, ", ".join(roles)) for lender, roles in by_lender.items())
 
 
 def _print_section(title: str, entries: Mapping[str, str]) -> None:

@@ -16,7 +16,7 @@ from swordplay.character.loading import load_character
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a glTF, a character file or a built-in's name")
+    parser.add_argument("model", metavar="MODEL", help="a model, a character file or a built-in's name")
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
 
 
@@ -28,12 +28,16 @@ def run(arguments: argparse.Namespace) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 240  # so that a name is never split across lines
-    console.print(
-        f"{facts['name']}: a {facts['body']}, {facts['height']:g} m tall, facing {facts['facing']}\n"
-    )
+    console.print(f"{facts['name']}: a {facts['body']}, {facts['height']:g} m tall, facing {facts['facing']}")
+    if facts["size_guessed"]:
+        console.print("Its size is a guess; set `height` in its character file to change it.")
+    console.print()
     joints = ((joint["name"], joint["parent"] or "", f"{joint['upper']:g}") for joint in facts["joints"])
     console.print(_table("Joints", ("Name", "Parent", "Upper body"), joints))
-    console.print(_table("Clips", ("Name", "Seconds", "Travel", "Roles"), map(_clip_row, facts["clips"])))
+    if facts["humanoid"]:
+        console.print(_table("Humanoid", ("Bone", "Joint"), facts["humanoid"].items()))
+    headings = "Name", "Seconds", "Travel", "Roles", "Source"
+    console.print(_table("Clips", headings, map(_clip_row, facts["clips"])))
     markers = (row for clip in facts["clips"] for row in _marker_rows(clip))
     console.print(_table("Markers", ("Clip", "Source", "Times"), markers))
     for what, result in facts["missing"].items():
@@ -54,7 +58,8 @@ def _clip_row(clip: dict[str, Any]) -> tuple[str, ...]:
     travel = f"{math.hypot(*clip['stride']):.2f} m/s" if clip["stride"] else ""
     if clip["root_motion"]:
         travel = f"moves {math.hypot(*clip['root_motion']):.2f} m"
-    return clip["name"], f"{clip['duration']:.2f}", travel, ", ".join(clip["roles"])
+    source = f"borrowed from {clip['borrowed_from']}" if clip["borrowed_from"] else ""
+    return clip["name"], f"{clip['duration']:.2f}", travel, ", ".join(clip["roles"]), source
 
 
 def _marker_rows(clip: dict[str, Any]) -> Iterable[tuple[str, ...]]:

@@ -10,7 +10,7 @@ from swordplay.core import checks
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", metavar="MODEL", help="a glTF, a character file or a built-in")
+    add("model", metavar="MODEL", help="a model, a character file or a built-in")
     add("--clip", action="append", default=[], metavar="NAME", help="a clip or role; repeat it for a sheet")
     add("--sheet", metavar="FILE.png", help="draw the pose at each marker, with no window")
     add("--frames", type=int, metavar="N", help="exit after N frames")

@@ -6,13 +6,13 @@ from typing import Any
 import panda3d.core as p3d
 from direct.showbase.DirectObject import DirectObject
 
-from swordplay.arena.canvas import GOLD, Canvas
 from swordplay.arena.viewer.panels import FAINT, LIST_WIDTH, ROW, ClipList, Timeline
 from swordplay.arena.viewer.preview import BACKGROUND, FIELD_OF_VIEW, Preview
 from swordplay.arena.viewer.session import FRAME, Session
 from swordplay.arena.window import open_window, picture_format, save_screenshot
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
+from swordplay.kit.drawing.canvas import GOLD, Canvas
 
 KEYS = {
     "Up, Down": "clip", "Space": "play", "Left, Right": "step", "T": "slow motion", "K": "skeleton",

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from PIL import ImageFont
 
-from swordplay.arena.canvas import BLUE, GOLD, WHITE, Canvas
 from swordplay.arena.viewer.preview import hit_windows
 from swordplay.arena.viewer.session import Session
+from swordplay.kit.drawing.canvas import BLUE, GOLD, WHITE, Canvas
 
 LIST_WIDTH, TIMELINE_HEIGHT = 290, 150
 ROW = 20

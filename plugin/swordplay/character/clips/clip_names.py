@@ -83,6 +83,7 @@ class Meaning:
     group: str | None = None  # of weapons
     doubt: float = 0  # among clips that mean the same, the least is taken
     swimming: bool = False
+    otherwise: str = ""  # the gait that it is if it turns out not to strike
 
     @property
     def strikes(self) -> bool:
@@ -128,7 +129,10 @@ def _meaning(parts: list[str]) -> Meaning | None:
     if "start" in said:
         doubt += -2 if action == "jump" else 3
     doubt += 2 * bool({"dead", "survey", "sprint", "shooting"}.intersection(parts))
-    return Meaning("" if action == "none" else action, _group(said, action), doubt, "swim" in said)
+    gait = _getting_about(said) if action in _STRIKES and said & {*_GAITS, "swim", "fly"} else None
+    return Meaning(
+        "" if action == "none" else action, _group(said, action), doubt, "swim" in said, gait or ""
+    )
 
 
 def _group(said: set[str], action: str) -> str | None:

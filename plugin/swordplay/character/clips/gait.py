@@ -10,6 +10,7 @@ import numpy as np
 from swordplay.character.clips.sampled import SampledClip
 from swordplay.character.skeleton.size_and_facing import Measurements
 from swordplay.character.skeleton.skin_weights import BodyShape
+from swordplay.core.arrays import Ints
 from swordplay.core.transforms import Reals, unit
 from swordplay.formats.model import Marker
 
@@ -43,7 +44,7 @@ class Feet:
         travel = (hips[-1] - hips[0]) / (len(hips) - 1)
         landings, slides = [], []
         for owners, points in self._soles:
-            sole = np.einsum("pi,fpij->fpj", points, sampled.matrices[:, owners]) @ sampled.placement[:, :3]
+            sole = self._sole(sampled, owners, points)
             moves = np.diff(sole[..., :2].mean(axis=1), axis=0) - travel
             heights = sole[..., 2].min(axis=1)
             stances = self._stances(moves @ way, heights)
@@ -55,6 +56,22 @@ class Feet:
                 slides.append(np.diff(sole[..., :2], axis=0)[planted, touching] - travel)
         stride = _stride(np.concatenate(slides) / sampled.interval) if slides else None
         return Gait(_footsteps(sampled.times[landings]), stride)
+
+    def velocity(self, sampled: SampledClip) -> Reals:
+        """Roughly, in m/s right and forward: the hips' travel, and the lowest foot's against them."""
+        if not self._soles:
+            return np.zeros(2)
+        hips = sampled.path(self._hips)[:, :2]
+        feet = np.array([self._sole(sampled, *sole).mean(axis=1) for sole in self._soles])
+        lowest = (feet[:, 1:, 2] + feet[:, :-1, 2]).argmin(axis=0)
+        slides = np.diff(feet[..., :2], axis=1)[lowest, np.arange(len(lowest))]
+        return np.asarray((np.diff(hips, axis=0) - slides).mean(axis=0) / sampled.interval)
+
+    def _sole(self, sampled: SampledClip, owners: Ints, points: Reals) -> Reals:
+        """(frames, points, 3)."""
+        return np.asarray(
+            np.einsum("pi,fpij->fpj", points, sampled.matrices[:, owners]) @ sampled.placement[:, :3]
+        )
 
     def _stamps(self, heights: Reals) -> list[int]:
         """The landings of a foot that only rises and falls."""

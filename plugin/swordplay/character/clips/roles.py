@@ -21,6 +21,10 @@ ATTACK_ROLES = {
 
 _RANGED = ("shoot", "throw")
 _DAMAGE_ORDER = {"chop": 0, "slash": 1, "thrust": 2}  # that a creature's three attacks deal
+_USUAL_WEAPONS = {
+    "one-handed": "longsword", "two-handed": "greatsword", 
+    "bow": "bow", "crossbow": "crossbow", "thrown": "thrown",
+}  # fmt: skip
 _BY_FOLDED_NAME = {fold(role): role for role in ROLES}
 
 
@@ -37,6 +41,26 @@ def chosen_roles(choices: Choices, clips: Mapping[str, Clip]) -> dict[str, str]:
             choices.fault(("roles", role), names.unknown("role", role, ROLES))
         chosen[known or role] = name and (choices.find(("roles", role), "clip", name, clips) or "")
     return chosen
+
+
+def playable_roles(choices: Choices, clips: Mapping[str, Clip]) -> dict[str, str]:
+    """Those of the user's roles whose clips are among `clips`. Nothing is checked."""
+    found = {role: name and names.find(name, clips) for role, name in choices.table.roles.items()}
+    return {names.find(role, ROLES) or role: name for role, name in found.items() if name is not None}
+
+
+def is_named_as_role(clip: str) -> bool:
+    return fold(clip) in _BY_FOLDED_NAME
+
+
+def weapon_for(roles: Mapping[str, str]) -> str | None:
+    """A built-in weapon that suits a biped's attacks, unless it can fight bare-handed."""
+    groups = [ATTACK_ROLES[role].group for role in roles if role in ATTACK_ROLES]
+    if "fists" in groups or None in groups:
+        return None
+    if "bow" in groups and roles.get("bow-shoot") == roles.get("crossbow-shoot"):
+        groups.remove("bow")
+    return next((weapon for group, weapon in _USUAL_WEAPONS.items() if group in groups), None)
 
 
 def understand(clips: Mapping[str, Clip], filed_as: Mapping[str, str]) -> dict[str, Meaning]:
@@ -68,26 +92,35 @@ def _winds_up(clip: Clip) -> bool:
 
 
 def assign(
-    clips: Mapping[str, Clip], understood: Mapping[str, Meaning], chosen: Mapping[str, str], biped: bool
+    clips: Mapping[str, Clip],
+    understood: Mapping[str, Meaning],
+    chosen: Mapping[str, str],
+    biped: bool,
+    *,
+    any_weapon: bool = False,
 ) -> dict[str, str]:
-    """Each role's clip. `chosen` is the user's choice, where "" leaves a role empty."""
+    """Each role's clip. `chosen` is the user's choice, where "" leaves a role empty.
+
+    With `any_weapon`, a punch or a kick also serves as a sword's attack, and the other way round.
+    """
     exact = {_BY_FOLDED_NAME[fold(name)]: name for name in clips if fold(name) in _BY_FOLDED_NAME}
     ranked = dict(sorted(understood.items(), key=lambda item: (clips[item[0]].duration == 0, item[1].doubt)))
     for role, name in chosen.items():  # a chosen attack also fills its neighbours' gaps
-        if name and role in ATTACK_ROLES:
+        if name in clips and role in ATTACK_ROLES:
             ranked = {name: ATTACK_ROLES[role]} | {other: ranked[other] for other in ranked if other != name}
     attacks = {name: meaning for name, meaning in ranked.items() if meaning.strikes and clips[name].duration}
-    attacks = attacks or {name: Meaning("attack") for name in ranked if ranked[name].action == "cast"}
+    if not attacks and (any_weapon or not biped):
+        attacks = {name: Meaning("attack") for name in ranked if ranked[name].action == "cast"}
     roles = _plain_roles(ranked)
     if "block" in roles:  # `Block` raises the guard that `Blocking` holds
         exact.pop("block", None)
     given = exact | dict(chosen)
     armed = {name: attacks[name] for name in attacks if biped or _is_for_weapon(clips[name], attacks[name])}
-    roles |= _weapon_roles(armed, clips, given)
+    roles |= _weapon_roles(armed, clips, given, any_weapon)
     if not biped and not any(role in given for role in CREATURE_ATTACKS):
         roles |= _creature_roles(attacks)
     roles |= given
-    _borrow(roles, ranked)
+    _add_stand_ins(roles, ranked)
     order = dict.fromkeys((*ROLES, *roles))
     return {role: roles[role] for role in order if roles.get(role)}
 
@@ -138,16 +171,19 @@ def _creature_roles(attacks: Mapping[str, Meaning]) -> dict[str, str]:
 
 
 def _weapon_roles(
-    attacks: Mapping[str, Meaning], clips: Mapping[str, Clip], given: Mapping[str, str]
+    attacks: Mapping[str, Meaning], clips: Mapping[str, Clip], given: Mapping[str, str], any_weapon: bool
 ) -> dict[str, str]:
     by_group: dict[str, dict[str, Meaning]] = {}
     for name, meaning in attacks.items():
         unnamed = "crossbow" if meaning.action == "shoot" else "fists" if meaning.action == "bite" else None
         by_group.setdefault(meaning.group or unnamed or "one-handed", {})[name] = meaning
-    # Swinging an empty hand, or punching with a sword in it, beats standing still.
-    for group, lenders in (("one-handed", ("two-handed", "fists")), ("fists", ("one-handed",))):
-        if lender := next((other for other in (group, *lenders) if other in by_group), None):
-            by_group[group] = by_group[lender]
+    swung = by_group.get("one-handed") or by_group.get("two-handed")
+    if any_weapon:
+        swung = swung or by_group.get("fists")
+    if swung:
+        by_group["one-handed"] = swung
+        if bare := {name: each for name, each in swung.items() if any_weapon or each.group is None}:
+            by_group.setdefault("fists", bare)
     if "crossbow" in by_group:
         by_group.setdefault("bow", by_group["crossbow"])
     roles = {}
@@ -182,7 +218,7 @@ def _has_every_action(clip: Clip) -> bool:
     return any(fold(marker.name).startswith(prefixes) for marker in clip.markers)
 
 
-def _borrow(roles: dict[str, str], ranked: Mapping[str, Meaning]) -> None:
+def _add_stand_ins(roles: dict[str, str], ranked: Mapping[str, Meaning]) -> None:
     if idle := next((name for name, meaning in ranked.items() if meaning.action == "idle"), None):
         roles.setdefault("idle", idle)
     if "run" not in roles and (afloat := roles.get("fly") or roles.get("swim")):

@@ -1,13 +1,14 @@
-"""Taking ground travel out of clips, whether a root joint carries it or the hips do."""
+"""Taking ground travel and turns out of clips, whether a root joint carries it or the hips do."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from swordplay.anim.rig import Y_UP_TO_Z_UP, RootMotion
-from swordplay.character.clips.sampled import BodySampler
+from swordplay.character.clips.sampled import BodySampler, SampledClip, first_key
 from swordplay.character.skeleton.size_and_facing import Measurements
 from swordplay.character.skeleton.skin_weights import BodyShape
+from swordplay.core import transforms
 from swordplay.core.transforms import Reals, unit
 from swordplay.formats.model import Channel, Clip
 
@@ -15,6 +16,9 @@ from swordplay.formats.model import Channel, Clip
 _LEAST_ON_ROOT, _LEAST_ON_HIPS = 0.03, 0.2
 _CURVE_RATE = 120  # keys a second that stand in for a spline
 _MOST_KEYS = 5000
+_LEAST_ROOT_TURN, _LEAST_HIPS_TURN = 10, 45  # degrees; hips that turn less only change the stance
+_TURN_RATE = 60
+_UPRIGHT = np.cos(np.radians(45))
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +28,12 @@ class Extracted:
 
     @property
     def velocity(self) -> tuple[float, float]:
-        right, forward = (self.motion.offsets[-1] / max(float(np.ptp(self.motion.times)), 1e-3)).tolist()
+        """Metres a second, as the body itself sees it."""
+        travel = self.motion.offsets[-1]
+        if (turns := self.motion.turns) is not None:
+            steps = np.diff(self.motion.offsets, axis=0)[:, None] @ _yaws(-np.radians(turns[1:]))[:, :2, :2]
+            travel = steps.sum(axis=(0, 1))
+        right, forward = (travel / max(float(np.ptp(self.motion.times)), 1e-3)).tolist()
         return right, forward
 
 
@@ -48,7 +57,7 @@ class RootMotionExtractor:
         leader = next((node for node in carriers if node in self._line), None)
         if leader is None:
             return None
-        on_root = self._shape.area[leader] == 0 and leader != self._hips
+        on_root = self._is_root(leader)
         least = 1e-4 if however_short else _LEAST_ON_ROOT if on_root or steady else _LEAST_ON_HIPS
         if np.linalg.norm(shifts[leader]) < least * self._height:
             return None
@@ -58,6 +67,51 @@ class RootMotionExtractor:
             held.get(each.node, each) if each.property == "translation" else each for each in clip.channels
         )
         return Extracted(replace(clip, channels=channels), motion)
+
+    def extract_turn(self, clip: Clip, *, by_hips: bool) -> Extracted | None:
+        """For a clip that ends facing another way: its turn is taken out together with its travel."""
+        turning = [each for each in clip.channels if each.property == "rotation" and each.node in self._line]
+        channel = next((each for each in sorted(turning, key=lambda each: each.node) if _turns(each)), None)
+        if channel is None:
+            return None
+        leader, on_root = channel.node, self._is_root(channel.node)
+        start = first_key(clip)
+        times = np.linspace(
+            start, clip.duration, min(round((clip.duration - start) * _TURN_RATE) + 2, _MOST_KEYS)
+        )
+        sampled = self._body_sampler.at(clip, times)
+        axes = unit((sampled.matrices[:, leader] @ sampled.placement)[:, :3, :3])
+        turn = axes[0].T @ axes
+        angles = np.unwrap(np.arctan2(turn[:, 0, 1] - turn[:, 1, 0], turn[:, 0, 0] + turn[:, 1, 1]))
+        net = abs(np.degrees(np.angle(np.exp(1j * angles[-1]))))
+        upright = turn[:, 2, 2].min() > _UPRIGHT
+        if not upright or not (net >= _LEAST_ROOT_TURN if on_root else by_hips and net >= _LEAST_HIPS_TURN):
+            return None
+        path, yaws = sampled.path(leader) * (1, 1, 0), _yaws(angles)
+        yaws[:, 3, :3] = path - path[0] @ yaws[:, :3, :3]
+        moved = {each.node for each in clip.channels if each.property == "translation" and _displaces(each)}
+        carriers = self._topmost(sorted({leader, *moved - set(self._shape.above(leader))}))
+        kept = [each for each in clip.channels if each.node not in carriers or each.property == "scale"]
+        held = [each for node in carriers for each in self._turned_back(sampled, node, np.linalg.inv(yaws))]
+        motion = RootMotion(
+            *(np.array(each, np.float32) for each in (times, yaws[:, 3, :2], np.degrees(angles)))
+        )
+        return Extracted(replace(clip, channels=(*kept, *held)), motion)
+
+    def _is_root(self, node: int) -> bool:
+        return bool(self._shape.area[node] == 0 and node != self._hips)
+
+    def _turned_back(self, sampled: SampledClip, node: int, undo: Reals) -> list[Channel]:
+        parent = self._shape.parents[node]
+        spaces = (sampled.matrices[:, parent] if parent >= 0 else Y_UP_TO_Z_UP) @ sampled.placement
+        local = sampled.matrices[:, node] @ sampled.placement @ undo @ np.linalg.pinv(spaces)
+        local[:, :3] *= np.copysign(1, self._shape.skeleton.scales[node])[:, None]
+        translations, rotations, _ = transforms.decompose(np.nan_to_num(local))
+        times = sampled.times.astype(np.float32)
+        return [
+            Channel(node, "translation", "linear", times, translations.astype(np.float32)),
+            Channel(node, "rotation", "linear", times, rotations.astype(np.float32)),
+        ]
 
     def _topmost(self, nodes: list[int]) -> list[int]:
         """Several, where the feet are controls that travel beside the hips."""
@@ -99,6 +153,19 @@ class RootMotionExtractor:
 def _displaces(channel: Channel) -> bool:
     keys = channel.values[:, 1] if channel.interpolation == "cubic" else channel.values
     return bool(np.abs(keys[-1] - keys[0]).max() > 1e-3 * np.abs(keys).max())
+
+
+def _turns(channel: Channel) -> bool:
+    keys = channel.values[:, 1] if channel.interpolation == "cubic" else channel.values
+    return bool(abs(unit(keys[0]) @ unit(keys[-1])) < np.cos(np.radians(_LEAST_ROOT_TURN / 2)))
+
+
+def _yaws(angles: Reals) -> Reals:
+    """(angles, 4, 4) turns to the left, in radians."""
+    matrices = np.tile(np.eye(4), (len(angles), 1, 1))
+    matrices[:, 0, 0] = matrices[:, 1, 1] = np.cos(angles)
+    matrices[:, 0, 1], matrices[:, 1, 0] = np.sin(angles), -np.sin(angles)
+    return matrices
 
 
 def _key_times(clip: Clip, channel: Channel) -> Reals:

@@ -33,17 +33,24 @@ class BodySampler:
         self._sampler = sampler
         self.placement = placement
 
-    def sample(self, clip: Clip) -> SampledClip:
-        """From the clip's first key, which need not be at 0, to its end."""
+    def sample(self, clip: Clip, span: tuple[float, float] | None = None) -> SampledClip:
+        """By default from the clip's first key, which need not be at 0, to its end."""
         start = max(0.0, min((float(channel.times[0]) for channel in clip.channels[:8]), default=0.0))
-        frames = min(max(round((clip.duration - start) * _RATE), 8), _MOST_FRAMES) + 1
-        return self.at(clip, np.linspace(start, clip.duration, frames))
+        start, stop = span or (start, clip.duration)
+        frames = min(max(round((stop - start) * _RATE), 8), _MOST_FRAMES) + 1
+        return self.at(clip, np.linspace(start, stop, frames))
 
     def pose(self, clip: Clip, time: float) -> Reals:
         return np.asarray(finite(self._sampler.matrices(clip.name, [time]))[0] @ self.placement)
 
     def at(self, clip: Clip, times: Reals) -> SampledClip:
         return SampledClip(times, finite(self._sampler.matrices(clip.name, times)), self.placement)
+
+
+def first_key(clip: Clip) -> float:
+    """When the clip starts to move. A channel with one key only holds a value, wherever that key is."""
+    starts = (float(channel.times[0]) for channel in clip.channels if len(channel.times) > 1)
+    return min(max(min(starts, default=0.0), 0.0), clip.duration)
 
 
 def finite(matrices: Reals) -> Reals:

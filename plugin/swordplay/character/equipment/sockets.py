@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from swordplay.character.body import Body
 from swordplay.character.character_file import Choices, SocketTable
 from swordplay.character.clips.sampled import BodySampler
 from swordplay.character.equipment.attachments import Attachment
+from swordplay.character.humanoid import bones
 from swordplay.character.skeleton import name_words
-from swordplay.character.skeleton.size_and_facing import Measurements
-from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core import names
 from swordplay.core.arrays import Floats2
 from swordplay.core.transforms import Reals, unit
@@ -19,6 +19,7 @@ from swordplay.formats.model import Clip
 HANDS: Mapping[str, name_words.Side] = {"weapon": "right", "off-hand": "left"}
 
 _FORWARD, _UP = np.array((0.0, 1, 0)), np.array((0.0, 0, 1))
+_HOLLOW = 0.35  # of a finger's length, from the knuckles to the middle of a fist
 # What is not held as a sword is: its hand, the roles that use it, and its blade's and edge's ways then.
 _AIMS = {
     "shield": ("off-hand", ("block",), _UP, _FORWARD),
@@ -34,16 +35,14 @@ class Socket:
 
 
 class SocketBuilder:
-    def __init__(self, shape: BodyShape, measurements: Measurements, choices: Choices) -> None:
-        self._shape, self._choices = shape, choices
-        self._pose, self._hands = measurements.pose, measurements.body_parts.hands
+    def __init__(self, body: Body, attachments: Mapping[str, Attachment], choices: Choices) -> None:
+        self._shape, self._humanoid, self._choices = body.shape, body.humanoid, choices
+        self._pose, self._hands = body.pose, body.measurements.body_parts.hands
+        # How each hand holds things, whatever the character file says.
+        self.grips = {side: self._grip(self._slot(hand, attachments)) for side, hand in self._hands.items()}
 
-    def sockets(self, attachments: Mapping[str, Attachment]) -> dict[str, Socket]:
-        sockets = {
-            name: self._grip(self._slot(self._hands[side], attachments))
-            for name, side in HANDS.items()
-            if side in self._hands
-        }
+    def sockets(self) -> dict[str, Socket]:
+        sockets = {name: self.grips[side] for name, side in HANDS.items() if side in self.grips}
         for name, given in self._choices.table.sockets.items():
             node = self._choices.node(("sockets", name), given.joint, self._shape.skeleton)
             if node is not None:
@@ -51,15 +50,20 @@ class SocketBuilder:
         return sockets
 
     def aimed(
-        self, sockets: Mapping[str, Socket], sampler: BodySampler, by_role: Mapping[str, Clip]
+        self,
+        sockets: Mapping[str, Socket],
+        sampler: BodySampler,
+        roles: Mapping[str, str],
+        clips: Mapping[str, Clip],
     ) -> dict[str, Socket]:
         """A socket each for shield, bow and crossbow, turned to face the enemy while it is in use."""
         aimed = {}
-        for kind, (hand, roles, blade, edge) in _AIMS.items():
-            clip = next((by_role[role] for role in roles if role in by_role), None)
-            if kind == "bow" and clip is by_role.get("crossbow-shoot"):
+        for kind, (hand, uses, blade, edge) in _AIMS.items():
+            name = next((roles[role] for role in uses if role in roles), None)
+            if kind == "bow" and name == roles.get("crossbow-shoot"):
                 hand = "weapon"  # in a crossbow's clip, only the trigger hand makes an upright fist
-            if clip and kind not in sockets and (grip := sockets.get(hand)):
+            if name and kind not in sockets and (grip := sockets.get(hand)):
+                clip = clips[name]
                 held = unit((grip.matrix @ sampler.pose(clip, _aiming_time(clip))[grip.node])[:3, :3])
                 turn = np.eye(4)
                 turn[:3, :3] = _frame(*_squared(held @ blade, held @ edge))
@@ -78,17 +82,42 @@ class SocketBuilder:
     def _grip(self, node: int) -> Socket:
         """A fist's hold: the blade leaves on the thumb's side, and its edge faces as the knuckles do."""
         shape, pose = self._shape, self._pose
-        hand = next((hand for hand in self._hands.values() if node in shape.below(hand)), None)
+        side = next((side for side, hand in self._hands.items() if node in shape.below(hand)), None)
         axes = unit(pose[node, :3, :3])
-        if hand is None:
+        if side is None:
             return self._socket(node, np.zeros(3), axes @ _UP, axes @ _FORWARD)
+        hand = self._hands[side]
         palm = shape.skin(pose, shape.below(hand)).mean(axis=0)
         arm = shape.above(hand)[-2:]
         knuckles = unit(palm - pose[arm[0], 3, :3])
-        blade, edge = axes @ _across(self._thumb_side(hand), knuckles), axes @ knuckles
+        thumb_side = _across(self._thumb_side(hand), knuckles)
+        if node == hand and (fist := self._fist(side)):
+            palm, thumb_side, knuckles = fist
+        blade, edge = axes @ thumb_side, axes @ knuckles
         if node != hand:
             return self._socket(node, np.zeros(3), *_squared(blade, edge))
         return self._socket(node, axes @ (palm - pose[node, 3, :3]), blade, edge)
+
+    def _fist(self, side: name_words.Side) -> tuple[Reals, Reals, Reals] | None:
+        """The hollow that the fingers close round, the thumb's side and the knuckles' way, if it has any."""
+        humanoid, joints = self._humanoid, self._pose[:, 3, :3]
+        digits = [
+            [humanoid[bone] for bone in bones.digit(side, finger) if bone in humanoid]
+            for finger in ("Thumb", *bones.FINGERS)
+        ]
+        thumb, fingers = digits[0], [finger for finger in digits[1:] if finger]
+        if not fingers:
+            return None
+        wrist, bases = joints[self._hands[side]], joints[[finger[0] for finger in fingers]]
+        palm = bases.mean(axis=0) - wrist
+        across = bases[0] - bases[-1] if len(bases) > 1 else joints[thumb[-1]] - wrist if thumb else _FORWARD
+        knuckles = unit(palm)
+        thumb_side = _across(across, knuckles)
+        inwards = np.cross(knuckles, thumb_side) * np.copysign(
+            1, joints[self._hands["right" if side == "left" else "left"], 0] - wrist[0]
+        )
+        finger = np.linalg.norm(joints[fingers[0][-1]] - bases[0]) or 0.6 * np.linalg.norm(palm)
+        return wrist + palm + finger * (_HOLLOW * inwards - 0.15 * knuckles), thumb_side, knuckles
 
     def _thumb_side(self, hand: int) -> Reals:
         below, joints = self._shape.below(hand), self._pose[:, 3, :3]

@@ -1,35 +1,73 @@
 """Moving clips from one file's skeleton to another's, joint by joint, by name."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from swordplay.core import quaternions, transforms
-from swordplay.core.transforms import Reals
+from swordplay.core.transforms import Reals, unit
 from swordplay.formats.model import Channel, Clip, Skeleton
 
 _NAMESPACE = re.compile(r"^(?:.*[:|]|mixamorig\d*)", re.DOTALL)
 _PUNCTUATION = re.compile(r"[\W_]")
 
 
-class Retarget:
+@dataclass(frozen=True)
+class Likeness:
+    """How two skeletons compare at rest, among the joints whose names match."""
+
+    shared: float  # of the smaller one's joints
+    same_bones: bool  # in direction from their parents' axes, and in proportion
+    similar_bones: bool  # in direction
+    same_rotations: bool
+    same_shape: bool  # in where the joints are
+
+    @property
+    def other_axes(self) -> bool:
+        """The same body in the same pose, with joints that are turned differently."""
+        return self.same_shape and not self.same_rotations
+
+
+class NameRetarget:
     """Rotations carry over as they are. Translations adapt to the other's proportions and units."""
 
     def __init__(self, source: Skeleton, target: Skeleton) -> None:
         self._source, self._target = source, target
         self.matches = _match(source, target)  # the source's nodes to the target's
         self._rests = source.rest_pose(), target.rest_pose()
-        bones = [node for node in self.matches if source.parents[node] in self.matches]
+        bones = self._bones = [node for node in self.matches if source.parents[node] in self.matches]
         self._growth = _median_ratio(
             _bones(source, self._rests[0], bones),
             _bones(target, self._rests[1], [self.matches[node] for node in bones]),
         )
         self._frames = {node: self._change_of_frame(node) for node in self.matches}
 
-    def clip(self, clip: Clip, name: str) -> Clip:
+    def compare(self) -> Likeness:
+        source, target, nodes = self._source, self._target, self._bones
+        twins = [self.matches[node] for node in nodes]
+        old, new = _bones(source, self._rests[0], nodes), _bones(target, self._rests[1], twins)
+        long = (old > 0.02 * old.max(initial=0)) & (new > 0.02 * new.max(initial=0))
+        cosines = np.einsum("ni,ni->n", unit(source.translations[nodes]), unit(target.translations[twins]))[
+            long
+        ]
+        stretches = np.abs(np.log(new[long] / old[long] / self._growth))
+        turns = np.abs(np.einsum("ni,ni->n", source.rotations[nodes], target.rotations[twins]))
+        spans = [
+            _spans(rest[joints, 3, :3]) for rest, joints in zip(self._rests, (nodes, twins), strict=True)
+        ]
+        sizes = [len(each.joints) or len(each.names) for each in (source, target)]
+        return Likeness(
+            shared=len(self.matches) / max(min(sizes), 1),
+            same_bones=_most((cosines > _cosine(2)) & (stretches < 0.03), 0.85),
+            similar_bones=_most(cosines > _cosine(25), 0.75),
+            same_rotations=_most(turns > _cosine(1), 1),
+            same_shape=bool(np.allclose(spans[0], spans[1], atol=0.01)),
+        )
+
+    def clip(self, clip: Clip) -> Clip:
         channels = tuple(self._channel(channel) for channel in clip.channels if channel.node in self.matches)
-        return replace(clip, name=name, channels=channels)
+        return replace(clip, channels=channels)
 
     def _change_of_frame(self, node: int) -> Reals:
         """(3, 3) from the space of the node's parent in the source to that in the target."""
@@ -92,6 +130,20 @@ def _alike(source: Skeleton, node: int, target: Skeleton, twin: int) -> bool:
 
 def _plain(name: str) -> str:
     return _PUNCTUATION.sub("", _NAMESPACE.sub("", name)).casefold() or name
+
+
+def _cosine(degrees: float) -> float:
+    return float(np.cos(np.radians(degrees)))
+
+
+def _most(flags: np.ndarray, share: float) -> bool:
+    return bool(np.count_nonzero(flags) >= share * len(flags))
+
+
+def _spans(points: Reals) -> Reals:
+    """Each point's distances from the first and the last, as shares of the longest."""
+    spans = np.linalg.norm(points[:, None] - points[[0, -1] if len(points) else []], axis=2)
+    return np.asarray(spans / max(spans.max(initial=0), 1e-30))
 
 
 def _bones(skeleton: Skeleton, rest: Reals, nodes: list[int]) -> Reals:

@@ -59,9 +59,9 @@ class LimbFinder:
             mean = poses.mean(axis=0)
             spans = np.array([unit(pair.across(mean)) * (1, 1, 0) * pair.area**0.5 for pair in limbs])
             if np.abs(spans).max() > 1e-3:
-                return np.cross(_UP, _main_direction(spans))
+                return np.cross(_UP, main_direction(spans))
         level = (self._skin - self._skin.mean(axis=0)) * (1, 1, 0)
-        along = _main_direction(level)
+        along = main_direction(level)
         long = np.ptp(level @ along) > 1.5 * np.ptp(level @ np.cross(_UP, along))
         return along if long and np.ptp(level @ along) > self._height else _GLTF_FORWARD
 
@@ -147,7 +147,7 @@ class LimbFinder:
         if not legs:  # a ghost or a genie
             return "hand" in self._parts(self._arms) and self._arms not in self.legs
         back = unit(self._arms.root(self._pose) - legs[0].root(self._pose))
-        return len(legs) == 1 and back[2] > (0.85 if self._arms in self.legs else 0.6)
+        return len(legs) == 1 and bool(back[2] > (0.85 if self._arms in self.legs else 0.6))
 
     def _named_sides(self, axis: Reals, pose: Reals) -> float:
         right = np.cross(axis, _UP)
@@ -264,5 +264,5 @@ class LimbFinder:
         return next((node for node, z in zip(leg, heights, strict=True) if z < 0.32 * heights[0]), leg[-1])
 
 
-def _main_direction(vectors: Reals) -> Reals:
+def main_direction(vectors: Reals) -> Reals:
     return np.asarray(np.linalg.eigh(vectors.T @ vectors)[1][:, -1])

@@ -1,7 +1,7 @@
-"""Standing a model up in body space: its way up, its facing, its size and its body_parts."""
+"""Standing a model up in body space: its way up, its facing, its size and its body parts."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,14 @@ import numpy as np
 from swordplay.anim.rig import Y_UP_TO_Z_UP
 from swordplay.character.character_file import Axis, Choices
 from swordplay.character.skeleton.body_parts import BodyParts, LimbFinder
+from swordplay.character.skeleton.facing import (
+    SNAP_AT_REST,
+    SNAP_IN_MOTION,
+    direction,
+    faces_backwards,
+    snapped,
+    squared_up,
+)
 from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core.arrays import Floats2
 from swordplay.core.transforms import Reals, unit
@@ -16,8 +24,8 @@ from swordplay.core.transforms import Reals, unit
 _UNITS = (1.0, 0.01, 100.0, 0.001)  # metres in one of the file's
 _BIPED_HEIGHTS, _USUAL_HEIGHT = (0.9, 2.05), 1.8
 _CREATURE_LENGTHS, _USUAL_LENGTH = (0.5, 4.0), 2.0
+_LOWEST, _RAISED, _TALLEST, _LONGEST = 0.5, 1.2, 2.5, 5.0  # metres, for a creature
 _SLIM, _STOCKY = 0.195, 0.222  # a biped's radius in heights; at 1.8 m both fit the human navmesh
-_SNAP_AT_REST, _SNAP_IN_MOTION = 10, 40  # degrees off an axis; a fighting stance is well off
 
 # Rows are where x, y and z go, once the file has been turned to Z up on trust.
 _UPRIGHT: Mapping[Axis, Reals] = {
@@ -36,8 +44,10 @@ class Measurements:
     up: Axis
     facing: float  # degrees from the file's +Z towards its +X
     scale: float
+    size_is_guessed: bool  # as against the file's own in metres, or the user's
     height: float
     radius: float
+    front: float  # how far ahead of its origin the standing body ends
     placement: Reals  # (4, 4) from the file's scene, turned to Z up, to body space
     pose: Reals  # (nodes, 4, 4) in body space, standing as plainly as it ever does
 
@@ -46,30 +56,60 @@ class Measurements:
         return np.asarray(Y_UP_TO_Z_UP @ self.placement, np.float32)
 
 
-def measure(shape: BodyShape, rest: Reals, standing: Reals, choices: Choices) -> Measurements:
-    """`standing` is (poses, nodes, 4, 4) from clips in which it is upright; there may be none."""
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """In the file's scene, turned to Z up. All but `rest` are (poses, nodes, 4, 4), and may be empty."""
+
+    rest: Reals
+    standing: Reals  # from clips in which it is upright
+    gait: Callable[[], Reals]
+    attack: Callable[[], Reals]
+
+
+def measure(
+    shape: BodyShape, given: Poses, choices: Choices, biped: bool | None, *, revise: bool
+) -> Measurements:
+    """With `revise`, the first guesses of facing and size are checked against the motion and common sense."""
     table = choices.table
-    poses = standing if len(standing) else rest[None]
-    pose = rest if _alike(shape.skin(rest), shape.skin(poses[0])) else poses[0]
+    poses = given.standing if len(given.standing) else given.rest[None]
+    pose = given.rest if _alike(shape.skin(given.rest), shape.skin(poses[0])) else poses[0]
     up = table.up or _guess_up(shape, pose)
     placement = _embedded(_UPRIGHT[up])
     pose, poses = pose @ placement, poses @ placement
-    limbs = LimbFinder(shape, pose, None if table.body is None else table.body == "biped")
+    limbs = LimbFinder(shape, pose, biped)
     facing = _guess_facing(limbs, pose, poses) if table.facing is None else table.facing
-    forward = _direction(facing)
+    if revise and table.facing is None:
+        if facing % 90:
+            facing = squared_up(
+                facing, shape, limbs, given.gait() @ placement, as_modelled=shape.is_bound_in(pose)
+            )
+        if not limbs.biped and faces_backwards(
+            direction(facing), shape, limbs, poses, given.gait() @ placement, given.attack() @ placement
+        ):
+            facing = facing - 180 if facing > 0 else facing + 180
+    forward = direction(facing)
     body_parts = _corrected(limbs.body_parts(forward, poses), shape, choices)
     turn = _embedded(np.array([np.cross(forward, (0, 0, 1)), forward, (0, 0, 1)]).T)
     skin, standing_skin = shape.skin(pose @ turn), shape.skin(poses[0] @ turn)
     size = np.maximum(np.ptp(skin, axis=0), max(1e-3 * np.ptp(skin), 1e-15))
     scale = _guess_scale(size, body_parts.biped) if table.height is None else table.height / size[2]
+    if revise and table.height is None and not body_parts.biped:
+        scale = _usable_scale(scale, size)
     sizing = _embedded(scale * np.eye(3))
     sizing[3, :3] = -scale * _origin(standing_skin, size)
     width, length, height = (scale * size).tolist()
-    radius = _guess_radius(width, length, height, body_parts.biped)
     return Measurements(
-        body_parts, up, facing, float(scale), height, table.radius or round(radius, 2) or 0.01,
-        placement @ turn @ sizing, pose @ turn @ sizing,
-    )  # fmt: skip
+        body_parts=body_parts,
+        up=up,
+        facing=facing,
+        scale=float(scale),
+        size_is_guessed=table.height is None and scale != 1,
+        height=height,
+        radius=table.radius or round(_guess_radius(width, length, height, body_parts.biped), 2) or 0.01,
+        front=float(scale * standing_skin[:, 1].max() + sizing[3, 1]),
+        placement=placement @ turn @ sizing,
+        pose=pose @ turn @ sizing,
+    )
 
 
 def _embedded(axes: Reals) -> Reals:
@@ -99,17 +139,8 @@ def _guess_facing(limbs: LimbFinder, pose: Reals, poses: Reals) -> float:
     moving, still = limbs.axis(poses), limbs.axis(pose[None])
     agree = abs(moving @ still) > math.cos(math.radians(50))
     axis = still if agree else moving
-    x, y, _ = axis if limbs.frontness(axis, poses) >= 0 else -axis
-    degrees = math.degrees(math.atan2(x, -y))
-    square = 90 * round(degrees / 90)
-    snapped = (
-        square if abs(degrees - square) < (_SNAP_AT_REST if agree else _SNAP_IN_MOTION) else round(degrees)
-    )
-    return float(180 if snapped == -180 else snapped)
-
-
-def _direction(facing: float) -> Reals:
-    return np.array((math.sin(math.radians(facing)), -math.cos(math.radians(facing)), 0)).round(12)
+    forward = axis if limbs.frontness(axis, poses) >= 0 else -axis
+    return snapped(forward, SNAP_AT_REST if agree else SNAP_IN_MOTION)
 
 
 def _guess_scale(size: Reals, biped: bool) -> float:
@@ -117,6 +148,16 @@ def _guess_scale(size: Reals, biped: bool) -> float:
     extent = float(size[2] if biped else size.max())
     (least, most), usual = (_BIPED_HEIGHTS, _USUAL_HEIGHT) if biped else (_CREATURE_LENGTHS, _USUAL_LENGTH)
     return next((scale for scale in _UNITS if least <= extent * scale <= most), usual / extent)
+
+
+def _usable_scale(scale: float, size: Reals) -> float:
+    """A creature that towers is made as tall as a person. One that a guess left at ankle height is raised."""
+    height, length = float(size[2]), float(size.max())
+    if scale * height > _TALLEST:
+        return _USUAL_HEIGHT / height
+    if scale != 1 and scale * height < _LOWEST:
+        return min(_RAISED / height, _LONGEST / length)
+    return scale
 
 
 def _guess_radius(width: float, length: float, height: float, biped: bool) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from swordplay.character.skeleton import name_words
 from swordplay.core.arrays import Doubles, Doubles2, Ints
-from swordplay.core.transforms import Reals
+from swordplay.core.transforms import Reals, unit
 from swordplay.formats.model import Mesh, Skeleton
 
 _MOST_POINTS = 20_000
@@ -40,6 +40,7 @@ class BodyShape:
 
     def __init__(self, skeleton: Skeleton, meshes: Sequence[Mesh], humanoid: Mapping[str, int]) -> None:
         self.skeleton = skeleton
+        self._skins = {mesh.skin for mesh in meshes if mesh.skin}
         self.joints: list[int] = skeleton.joints.tolist() or list(range(len(skeleton.names)))
         self.parents: list[int] = skeleton.parents.tolist()
         standard = {node: bone for bone, node in humanoid.items()}
@@ -103,6 +104,11 @@ class BodyShape:
             return np.array([nodes.start], np.int32), np.array([[0.0, 0, 0, 1]])
         chosen = slice(first, last, 1 + (last - first) // most)
         return self._owners[chosen], self._points[chosen]
+
+    def is_bound_in(self, pose: Reals) -> bool:
+        """Whether `pose` is the one that the skin was modelled in, however that is placed."""
+        placements = [skin.inverse_binds @ pose[skin.nodes] for skin in self._skins]
+        return all(np.ptp(unit(each[:, :3, :3]), axis=0).max() < 0.05 for each in placements)
 
     def skin(self, pose: Reals, nodes: range | None = None) -> Doubles2:
         owners, points = self.skin_points(nodes)

@@ -1,0 +1,1 @@
+"""Finding the standard bones of a humanoid in any skeleton."""
