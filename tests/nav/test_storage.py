@@ -102,7 +102,7 @@ def test_any_changed_or_missing_byte_is_noticed(data):
         (lambda data: envelope.seal(b"[" * 100_000 + b"\n"), "header"),
         (lambda data: envelope.seal(envelope.unseal(data)[:-1]), "header"),
         (lambda data: envelope.seal(envelope.unseal(data).replace(b'"cell": 0.25', b'"cell": NaN')), "cell"),
-        (lambda data: envelope.seal(envelope.unseal(data).replace(b'"drop"', b'"warp"')), "kind of link"),
+        (lambda data: envelope.seal(envelope.unseal(data).replace(b'"drop",', b'"warp",')), "kind of link"),
         (lambda data: envelope.seal(envelope.unseal(data).replace(b'"int16"', b'"object"')), "not an array"),
     ],
 )

@@ -10,6 +10,7 @@ from swordplay.core import files
 from swordplay.core.errors import SwordplayError
 from swordplay.core.state import State
 from swordplay.nav.baking.api import bake
+from swordplay.nav.baking.baker import Progress
 from swordplay.nav.geometry import Geometry, read_geometry
 from swordplay.nav.io.storage import is_navmesh_file, load
 from swordplay.nav.mesh.alterations import Alterations, Focus, Obstacle
@@ -26,7 +27,7 @@ PERSON = (0.35, 1.8)  # radius and height, metres
 class Level(State):
     """Its meshes are its own, so nothing that it does reaches another world or the caller's `NavMesh`."""
 
-    TRANSIENT = frozenset({"original", "prebaked", "on_new_mesh"})
+    TRANSIENT = frozenset({"original", "prebaked", "on_new_mesh", "cache", "progress"})
 
     def __init__(
         self,
@@ -41,21 +42,27 @@ class Level(State):
         self.file = None if file is None else str(files.locate(file).resolve())
         self.one_mesh = geometry is None
         self.version_1_paths = version_1_paths
+        self.drop = self.jump = 0.0  # metres, for the links that bakes find
+        self.cache: files.File | None = None  # this and the next are passed to `bake`
+        self.progress: Progress | None = None
         self.meshes: list[NavMesh] = []  # in use, in the order of first use
         self.on_new_mesh: Callable[[NavMesh], object] = _ignore  # told before any change is made
         self._due: list[int | None] = []  # beside `meshes`: the tick at which its rebake takes effect
 
     @classmethod
-    def of(cls, level: Any) -> "Level":
-        if isinstance(level, Level):
-            return level
-        if level is None:
-            return cls()
-        source = load(level) if is_navmesh_file(level) else level
-        file = level if isinstance(level, str | PathLike) else None
-        return (
-            cls(None, [source], file) if isinstance(source, NavMesh) else cls(read_geometry(source), (), file)
-        )
+    def of(cls, source: Any, cache: files.File | None = None, progress: Progress | None = None) -> "Level":
+        file = source if isinstance(source, str | PathLike) else None
+        if is_navmesh_file(source):
+            source = load(source)
+        if isinstance(source, Level):
+            level = source
+        elif isinstance(source, NavMesh):
+            level = cls(None, [source], file)
+        else:
+            level = cls(None if source is None else read_geometry(source), (), file)
+        level.cache = level.cache if cache is None else cache
+        level.progress = level.progress if progress is None else progress
+        return level
 
     @cached_property
     def digest(self) -> str:
@@ -79,9 +86,9 @@ class Level(State):
     def sight(self) -> Sight | None:
         return self.meshes[0].sight if self.meshes else None
 
-    def begin(self, on_new_mesh: Callable[[NavMesh], object]) -> None:
+    def begin(self, on_new_mesh: Callable[[NavMesh], object], drop: float = 0, jump: float = 0) -> None:
         """Bake for a person at once, so that a level with no ground is refused before the first spawn."""
-        self.on_new_mesh = on_new_mesh
+        self.on_new_mesh, self.drop, self.jump = on_new_mesh, drop, jump
         if self.geometry is not None:
             self.mesh_for(*PERSON)
         elif self.prebaked:
@@ -96,13 +103,13 @@ class Level(State):
     def mesh_for(self, radius: float, height: float) -> NavMesh | None:
         if self.geometry is None:
             return self.meshes[0] if self.meshes else None
-        settings = profile_for(radius, height)
+        settings = profile_for(radius, height, drop=self.drop, jump=self.jump)
         if mesh := _with_settings(self.meshes, settings):
             return mesh
         if mesh := _with_settings(self.prebaked, settings):
             return self._adopt(mesh.copy())
         focus = self.first.wanted.alterations.focus if self.meshes else None
-        return self._adopt(_bake(self.geometry, settings, focus))
+        return self._adopt(self._bake(self.geometry, settings, focus))
 
     def set_door(self, name: str, is_open: bool) -> None:
         for mesh in self._all():
@@ -158,14 +165,26 @@ class Level(State):
         """
         require_same(given, self.digest, self.edited, self.file)
         self.original, self.prebaked, self.on_new_mesh = given.original, given.prebaked, _ignore
+        self.cache, self.progress, self.file = given.cache, given.progress, given.file or self.file
         originals = [given.original_bake(mesh.settings, mesh.alterations.focus) for mesh in self.meshes]
         return all(mesh.attach(original) for mesh, original in zip(self.meshes, originals, strict=True))
 
     def original_bake(self, settings: BakeSettings, focus: Focus | None) -> BakedMesh:
         """A bake of the level as it was before any `rebake`, at least round `focus`."""
-        unedited = (mesh for mesh in self.meshes if mesh.geometry is self.original)
-        mesh = _with_settings([*self.prebaked, *unedited], settings)
-        return (mesh or _bake(self.original, settings, focus)).baked
+        for mesh in *self.prebaked, *self.meshes:
+            if mesh.settings == settings and mesh.original.geometry is self.original:
+                return mesh.original
+        return self._bake(self.original, settings, focus).baked
+
+    def as_it_began(self) -> "Level":
+        """A new level on the same triangles, with none of this one's changes. It reuses the bakes."""
+        whole = [mesh.original for mesh in self.meshes if mesh.original.geometry is self.original]
+        more = [
+            NavMesh.from_baked(baked, LinkChanges()) for baked in whole if baked.alterations == Alterations()
+        ]
+        level = Level(None if self.one_mesh else self.original, [*self.prebaked, *more])
+        level.file, level.cache, level.progress = self.file, self.cache, self.progress
+        return level
 
     def restored(self) -> None:
         for mesh in self.meshes:
@@ -173,6 +192,10 @@ class Level(State):
 
     def _all(self) -> list[NavMesh]:
         return [self.first, *self.meshes[1:]]
+
+    def _bake(self, geometry: Geometry | None, settings: BakeSettings, focus: Focus | None) -> NavMesh:
+        circle = ((focus.x, focus.y, 0), focus.radius) if focus else None
+        return bake(geometry, profile=settings, focus=circle, cache=self.cache, progress=self.progress)
 
     def _adopt(self, mesh: NavMesh) -> NavMesh:
         mesh.version_1_paths = self.version_1_paths
@@ -202,10 +225,6 @@ def alter(mesh: NavMesh, edited: Geometry | None, alterations: Alterations, link
     mesh.set_alterations(alterations)
     mesh.update()
     mesh.set_link_changes(links)
-
-
-def _bake(geometry: Geometry | None, settings: BakeSettings, focus: Focus | None) -> NavMesh:
-    return bake(geometry, profile=settings, focus=((focus.x, focus.y, 0), focus.radius) if focus else None)
 
 
 def _ignore(mesh: NavMesh) -> None:

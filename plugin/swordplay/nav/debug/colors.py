@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from swordplay.core.checks import Point
 from swordplay.nav.mesh.surface_kernel import Surface
-from swordplay.nav.query.planner_kernel import Islands
 from swordplay.nav.query.scatter import Scatter
+from swordplay.nav.search.islands_kernel import Islands
 
 Color: TypeAlias = tuple[float, float, float]
 Mark: TypeAlias = tuple[Point, str]  # a place, and what is wrong there

@@ -9,13 +9,15 @@ from typing import TypeAlias
 import numpy as np
 
 from swordplay.nav.baking.baker import bake_tiles
+from swordplay.nav.baking.links.finder import find_links
 from swordplay.nav.baking.site import Site
 from swordplay.nav.geometry import BUILT_IN_AREAS, Geometry
 from swordplay.nav.mesh.alterations import Alterations
-from swordplay.nav.mesh.links import Link
+from swordplay.nav.mesh.links import Link, LinkChanges, LinkTable, snap_links
 from swordplay.nav.mesh.stitching import stitch
 from swordplay.nav.mesh.tile import Tile
 from swordplay.nav.mesh.water import fill_water_levels
+from swordplay.nav.search.landmark_placement import LandmarkTable, place_landmarks
 from swordplay.nav.settings import BakeSettings
 
 TileKey: TypeAlias = tuple[int, int]
@@ -30,13 +32,18 @@ class BakedMesh:
         site: Site | None,
         tiles: Mapping[TileKey, Tile],
         links: Iterable[Link] | None = None,
+        earlier: "BakedMesh | None" = None,
     ) -> None:
         """`site` is None for tiles that came without their level. `links` are found unless given."""
         self.settings, self.site, self.tiles = settings, site, tiles
         self.surface = stitch(tiles.values(), settings.cell, settings.seam)
         if site is not None and self.surface.count:
             fill_water_levels(self.surface, site.geometry)
-        self.links = tuple(links or ())
+        if links is None and site is not None:
+            changed = self.changed_tiles(earlier) if earlier else None
+            links = find_links(site, self.surface, earlier.links if earlier else (), changed)
+        self.links: tuple[Link, ...] = tuple(links or ())
+        self._tables: tuple[LinkChanges, LinkTable, LandmarkTable] | None = None
 
     @property
     def geometry(self) -> Geometry | None:
@@ -55,6 +62,20 @@ class BakedMesh:
         """Of the polygons and their numbering, which a saved fighter's place depends on."""
         tables = self.surface.first_edge, self.surface.edges, self.surface.joins
         return zlib.crc32(b"".join(np.asarray(table).tobytes() for table in tables))
+
+    @property
+    def snap_box(self) -> tuple[float, float]:
+        """Metres aside, and up or down, that a point may snap: four times the body's half-extents."""
+        return max(4 * self.settings.radius, self.settings.cell), 2 * self.settings.height
+
+    def search_tables(self, changes: LinkChanges) -> tuple[LinkTable, LandmarkTable]:
+        """What a path search needs beside the surface. The last answer is kept, since it takes a while."""
+        tables = self._tables
+        if tables is None or tables[0].recipe() != changes.recipe():
+            surface = self.surface.copy()  # another thread may be here too
+            links = snap_links(changes.applied_to(self.links), surface, *self.snap_box)
+            tables = self._tables = changes, links, place_landmarks(surface, links.rows, links.polygons)
+        return tables[1:]
 
     def changed_tiles(self, earlier: "BakedMesh") -> set[TileKey]:
         """Those that have come, gone or been baked from other triangles."""
@@ -80,4 +101,4 @@ class BakedMesh:
             same = copy(self)
             same.site = site
             return same
-        return BakedMesh(self.settings, site, tiles)
+        return BakedMesh(self.settings, site, tiles, earlier=self)

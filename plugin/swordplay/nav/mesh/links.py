@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,6 +41,10 @@ class LinkChanges(Shared):
     def recipe(self) -> tuple[tuple[Link, ...], tuple[Link, ...]]:
         return self.added, self.removed
 
+    def applied_to(self, found: Iterable[Link]) -> tuple[Link, ...]:
+        removed = set(self.removed)
+        return tuple(dict.fromkeys((*(link for link in found if link not in removed), *self.added)))
+
 
 def checked_link(start: object, end: object, kind: object, two_way: object, cost: object) -> Link:
     name = "climb" if kind == "ladder" else find(str(kind), LINK_KINDS)
@@ -54,10 +59,16 @@ def checked_link(start: object, end: object, kind: object, two_way: object, cost
     )
 
 
-def anchor(
-    links: Iterable[Link], surface: Surface, reach: float, rise: float
-) -> tuple[Doubles2, Ints2, list[str]]:
-    """The tables that `Search` takes, and each row's kind. A link with an end off the mesh is left out."""
+class LinkTable(NamedTuple):
+    """A row for each direction of each link, sorted by the polygon that it leaves."""
+
+    rows: Doubles2  # (rows, X Y Z END_X END_Y END_Z LINK_COST)
+    polygons: Ints2  # (rows, FROM_POLYGON TO_POLYGON)
+    kinds: list[str]
+
+
+def snap_links(links: Iterable[Link], surface: Surface, reach: float, rise: float) -> LinkTable:
+    """A link with an end off the mesh is left out."""
 
     def snap(position: Point) -> tuple[int, Point]:
         return surface.locate(*position, reach, rise, 0), (surface.x, surface.y, surface.z)
@@ -71,7 +82,7 @@ def anchor(
             if link.two_way:
                 rows.append(((last, first), (*end, *start, cost), link.kind))
     rows.sort()
-    return (
+    return LinkTable(
         np.array([row[1] for row in rows], np.float64).reshape(-1, 7),
         np.array([row[0] for row in rows], np.int32).reshape(-1, 2),
         [row[2] for row in rows],

@@ -72,7 +72,7 @@ class NavMesh(Queries, State):
     def _begin(self, original: BakedMesh, links: LinkChanges, wanted: Revision | None = None) -> None:
         self.version = 0
         """Rises whenever tiles, doors or links change."""
-        self._original = original
+        self.original = original
         # A change passes from `_wanted` through `_baking` to `_shown`, which queries answer from.
         self._shown = Revision(None, original.alterations)
         self._baking: Revision | None = None
@@ -114,12 +114,6 @@ class NavMesh(Queries, State):
             self._sight = Sight(None)
             self._update_sight()
         return self._sight
-
-    @property
-    def links(self) -> tuple[Link, ...]:
-        """Those that the bake found, then those from `add_link`."""
-        found = (link for link in self._baked.links if link not in self._removed_links)
-        return tuple(dict.fromkeys((*found, *self._added_links)))
 
     @property
     def link_changes(self) -> LinkChanges:
@@ -171,7 +165,7 @@ class NavMesh(Queries, State):
     @property
     def doors(self) -> dict[str, bool]:
         """Whether each of the level's doors was last set open. All start open."""
-        geometry, closed = self._wanted.geometry(self._original), self._wanted.alterations.closed_doors
+        geometry, closed = self._wanted.geometry(self.original), self._wanted.alterations.closed_doors
         return {name: name not in closed for name in (geometry.door_names if geometry else ())}
 
     def set_door(self, name: str, open: bool) -> None:
@@ -220,11 +214,7 @@ class NavMesh(Queries, State):
 
     def start_update(self) -> Update | None:
         """Start baking the changes on another thread, if there are any. Call `finish` on the result."""
-        self.finish_update()
-        if self._wanted.recipe() == self._shown.recipe():
-            return None
-        self._baking = self._wanted
-        return Update(self._baking.bake(self._original, self._baked), partial(self._finish, self._baking))
+        return self._start_update(self.link_changes)
 
     @property
     def updating(self) -> bool:
@@ -237,7 +227,7 @@ class NavMesh(Queries, State):
 
     def update(self) -> None:
         """Bake the changes now."""
-        if update := self.start_update():
+        if update := self._start_update(None):
             update.finish()
 
     def narrow_gaps(self) -> list[Gap]:
@@ -280,7 +270,7 @@ class NavMesh(Queries, State):
 
     def attach(self, original: BakedMesh) -> bool:
         """Give a loaded mesh the bake that it began with. Returns whether its polygons are as saved."""
-        self._original, self._sight = original, None
+        self.original, self._sight = original, None
         self.set_link_changes(self._restored_links)
         self._show(self._shown.bake(original, original).result())
         return self._baked.checksum == self._restored_checksum
@@ -288,13 +278,13 @@ class NavMesh(Queries, State):
     def restored(self) -> None:
         if self._restored_links is not self._link_changes:
             self.set_link_changes(self._restored_links)
-        if (baked := self._shown.bake(self._original, self._baked).result()) is not self._baked:
+        if (baked := self._shown.bake(self.original, self._baked).result()) is not self._baked:
             self._show(baked)
         if self._baking is not None:
-            self._baking.bake(self._original, baked)
+            self._baking.bake(self.original, baked)
 
     def _level(self) -> Geometry:
-        if (geometry := self._wanted.geometry(self._original)) is None:
+        if (geometry := self._wanted.geometry(self.original)) is None:
             raise SwordplayError("this navmesh has no level to rebake from; bake it again from the level")
         return geometry
 
@@ -302,11 +292,18 @@ class NavMesh(Queries, State):
         self._level()
         self.set_alterations(self._wanted.alterations.model_copy(update=changes))
 
+    def _start_update(self, links: LinkChanges | None) -> Update | None:
+        self.finish_update()
+        if self._wanted.recipe() == self._shown.recipe():
+            return None
+        revision = self._baking = self._wanted
+        return Update(revision.bake(self.original, self._baked, links), partial(self._finish, revision))
+
     def _finish(self, revision: Revision) -> None:
         if self._baking is not revision:
             return
         self._baking = None
-        old, new = self._baked, revision.bake(self._original, self._baked).result()
+        old, new = self._baked, revision.bake(self.original, self._baked).result()
         tiles = new.changed_tiles(old)
         refocused = old.alterations.model_copy(update={"focus": new.alterations.focus})
         changed = tiles or revision.edited is not self._shown.edited or refocused != new.alterations

@@ -12,6 +12,7 @@ from swordplay.core.state import Shared
 from swordplay.nav.geometry import Geometry
 from swordplay.nav.mesh.alterations import Alterations
 from swordplay.nav.mesh.baked import BakedMesh
+from swordplay.nav.mesh.links import LinkChanges
 
 
 class EditedLevel(Shared):
@@ -45,25 +46,32 @@ class Revision(Shared):
     def geometry(self, original: BakedMesh) -> Geometry | None:
         return self.edited.geometry if self.edited else original.geometry
 
-    def bake(self, original: BakedMesh, latest: BakedMesh) -> Future[BakedMesh]:
-        """Start baking on a thread, unless that has been done. `latest` only saves work."""
-        if self._baked is None:
-            self._baked = Future()
-            if (self.geometry(original), self.alterations) == (original.geometry, original.alterations):
-                self._baked.set_result(original)
-            else:
-                Thread(
-                    target=self._run, args=(self._baked, original, latest), name="swordplay-rebake"
-                ).start()
-        return self._baked
+    def bake(
+        self, original: BakedMesh, latest: BakedMesh, links: LinkChanges | None = None
+    ) -> Future[BakedMesh]:
+        """Start baking on a thread, unless that has been done. `latest` only saves work.
 
-    def _run(self, result: Future[BakedMesh], original: BakedMesh, latest: BakedMesh) -> None:
-        try:
-            geometry = self.geometry(original)
-            assert geometry is not None
-            result.set_result(latest.altered(geometry, self.alterations, original))
-        except BaseException as error:  # `finish` raises it on the game's thread
-            result.set_exception(error)
+        Given `links`, the thread also makes the tables that the next path search would wait for.
+        """
+        if self._baked is not None:
+            return self._baked
+        result = self._baked = Future()
+        geometry = self.geometry(original)
+        if geometry is None or (geometry, self.alterations) == (original.geometry, original.alterations):
+            result.set_result(original)
+            return result
+
+        def run() -> None:
+            try:
+                baked = latest.altered(geometry, self.alterations, original)
+                if links is not None:
+                    baked.search_tables(links)
+                result.set_result(baked)
+            except BaseException as error:  # `finish` raises it on the game's thread
+                result.set_exception(error)
+
+        Thread(target=run, name="swordplay-rebake").start()
+        return result
 
 
 class Update:

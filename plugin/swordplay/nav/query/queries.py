@@ -13,12 +13,15 @@ from swordplay.core.checks import MAX_COORDINATE, Point, Position, number, point
 from swordplay.core.errors import SwordplayError
 from swordplay.nav.geometry import Geometry
 from swordplay.nav.mesh.baked import BakedMesh
-from swordplay.nav.mesh.links import Link, anchor
+from swordplay.nav.mesh.links import Link, LinkChanges
 from swordplay.nav.query.costs import Costs, area_costs
 from swordplay.nav.query.path import Path, RayHit
-from swordplay.nav.query.planner_kernel import Planner
 from swordplay.nav.query.scatter import Scatter
 from swordplay.nav.query.sight import Sight
+from swordplay.nav.search.islands_kernel import Islands
+from swordplay.nav.search.landmark_kernel import Landmarks
+from swordplay.nav.search.landmark_placement import no_landmarks
+from swordplay.nav.search.planner_kernel import Planner
 
 Speeds: TypeAlias = Mapping[str, float] | Costs | None
 Points: TypeAlias = Sequence[Position] | Position
@@ -30,9 +33,7 @@ class Queries(ABC):
     version_1_paths = False  # set before the first query, to search as replays of format 1 expect
 
     def _answer_from(self, baked: BakedMesh) -> None:
-        settings = self.settings = baked.settings
-        # Metres aside, and up or down, that a point may snap: four times the body's half-extents.
-        self._reach, self._rise = max(4 * settings.radius, settings.cell), 2 * settings.height
+        self.settings, (self._reach, self._rise) = baked.settings, baked.snap_box
         self._baked = baked
         self.surface, self.area_names = baked.surface.copy(), baked.area_names
         self._base_costs = area_costs(self.area_names, None)
@@ -48,8 +49,13 @@ class Queries(ABC):
         return self._baked.geometry
 
     @property
+    def links(self) -> tuple[Link, ...]:
+        """Those that the bake found, then those from `add_link`."""
+        return self.link_changes.applied_to(self._baked.links)
+
+    @property
     @abstractmethod
-    def links(self) -> tuple[Link, ...]: ...
+    def link_changes(self) -> LinkChanges: ...
 
     @property
     @abstractmethod
@@ -67,7 +73,8 @@ class Queries(ABC):
     @property
     def island_areas(self) -> list[float]:
         """The area of each part that walking alone cannot leave, largest first."""
-        return sorted(self._scatter(None).island_areas.tolist(), reverse=True)
+        islands = Islands(self.surface, 0, np.zeros((0, 2), np.int32))  # a planner would take much longer
+        return sorted(Scatter(self.surface, islands).island_areas.tolist(), reverse=True)
 
     def polygons(self) -> list[Doubles2]:
         """Each polygon's corners, (n, 3), counter-clockwise from above."""
@@ -91,17 +98,19 @@ class Queries(ABC):
         speeds: Speeds = None,
         goal_margin: float | None = None,
         complete: bool = False,
+        exact: bool = False,
     ) -> Path:
         """The cheapest path, or else one to the reachable ground nearest the goal.
 
         A goal beyond `max_range` metres gives a path to the edge of that circle. `goal_margin` widens
         the search for ground near the goal. With `complete`, an unreachable goal fails instead.
+        Where ground costs are equal it is within 5% of the shortest path, and with `exact` it is that path.
         """
         # Unpacking an array one number at a time would take longer than a short search.
         x, y, z = point(start.tolist() if isinstance(start, np.ndarray) else start, "start")
         goal_x, goal_y, goal_z = point(goal.tolist() if isinstance(goal, np.ndarray) else goal, "goal")
         limit, margin = _limits(max_range, goal_margin)
-        return self._planner_for(speeds).plan(x, y, z, goal_x, goal_y, goal_z, limit, margin, complete)
+        return self._planner_for(speeds).plan(x, y, z, goal_x, goal_y, goal_z, limit, margin, complete, exact)
 
     def find_paths(
         self,
@@ -112,6 +121,7 @@ class Queries(ABC):
         speeds: Speeds = None,
         goal_margin: float | None = None,
         complete: bool = False,
+        exact: bool = False,
     ) -> list[Path]:
         """`find_path` for each pair of rows. One start or one goal serves all the others."""
         first, last = _points(starts, "starts"), _points(goals, "goals")
@@ -121,7 +131,9 @@ class Queries(ABC):
                     f"there are {len(first)} starts but {len(last)} goals; give one for each"
                 )
             first, last = (rows.copy() for rows in np.broadcast_arrays(first, last))
-        return self._planner_for(speeds).plan_all(first, last, *_limits(max_range, goal_margin), complete)
+        return self._planner_for(speeds).plan_all(
+            first, last, *_limits(max_range, goal_margin), complete, exact
+        )
 
     def reachable(self, start: Position, goal: Position, *, speeds: Speeds = None) -> bool:
         """Whether `find_path` would be complete, without a search."""
@@ -201,8 +213,13 @@ class Queries(ABC):
 
     def _planner_for(self, speeds: Speeds) -> Planner:
         if self._planner is None:
-            links = anchor(self.links, self.surface, self._reach, self._rise)
-            self._planner = Planner(self.surface, *links, self._reach, self._rise)
+            links, table = self._baked.search_tables(self.link_changes)
+            landmarks = Landmarks(
+                self.surface, *(no_landmarks(self.surface) if self.version_1_paths else table)
+            )
+            self._planner = Planner(
+                self.surface, *links, landmarks, self._reach, self._rise, self.version_1_paths
+            )
         self._planner.use(self._costs(speeds))
         return self._planner
 

@@ -9,7 +9,7 @@ import numpy as np
 from swordplay.core.arrays import Doubles
 from swordplay.core.checks import Point
 from swordplay.nav.mesh.surface_kernel import Surface
-from swordplay.nav.query.planner_kernel import Islands
+from swordplay.nav.search.islands_kernel import Islands
 
 _TRIES = 40
 

@@ -1,4 +1,5 @@
 cimport cython
+from libc.math cimport sqrt
 
 from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2
 from swordplay.nav.mesh.stitch_kernel cimport END_X, END_Y, NEIGHBOUR, OWNER, TWIN, X, Y, Z
@@ -22,6 +23,8 @@ cdef class Funnel:
     cdef int size, draft_size, corner_count, point_count
 
     cdef void add_point(self, double x, double y, double z) noexcept nogil
+    cdef void add_corner(self, int edge) noexcept nogil
+    cdef double length(self, double height_share) noexcept nogil
     cdef void add_portal(self, int edge) noexcept nogil
     cdef void finish_leg(self, double x, double y, double z) noexcept nogil
     cdef void pull(self, double goal_x, double goal_y) noexcept nogil

@@ -9,6 +9,8 @@ import cython
 import numpy as np
 
 if not cython.compiled:
+    from math import sqrt
+
     from swordplay.core.arrays import Doubles, Doubles2
     from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, NEIGHBOUR, OWNER, TWIN, X, Y, Z
     from swordplay.nav.mesh.surface_kernel import Surface
@@ -36,6 +38,25 @@ class Funnel:
         row: cython.int = min(self.point_count, self.points.shape[0] - 1)
         self.points[row, X], self.points[row, Y], self.points[row, Z] = x, y, z
         self.point_count = row + 1
+
+    def add_corner(self, edge: cython.int) -> None:
+        """Add the start of an edge, unless the path is already there."""
+        x: cython.double = self.surface.edges[edge, X]
+        y: cython.double = self.surface.edges[edge, Y]
+        row: cython.int = self.point_count - 1
+        if (self.points[row, X] - x) ** 2 + (self.points[row, Y] - y) ** 2 > TOUCH:
+            self.add_point(x, y, self.surface.edges[edge, Z])
+
+    def length(self, height_share: cython.double) -> cython.double:
+        """Of `points`: from above if `height_share` is 0, and in full if it is 1."""
+        total: cython.double = 0.0
+        row: cython.int
+        for row in range(1, self.point_count):
+            x: cython.double = self.points[row, X] - self.points[row - 1, X]
+            y: cython.double = self.points[row, Y] - self.points[row - 1, Y]
+            z: cython.double = (self.points[row, Z] - self.points[row - 1, Z]) * height_share
+            total += sqrt(x * x + y * y + z * z)
+        return total
 
     def add_portal(self, edge: cython.int) -> None:
         self.corridor[self.size] = edge

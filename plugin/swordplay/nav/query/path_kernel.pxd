@@ -1,0 +1,13 @@
+cimport cython
+
+
+@cython.final
+@cython.no_gc
+cdef class Path:
+    cdef object block
+    cdef int first_row, row_count
+    cdef double goal_x, goal_y, goal_z
+    cdef public str status
+    cdef public str reason
+    cdef public tuple links
+    cdef public int work

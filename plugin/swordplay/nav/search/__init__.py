@@ -1,0 +1,1 @@
+"""Finding paths: a quick A* and funnel, and the exact search that checks them."""

@@ -1,0 +1,53 @@
+cimport cython
+from libc.math cimport sqrt
+
+from swordplay.core.arrays cimport Doubles2, Ints, Ints2
+from swordplay.nav.mesh.stitch_kernel cimport END_X, END_Y, END_Z, NEIGHBOUR, X, Y, Z
+from swordplay.nav.mesh.surface_kernel cimport AreaMask, Surface
+from swordplay.nav.search.corner_kernel cimport FIRST_SPOKE, Corners
+from swordplay.nav.search.dead_end_kernel cimport DeadEnds
+from swordplay.nav.search.funnel_kernel cimport Funnel
+from swordplay.nav.search.islands_kernel cimport Islands
+from swordplay.nav.search.landmark_kernel cimport Landmarks
+from swordplay.nav.query.path_kernel cimport Path
+from swordplay.nav.search.polyanya_kernel cimport NO_PATH, PARENT, START, Polyanya
+from swordplay.nav.search.astar_kernel cimport LINK_COST, AStar
+
+cdef enum:
+    BLOCK_ROWS = 1024
+
+
+@cython.final
+cdef class Planner:
+    cdef Surface surface
+    cdef DeadEnds dead_ends
+    cdef Landmarks landmarks
+    cdef AStar astar
+    cdef Funnel funnel
+    cdef Ints2 link_ends
+    cdef list kinds
+    cdef list areas
+    cdef dict known_islands
+    cdef dict known_searches
+    cdef readonly Islands islands
+    cdef Polyanya polyanya
+    cdef object costs
+    cdef object block
+    cdef Doubles2 rows
+    cdef Ints chain
+    cdef int rows_used
+    cdef double reach, rise, link_extra, polyanya_cost
+    cdef bint version_1, equal_costs
+
+    cpdef void use(self, object costs)
+    cpdef Path plan(
+        self, double x, double y, double z, double goal_x, double goal_y, double goal_z,
+        double max_range, double margin, bint complete, bint exact,
+    )
+    cdef void find_way(self, Path path, int first, double x, double y, double z, int last, bint exact)
+    cdef void add_link(self, Path path, int link)
+    cdef double dearest_on_route(self, int first, int steps) noexcept
+    cdef Polyanya polyanya_within(self, double cost)
+    cdef void take_corners(self, Path path, Polyanya polyanya, int node)
+    cdef double price(self, Path path, int polygon)
+    cdef void keep_points(self, Path path)

@@ -1,0 +1,310 @@
+"""A whole path query: snapping the ends, settling where the path can end, searching and checking.
+
+A quick search finds a route, and the funnel pulls it tight. Mostly the straight line or a landmark then
+proves that no path is much shorter. Where neither does, Polyanya looks for one.
+"""
+
+from typing import Any
+
+import cython
+import numpy as np
+
+from swordplay.nav.query import path as outcomes
+from swordplay.nav.query.costs import Costs
+
+if not cython.compiled:
+    from math import sqrt
+
+    from swordplay.core.arrays import Doubles2, Ints2
+    from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, END_Z, NEIGHBOUR, X, Y, Z
+    from swordplay.nav.mesh.surface_kernel import AreaMask, Surface
+    from swordplay.nav.query.path_kernel import Path
+    from swordplay.nav.search.astar_kernel import LINK_COST, AStar
+    from swordplay.nav.search.corner_kernel import FIRST_SPOKE, Corners
+    from swordplay.nav.search.dead_end_kernel import DeadEnds
+    from swordplay.nav.search.funnel_kernel import Funnel
+    from swordplay.nav.search.islands_kernel import Islands
+    from swordplay.nav.search.landmark_kernel import Landmarks
+    from swordplay.nav.search.polyanya_kernel import NO_PATH, PARENT, START, Polyanya
+
+    BLOCK_ROWS = 1024
+
+TOLERANCE = cython.declare(cython.double, 1.0499)  # a path may be this many times as long as the shortest
+GREEDY = cython.declare(cython.double, 1.1)  # the search's weight where the check makes up for it
+CAREFUL = cython.declare(cython.double, 0.999)
+STRIDE = cython.declare(cython.double, 0.1)  # metres between samples of a path's cost
+
+
+class Planner:
+    def __init__(
+        self,
+        surface: Surface,
+        links: Doubles2,
+        link_ends: Ints2,
+        kinds: list[str],
+        landmarks: Landmarks,
+        reach: cython.double,
+        rise: cython.double,
+        version_1: cython.bint,
+    ) -> None:
+        """With `version_1`, paths go unchecked, as they did when replays of that format were recorded."""
+        self.surface, self.landmarks, self.version_1 = surface, landmarks, version_1
+        self.dead_ends = DeadEnds(surface, link_ends)
+        self.astar = AStar(surface, links, link_ends, self.dead_ends, landmarks, version_1)
+        room = self.astar.route.shape[0] + 8
+        self.funnel = Funnel(surface, self.astar.costs, np.empty((3 * room, 3)))
+        self.chain = np.zeros(surface.edges.shape[0] + room, np.int32)  # Polyanya's nodes, from the goal back
+        self.link_ends = link_ends
+        self.kinds = kinds  # (links,)
+        self.reach, self.rise = reach, rise  # metres: how far an end may be from the ground
+        self.known_islands: dict[int, Islands] = {}  # these two by barred areas
+        self.known_searches: dict[int, Polyanya] = {}
+        self.costs: Costs | None = None
+        self.rows = self.block = np.empty((0, 3))  # where paths keep their points
+        self.rows_used = 0
+        self.areas: list[int] = np.unique(surface.areas).tolist()
+
+    def use(self, costs: Costs) -> None:
+        """Plan with these costs from now on, over the islands that their barred areas leave."""
+        if costs is not self.costs:
+            area: cython.int
+            for area, cost in enumerate(costs.per_metre):
+                self.astar.costs[area] = cost
+            if costs.barred not in self.known_islands:
+                self.known_islands[costs.barred] = Islands(self.surface, costs.barred, self.link_ends)
+            self.islands = self.known_islands[costs.barred]
+            self.costs, self.polyanya_cost, self.equal_costs = costs, 0.0, True
+            for area in self.areas:
+                self.equal_costs &= self.astar.costs[area] <= 1
+            self.astar.weight = GREEDY if self.equal_costs and not self.version_1 else CAREFUL
+
+    def plan_all(
+        self,
+        starts: Doubles2,
+        goals: Doubles2,
+        max_range: cython.double,
+        margin: cython.double,
+        complete: cython.bint,
+        exact: cython.bint,
+    ) -> list[Any]:
+        row: cython.int
+        paths = []
+        for row in range(starts.shape[0]):
+            x, y, z = goals[row, X], goals[row, Y], goals[row, Z]
+            paths.append(
+                self.plan(
+                    starts[row, X],
+                    starts[row, Y],
+                    starts[row, Z],
+                    x,
+                    y,
+                    z,
+                    max_range,
+                    margin,
+                    complete,
+                    exact,
+                )
+            )
+        return paths
+
+    def plan(
+        self,
+        x: cython.double,
+        y: cython.double,
+        z: cython.double,
+        goal_x: cython.double,
+        goal_y: cython.double,
+        goal_z: cython.double,
+        max_range: cython.double,
+        margin: cython.double,
+        complete: cython.bint,
+        exact: cython.bint,
+    ) -> Path:
+        surface: Surface = self.surface
+        barred: AreaMask = self.islands.barred
+        path: Path = Path.__new__(Path)
+        path.status, path.reason, path.links, path.work = "failed", "", (), 0
+        path.block, path.first_row, path.row_count = self.block, 0, 0
+        path.goal_x, path.goal_y, path.goal_z = goal_x, goal_y, goal_z
+        last: cython.int = surface.locate(
+            goal_x, goal_y, goal_z, self.reach + margin, self.rise + margin, barred
+        )
+        if last >= 0:
+            path.goal_x, path.goal_y, path.goal_z = surface.x, surface.y, surface.z
+        self.astar.aim(surface.x, surface.y, surface.z)
+        first: cython.int = surface.locate(x, y, z, self.reach, self.rise, barred)
+        if first < 0:
+            path.reason = outcomes.START_OFF_MESH
+            return path
+        x, y, z = surface.x, surface.y, surface.z
+
+        reaches: cython.bint = last >= 0 and self.islands.connected(first, last)
+        if not reaches:
+            path.reason = outcomes.GOAL_OFF_MESH if last < 0 else outcomes.GOAL_CUT_OFF
+            if complete:
+                return path
+        path.status = "complete" if reaches else "partial"
+        distance: cython.double = sqrt((goal_x - x) ** 2 + (goal_y - y) ** 2)
+        if distance > max_range:
+            path.status, path.reason, reaches = "range-limited", outcomes.GOAL_OUT_OF_RANGE, False
+            share: cython.double = max_range / distance
+            goal_x, goal_y, goal_z = (
+                x + share * (goal_x - x),
+                y + share * (goal_y - y),
+                z + share * (goal_z - z),
+            )
+        if not reaches:
+            last = self.islands.nearest(first, goal_x, goal_y, goal_z)
+            self.astar.aim(surface.x, surface.y, surface.z)
+        self.find_way(path, first, x, y, z, last, exact)
+        return path
+
+    def find_way(
+        self,
+        path: Path,
+        first: cython.int,
+        x: cython.double,
+        y: cython.double,
+        z: cython.double,
+        last: cython.int,
+        exact: cython.bint,
+    ) -> None:
+        """Give a path its points, from one in the `first` polygon to the search's goal in the `last`."""
+        goal_x: cython.double = self.astar.goal_x
+        goal_y: cython.double = self.astar.goal_y
+        least: cython.double = sqrt((goal_x - x) ** 2 + (goal_y - y) ** 2)
+        if first != last or not self.equal_costs:
+            least = max(least, self.landmarks.aim(first, x, y, last, goal_x, goal_y))
+        steps: cython.int = self.astar.run(first, x, y, last)
+        step: cython.int
+        self.funnel.point_count, self.link_extra, path.work = 0, 0.0, self.astar.work
+        self.funnel.add_point(x, y, z)
+        for step in range(steps - 1, -1, -1):
+            if self.astar.route[step] >= 0:
+                self.funnel.add_portal(self.astar.route[step])
+            else:
+                self.add_link(path, -1 - self.astar.route[step])
+        self.funnel.finish_leg(goal_x, goal_y, self.astar.goal_z)
+        self.keep_points(path)
+        if first == last or (self.version_1 and not exact):
+            return
+
+        # The tolerance holds for `Path.length` too, which counts height where the searches do not.
+        to_beat: cython.double = self.funnel.length(0.0) + self.link_extra
+        if not exact and to_beat > least:
+            to_beat = min(to_beat, (self.funnel.length(1.0) + self.link_extra) / TOLERANCE)
+        if to_beat <= least:
+            return
+        dearest: cython.double = 1.0 if self.equal_costs else self.dearest_on_route(first, steps)
+        polyanya: Polyanya = self.polyanya_within(dearest)
+        node: cython.int = polyanya.shorter(first, x, y, last, goal_x, goal_y, to_beat)
+        path.work += polyanya.work
+        if node == NO_PATH:
+            return
+        kept = path.block, path.first_row, path.row_count, path.links
+        # A path that was pulled along the border of cheap ground is worth what the search priced it at.
+        cost: cython.double = min(self.price(path, first), self.astar.route_cost()) if dearest > 1 else 0.0
+        self.take_corners(path, polyanya, node)
+        if dearest > 1 and self.price(path, first) > cost:
+            path.block, path.first_row, path.row_count, path.links = kept
+
+    def add_link(self, path: Path, link: cython.int) -> None:
+        """End the funnel's leg at a link's start, and begin the next one at its end."""
+        links: Doubles2 = self.astar.links
+        self.funnel.finish_leg(links[link, X], links[link, Y], links[link, Z])
+        path.links += ((self.funnel.point_count - 1, self.kinds[link]),)
+        self.funnel.add_point(links[link, END_X], links[link, END_Y], links[link, END_Z])
+        span: cython.double = sqrt(
+            (links[link, END_X] - links[link, X]) ** 2 + (links[link, END_Y] - links[link, Y]) ** 2
+        )
+        self.link_extra += links[link, LINK_COST] - span
+
+    def dearest_on_route(self, first: cython.int, steps: cython.int) -> cython.double:
+        dearest: cython.double = self.astar.costs[self.surface.areas[first]]
+        step: cython.int
+        for step in range(steps):
+            edge: cython.int = self.astar.route[step]
+            entered: cython.int = (
+                self.surface.joins[edge, NEIGHBOUR] if edge >= 0 else self.link_ends[-1 - edge, 1]
+            )
+            dearest = max(dearest, self.astar.costs[self.surface.areas[entered]])
+        return dearest
+
+    def polyanya_within(self, cost: cython.double) -> Polyanya:
+        """The search that keeps to ground which costs at most so much a metre."""
+        area: cython.int
+        if cost != self.polyanya_cost:
+            barred: AreaMask = 0
+            for area in self.areas:
+                if not 0 < self.astar.costs[area] <= cost:
+                    barred |= cython.cast(AreaMask, 1) << area
+            if barred not in self.known_searches:
+                self.known_searches[barred] = self._new_polyanya(barred)
+            self.polyanya, self.polyanya_cost = self.known_searches[barred], cost
+        return self.polyanya
+
+    def _new_polyanya(self, barred: AreaMask) -> Polyanya:
+        return Polyanya(
+            Corners(self.surface, barred), self.astar.links, self.link_ends, self.dead_ends, self.landmarks
+        )
+
+    def take_corners(self, path: Path, polyanya: Polyanya, node: cython.int) -> None:
+        """Replace a path's points by Polyanya's, which end at `node`."""
+        count: cython.int = 0
+        while node != START:
+            self.chain[count] = node
+            node, count = polyanya.marks[node, PARENT], count + 1
+        self.funnel.point_count, self.link_extra, path.links = 1, 0.0, ()
+        while count > 0:
+            count -= 1
+            node = self.chain[count]
+            if node >= polyanya.mesh.count:
+                self.add_link(path, node - polyanya.mesh.count)
+            else:
+                self.funnel.add_corner(polyanya.mesh.fans[node, FIRST_SPOKE])
+        self.funnel.finish_leg(self.astar.goal_x, self.astar.goal_y, self.astar.goal_z)
+        self.keep_points(path)
+
+    def price(self, path: Path, polygon: cython.int) -> cython.double:
+        """The cost of the funnel's points, by walking them in short strides from `polygon`."""
+        surface: Surface = self.surface
+        points: Doubles2 = self.funnel.points
+        link_starts = dict(path.links)
+        total: cython.double = self.link_extra
+        barred: AreaMask = self.islands.barred
+        row: cython.int
+        stride: cython.int
+        for row in range(self.funnel.point_count - 1):
+            x, y = points[row, X], points[row, Y]
+            along_x, along_y = points[row + 1, X] - x, points[row + 1, Y] - y
+            metres: cython.double = sqrt(along_x * along_x + along_y * along_y)
+            if row in link_starts:
+                total += metres
+                polygon = max(
+                    surface.locate(x + along_x, y + along_y, points[row + 1, Z], self.reach, self.rise, 0), 0
+                )
+                continue
+            strides: cython.int = cython.cast(cython.int, metres / STRIDE) + 1
+            surface.x, surface.y = x, y
+            for stride in range(strides):
+                share: cython.double = (stride + 0.5) / strides
+                polygon = surface.slide(
+                    polygon, surface.x, surface.y, x + share * along_x, y + share * along_y, barred
+                )
+                total += self.astar.costs[surface.areas[polygon]] * metres / strides
+            polygon = surface.slide(polygon, surface.x, surface.y, x + along_x, y + along_y, barred)
+        return total
+
+    def keep_points(self, path: Path) -> None:
+        """Copy the funnel's points into the block, which many paths share to save an array each."""
+        count: cython.int = self.funnel.point_count
+        row: cython.int
+        axis: cython.int
+        if self.rows_used + count > self.rows.shape[0]:
+            self.block = np.empty((max(count, BLOCK_ROWS), 3))
+            self.rows, self.rows_used = self.block, 0
+        for row in range(count):
+            for axis in range(3):
+                self.rows[self.rows_used + row, axis] = self.funnel.points[row, axis]
+        path.block, path.first_row, path.row_count = self.block, self.rows_used, count
+        self.rows_used += count
