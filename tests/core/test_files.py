@@ -48,3 +48,27 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_litter(tmp_path):
         write_half()
     assert path.read_text() == "old"
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_file_just_over_the_limit_is_told_its_real_size(tmp_path):
+    with (tmp_path / "big.toml").open("wb") as stream:
+        stream.truncate(17_600_000)
+    with pytest.raises(SwordplayError, match=r"has 17\.6 MB \(17,600,000 bytes\); the limit is 16\.8 MB"):
+        files.read_text(tmp_path / "big.toml")
+
+
+def test_a_read_only_file_is_kept(tmp_path):
+    path = tmp_path / "kept.txt"
+    path.write_text("old")
+    path.chmod(0o444)
+    with pytest.raises(SwordplayError, match="read-only"):
+        files.write_atomically(path, "new")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("folder", ["MacOS", "Resources"])
+def test_a_frozen_game_finds_its_content_wherever_the_bundler_put_it(folder, tmp_path, monkeypatch):
+    (models := tmp_path / folder / "swordplay/content/models").mkdir(parents=True)
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+    monkeypatch.setattr("sys.executable", str(tmp_path / "MacOS/game"))
+    assert files.content("models") == models

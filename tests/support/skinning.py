@@ -5,6 +5,9 @@ from dataclasses import replace
 import numpy as np
 import panda3d.core as p3d
 
+from swordplay.anim.pose.sampler import Sampler
+from swordplay.anim.rig import Rig
+
 
 def posed_mesh(mesh, pose):
     """`mesh` with its vertices and normals moved to `pose`, which is (nodes, 4, 4)."""
@@ -34,3 +37,15 @@ def vertices_under(node, space=None):
             rows = np.frombuffer(data.get_array(0).get_handle().get_data(), np.float32)
             found.append(rows.reshape(data.get_num_rows(), -1)[:, :3] @ matrix[:3, :3] + matrix[3, :3])
     return np.concatenate(found)
+
+
+def skinned_at(model, clip, time):
+    """(vertices, 3) of a whole model in a clip, with Y up."""
+    pose = Sampler(Rig(model.skeleton, model.clips, np.eye(4, dtype=np.float32))).matrices(clip, [time])[0]
+    return np.concatenate([posed_mesh(mesh, pose).positions for mesh in model.meshes])
+
+
+def farthest(points, others):
+    """How far the points of either set stray from the other set."""
+    distances = np.linalg.norm(np.asarray(points)[:, None] - others, axis=2)
+    return max(distances.min(axis=0).max(), distances.min(axis=1).max())

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from types import UnionType
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
@@ -155,7 +154,7 @@ def check(table: type[_Table], data: Any, at: Key = ()) -> tuple[_Table | None, 
 
 
 def known_keys(table: type[BaseModel], data: Any, at: Key, faults: list[Fault]) -> Any:
-    """`data` with its own keys spelt as `table` spells them, to merge before validating. Others are faults."""
+    """`data` with its keys spelt as `table` spells them, to merge before validating. Others are faults."""
     if not isinstance(data, dict):
         return data
     spelt = _keys_as_fields(table, data)
@@ -216,55 +215,6 @@ def _refuse_flags_for_numbers(given: Any, value: Any) -> None:
     if isinstance(given, list | tuple) and isinstance(value, list | tuple):
         for pair in zip(given, value, strict=False):
             _refuse_flags_for_numbers(*pair)
-
-
-def respell(expected: Any, value: Any, at: Key, faults: list[Fault]) -> Any:
-    """`value` with its keys and choices spelt as the type `expected` spells them.
-
-    Unknown keys go into `faults`, as do `true` and `false` for numbers, which pydantic would accept.
-    """
-    options = list(_options(expected))
-    if isinstance(value, bool) and all(option in (int, float, type(None)) for option in options):
-        faults.append((at, f"must be a number, not {str(value).lower()}"))
-        return 1
-    for option in options:
-        origin, arguments = get_origin(option), get_args(option)
-        if origin is Literal and isinstance(value, str):
-            value = names.find(value, map(str, arguments)) or value
-        elif isinstance(value, dict) and isinstance(option, type) and issubclass(option, BaseModel):
-            return _respell_table(option, value, at, faults)
-        elif isinstance(value, dict) and origin in (dict, Mapping):
-            return {key: respell(arguments[1], item, (*at, key), faults) for key, item in value.items()}
-        elif isinstance(value, list) and origin in (list, tuple, Sequence):
-            alike = len(set(map(repr, arguments)) - {"Ellipsis"}) == 1
-            item_type = arguments[0] if alike else Any
-            return [respell(item_type, item, (*at, index), faults) for index, item in enumerate(value)]
-    return value
-
-
-def _respell_table(table: type[BaseModel], data: dict[str, Any], at: Key, faults: list[Fault]) -> Any:
-    fields = {field.alias or name: field for name, field in table.model_fields.items()}
-    tidy = {}
-    for key, value in data.items():
-        name = names.find(str(key), fields)
-        if name is None:
-            faults.append(((*at, key), names.unknown("key", str(key), fields)))
-        elif name in tidy:
-            faults.append(((*at, key), f"{name!r} is given twice; keep one"))
-        else:
-            tidy[name] = respell(fields[name].annotation, value, (*at, key), faults)
-    return tidy
-
-
-def _options(annotation: Any) -> Iterator[Any]:
-    origin = get_origin(annotation)
-    if origin is Annotated:
-        yield from _options(get_args(annotation)[0])
-    elif origin in (Union, UnionType):
-        for member in get_args(annotation):
-            yield from _options(member)
-    else:
-        yield annotation
 
 
 def _explain(detail: ErrorDetails, at: Key) -> Fault:

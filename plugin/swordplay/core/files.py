@@ -23,15 +23,16 @@ File: TypeAlias = str | os.PathLike[str]
 MAX_FILE_BYTES = 1 << 30
 MAX_TEXT_BYTES = 16 << 20
 
-_MEGABYTE = 1 << 20
-_FROZEN = getattr(sys, "frozen", False)
+_MEGABYTE = 1_000_000
 
 
 def content(folder: str) -> Path:
     """One of the built-in folders: inside an installed package, or at the top of a checkout."""
-    if _FROZEN:  # MAIN_DIR is the executable's folder, or Contents/Resources in a macOS app
-        main = p3d.ExecutionEnvironment.get_environment_variable("MAIN_DIR")
-        return Path(main, "swordplay", "content", folder)
+    if getattr(sys, "frozen", False):
+        # It is beside the executable, unless the bundler of a macOS app has moved it.
+        beside = Path(sys.executable).parent
+        bundled = beside.parent / "Resources" / "swordplay" / "content" / folder
+        return bundled if bundled.is_dir() else beside / "swordplay" / "content" / folder
     package = Path(__file__).resolve().parent.parent
     installed = package / "content" / folder
     return installed if installed.is_dir() else package.parent.parent / folder
@@ -134,9 +135,7 @@ def replacing(file: File) -> Iterator[IO[bytes]]:
             return
         path = Path(file).resolve()
         if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
-            raise SwordplayError(
-                f"{file}: cannot be written: it is read-only; allow writing, or use another name"
-            )
+            raise SwordplayError(f"{file}: cannot be written: it is read-only; allow writing or rename it")
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.parent / f".{uuid.uuid4().hex[:12]}.tmp"
         try:
@@ -158,11 +157,16 @@ def replacing(file: File) -> Iterator[IO[bytes]]:
 
 
 def _virtual_file(path: Path) -> p3d.VirtualFile | None:
-    system, name = p3d.VirtualFileSystem.get_global_ptr(), panda_name(path)
-    extension = p3d.ConfigVariableString("default-model-extension").value.lstrip(".")
-    if not system.exists(name):
-        system.resolve_filename(name, p3d.get_model_path().value, extension)
-    return system.get_file(name) if system.is_regular_file(name) else None
+    system, extension = (
+        p3d.VirtualFileSystem.get_global_ptr(),
+        p3d.ConfigVariableString("default-model-extension"),
+    )
+    for name in panda_name(path), panda_name(path) + ".bam":  # `build_apps` converts each egg so
+        if not system.exists(name):
+            system.resolve_filename(name, p3d.get_model_path().value, extension.value.lstrip("."))
+        if system.is_regular_file(name):
+            return system.get_file(name)
+    return None
 
 
 def _in_words(size: int) -> str:

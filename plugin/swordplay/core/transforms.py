@@ -19,10 +19,6 @@ def unit(vectors: Reals) -> Reals:
     return vectors / lengths
 
 
-def multiply(first: Reals, second: Reals) -> Reals:
-    return quaternions.product(first, second)
-
-
 def compose(translations: Reals, rotations: Reals, scales: Reals) -> Doubles3:
     matrices = np.zeros((len(translations), 4, 4))
     matrices[:, :3, :3] = quaternions.to_matrices(np.asarray(rotations, np.float64)) * scales[:, :, None]
@@ -50,9 +46,12 @@ def accumulate(local: Doubles3, parents: Ints) -> Doubles3:
     return world
 
 
-def rest_pose(skeleton: Any) -> Any:
-    return skeleton.rest_pose()
-
-
 def moved(points: Reals, matrix: Reals) -> Doubles2:
     return np.asarray(points @ matrix[:3, :3] + matrix[3, :3], np.float64)
+
+
+def for_normals(matrices: Reals) -> Reals:
+    """(..., 3, 3) that keep normals pointing outward under `matrices`, even those that mirror or flatten."""
+    basis = matrices[..., :3, :3].astype(np.float64)
+    cofactors = np.cross(basis[..., (1, 2, 0), :], basis[..., (2, 0, 1), :])
+    return np.where(np.linalg.det(basis)[..., None, None] < 0, -cofactors, cofactors)

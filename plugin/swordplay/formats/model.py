@@ -6,15 +6,26 @@ Matrices are Panda3D's way round: a point is a row, `point @ matrix`, and transl
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from swordplay.core import transforms
 from swordplay.core.arrays import Doubles3, Floats, Floats2, Floats3, Ints, Ints2
+from swordplay.core.errors import SwordplayError
 
 Property: TypeAlias = Literal["translation", "rotation", "scale"]
 Interpolation: TypeAlias = Literal["linear", "step", "cubic"]
 MarkerSource: TypeAlias = Literal["guess", "gltf", "text-keys", "marker-file"]
 TextureMap: TypeAlias = Literal["metallic_roughness", "normal", "emission"]
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+MAX_SKELETON_NODES = 4096
+MAX_CLIPS = 10_000
+MAX_CLIP_SECONDS = 36_000
+LARGEST_NUMBER = 1e15  # far from float32's overflow, even when squared
+REPEAT, CLAMP, MIRROR = 10497, 33071, 33648  # glTF's codes for how a texture wraps
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +60,7 @@ class Channel:
 class MorphChannel:
     """The weight of one morph target over time."""
 
-    mesh: str
+    mesh: str  # where no mesh of this name has the target, it moves each that has
     name: str
     times: Floats  # (keys,) seconds, never decreasing
     weights: Floats  # (keys,) to be interpolated linearly
@@ -75,7 +86,7 @@ class Clip:
 class Image:
     name: str
     data: bytes  # PNG or JPEG, still encoded
-    wrap: tuple[int, int] = (10497, 10497)  # glTF's sampler codes; this one is "repeat"
+    wrap: tuple[int, int] = (REPEAT, REPEAT)
     nearest: bool = False
 
 
@@ -140,11 +151,29 @@ class Model:
     notices: tuple[str, ...] = ()  # what was left out or repaired
     files: tuple[Path, ...] = ()  # every file read: itself, buffers and images
     humanoid: Mapping[str, int] = field(default_factory=dict)  # a VRM's bones, such as "rightHand", to nodes
+    has_rest_pose: bool = True  # False for a Panda3D file of clips alone, whose skeleton is its first frame
 
     @property
     def morph_weights(self) -> dict[str, float]:
         """The default weight of each morph target, by name. Meshes may share a name."""
         return {morph.name: morph.weight for mesh in self.meshes for morph in mesh.morphs}
+
+
+@dataclass(frozen=True, eq=False)
+class StaticMesh:
+    """A mesh that does not bend, and each place where it stands."""
+
+    name: str  # of its node
+    mesh: Mesh  # which many may share; counter-clockwise before `matrices`
+    matrices: Doubles3  # (instances, 4, 4) into the file's scene
+    extras: Mapping[str, Any] = field(default_factory=dict)
+
+
+def finite(values: _Array) -> _Array:
+    """`values`, unless a model may not hold them."""
+    if not (np.abs(values) <= LARGEST_NUMBER).all():
+        raise SwordplayError("it holds NaN, infinite or huge numbers; export or download it again")
+    return values
 
 
 def free_name(name: str, taken: Container[str], first_number: int = 2) -> str:

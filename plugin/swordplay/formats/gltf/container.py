@@ -1,4 +1,4 @@
-"""Opening a glTF: the container, its JSON, its buffers, and the arrays in them."""
+"""Opening a glTF: the container, its JSON, and the files that it names."""
 
 import base64
 import re
@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from swordplay.core import files
-from swordplay.core.arrays import Floats2, Ints2
 from swordplay.core.errors import SwordplayError, warn
 from swordplay.formats.gltf import schema
+from swordplay.formats.model import LARGEST_NUMBER
 
 MAX_NUMBERS = 200_000_000  # read or made from one file, however often it reuses its data
 MAX_JSON_OBJECTS = 4_000_000
@@ -23,52 +23,36 @@ MAX_JSON_OBJECTS = 4_000_000
 _Item = TypeVar("_Item")
 
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
-_COMPONENTS: dict[int, np.dtype[Any]] = {
-    code: np.dtype(name)
-    for code, name in {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}.items()
-}
-_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 _URL = re.compile(r"\s*([A-Za-z][\w+.-]+:|[/\\]{2})")
 _EXTENSIONS = {
     "EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_unlit", "VRM",
     "KHR_materials_pbrSpecularGlossiness", "KHR_mesh_quantization", "KHR_texture_transform", "VRMC_vrm",
+    "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_texture_basisu",
 }  # fmt: skip
-_DECOMPRESS = "`npx @gltf-transform/cli copy in.glb out.glb`"
-_RE_EXPORT = {
-    "KHR_draco_mesh_compression": f"with Draco compression off, or run {_DECOMPRESS}",
-    "EXT_meshopt_compression": f"with meshopt compression off (gltfpack without -c), or run {_DECOMPRESS}",
-    "KHR_meshopt_compression": "with meshopt compression off (gltfpack without -c)",
-    "KHR_texture_basisu": "with PNG or JPEG textures instead of KTX2",
-}
-_OTHER_FORMATS = (".fbx", ".blend", ".dae", ".obj", ".egg", ".bam", ".usdz", ".nif", ".zip")
+_OTHER_FORMATS = (".blend", ".dae", ".obj", ".usdz", ".nif", ".zip")
 
 
 class GltfFile:
-    """A glTF whose JSON has the right shape. Every index and array goes through a check here."""
+    """A glTF whose JSON has the right shape. Every index goes through a check here."""
 
     def __init__(self, file: files.File) -> None:
         self.path = files.locate(file)
         self.files = [self.path]
         self.notices: list[str] = []
         self._numbers = 0
-        self._buffers: dict[int, memoryview] = {}
-        text, self._binary_chunk = self._split(files.read_bytes(self.path))
+        text, self.binary_chunk = self._split(files.read_bytes(self.path))
         self.json = self._parse(files.decode(text).rstrip("\0"))
-        self._accessors = self.json.get("accessors", [])
-        self._views: dict[int, tuple[memoryview, int]] = {}
         for extension in self.json.get("extensionsRequired", []):
             if extension not in _EXTENSIONS:
-                raise self.lacks(extension)
+                raise self.fault(
+                    f"it needs {extension}, which swordplay lacks; re-export it without that extension"
+                )
 
     def fault(self, cause: str) -> SwordplayError:
         return SwordplayError(f"{self.path}: {cause}")
 
     def damaged(self, cause: str) -> SwordplayError:
         return self.fault(f"{cause}; the file is damaged, so export or download it again")
-
-    def lacks(self, extension: str) -> SwordplayError:
-        how = _RE_EXPORT.get(extension, "without that extension")
-        return self.fault(f"it needs the extension {extension}, which swordplay lacks; re-export it {how}")
 
     def notice(self, message: str, *, loud: bool = False) -> None:
         if message not in self.notices[-50:]:
@@ -87,42 +71,9 @@ class GltfFile:
         if self._numbers > MAX_NUMBERS:
             raise self.fault(f"its meshes and clips pass the limit of {MAX_NUMBERS:,} numbers; simplify it")
 
-    def floats(self, index: int, what: str, *widths: int) -> Floats2:
-        values = self.unchecked_floats(index, what, *widths)
-        self.check_finite(values, f"accessor {index} ({what})")
-        return values
-
-    def unchecked_floats(self, index: int, what: str, *widths: int) -> Floats2:
-        """For callers that check many small arrays at once, which is much quicker."""
-        values = self._array(index, what, widths)
-        if values.dtype.kind == "f":
-            return values
-        if self._accessors[index].get("normalized") or what == "colours":
-            return np.asarray(np.maximum(values / np.iinfo(values.dtype).max, -1), np.float32)
-        return values.astype(np.float32)
-
     def check_finite(self, values: NDArray[np.floating[Any]], what: str) -> None:
-        if not (np.abs(values) <= schema.LARGEST_NUMBER).all():
+        if not (np.abs(values) <= LARGEST_NUMBER).all():
             raise self.damaged(f"{what} holds NaN, infinite or huge numbers")
-
-    def integers(self, index: int, what: str, width: int) -> Ints2:
-        values = self._array(index, what, (width,))
-        if values.dtype.kind == "f":
-            self.check_finite(values, f"accessor {index} ({what})")
-        return np.clip(values.astype(np.int64), -1, 2**31 - 1).astype(np.int32)
-
-    def view(self, index: int) -> tuple[memoryview, int]:
-        """A buffer view's bytes, and its stride or 0."""
-        if index not in self._views:
-            view = self.pick(self.json.get("bufferViews"), index, "buffer view")
-            buffer = self._buffer(view["buffer"])
-            start = view.get("byteOffset", 0)
-            if (end := start + view["byteLength"]) > len(buffer):
-                name = self.json["buffers"][view["buffer"]].get("uri", "data:")
-                label = view["buffer"] if name.startswith("data:") else repr(name)
-                raise self.damaged(f"buffer {label} is truncated: it has {len(buffer):,} of {end:,} bytes")
-            self._views[index] = buffer[start:end], view.get("byteStride", 0)
-        return self._views[index]
 
     def fetch(self, uri: str) -> bytes:
         """Embedded data or a file beside this one, but never a URL or a network share."""
@@ -197,58 +148,3 @@ class GltfFile:
             return self.fault("this is glTF version 1; re-export it as glTF 2.0")
         place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
         return self.fault(f"not valid glTF 2.0: {place[1:]:.100}: {first['msg'].lower()}; export it again")
-
-    def _buffer(self, index: int) -> memoryview:
-        if index not in self._buffers:
-            uri = self.pick(self.json.get("buffers"), index, "buffer").get("uri")
-            try:
-                # A bytearray, since kernels refuse arrays that cannot be written.
-                data = self._binary_chunk if uri is None else bytearray(self.fetch(uri))
-            except SwordplayError as error:
-                raise self.fault(f"buffer {index} is missing: {error}") from error
-            if data is None:
-                raise self.damaged(f"buffer {index} is missing: it has neither a file nor a binary chunk")
-            self._buffers[index] = memoryview(data)
-        return self._buffers[index]
-
-    def _array(self, index: int, what: str, widths: tuple[int, ...]) -> NDArray[Any]:
-        accessor = self.pick(self._accessors, index, "accessor")
-        shape = accessor["count"], _WIDTHS[accessor["type"]]
-        if shape[1] not in widths:
-            raise self.damaged(f"accessor {index} ({what}) has the wrong type, {accessor['type']}")
-        self.spend(shape[0] * shape[1])
-        component = _COMPONENTS[accessor["componentType"]]
-        if "bufferView" in accessor:
-            values = self._read(
-                index, accessor["bufferView"], accessor.get("byteOffset", 0), component, shape
-            )
-        else:
-            values = np.zeros(shape, component)
-        return self._with_sparse(index, values, accessor["sparse"]) if "sparse" in accessor else values
-
-    def _with_sparse(self, index: int, values: NDArray[Any], sparse: schema.Sparse) -> NDArray[Any]:
-        def part(where: schema.SparsePart, component: np.dtype[Any], width: int) -> NDArray[Any]:
-            self.spend(sparse["count"] * width)
-            shape = sparse["count"], width
-            return self._read(index, where["bufferView"], where.get("byteOffset", 0), component, shape)
-
-        rows = part(sparse["indices"], _COMPONENTS[sparse["indices"].get("componentType", 5125)], 1)[:, 0]
-        if (rows >= len(values)).any():
-            raise self.damaged(f"sparse accessor {index} replaces an element that it does not have")
-        values = values.copy()
-        values[rows] = part(sparse["values"], values.dtype, values.shape[1])
-        return values
-
-    def _read(
-        self, index: int, view: int, offset: int, component: np.dtype[Any], shape: tuple[int, int]
-    ) -> NDArray[Any]:
-        data, stride = self.view(view)
-        size = component.itemsize
-        packed = size * shape[1]
-        stride = stride or packed
-        if shape[0] == 0:
-            return np.zeros(shape, component)
-        if stride < packed or offset + stride * (shape[0] - 1) + packed > len(data):
-            raise self.damaged(f"accessor {index} runs past the end of buffer view {view}")
-        values: NDArray[Any] = np.ndarray(shape, component, data, offset, (stride, size))
-        return values if values.flags.carray else values.copy()

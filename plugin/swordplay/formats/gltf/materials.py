@@ -1,6 +1,5 @@
 """A glTF's materials and their images."""
 
-import io
 import math
 from dataclasses import replace
 from typing import Literal
@@ -10,12 +9,13 @@ import numpy as np
 from swordplay.core.arrays import Floats2
 from swordplay.core.errors import SwordplayError
 from swordplay.formats.gltf import schema
+from swordplay.formats.gltf.accessors import Accessors
 from swordplay.formats.gltf.container import GltfFile
-from swordplay.formats.model import Image, Material
+from swordplay.formats.images import png_or_jpeg
+from swordplay.formats.model import CLAMP, MIRROR, REPEAT, Image, Material, TextureMap
 
-_REPEAT, _NEAREST = 10497, 9728
-_WRAPS = (_REPEAT, 33071, 33648)
-_PNG, _JPEG = b"\x89PNG", b"\xff\xd8"
+_NEAREST = 9728
+_WRAPS = (REPEAT, CLAMP, MIRROR)
 _ALPHA_MODES: dict[str, Literal["opaque", "mask", "blend"]] = {
     "OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend",
 }  # fmt: skip
@@ -24,8 +24,9 @@ _ALPHA_MODES: dict[str, Literal["opaque", "mask", "blend"]] = {
 class Materials:
     """Reads each material and image once, however many meshes share it."""
 
-    def __init__(self, gltf: GltfFile) -> None:
+    def __init__(self, gltf: GltfFile, accessors: Accessors) -> None:
         self._gltf = gltf
+        self._accessors = accessors
         self._materials: dict[int | None, Material] = {None: Material()}
         self._textures: dict[int, Image | None] = {}
         self._images: dict[int, Image] = {}
@@ -35,17 +36,32 @@ class Materials:
             self._materials[index] = self._read(self._source(index))
         return self._materials[index]
 
-    def uvs(self, primitive: schema.Primitive) -> Floats2 | None:
-        """The coordinates that the base colour's texture uses, with its transform applied."""
-        surface = _surface(self._source(primitive["material"]) if "material" in primitive else {})
-        use = surface.get("baseColorTexture") or schema.TextureUse(index=-1)
+    def uvs(self, primitive: schema.Primitive) -> tuple[Floats2 | None, dict[TextureMap, Floats2]]:
+        """The coordinates of the base colour's texture, and of each other map that has its own."""
+        material = self._source(primitive["material"]) if "material" in primitive else {}
+        surface = _surface(material)
+        base = self._coordinates(primitive, surface.get("baseColorTexture") or {"index": -1})
+        uses: dict[TextureMap, schema.TextureUse | None] = {
+            "metallic_roughness": surface.get("metallicRoughnessTexture"),
+            "normal": material.get("normalTexture"),
+            "emission": material.get("emissiveTexture"),
+        }
+        own = {name: self._coordinates(primitive, use) for name, use in uses.items() if use}
+        return base, {
+            name: uvs
+            for name, uvs in own.items()
+            if uvs is not None and (base is None or not np.array_equal(uvs, base))
+        }
+
+    def _coordinates(self, primitive: schema.Primitive, use: schema.TextureUse) -> Floats2 | None:
+        """With the texture's transform applied."""
         transform = use.get("extensions", {}).get("KHR_texture_transform", {})
         accessor = primitive["attributes"].get(
             f"TEXCOORD_{transform.get('texCoord', use.get('texCoord', 0))}"
         )
         if accessor is None:
             return None
-        uvs = self._gltf.floats(accessor, "texture coordinates", 2)
+        uvs = self._accessors.floats(accessor, "texture coordinates", 2)
         if not transform:
             return uvs
         cos, sin = math.cos(angle := transform.get("rotation", 0)), math.sin(angle)
@@ -87,28 +103,28 @@ class Materials:
 
     def _read_texture(self, index: int) -> Image:
         texture = self._gltf.pick(self._gltf.json.get("textures"), index, "texture")
-        source = texture.get(
-            "source", texture.get("extensions", {}).get("EXT_texture_webp", {}).get("source")
-        )
+        extensions = texture.get("extensions", {})
+        choices = texture, extensions.get("EXT_texture_webp", {}), extensions.get("KHR_texture_basisu", {})
+        source = next((each["source"] for each in choices if "source" in each), None)
         if source is None:
-            raise SwordplayError("it has no PNG or JPEG image; re-export it without KTX2")
+            raise SwordplayError("it has no image that swordplay reads; re-export it with PNG or JPEG")
         if source not in self._images:
             self._images[source] = self._read_image(source)
         samplers = dict(enumerate(self._gltf.json.get("samplers", [])))
         sampler = samplers.get(texture.get("sampler", -1), {})
-        s, t = (code if code in _WRAPS else _REPEAT for code in (sampler.get("wrapS"), sampler.get("wrapT")))
+        s, t = (code if code in _WRAPS else REPEAT for code in (sampler.get("wrapS"), sampler.get("wrapT")))
         return replace(self._images[source], wrap=(s, t), nearest=sampler.get("magFilter") == _NEAREST)
 
     def _read_image(self, index: int) -> Image:
         image = self._gltf.pick(self._gltf.json.get("images"), index, "image")
         if "bufferView" in image:
-            view = self._gltf.view(image["bufferView"])[0]
+            view = self._accessors.view(image["bufferView"])[0]
             self._gltf.spend(len(view) // 16)
             data = bytes(view)
         else:
             data = self._gltf.fetch(image.get("uri", "data:,"))
         name = image.get("name") or f"image_{index}"
-        return Image(name, data if data.startswith((_PNG, _JPEG)) else _as_png(name, data))
+        return Image(name, png_or_jpeg(name, data))
 
 
 def _surface(material: schema.Material) -> schema.MetallicRoughness:
@@ -128,15 +144,3 @@ def _surface(material: schema.Material) -> schema.MetallicRoughness:
     if "diffuseTexture" in older:
         surface["baseColorTexture"] = older["diffuseTexture"]
     return surface
-
-
-def _as_png(name: str, data: bytes) -> bytes:
-    from PIL import Image as Pillow  # slow to import, and seldom needed
-
-    converted = io.BytesIO()
-    try:
-        with Pillow.open(io.BytesIO(data), formats=("WEBP", "BMP", "TGA", "GIF")) as image:
-            image.convert("RGBA").save(converted, "PNG", compress_level=1)
-    except (OSError, ValueError, EOFError, SyntaxError, Pillow.DecompressionBombError) as error:
-        raise SwordplayError(f"image {name!r} cannot be read; re-export it as PNG or JPEG") from error
-    return converted.getvalue()

@@ -8,10 +8,9 @@ from swordplay.core import quaternions, transforms
 from swordplay.core.arrays import Doubles3
 from swordplay.core.transforms import Reals
 from swordplay.formats.gltf.container import GltfFile
-from swordplay.formats.model import Skeleton
+from swordplay.formats.model import MAX_SKELETON_NODES, Skeleton
 
 MAX_NODES = 500_000
-MAX_SKELETON_NODES = 4096
 
 
 class NodeTree:

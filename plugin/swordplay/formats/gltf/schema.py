@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Required, TypeAlias
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict  # pydantic refuses the standard one before Python 3.12
 
-LARGEST_NUMBER = 1e15  # far from float32's overflow, even when squared
+from swordplay.formats.model import LARGEST_NUMBER
 
 Index: TypeAlias = Annotated[int, Field(ge=0, lt=1 << 40)]
 Number: TypeAlias = Annotated[float, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
@@ -19,11 +19,27 @@ class Buffer(TypedDict, total=False):
     uri: str
 
 
+class Meshopt(TypedDict, total=False):
+    buffer: Required[Index]
+    byteOffset: Index
+    byteLength: Required[Index]
+    byteStride: Required[Annotated[int, Field(ge=1, le=256)]]
+    count: Required[Index]
+    mode: Required[Literal["ATTRIBUTES", "TRIANGLES", "INDICES"]]
+    filter: Literal["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"]
+
+
+class BufferViewExtensions(TypedDict, total=False):
+    EXT_meshopt_compression: Meshopt
+    KHR_meshopt_compression: Meshopt
+
+
 class BufferView(TypedDict, total=False):
     buffer: Required[Index]
     byteOffset: Index
     byteLength: Required[Index]
     byteStride: Index
+    extensions: BufferViewExtensions
 
 
 class SparsePart(TypedDict, total=False):
@@ -79,13 +95,23 @@ class Skin(TypedDict, total=False):
     inverseBindMatrices: Index
 
 
+class Draco(TypedDict):
+    bufferView: Index
+    attributes: dict[str, Index]
+
+
+class PrimitiveExtensions(TypedDict, total=False):
+    KHR_draco_mesh_compression: Draco
+
+
 class Primitive(TypedDict, total=False):
     attributes: Required[dict[str, Index]]
     indices: Index
     material: Index
     mode: Literal[0, 1, 2, 3, 4, 5, 6]
     targets: list[dict[str, int]]  # VRM 0 writes -1 for "none"
-    extensions: dict[str, Any]
+    extensions: PrimitiveExtensions
+    extras: Any
 
 
 class Mesh(TypedDict, total=False):
@@ -149,6 +175,7 @@ class TextureSource(TypedDict, total=False):
 
 class TextureExtensions(TypedDict, total=False):
     EXT_texture_webp: TextureSource
+    KHR_texture_basisu: TextureSource
 
 
 class Texture(TextureSource, total=False):

@@ -1,0 +1,1 @@
+"""Reading FBX files, binary and text, with ufbx."""

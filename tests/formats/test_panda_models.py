@@ -1,0 +1,94 @@
+import numpy as np
+import panda3d.core as p3d
+import pytest
+from direct.actor.Actor import Actor
+
+from support.showbase import windowless_base
+from support.skinning import farthest, skinned_at
+from swordplay import SwordplayError
+from swordplay.core import files
+from swordplay.formats.reading import actor_file, read_model
+
+FACE = """<CoordinateSystem> { Z-up }
+<Group> face { <Dart> { 1 }
+  <VertexPool> pool {
+    <Vertex> 0 { 0 0 0 } <Vertex> 1 { 1 0 0 } <Vertex> 2 { 0 0 1 <Dxyz> smile { 0 0 2 } }
+  }
+  <Group> skin { <Polygon> { <RGBA> { 0.5 0 0 1 } <VertexRef> { 0 1 2 <Ref> { pool } } } }
+  <Joint> neck { <VertexRef> { 0 1 2 <Ref> { pool } } }
+}
+<Table> { <Bundle> face {
+  <Table> "<skeleton>" {
+    <Table> neck { <Xfm$Anim_S$> xform { <Scalar> fps { 2 } <S$Anim> x { <V> { 0 1 } } } }
+  }
+  <Table> morph { <S$Anim> smile { <Scalar> fps { 2 } <V> { 0 1 } } }
+} }
+"""
+
+
+def skinned_by_panda3d(actor):
+    actor.update(force=True)
+    found = []
+    for path in actor.find_all_matches("**/+GeomNode"):
+        for geom in path.node().get_geoms():
+            data = geom.get_animated_vertex_data(True, p3d.Thread.get_current_thread())
+            reader, matrix = p3d.GeomVertexReader(data, "vertex"), path.get_mat(actor)
+            found += [matrix.xform_point(reader.get_data3()) for _ in range(data.get_num_rows())]
+    return np.array(found)[:, (0, 2, 1)] * (1, 1, -1)
+
+
+def test_an_actor_is_skinned_as_panda3d_skins_it_and_keeps_its_clips_names(samples):
+    ralph = samples / "formats/ralph"
+    with windowless_base():
+        actor = Actor(
+            files.panda_name(ralph / "ralph.egg.pz"),
+            {"stroll": files.panda_name(ralph / "ralph-walk.egg.pz")},
+        )
+        actor.set_pos_hpr(5, 5, 0, 90, 0, 0)
+        sword = p3d.NodePath(p3d.CardMaker("sword").generate())
+        sword.reparent_to(actor.expose_joint(None, "modelRoot", "RightHand"))
+        actor.pose("stroll", 7)
+        model = read_model(actor_file(actor))
+        expected = skinned_by_panda3d(actor)
+    assert list(model.clips) == ["stroll"]
+    assert model.clips["stroll"].duration == pytest.approx(25 / 24)
+    unique = [np.unique(each.round(5), axis=0) for each in (skinned_at(model, "stroll", 7 / 24), expected)]
+    assert farthest(*unique) < 1e-3
+    assert model.meshes[0].material.base_color_image is not None
+
+
+def test_a_file_of_clips_alone_names_its_clip_after_itself(samples):
+    model = read_model(samples / "formats/ralph/ralph-run.egg.pz")
+    assert (list(model.clips), model.meshes, model.has_rest_pose) == (["ralph-run"], (), False)
+    assert len(model.skeleton.joints) == 48
+
+
+def test_an_egg_in_a_multifile_has_its_colour_morphs_and_clip(tmp_path):
+    (tmp_path / "face.egg").write_text(FACE)
+    archive, system = p3d.Multifile(), p3d.VirtualFileSystem.get_global_ptr()
+    archive.open_read_write(files.panda_name(tmp_path / "game.mf"))
+    archive.add_subfile(
+        "heads/face.egg", p3d.Filename.binary_filename(files.panda_name(tmp_path / "face.egg")), 6
+    )
+    archive.flush()
+    system.mount(archive, "/game", system.MF_read_only)
+    page = p3d.load_prc_file_data("", "model-path /game")
+    try:
+        model = read_model("heads/face")
+    finally:
+        p3d.unload_prc_file(page)
+        system.unmount(archive)
+    (mesh,), (channel,) = model.meshes, model.clips["face"].morphs
+    assert mesh.material.base_color == pytest.approx((0.214, 0, 0, 1), abs=0.01)
+    assert (mesh.morphs[0].name, mesh.morphs[0].positions.tolist()) == ("smile", [[0, 0, 2]])
+    assert channel.weights.tolist() == [0, 1, 1]
+    assert farthest(skinned_at(model, "face", 0.5), [(1, 0, 0), (2, 0, 0), (1, 1, 0)]) < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.egg", FACE[:150].encode()), ("a.bam", b"pbj\0\n\r\6\0"), ("a.egg.pz", b"x")]
+)
+def test_a_damaged_file_is_refused(name, content, tmp_path):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(SwordplayError, match=f"{name}: Panda3D cannot load it"):
+        read_model(tmp_path / name)
