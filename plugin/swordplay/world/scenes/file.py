@@ -19,6 +19,16 @@ Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
+Amount = Annotated[float, Field(gt=0, le=1e9)]
+Metres = Annotated[float, Field(ge=0, le=1e4)]
+
+
+class Resource(Table):
+    maximum: Amount
+    regeneration: float = Field(default=0, ge=0, le=1e9)
+    """How much comes back each second."""
+
+
 class Squad(Table):
     team: str | None = None
     character: str = "soldier"
@@ -28,11 +38,22 @@ class Squad(Table):
     """With `--fighters`, the squad's share of them."""
     at: tuple[Coordinate, Coordinate, Coordinate] | None = None
     """Where it gathers. Without it, a place is chosen on the largest connected ground."""
+    size: tuple[Metres, Metres] | None = None
+    """The width and depth of a rectangle round `at` that it fills. Without it, it stands close together."""
     heading: float | None = None
     """Degrees counter-clockwise from +Y. Without it, it faces the middle of everybody."""
     scatter: bool = False
     """Whether its fighters stand all over the level, instead of together."""
     ai: Temperament | None = None
+    abilities: tuple[str, ...] = ()
+    resources: dict[str, Resource] = Field(default_factory=dict)
+    health: Amount | None = None
+    """This and the keys below set the `Fighter` attributes of the same names."""
+    block_chance: Share | None = None
+    dodge_distance: float | None = Field(default=None, ge=0, le=100)
+    knockdown_threshold: Amount | None = None
+    recoils_mid_attack: bool | None = None
+    can_fall: bool | None = None
 
 
 class SceneFile(Table):

@@ -20,7 +20,7 @@ from swordplay.world.scenes.placement import Placement, Recruits
 from swordplay.world.scenes.scene import Scene
 from swordplay.world.world import MAX_FIGHTERS, World
 
-BUILT_IN_LEVELS = ("arena", "field")
+BUILT_IN_LEVELS = ("arena", "field", "fortress")
 SMALLEST_SCALE = 0.25  # below it a level's features are too small to walk among
 
 
@@ -48,7 +48,7 @@ def load_scene(
     weapons = own_weapons(plan, document) if weapons is None else weapons
     world = World(ground, weapons=weapons, seed=seed, rules=plan.rules)
     world.scene = scene
-    document.refuse(_unknown_weapons(plan, world))
+    document.refuse(_unknown_weapons(plan, world) + _unknown_abilities(plan, world))
     squads = [
         Recruits(squad, character, _weapon(squad, character, world, model is not None), count)
         for squad, character, count in zip(plan.squads, characters, counts, strict=True)
@@ -145,6 +145,15 @@ def _unknown_weapons(plan: SceneFile, world: World) -> list[Fault]:
         (("squads", index, "weapon"), names.unknown("weapon", squad.weapon, world.weapons))
         for index, squad in enumerate(plan.squads)
         if squad.weapon and not names.find(squad.weapon, world.weapons)
+    ]
+
+
+def _unknown_abilities(plan: SceneFile, world: World) -> list[Fault]:
+    return [
+        (("squads", index, "abilities"), names.unknown("ability", name, world.abilities))
+        for index, squad in enumerate(plan.squads)
+        for name in squad.abilities
+        if not names.find(name, world.abilities)
     ]
 
 

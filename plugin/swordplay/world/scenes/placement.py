@@ -8,12 +8,14 @@ from random import Random
 from swordplay.character.character import Character
 from swordplay.core.checks import Point
 from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.scenes.file import Squad
 from swordplay.world.world import World
 
 ELBOW_ROOM = 0.5  # metres between bodies
 TEAMS_APART = 12.0  # metres between gathering places that the scene does not give
 FLAT_AREA = 20.0  # square metres for each scattered fighter where there is no level
+_SETTINGS = ("block_chance", "dodge_distance", "knockdown_threshold", "recoils_mid_attack", "can_fall")
 TRIES = 24
 WIDENING = 1.12  # of the search, after each try
 
@@ -46,7 +48,7 @@ class Placement:
         for recruits, place in places:
             squad = recruits.squad
             inwards = math.degrees(math.atan2(place[0] - middle_x, middle_y - place[1]))
-            self._world.spawn(
+            fighter = self._world.spawn(
                 recruits.character,
                 place,
                 team=squad.team,
@@ -54,11 +56,14 @@ class Placement:
                 ai=squad.ai or True,
                 heading=squad.heading if squad.heading is not None and self._keep_places else inwards,
             )
+            _outfit(fighter, squad)
 
     def _places(self, recruits: Recruits) -> list[Point]:
         squad, mesh = recruits.squad, self._mesh(recruits.character)
         if squad.scatter:
             return [self._claim(mesh, self._anywhere(), 0.0) for _ in range(recruits.count)]
+        if squad.at is not None and squad.size is not None and self._keep_places:
+            return _rows(squad.at, squad.size, recruits.count)
         camp = squad.at if squad.at is not None and self._keep_places else self._camp(squad.team)
         spreads = (self._room * math.sqrt(index) for index in range(recruits.count))
         return [self._claim(mesh, camp, spread) for spread in spreads]
@@ -107,3 +112,24 @@ class Placement:
                 break
             spread = max(spread * WIDENING, self._room)
         return place
+
+
+def _rows(centre: Point, size: tuple[float, float], count: int) -> list[Point]:
+    """Evenly spaced places that fill a rectangle."""
+    (x, y, z), (width, depth) = centre, size
+    rows = min(max(round(math.sqrt(count * depth / width)) if width else count, 1), count)
+    columns = math.ceil(count / rows)
+    shares = (((index // rows + 0.5) / columns, (index % rows + 0.5) / rows) for index in range(count))
+    return [(x + width * (across - 0.5), y + depth * (along - 0.5), z) for across, along in shares]
+
+
+def _outfit(fighter: Fighter, squad: Squad) -> None:
+    if squad.health is not None:
+        fighter.max_health = fighter.health = squad.health
+    if squad.abilities:
+        fighter.abilities = squad.abilities
+    for name, resource in squad.resources.items():
+        fighter.add_resource(name, resource.maximum, resource.regeneration)
+    for name in _SETTINGS:
+        if (value := getattr(squad, name)) is not None:
+            setattr(fighter, name, value)
