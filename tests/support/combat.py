@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pytest
 
 from swordplay import World, load_character
 from swordplay.anim.pose.sampler import Sampler
@@ -136,3 +137,16 @@ class Bout:
     def _note(self, events):
         self.events += events
         return events
+
+
+def caster(weapons=None, *, level=None, character="soldier", friendly_fire=False, **ability):
+    """A bout with no dummy, whose hero is on team blue. `ability` is defined as "test"."""
+    table = {"combat": {"friendly_fire": friendly_fire}} | (weapons or {})
+    bout = Bout(built_in(character) if isinstance(character, str) else character, None, gap=None, level=level)
+    bout.world.reload_weapons(table | ({"abilities": {"test": ability}} if ability else {}))
+    bout.hero.team = "blue"
+    return bout
+
+
+def lost(fighter):
+    return pytest.approx(fighter.max_health - fighter.health, abs=1e-6)
