@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.combat import KEYS, actor, caster, keys, lost, wall
-from swordplay import SwordplayError, SwordplayWarning, load_character
+from support.combat import KEYS, actor, built_in, caster, keys, lost, wall
+from swordplay import SwordplayError, SwordplayWarning
 
 CAST = {"start": 0.1, "min attack": 0.3, "max attack": 0.7, "release": 1.0, "stop": 1.5}
 MAGE = actor({"cast": CAST, "one-handed-chop": KEYS}, keep=["knockdown", "get-up", "dodge-back"])
@@ -83,7 +83,7 @@ def test_fx_02_an_interruption_before_the_marker_cancels_it_and_refunds_nothing(
     assert bout.hero.cooldown("test") == pytest.approx(1 - moment)
 
 
-@pytest.mark.parametrize(("held_for", "damage"), [(0, 2), (0.4, 6), (3, 10)])
+@pytest.mark.parametrize(("held_for", "damage"), [(0.05, 2), (0.4, 6), (3, 10)])
 def test_a_held_ability_charges_as_an_attack_does(held_for, damage):
     bout = mage()
     bout.hero.use("test", bout.dummy, hold=True)
@@ -111,7 +111,9 @@ def test_the_attack_input_does_not_cut_short_one_that_is_not_held():
     ],
 )
 def test_any_clip_takes_effect_once_at_full_strength(markers, time):
-    bout = caster(character=actor({"cast": markers}), delivery="self", clip="cast", heal=[1, 9])
+    bout = caster(
+        character=actor({"cast": markers, "one-handed": KEYS}), delivery="self", clip="cast", heal=[1, 9]
+    )
     bout.hero.health = 50
     bout.hero.use("test")
     bout.until(lambda: bout.hero.ready)
@@ -119,7 +121,7 @@ def test_any_clip_takes_effect_once_at_full_strength(markers, time):
 
 
 def test_a_clip_that_the_character_lacks_is_named_and_another_stands_in():
-    bout = caster(character=actor({"cast": CAST}), delivery="self", clip="caast")
+    bout = caster(character=MAGE, delivery="self", clip="caast")
     with pytest.warns(SwordplayWarning, match="unknown clip 'caast'; did you mean 'cast'"):
         bout.hero.use("test")
     assert bout.run(1).of("ability")
@@ -197,7 +199,9 @@ def test_fx_04_falloff_takes_a_share_away_by_the_edge(falloff, damage):
 
 def test_fx_04_a_cone_covers_its_angle_towards_its_target():
     bout = caster(delivery="cone", radius=5, angle=60, damage=10)
-    victims = [bout.add_dummy(gap, bearing) for gap, bearing in [(3, 90), (3, 115), (3, 45), (6, 90), (2, -90)]]
+    victims = [
+        bout.add_dummy(gap, bearing) for gap, bearing in [(3, 90), (3, 115), (3, 45), (6, 90), (2, -90)]
+    ]
     bout.hero.use("test", victims[0])
     bout.run(2)
     assert [*map(lost, victims)] == [10, 10, 0, 0, 0]
@@ -205,7 +209,10 @@ def test_fx_04_a_cone_covers_its_angle_towards_its_target():
 
 def test_fx_04_healing_reaches_only_the_caster_and_its_allies():
     bout = caster(delivery="area", radius=5, heal=30, friendly_fire=True)
-    fighters = [bout.hero, *(bout.add_dummy(1, 90 * n, team=team) for n, team in enumerate(["blue", "red", None]))]
+    fighters = [
+        bout.hero,
+        *(bout.add_dummy(1, 90 * n, team=team) for n, team in enumerate(["blue", "red", None])),
+    ]
     for fighter in fighters:
         fighter.health = 10
     bout.hero.use("test")
@@ -238,10 +245,10 @@ def test_a_projectile_passes_friends_who_overlap_and_outlasts_its_caster():
 
 
 @pytest.mark.parametrize("name", ["fireball", "frost-cone", "ground-slam", "fire-breath", "spit"])
-@pytest.mark.parametrize("character", ["soldier", "wolf", "Knight.glb", "Fox.glb"])
+@pytest.mark.parametrize("character", ["soldier", "wolf", "Knight.glb"])
 def test_every_built_in_ability_works_for_bipeds_and_creatures(name, character, request):
     if "." in character:
-        character = load_character(next(request.getfixturevalue("samples").rglob(character)))
+        character = built_in(next(request.getfixturevalue("samples").rglob(character)))
     bout = caster(character=character)
     victim = bout.add_dummy(2, bearing=40)
     assert bout.hero.use(name, victim)

@@ -14,7 +14,9 @@ def test_fx_01_the_stages_run_in_order():
     bout.dummy.resistances["fire"] = 0.5
 
     def hook(damage):
-        seen.append((damage.amount, damage.kind, damage.source, damage.victim, damage.blocked, damage.reaction))
+        seen.append(
+            (damage.amount, damage.kind, damage.source, damage.victim, damage.blocked, damage.reaction)
+        )
         damage.amount += 1
 
     bout.world.add_hook("damage", hook)
@@ -128,11 +130,20 @@ def test_a_start_hook_vetoes_until_it_is_removed():
 MEDDLING = {
     "kill the victim": lambda world, source, victim: setattr(victim, "health", 0),
     "kill the source": lambda world, source, victim: setattr(source, "health", 0),
-    "replace the victim": lambda world, source, victim: (world.remove(victim), world.spawn("wolf", (30, 0, 0))),
-    "replace the source": lambda world, source, victim: (world.remove(source), world.spawn("wolf", (30, 0, 0))),
+    "replace the victim": lambda world, source, victim: (
+        world.remove(victim),
+        world.spawn("wolf", (30, 0, 0)),
+    ),
+    "replace the source": lambda world, source, victim: (
+        world.remove(source),
+        world.spawn("wolf", (30, 0, 0)),
+    ),
     "remove everybody": lambda world, source, victim: [*map(world.remove, world.fighters)],
     "spawn a crowd": lambda world, source, victim: [world.spawn("wolf", (30, n, 0)) for n in range(20)],
-    "change the source": lambda world, source, victim: (source.transform(victim.character), source.equip("bow")),
+    "change the source": lambda world, source, victim: (
+        source.transform(victim.character),
+        source.equip("bow"),
+    ),
     "start an ability": lambda world, source, victim: (source.equip("axe"), source.use("heal")),
     "cure": lambda world, source, victim: victim.remove_effect("burning"),
     "destroy": lambda world, source, victim: world.reload_weapons({"greatsword": {"type": "bow"}}),
@@ -182,7 +193,7 @@ def test_a_hook_that_sets_nonsense_is_refused_and_harms_nobody():
 
 def duel(*raised_before, weapon=PARRYING, bearing=0):
     """The hero chops. The dummy raises its block at each of those many seconds before the hit."""
-    bout = Bout(swordsman(), speed=0.5)
+    bout = Bout(swordsman(), speed=0.5, slash=20, thrust=20)
     bout.dummy.equip(weapon)
     bout.dummy.heading += bearing
     bout.hero.components.combatant.attack(1)

@@ -100,7 +100,9 @@ def test_fx_06_multipliers_multiply_and_leave_the_fighters_own_values():
 
 
 def test_fx_06_damage_is_multiplied_by_what_both_fighters_have():
-    bout = with_effects(rage={"multiply": {"damage_dealt": 2}, "stacks": 2}, frail={"multiply": {"damage_taken": 1.5}})
+    bout = with_effects(
+        rage={"multiply": {"damage_dealt": 2}, "stacks": 2}, frail={"multiply": {"damage_taken": 1.5}}
+    )
     victim = bout.add_dummy(1)
     for fighter, name in [(bout.hero, "rage"), (bout.hero, "rage"), (victim, "frail")]:
         fighter.add_effect(name)
@@ -138,7 +140,9 @@ def test_fx_06_a_lock_holds_until_the_last_source_ends():
 
 
 def test_an_effect_under_way_outlasts_a_reload_that_takes_it_away():
-    bout = caster({"effects": {"acid": {"duration": 2, "damage_per_second": 1}}}, delivery="self", effects=["acid"])
+    bout = caster(
+        {"effects": {"acid": {"duration": 2, "damage_per_second": 1}}}, delivery="self", effects=["acid"]
+    )
     bout.hero.abilities = ["test", "heal"]
     bout.hero.add_effect("acid")
     bout.hero.use("test")

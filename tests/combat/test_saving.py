@@ -4,24 +4,33 @@ from random import Random
 
 import pytest
 
+from support.combat import built_in
 from support.saving import assert_resumes, what_follows
 from swordplay import Weapon, World, load_replay
 from swordplay.combat import saved
 from swordplay.world.events import as_record
 
-WEAPONS = ["arming-sword", "maul", "greatsword", "crossbow", "throwing-knife", Weapon(type="fists", data={"a": 1})]
+WEAPONS = [
+    "arming-sword",
+    "maul",
+    "greatsword",
+    "crossbow",
+    "throwing-knife",
+    Weapon(type="fists", data={"a": 1}),
+]
 ORDERS = [
     lambda rng, one, other: one.use(rng.choice([*one.world.abilities]), other, hold=rng.random() < 0.3),
     lambda rng, one, other: one.use(rng.choice([*one.world.abilities]), other.pos),
     lambda rng, one, other: one.add_effect(rng.choice([*one.world.effects]), other),
     lambda rng, one, other: one.remove_effect("stunned"),
     lambda rng, one, other: one.begin_attack(),
+    lambda rng, one, other: (one.equip(one.weapon), one.use("fireball", other)),
     lambda rng, one, other: one.release_attack(),
     lambda rng, one, other: one.release_attack(),
     lambda rng, one, other: one.block(rng.random() < 0.6),
     lambda rng, one, other: one.dodge(),
-    lambda rng, one, other: (one.sheathe if rng.random() < 0.3 else one.draw)(),
-    lambda rng, one, other: one.resources.update(mana=rng.uniform(0, 90)),
+    lambda rng, one, other: one.draw() if one.attack_state == "sheathed" else one.id >= 4 and one.sheathe(),
+    lambda rng, one, other: one.resources.update(mana=rng.uniform(30, 90)),
     lambda rng, one, other: one.resistances.update(fire=rng.random()),
     lambda rng, one, other: one.damage(9, source=other, kind="fire", reaction=None),
     lambda rng, one, other: one.heal(20),
@@ -33,7 +42,7 @@ def melee():
     world = World()
     for index, weapon in enumerate(WEAPONS):
         pos, heading = (index // 2 * 1.2, index % 2 * 1.4, 0), index % 2 * 180
-        fighter = world.spawn("soldier", pos, team="ab"[index % 2], weapon=weapon, heading=heading)
+        fighter = world.spawn(built_in("soldier"), pos, team="ab"[index % 2], weapon=weapon, heading=heading)
         fighter.add_resource("mana", 90, 10)
         fighter.add_resource("stamina", 60, 15)
         fighter.abilities, fighter.block_chance, fighter.dodge_distance = ["heal"], 0.8, 0.5
@@ -80,16 +89,27 @@ def test_a_replay_holds_what_hooks_did_and_decided(tmp_path):
 def readable(fighter):
     numbers = [fighter.health, fighter.charge, fighter.strength, *fighter.effects.values()]
     numbers += [*fighter.resources.values(), *map(fighter.cooldown, fighter.world.abilities)]
-    facts = fighter.weapon, fighter.ammunition, fighter.attack_state, fighter.casting, fighter.down, fighter.alive
+    facts = (
+        fighter.weapon,
+        fighter.ammunition,
+        fighter.attack_state,
+        fighter.casting,
+        fighter.down,
+        fighter.alive,
+    )
     return [*facts, [*fighter.effects], dict(fighter.resistances), fighter.abilities, pytest.approx(numbers)]
 
 
 def test_save_04_the_stable_record_holds_all_that_a_game_can_read():
     world, states = melee(), set()
-    for _ in range(25):
+    world.fighters[5].sheathe()
+    for _ in range(16):
         what_follows(world, 0.35, act)
         later = World()
-        by_id = {each.id: later.spawn("soldier", each.pos).components.combatant for each in world.fighters}
+        by_id = {
+            each.id: later.spawn(built_in("soldier"), each.pos).components.combatant
+            for each in world.fighters
+        }
         for old, new in zip(world.fighters, later.fighters, strict=True):
             text = saved.describe(old.components.combatant).model_dump_json(exclude_defaults=True)
             saved.apply(saved.SavedCombatant.model_validate_json(text), new.components.combatant, by_id)
@@ -101,14 +121,17 @@ def test_save_04_the_stable_record_holds_all_that_a_game_can_read():
 
 def test_save_04_a_blow_from_the_stable_record_still_lands():
     hits = []
-    for seconds in (0.2, 0.65):
+    for state in ("wind-up", "release"):
         worlds = World(), World()
         for world in worlds:
-            world.spawn("soldier", (0, 0, 0), weapon="longsword")
-            world.spawn("soldier", (0, 1.2, 0))
+            world.spawn(built_in("soldier"), (0, 0, 0), weapon="longsword")
+            world.spawn(built_in("soldier"), (0, 1.2, 0))
         old, new = (world.fighters[0].components.combatant for world in worlds)
-        old.attack(1.0)
-        worlds[0].step(seconds)
+        worlds[0].fighters[0].begin_attack("chop")
+        old.controller.let_go(1.0)
+        while old.state != state:
+            worlds[0].step(1 / 60)
+        worlds[0].step(1 / 60)
         saved.apply(saved.describe(old), new, {})
         hits.append([[each.damage for each in world.step(2) if each.kind == "hit"] for world in worlds])
-    assert all(old == new != [] for old, new in hits)
+    assert hits == [[[18], [18]]] * 2

@@ -104,7 +104,9 @@ def describe(combatant: Combatant) -> SavedCombatant:
         abilities=combatant.abilities,
         cooldowns={name: left for name in combatant.cooldowns if (left := combatant.cooldown(name))},
         effects={
-            name: SavedEffect(seconds=max(0.0, each.ends_at - now), stacks=each.stacks, source=_id_of(each.source))
+            name: SavedEffect(
+                seconds=max(0.0, each.ends_at - now), stacks=each.stacks, source=_id_of(each.source)
+            )
             for name, each in combatant.effects.items()
         },
         resources={
@@ -170,7 +172,8 @@ def _apply_values(record: SavedCombatant, combatant: Combatant) -> None:
     combatant.cooldowns = {name: now + left for name, left in record.cooldowns.items()}
     combatant.resistances = dict(record.resistances)
     combatant.resources = {
-        name: Resource(each.maximum, each.regeneration, each.value, now) for name, each in record.resources.items()
+        name: Resource(each.maximum, each.regeneration, each.value, now)
+        for name, each in record.resources.items()
     }
 
 

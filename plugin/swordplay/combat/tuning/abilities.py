@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import AfterValidator, Field, StrictBool, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from swordplay.combat.tuning.settings import PointRange, Points, Share
 from swordplay.combat.tuning.weapons import AttackEntry, Name, Names, with_defaults
@@ -51,8 +51,8 @@ class AbilityEntry(AttackEntry):
     """Metres, of the blast, the area or the cone. Default: 3 for an area, 5 for a cone, else no blast."""
     angle: Annotated[float, Field(gt=0, le=360)] = 60.0
     """Degrees from one edge of the cone to the other."""
-    falloff: Annotated[StrictBool | Share, AfterValidator(float)] = 0.0
-    """The share of the damage, healing and knockback that is lost from the centre to the edge."""
+    falloff: StrictBool | Share = 0.0
+    """The share of the damage, healing and knockback that is lost by the edge. `true` is all of it."""
 
     damage: PointRange = (0.0, 0.0)
     """Damage at strength 0 and 1. An ability that is not held has strength 1."""
