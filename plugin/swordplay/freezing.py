@@ -11,6 +11,6 @@ import swordplay.motion.steering.avoidance_kernel
 import swordplay.motion.steering.hold_position_kernel
 import swordplay.motion.steering.lanes_kernel
 import swordplay.motion.steering.route_kernel
-import swordplay.nav.query.dead_end_kernel
-import swordplay.nav.query.funnel_kernel
-import swordplay.nav.query.search_kernel
+import swordplay.nav.search.astar_kernel
+import swordplay.nav.search.funnel_kernel
+import swordplay.nav.search.heap_kernel

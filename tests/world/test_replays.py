@@ -8,7 +8,9 @@ import swordplay
 from support.fights import dummy, warrior, yard
 from support.replays import rewritten
 from swordplay import Outcome, SwordplayError, Weapon, World, load_replay
+from swordplay.core import files
 from swordplay.core.files import content
+from swordplay.testing import run_for
 from swordplay.world.events import as_record
 from swordplay.world.replay.playback import DivergenceError
 
@@ -137,3 +139,22 @@ def test_a_brain_may_return_anything(tmp_path):
 def test_a_replay_is_saved_only_under_a_file_name(file):
     with pytest.raises(SwordplayError, match="expected a file name"):
         World().record().save(file)
+
+
+def test_a_replay_holds_every_file_that_its_characters_use(world, samples, tmp_path):
+    game = tmp_path / "game"
+    (game / "graphs").mkdir(parents=True)
+    shutil.copy(samples / "humanoids/zombie.glb", game)
+    shutil.copy(files.content("anims") / "biped.graph.toml", game / "graphs/base.graph.toml")
+    (game / "graphs/my.graph.toml").write_text('format = 1\nextends = "base.graph.toml"\n')
+    (game / "zombie.character.toml").write_text(
+        'format = 1\nmodel = "zombie.glb"\ngraph = "graphs/my.graph.toml"\n'
+    )
+    zombie = swordplay.load_character(game / "zombie.glb", clips_from=["soldier"])
+    recording = world.record()
+    for x, team in enumerate(("blue", "red")):
+        world.spawn(zombie, (2 * x, 0, 0), team=team, ai=True)
+    hits = len(run_for(world, 4).of("hit"))
+    recording.save(tmp_path / "fight.replay")
+    shutil.rmtree(game)
+    assert len(run_for(swordplay.load_replay(tmp_path / "fight.replay"), 5).of("hit")) == hits > 0

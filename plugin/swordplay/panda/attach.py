@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from swordplay.core.errors import SwordplayError
+from swordplay.core.files import File
 from swordplay.panda.display import Display
 from swordplay.panda.sound import Sounds
 from swordplay.world.rules import Rules
@@ -23,10 +25,12 @@ def init(
     rules: Rules | None = None,
     instanced: bool = False,
     sound: bool = False,
+    cache: File | None = None,
+    progress: Callable[[int, int], object] | None = None,
 ) -> World:
-    """A new `World` that one task of `base` steps and draws. See `attach` for the last two options."""
+    """A new `World` that one task of `base` steps and draws. See `World` and `attach` for the options."""
     _require_showbase(base)
-    world = World(level, weapons=weapons, seed=seed, rules=rules)
+    world = World(level, weapons=weapons, seed=seed, rules=rules, cache=cache, progress=progress)
     attach(base, world, instanced=instanced, sound=sound)
     return world
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from swordplay.character.character import Character
-from swordplay.character.loading import load_character
+from swordplay.character.loading import load_source
 from swordplay.core.errors import SwordplayError
 from swordplay.world.scenes.loading import load_scene
 from swordplay.world.world import World
@@ -69,7 +69,7 @@ class Watcher:
         return file, [*paths, *(file.parent.glob("*.toml") if file in self._errors else ())], reload
 
     def _reload_character(self, character: Character) -> None:
-        self._world.reload_character(character, load_character(character.path))
+        self._world.reload_character(character, load_source(character.source))
 
     def _reload_scene(self) -> None:
         scene = self._world.scene

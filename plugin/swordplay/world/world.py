@@ -43,17 +43,29 @@ class World(WorldLevel, WorldCombat):
     """Fighters on a level. One seed and one series of inputs give one fight.
 
     `level` is a `NodePath`, a file or a `NavMesh`; none is flat ground. `weapons` is a file or a
-    mapping that overlays the built-in table.
+    mapping that overlays the built-in table. `cache` is a folder in which bakes are kept by the level's
+    content, so that the next launch skips them. A bake calls `progress(done, total)` as it goes.
     """
 
     def __init__(
-        self, level: Any = None, *, weapons: Any = None, seed: int = 0, rules: Rules | None = None
+        self,
+        level: Any = None,
+        *,
+        weapons: Any = None,
+        seed: int = 0,
+        rules: Rules | None = None,
+        cache: File | None = None,
+        progress: Callable[[int, int], object] | None = None,
     ) -> None:
         if not isinstance(rules, Rules | None):
             raise SwordplayError(f"rules must be a swordplay.Rules, not {rules!r}")
         seed = checks.whole_number(seed, "seed")
         table = load_weapons(weapons)  # before the level, which takes longer to refuse
-        self.context = Context(self, Simulation(Level.of(level), table, seed, rules or Rules()), weapons)
+        self.context = Context(
+            self,
+            Simulation(Level.of(level, cache=cache, progress=progress), table, seed, rules or Rules()),
+            weapons,
+        )
         self.paused = False  # this and `time_scale` are for the task that `init` adds
         self.time_scale = 1.0
         self.scene: Scene | None = None
@@ -63,7 +75,7 @@ class World(WorldLevel, WorldCombat):
         # Inputs are noted from the start, since `record` may still be called, until the first tick.
         self._recording: Recording | None = Recording(self.context)
         self.context.inputs.journal = self._recording.journal
-        self.simulation.level.begin(self._use_mesh)
+        self.simulation.level.begin(self._use_mesh, drop=self.rules.drop, jump=self.rules.jump)
 
     @property
     def seed(self) -> int:

@@ -8,10 +8,11 @@ from pydantic import BaseModel, Field
 
 from swordplay.core import files
 from swordplay.world.archive import Archive
+from swordplay.world.replay.characters import StoredCharacter, entries_named
 from swordplay.world.rules import Rules
 from swordplay.world.scenes.look import Look
 
-FORMAT = 2  # format 1 had the same fields, and a checksum that covered less
+FORMAT = 2  # format 1 named only a character's own file, and its checksum covered less
 SUFFIX = ".replay"
 MAX_TICKS = 50_000_000
 
@@ -28,7 +29,7 @@ class Script(BaseModel):
     look: Look | None
     meshes: list[str]  # entries of the zip, in the order of first use
     one_mesh_for_all: bool
-    characters: list[str]  # entries of the zip
+    characters: list[StoredCharacter | str]
     ticks: list[tuple[Count, Seconds]]  # runs of equal ticks
     calls: list[tuple[Count, int | None, str, list[Any], dict[str, Any]]]  # see `journal.Call`
     answers: dict[int, Any]
@@ -43,7 +44,8 @@ def read(file: files.File) -> tuple[Script, dict[str, bytes]]:
     script, entries = _REPLAY.read(file)
     if sum(count for count, _ in script.ticks) != len(script.checksums):
         raise damaged(file, "its ticks and checksums differ in number")
-    if absent := [name for name in (*script.meshes, *script.characters) if name not in entries]:
+    named = [*script.meshes, *(name for stored in script.characters for name in entries_named(stored))]
+    if absent := [name for name in named if name not in entries]:
         raise damaged(file, f"{absent[0]} is missing from it")
     return script, entries
 

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from swordplay.ai.behaviour import Behaviour, Behaviours
-from swordplay.character.loading import load_character
 from swordplay.combat.damage.record import Outcome
 from swordplay.combat.events import Hit
 from swordplay.combat.tuning.weapon_file import load_weapons
@@ -20,6 +19,7 @@ from swordplay.nav.mesh.links import checked_link
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.level import Level
 from swordplay.world.replay import file as replay_file
+from swordplay.world.replay.characters import load_stored
 from swordplay.world.replay.checksum import checksum, format_1_checksum
 from swordplay.world.replay.journal import INPUTS, Call
 from swordplay.world.replay.recording import TABLES, this_build
@@ -55,7 +55,7 @@ class Replay(World):
         replay_file.extract(file, self._entries, folder)
         try:
             meshes = [from_bytes(self._entries[name], name) for name in script.meshes]
-            self._characters = [load_character(folder / name) for name in script.characters]
+            self._characters = [load_stored(stored, folder) for stored in script.characters]
             geometry = meshes[0].geometry if meshes and not script.one_mesh_for_all else None
             weapons = _without_absent_models(script.weapons)
             super().__init__(

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import platform
 from collections.abc import Mapping
 from dataclasses import astuple
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -31,6 +29,7 @@ from swordplay.nav.settings import BakeSettings
 from swordplay.world.context import Context
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.replay import file as replay_file
+from swordplay.world.replay.characters import StoredCharacter, store_character
 from swordplay.world.replay.file import Script
 from swordplay.world.replay.journal import Journal
 from swordplay.world.scenes.look import Look
@@ -47,7 +46,7 @@ class Recording:
         self._meshes: list[NavMesh] = []
         self._characters: dict[Character, int] = {}
         self._entries: dict[str, bytes] = {}
-        self._character_entries: list[str] = []
+        self._stored: list[StoredCharacter] = []
 
     def save(self, file: files.File) -> None:
         """Write the replay up to now. The recording carries on."""
@@ -61,7 +60,7 @@ class Recording:
             look=Look.of(world.scene) if world.scene else None,
             meshes=list(meshes),
             one_mesh_for_all=world.simulation.level.geometry is None,
-            characters=self._character_entries,
+            characters=list(self._stored),
             ticks=[(sum(1 for _ in run), seconds) for seconds, run in groupby(journal.ticks)],
             calls=list(journal.calls),
             answers=journal.answers,
@@ -78,18 +77,10 @@ class Recording:
 
     def _keep_characters(self) -> None:
         """Copy new characters' files now, before a save in an editor changes them."""
-        for character, index in list(self._characters.items())[len(self._character_entries) :]:
-            paths = [path.resolve() for path in (character.path, *character.files)]
-            root = Path(os.path.commonpath([path.parent for path in paths if path.drive == paths[0].drive]))
-            names = {
-                path: f"characters/{index}/{path.relative_to(root).as_posix()}"
-                for path in paths
-                if path.is_relative_to(root)
-            }
-            self._entries |= {
-                name: files.read_bytes(path) for path, name in names.items() if files.exists(path)
-            }
-            self._character_entries.append(names[paths[0]])
+        for character, index in list(self._characters.items())[len(self._stored) :]:
+            stored, entries = store_character(character, f"characters/{index}")
+            self._stored.append(stored)
+            self._entries |= entries
 
     def _encode(self, value: Any) -> Any:
         """An argument or an answer as JSON: itself, a list, or {kind: content}. `Replay` reverses this."""
