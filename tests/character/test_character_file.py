@@ -33,7 +33,7 @@ def test_every_key_of_format_1_has_its_effect(tmp_path):
     assert man.attachments["Sword"].kind == "two-handed"
     assert man.rig.masks["upper"][man.rig.landmarks["spine"]] == 0.25
     assert times_of(man.clips["Swing"]) == {"min attack": 0.1, "max attack": 0.4, "hit": 0.5, "shout": 1}
-    assert len(man.files) == 5
+    assert len([path for path in man.files if path.parent == tmp_path]) == 5
     back = man.sockets["back"]
     placed = back.matrix @ Sampler(man.rig).matrices(None, [0])[0, back.node]
     assert placed[2:, :3] == pytest.approx(np.array([(0, 0, -1), (0, -0.2, 1.25 * 1.5 + 0.1)]), abs=1e-5)
