@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -35,6 +36,7 @@ from swordplay.formats.reading import read_model
 
 # Metres a second: the least, what it is with no stride to go by, and the most.
 _SPEEDS = {"walk": (0.8, 1.4, 2.5), "run": (3.0, 4.0, 8.0)}
+_MOST_READERS = 4
 
 
 def build_character(
@@ -65,7 +67,9 @@ class _Builder:
         every_node = frozenset(range(len(model.skeleton.names)))
         self._sampler = Sampler(Rig(model.skeleton, sources.fitted, animated=every_node))
         given = [*self._named_donors(), *source.clips_from]
-        donors = [self._add_file(each) for each in given if isinstance(each, Path)]
+        paths = [each for each in given if isinstance(each, Path)]
+        with ThreadPoolExecutor(_MOST_READERS) as readers:  # an FBX or egg is read by a child process
+            donors = [self._add_file(*each) for each in readers.map(_read_clip_file, paths)]
         sources.add_text_keys()
         self._body = examine_body(model, self._poses(), choices, first_release=source.first_release)
         self._attachments = find_attachments(model, self._body.shape, self._body.measurements, choices)
@@ -137,12 +141,10 @@ class _Builder:
                 found.append(choices.locate("clips_from", name))
         return found
 
-    def _add_file(self, path: Path) -> Donor:
-        theirs = Choices.read(path) if path.suffix.lower() == ".toml" else None
-        model = read_model(theirs.model if theirs else path)
+    def _add_file(self, model: Model, theirs: Choices | None) -> Donor:
         donor = Donor(model, self._model, partial(self._load_donor, model, theirs))
         self._sources.add_file(donor, trust_file_name=not self._source.first_release)
-        self._sources.files += (path, *model.files)
+        self._sources.files += (theirs.path, *model.files) if theirs else model.files
         if self._source.first_release or donor.is_same_rig():
             self._copy_by_name(donor)
         return donor
@@ -266,6 +268,12 @@ class _Builder:
                 else {mesh.node for mesh in model.meshes if not mesh.skin}
             )
         return frozenset(nodes | set(self._body.humanoid.values()))
+
+
+def _read_clip_file(path: Path) -> tuple[Model, Choices | None]:
+    """A model, or a character file with its model."""
+    choices = Choices.read(path) if path.suffix.lower() == ".toml" else None
+    return read_model(choices.model if choices else path), choices
 
 
 def _drawn_nodes(model: Model) -> frozenset[int]:

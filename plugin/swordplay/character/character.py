@@ -123,6 +123,13 @@ class Character:
         """Of the upright cylinder that stands for its body, in metres."""
         return self.measurements.radius
 
+    @property
+    def overhang(self) -> float:
+        """How far a creature's head reaches past its radius, in metres. It must stop that far from an enemy."""
+        if self.biped or self.source.first_release:
+            return 0.0
+        return max(self.measurements.front - self.radius, 0.0)
+
     def joint_positions(self, clip: str, time: float) -> Floats2:
         """(joints, 3) in the file's own scene, turned to Z up, with nothing fitted or taken out."""
         duration = self._clip(clip).duration

@@ -11,10 +11,14 @@ from swordplay.character.character_file import Choices
 from swordplay.character.source import Source, identify, identify_all
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
+from swordplay.formats.reading import actor_file
 
 
 def load_character(
-    source: files.File | p3d.NodePath, *, clips_from: files.File | Iterable[files.File] = ()
+    source: files.File | p3d.NodePath | None = None,
+    *,
+    clips_from: files.File | Iterable[files.File] = (),
+    file_or_name: files.File | None = None,
 ) -> Character:
     """Load a model, a character file, a built-in ("soldier" or "wolf") or an `Actor`.
 
@@ -22,8 +26,14 @@ def load_character(
     that lie beside it under its own name, and whatever they do not say is guessed.
 
     `clips_from` adds the clips of other files, of folders of them, or of built-ins. A humanoid then
-    borrows each role that it still lacks from the built-in soldier.
+    borrows each role that it still lacks from the built-in soldier. `file_or_name` is the older name
+    of `source`.
     """
+    source = file_or_name if source is None else source
+    if source is None:
+        raise SwordplayError("expected a file name, a built-in's name or an Actor, not None")
+    if isinstance(source, p3d.NodePath):
+        source = actor_file(source)
     if isinstance(clips_from, str | os.PathLike):
         clips_from = [clips_from]
     if not isinstance(clips_from, Iterable):

@@ -139,7 +139,8 @@ class Preview:
         return self.character.attachment_for(weapon.type, weapon.name) is not None
 
     def _weapon(self) -> Weapon | None:
-        groups = {group for role in self.roles for group in WEAPON_GROUPS if role.startswith(group)}
+        roles = [] if "idle" in self.roles else self.roles  # the plain idle may also be a stance
+        groups = {group for role in roles for group in WEAPON_GROUPS if role.startswith(group)}
         default = self.character.default_weapon
         suits = (each for each in self._weapons if (each.type in groups if groups else each.name == default))
         return next(suits, None)

@@ -97,6 +97,8 @@ class ClipAnalyser:
             return guess_attack_markers.gun_keys(sampled, barrel)
         unarmed = casts or meaning.action in ("bite", "punch", "kick")
         blade = self._blades.striker("fists" if unarmed else meaning.group or "one-handed", sampled)
+        if not (self._parts.biped or self._first_release) and blade.node != self._parts.jaw:
+            return guess_attack_markers.sweep_keys(sampled, blade)
         released = meaning.action in ("throw", "cast", "cast-self")
         return guess_attack_markers.swing_keys(sampled, blade, "release" if released else "hit")
 

@@ -30,9 +30,12 @@ def _is_covered(role: str, roles: Mapping[str, str]) -> bool:
 
 
 def _own_stance(role: str, roles: Mapping[str, str]) -> str | None:
-    """A character's own attacks start from its own idle, so it keeps that with those weapons."""
+    """A character's own attacks start from its own idle, so it keeps that with those weapons.
+
+    A one-handed weapon comes with a shield, which an arm that hangs would hold on its side.
+    """
     group, _, action = role.rpartition("-")
-    if action != "idle" or group not in WEAPON_GROUPS:
+    if action != "idle" or group not in WEAPON_GROUPS or group == "one-handed":
         return None
     attack = roles.get(group) or roles.get(f"{group}-{WEAPON_GROUPS[group][0]}")
     if attack is None:

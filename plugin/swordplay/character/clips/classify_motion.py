@@ -69,6 +69,7 @@ class Classifier:
         if np.ptp(paths, axis=1).max() < _STILL * self._height:
             return "idle"
         speeds = np.linalg.norm(np.diff(paths[1 + len(parts.feet) :], axis=1), axis=2) / sampled.interval
+        speeds = speeds[:, 2:]  # a motion capture jumps from a T-pose in its first frame
         return "attack" if speeds.max(initial=0) > _BLOW * self._height else None
 
 

@@ -13,6 +13,7 @@ from swordplay.formats.model import Marker
 _LULL = 0.2  # of the blow's speed
 _FAST = 0.6  # likewise
 _LANDING = 0.7  # of the way through the blow's fast part
+_ARRIVED = 0.03  # of the way from its hindmost to its foremost
 _EARLIEST_RELEASE = 0.4  # of the wind-up
 _SHORTEST_AIM = 0.08  # seconds
 
@@ -30,6 +31,16 @@ def swing_keys(sampled: SampledClip, blade: Blade, strike_key: str = "hit") -> l
     slowed = np.flatnonzero(speeds[peak:] < _FAST * speeds[peak])
     last = sampled.times[peak + slowed[0] if len(slowed) else -1]
     return _keys(sampled, float(sampled.times[top]), float(first + _LANDING * (last - first)), strike_key)
+
+
+def sweep_keys(sampled: SampledClip, limb: Blade) -> list[Marker]:
+    """Like `swing_keys`, for a tail or a paw. A tail is fastest long before it comes round to the front."""
+    keys = swing_keys(sampled, limb)
+    times, ahead = {key.name: key.time for key in keys}, sampled.path(limb.node, limb.tip)[:, 1]
+    arrived = sampled.times[ahead >= ahead.max() - _ARRIVED * np.ptp(ahead)]
+    if np.interp(times["hit"], sampled.times, ahead) > ahead.max() / 2 or arrived[0] < times["hit"]:
+        return keys
+    return _keys(sampled, times["max attack"], float(arrived[0]), "hit")
 
 
 def gun_keys(sampled: SampledClip, barrel: Blade) -> list[Marker]:

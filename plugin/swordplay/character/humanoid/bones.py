@@ -46,6 +46,11 @@ def nearest(bone: str, present: Container[str]) -> str:
     return bone
 
 
+def is_under(bone: str, top: str) -> bool:
+    """Whether `bone` is `top` or hangs on it."""
+    return nearest(bone, {top}) == top
+
+
 def from_vrm(bones: Mapping[str, int]) -> dict[str, int]:
     """A VRM's own map in the names of version 1.0, which renamed the thumb's bones."""
     renamed = dict(bones)

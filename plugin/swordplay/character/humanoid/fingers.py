@@ -29,7 +29,7 @@ def find_fingers(
     for finger, chain in chains.items():
         if (
             finger != "Thumb"
-            and len(chain) > 1
+            and len(chain) > 3
             and from_wrist[chain[0]] < _IN_THE_PALM * from_wrist[chain[1]]
         ):
             chain = chain[1:]

@@ -22,6 +22,7 @@ from swordplay.formats.model import Clip
 
 _RATE, _MOST_FRAMES = 60, 7200
 _FOREARM_TWIST = 0.5  # of the hand's, so that the wrist is not wrung
+_STRAIGHTER = 0.1  # the least gain in the cosine of the wrist's bend
 _NEAR_FLOOR = 0.25  # of the leg's length: higher up, a body is no longer held to the floor
 _FAR_OFF = 1.5  # legs' lengths from the origin at which a clip's start is brought back to it
 # Where each bone of a fist points: along the knuckles, out of the palm, and along the blade.
@@ -53,6 +54,8 @@ class HumanoidRetarget:
             for side in bones.SIDES:
                 for limb in (bones.ARM, bones.LEG):
                     self._aim(turns, original, bones.limb(side, limb))
+            self._strap_shield(turns)
+            for side in bones.SIDES:
                 self._twist_forearm(turns, side)
             motion = self._place(turns, original)
             return replace(clip, channels=self._writer.channels(times, motion, self._growth * travel))
@@ -120,6 +123,17 @@ class HumanoidRetarget:
                 wanted = original.points[:, source.index[end]] - original.points[:, source.index[bone]]
                 turn[:] = turn @ rotations.between(target.frames[bone][0] @ turn, wanted)
 
+    def _strap_shield(self, turns: Reals) -> None:
+        """A mitten can face a shield any way with its knuckles. A real hand does it with its back."""
+        target = self._target
+        if "leftLowerArm" not in target.index or "leftHand" not in target.index:
+            return
+        hand = [index for index, bone in enumerate(target.bones) if bones.is_under(bone, "leftHand")]
+        forearm = target.frames["leftLowerArm"][0] @ turns[:, target.index["leftLowerArm"]]
+        knuckles, blade, palm = np.swapaxes(target.frames["leftHand"] @ turns[:, hand[0]], 0, 1)
+        if np.mean(np.einsum("fi,fi->f", palm - knuckles, forearm)) > _STRAIGHTER:
+            turns[:, hand] = turns[:, hand] @ rotations.about(blade, np.array(-np.pi / 2))[:, None]
+
     def _twist_forearm(self, turns: Reals, side: Side) -> None:
         target = self._target
         if f"{side}LowerArm" in target.index and f"{side}Hand" in target.index:
@@ -154,6 +168,8 @@ class HumanoidRetarget:
     def _floor(self, lowest: Reals) -> float:
         """The source's floor in a clip. At rest, a capture often has its hips at that height."""
         source = self._source
+        if not source.body.model.has_rest_pose:
+            return float(lowest.min())
         return float(
             min((source.floor, 0, source.placement[3, 2]), key=lambda floor: abs(lowest.min() - floor))
         )

@@ -31,7 +31,7 @@ class Donor:
         likeness = self._by_name.compare()
         if likeness.shared < _LEAST_SHARED:
             return False
-        if not getattr(self.model, "has_rest_pose", True):
+        if not self.model.has_rest_pose:
             return likeness.similar_bones
         posed = not (self.model.meshes or likeness.other_axes)
         return likeness.same_bones and (likeness.same_rotations or posed)
