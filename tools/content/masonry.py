@@ -26,12 +26,12 @@ def pave(shape, rng, xs, ys, height, paint, keep=lambda x, y: True):
                 shape.face(points, paint.shaded(rng.uniform(0.94, 1.05)), shades=[0.97, 1, 1.03, 1])
 
 
-def brickwork(shape, rng, start, end, bottom, top, paint):
-    """One face in running bond, seen with `start` on the left. It darkens towards the ground."""
+def brickwork(shape, rng, start, end, bottom, top, paint, stones=1):
+    """One face in running bond, seen with `start` on the left. `stones` scales the bricks."""
     start, end = np.array([*start, 0.0]), np.array([*end, 0.0])
-    joints = divided(0, 1, BRICK / np.linalg.norm(end - start))
+    joints = divided(0, 1, stones * BRICK / np.linalg.norm(end - start))
     staggered = [0, *(joints[:-1] + joints[1:]) / 2, 1]
-    for course, (low, high) in enumerate(pairwise(divided(bottom, top, COURSE))):
+    for course, (low, high) in enumerate(pairwise(divided(bottom, top, stones * COURSE))):
         under, over = np.interp([low, high], [0, 1.4], [0.78, 1])
         for left, right in pairwise(staggered if course % 2 else joints):
             a, b = start + left * (end - start), start + right * (end - start)
@@ -40,12 +40,12 @@ def brickwork(shape, rng, start, end, bottom, top, paint):
             shape.face(points, paint.shaded(rng.uniform(0.91, 1.06)), shades=shades)
 
 
-def block(shape, rng, xs, ys, top, *, bottom=0.0, paint=STONE, slabs=2.0):
+def block(shape, rng, xs, ys, top, *, bottom=0.0, paint=STONE, slabs=2.0, stones=1):
     """A closed box of masonry with a paved top."""
     (west, east), (south, north) = sorted(xs), sorted(ys)
     corners = [(west, south), (east, south), (east, north), (west, north)]
     for start, end in pairwise([*corners, corners[0]]):
-        brickwork(shape, rng, start, end, bottom, top, paint)
+        brickwork(shape, rng, start, end, bottom, top, paint, stones)
     pave(shape, rng, divided(west, east, slabs), divided(south, north, slabs), top, PALE_STONE.shaded(0.93))
     shape.face([(x, y, bottom) for x, y in reversed(corners)], paint.shaded(0.7))
 

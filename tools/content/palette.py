@@ -19,6 +19,7 @@ MATERIALS = {
 
 TEAM = Paint(0xF2F2F2, "team")
 STEEL = Paint(0xC3CCD6, "metal")
+BLACK_STEEL = Paint(0x565A68, "metal")
 EDGE = Paint(0xEEF3F8, "metal")
 IRON = Paint(0x6B7482, "metal")
 GOLD = Paint(0xE8B84A, "metal")
@@ -31,6 +32,7 @@ BLACK = Paint(0x17161C)
 WOOD = Paint(0xA0703F)
 BONE = Paint(0xF4EEDC)
 RED = Paint(0xB8382F)
+EMBER = Paint(0xFFB020)
 BLUE = Paint(0x33609F)
 
 STONE = Paint(0xB9AE9C)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from content.space import Y, Z, frame
+from content.space import Y, Z, frame, unit
 
 
 @dataclass(frozen=True)
@@ -93,10 +93,14 @@ class Shape:
         self._skin([(outline - half, paint, bones), (outline + half, paint, bones)])
 
     def add(self, other, offset=(0, 0, 0), rotation=None):
+        """`rotation` may scale too."""
         rotation = np.eye(3) if rotation is None else rotation
+        for_normals = np.linalg.inv(rotation).T
         for material, faces in other.faces.items():
             self.faces[material] += [
-                replace(face, points=face.points @ rotation.T + offset, normal=rotation @ face.normal)
+                replace(
+                    face, points=face.points @ rotation.T + offset, normal=unit(for_normals @ face.normal)
+                )
                 for face in faces
             ]
 
