@@ -43,6 +43,25 @@ def keyed(keys, markers=None):
     return Clip(tween(keys), tuple((markers or {}).items()))
 
 
+def overlapped(clip, lags, also_at=()):
+    """The clip with each control in `lags` that many frames late, or early if negative.
+
+    A body does not move all at once: the hips go first, and what they carry follows. Every control is
+    on time at each marker and at the frames `also_at`, so the poses that the fight reads stay as keyed.
+    """
+    frames = np.arange(len(clip.poses))
+    on_time = [0, frames[-1], *also_at, *(frame for _, frame in clip.markers)]
+    slack = 0.6 * np.abs(frames[:, None] - on_time).min(axis=1)
+    poses = [dict(pose) for pose in clip.poses]
+    for name, lag in lags.items():
+        curve = np.array([np.atleast_1d(pose[name]) for pose in clip.poses], float)
+        times = frames - lag * np.tanh(slack / abs(lag))
+        shifted = np.column_stack([np.interp(times, frames, column) for column in curve.T])
+        for pose, value in zip(poses, shifted, strict=True):
+            pose[name] = value.squeeze()
+    return Clip(poses, clip.markers)
+
+
 def looped(frames, pose_at, footsteps=()):
     """A cycle from a function of its phase, 0 to 1."""
     poses = [pose_at(frame % frames / frames) for frame in range(frames + 1)]

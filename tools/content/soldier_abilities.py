@@ -1,12 +1,13 @@
 """The soldier's spells and its ground slam. They suit any weapon, which the right hand keeps hold of."""
 
-from content.clips import keyed, mix, nudged
+from content.clips import keyed, mix, nudged, overlapped
 from content.soldier_attacks import COILED, LUNGE, OVERHEAD
-from content.soldier_stances import READY
+from content.soldier_stances import DELIBERATE, READY
 
 
 def clips():
-    return {"cast": _cast(), "cast-self": _cast_on_self(), "slam": _slam()}
+    made = {"cast": _cast(), "cast-self": _cast_on_self(), "slam": _slam()}
+    return {role: overlapped(clip, DELIBERATE) for role, clip in made.items()}
 
 
 def _cast():

@@ -1,8 +1,8 @@
 """The soldier's attacks, draws and sheathes, with every key that the attack controller reads."""
 
-from content.clips import Clip, keyed, mix, nudged, tween
+from content.clips import Clip, keyed, mix, nudged, overlapped, tween
 from content.soldier_body import STAND
-from content.soldier_stances import STANCES
+from content.soldier_stances import DELIBERATE, STANCES
 
 # How much of the full overswing and of the recovery time each follow-through takes.
 FOLLOW_SIZES = {"large": (1.0, 1.0), "medium": (0.65, 0.85), "small": (0.3, 0.7)}
@@ -95,16 +95,21 @@ def clips():
     made |= {"bow-shoot": _bow(), "crossbow-shoot": _crossbow(), "thrown-shoot": _throw(), "tool-use": _use()}
     for group in STANCES:
         made[f"{group}-draw"], made[f"{group}-sheathe"] = _handling(group)
-    return made
+    return {role: clip if role in BLOWS else overlapped(clip, DELIBERATE) for role, clip in made.items()}
 
 
 def _melee(group, top, live, contact, overswing):
     """One wind-up and swing, then three follow-throughs that each begin again from contact."""
     ready, (wind_up, swing, recovery) = STANCES[group], TEMPO[group]
     top, contact, overswing = ready | top, ready | contact, ready | overswing
-    live = mix(top, contact, 0.55) | live
+    # It sinks before it winds up. Then the legs and hips drive first, while the weapon is left behind.
+    dipped = nudged(mix(ready, top, 0.12), hips=(0, 0.015, -0.045), chest=(5, -5, 0), head=(0, -3, 0))
+    driving = mix(top, contact, 0.08) | _lower_body(mix(top, contact, 0.55))
+    driving |= {name: mix(ready, top, 1.07)[name] for name in ("right", "blade")}
+    live = mix(top, contact, 0.55) | _lower_body(mix(top, contact, 0.94)) | live
     least, hit = round(0.45 * wind_up), wind_up + swing
-    opening = {0: ready, least: mix(ready, top, 0.74), wind_up: top, hit - 2: live, hit: contact}
+    opening = {0: ready, least // 3: dipped, least: mix(ready, top, 0.74), wind_up: top}
+    opening |= {wind_up + swing // 3: driving, hit - 2: live, hit: contact}
     markers = [
         ("start", 0),
         ("min attack", least),
@@ -116,11 +121,20 @@ def _melee(group, top, live, contact, overswing):
     for size, (amount, time) in FOLLOW_SIZES.items():
         furthest, frames = mix(contact, overswing, amount), round(time * recovery)
         settled = mix(furthest, ready, 0.07) | {name: furthest[name] for name in ("left_foot", "right_toes")}
-        take = tween(opening | {hit + 3: furthest, hit + frames // 2 - 1: settled, hit + frames: ready})
+        # The knees take the weight of the weapon as it stops, and again as the front foot comes back.
+        settled = nudged(settled, hips=(0, 0, -0.03 * amount), head=(0, -5 * amount, 0))
+        returned = nudged(mix(ready, furthest, 0.1), hips=(0, -0.03 * amount, -0.025 * amount))
+        closing = {hit + 3: furthest, hit + max(4, frames // 2 - 1): settled}
+        closing |= {hit + frames - 2: returned, hit + frames: ready}
+        take = overlapped(Clip(tween(opening | closing)), DELIBERATE, range(wind_up, hit + 2)).poses
         poses += take[hit:] if poses else take
         last = len(poses) - 1
         markers += [(f"{size} follow start", last - frames), (f"{size} follow stop", last)]
     return Clip(poses, tuple(markers))
+
+
+def _lower_body(pose):
+    return {name: pose[name] for name in ("hips", "pelvis", "left_foot", "left_toes", "right_toes")}
 
 
 def _shot_keys(attach, least, most, release, stop):

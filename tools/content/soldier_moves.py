@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from content.clips import FPS, footfall, keyed, looped, mix, nudged, wave
+from content.clips import FPS, footfall, keyed, looped, mix, nudged, overlapped, wave
 from content.soldier_body import STAND
-from content.soldier_stances import READY, STANCES
+from content.soldier_stances import FORCED, READY, STANCES
 from content.space import X, Y, Z, turn
 
 
@@ -67,8 +67,10 @@ def clips():
     made |= {f"{group}-idle": looped(54, partial(_breathing, pose)) for group, pose in STANCES.items()}
     made |= {role: looped(gait.frames, partial(_stride, gait), (0, 0.5)) for role, gait in GAITS.items()}
     directions = {"forward": Y, "back": -Y, "left": -X, "right": X}
-    made |= {f"dodge-{name}": _dodge(direction) for name, direction in directions.items()}
-    return made | _off_the_ground() | _reactions() | {"parry": _parry(), "stagger": _stagger()}
+    forced = {f"dodge-{name}": _dodge(direction) for name, direction in directions.items()}
+    forced |= _reactions() | {"stagger": _stagger(), "jump": _jump(), "land": _land()}
+    made |= {role: overlapped(clip, FORCED) for role, clip in forced.items()}
+    return made | _off_the_ground() | {"parry": _parry()}
 
 
 def _breathing(pose, phase):
@@ -100,7 +102,16 @@ def _stride(gait, phase):
         cape=6 + max(travel[1], 0.2) * gait.speed * (5 + 1.6 * wave(2 * phase, 0.7)),
     )
     arm = gait.swing * swing * np.array([-0.12, 1, 0.32])
-    return nudged(pose, right=arm, left=-0.8 * arm * (-1, 1, 1), blade=(0, 1.1 * twist, 0))
+    jounce = gait.bounce * wave(
+        2 * phase, gait.contact + 0.15
+    )  # what is carried sinks a moment after the body
+    return nudged(
+        pose,
+        right=arm - 0.5 * jounce * Z,
+        left=-0.8 * arm * (-1, 1, 1) - 0.5 * jounce * Z,
+        blade=(0, 1.1 * twist - 110 * jounce, 0),
+        head=(0, -50 * jounce, 0),
+    )
 
 
 def _dodge(direction):
@@ -108,8 +119,9 @@ def _dodge(direction):
     lean = np.array([0, -direction[1], direction[0]])
 
     def at(distance, feet, height=0.0, *, tilt, drop, cape=10):
+        balance = np.array([0.4 * height, 0, 1.2 * height]) - 0.004 * tilt * direction
         moved = nudged(
-            READY, hips=(0, 0, -drop), pelvis=0.6 * tilt * lean, chest=tilt * lean - (0, 40 * drop, 0),
+            READY, right=balance, left=balance * (-1, 1, 1), hips=(0, 0, -drop), pelvis=0.6 * tilt * lean, chest=tilt * lean - (0, 40 * drop, 0),
             left_foot=feet * direction + height * Z, right_foot=feet * direction + height * Z,
         )  # fmt: skip
         return moved | dict(travel=distance * direction[:2], cape=cape)
@@ -167,16 +179,37 @@ def _off_the_ground():
         "swim-idle": looped(48, partial(_swimming, 0)),
         "fly": looped(40, _flying),
         "climb": looped(28, _climbing),
-        "jump": keyed({0: READY, 3: CROUCH, 7: mix(STAND, AIRBORNE, 0.6), 12: AIRBORNE}),
         "fall": looped(18, flailing),
-        "land": keyed({0: mix(READY, AIRBORNE, 0.2), 3: CROUCH, 12: READY}, {"footstep": 1}),
     }
+
+
+def _jump():
+    """The body is already rising when this starts, so it pushes off at once and then tucks its legs."""
+    pushing = mix(READY, CROUCH, 0.6) | dict(right=(0.36, -0.04, -0.50), left=(-0.34, 0.0, -0.48))
+    stretched = CARRY | dict(
+        hips=(0, 0.02, 0.05), pelvis=(-8, 2, 0), chest=(-4, 6, 0), head=(0, 8, 0), cape=-2,
+        right=(0.40, 0.30, -0.08), left=(-0.38, 0.32, -0.06), left_foot=(-0.13, 0.10, 0.10),
+        left_toes=(0, -40, 0), right_foot=(0.14, -0.14, 0), right_toes=(-10, -58, 0),
+    )  # fmt: skip
+    tucked = nudged(
+        AIRBORNE, chest=(0, -12, 0), left_foot=(0, 0.03, 0.14), right_foot=(0, 0.08, 0.18), cape=-35
+    )
+    return keyed({0: pushing, 3: stretched, 8: tucked, 12: AIRBORNE})
+
+
+def _land():
+    """The knees give, the chest and arms carry on down, and then it all springs back."""
+    touching = READY | {name: AIRBORNE[name] for name in ("right", "left", "cape")}
+    sunk = CROUCH | dict(right=(0.42, 0.22, -0.44), left=(-0.42, 0.24, -0.44), blade=(-8, 24, 0), cape=30)
+    bowed = nudged(sunk, hips=(0, 0, 0.05), chest=(0, -6, 0), head=(0, -10, 0), cape=-22)
+    return keyed({0: touching, 3: sunk, 5: bowed, 12: READY}, {"footstep": 1})
 
 
 def _reactions():
     jolted = nudged(
         GUARD, hips=(0, -0.09, -0.03), chest=(-6, 12, 0), left=(0, -0.12, 0.04), shield=(8, 12, 0)
     )
+    hunched = nudged(READY, hips=(0, -0.04, -0.04), chest=(-2, -7, -2), head=(0, -9, 0), cape=9)
     thrown = mix(STRUCK, SEATED, 0.35) | dict(
         chest=(-14, 40, 0), head=(0, 36, 0), left_foot=(-0.17, 0.3, 0.2)
     )
@@ -206,7 +239,7 @@ def _reactions():
         41: SUPINE,
     }
     return {
-        "hit": keyed({0: READY, 2: STRUCK, 5: mix(READY, STRUCK, 0.75), 12: READY}),
+        "hit": keyed({0: READY, 2: STRUCK, 4: mix(READY, STRUCK, 0.85), 8: hunched, 12: READY}),
         "block-hit": keyed({0: GUARD, 2: jolted, 10: GUARD}),
         "knockdown": keyed(falling | {28: SUPINE}),
         "knockout": keyed(falling | {36: nudged(SUPINE, head=(0, 0, -55))}),

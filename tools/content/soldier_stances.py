@@ -21,3 +21,7 @@ STANCES = {
     "tool": STAND | dict(right=(0.28, 0.26, -0.42), blade=(10, 20, 0)),
 }  # fmt: skip
 READY = STANCES["one-handed"]
+
+# Frames by which each part trails the chest, in a deliberate move and in one that a blow or a fall forces.
+DELIBERATE = dict(pelvis=-1.2, hips=-0.6, right=0.6, blade=1.3, left=1.0, shield=1.5, head=1.0, cape=2.5)
+FORCED = dict(right=1.5, blade=2.2, left=1.8, shield=2.4, head=1.6, cape=3.0)

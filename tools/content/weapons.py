@@ -2,7 +2,20 @@
 
 from itertools import pairwise
 
-from content.palette import BONE, CRYSTAL, DARK_LEATHER, EDGE, GOLD, IRON, LEATHER, RED, STEEL, TEAM, WOOD
+from content.palette import (
+    BONE,
+    CRYSTAL,
+    DARK_LEATHER,
+    EDGE,
+    GOLD,
+    IRON,
+    LEATHER,
+    RED,
+    STEEL,
+    TEAM,
+    WHITE,
+    WOOD,
+)
 from content.shapes import Ring, Shape
 from content.space import Y, Z, turn
 
@@ -24,6 +37,7 @@ def shapes():
         "shield": _shield(),
         "arrow": _arrow(length=0.82, radius=0.009),
         "bolt": _arrow(length=0.42, radius=0.011),
+        "orb": _orb(),
     }
 
 
@@ -162,6 +176,18 @@ def _shield():
     item.box((0, 0.108, -0.025), (0.055, 0.01, 0.56), GOLD)
     item.box((0, 0.108, 0.04), (0.42, 0.009, 0.055), GOLD)
     item.rod((0, 0.10, 0.04), (0, 0.155, 0.04), 0.075, STEEL, tip=0.03)
+    return item
+
+
+def _orb():
+    """A ball with a tail, for spells. It is pale, to be tinted, and brightest in front."""
+    item, sections = (
+        Shape(),
+        [(0, 0, 0.6), (0.36, 0.12, 0.8), (0.52, 0.18, 0.95), (0.64, 0.15, 1), (0.72, 0.05, 1)],
+    )
+    item.loft(
+        [Ring(z * Z, radius, paint=WHITE.shaded(shade)) for z, radius, shade in sections], WHITE, sides=8
+    )
     return item
 
 
