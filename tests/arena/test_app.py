@@ -109,6 +109,7 @@ def test_a_blow_and_every_overlay_can_be_seen_and_no_panel_covers_a_label():
     texts = {each.node().text for each in play.base.render2d.find_all_matches("**/+TextNode")}
     assert {"18", "chop", "Longsword"} <= texts
 
+    hits[0].victim.ai = swordplay.Temperament(fov=120, needs_sight=True)
     play.frames(60)  # for the camera to stop shaking
     plain = play.picture()
     for number, name in enumerate(OVERLAYS, 1):
@@ -121,7 +122,7 @@ def test_a_blow_and_every_overlay_can_be_seen_and_no_panel_covers_a_label():
     play.xdotool("key F6")
     panels, tags = play.arena.panels, play.arena.tags
     behind_timeline = OnScreen(play.hero, x=400, y=timeline.TOP + timeline.HEIGHT, distance=5)
-    view = View(play.world, None, [behind_timeline], Sketch(play.base.render, ""), tags, panels)
+    view = View(play.world, None, [], [behind_timeline], Sketch(play.base.render, ""), tags, panels)
     OVERLAYS["ai"](play.world, play.base.render).draw(view)
     ((_, _, bottom),) = view.labels
     assert not timeline.TOP < bottom < timeline.TOP + timeline.HEIGHT + 20

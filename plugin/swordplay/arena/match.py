@@ -15,7 +15,7 @@ from swordplay.arena.sandbox import Sandbox
 from swordplay.arena.scoreboard import Scoreboard
 from swordplay.kit.drawing.canvas import WHITE, Canvas, Color, faded
 from swordplay.kit.drawing.sketch import Sketch, circle
-from swordplay.kit.on_screen import fighters_on_screen, team_color
+from swordplay.kit.on_screen import fighters_on_screen, nearest_fighters, team_color
 from swordplay.kit.part import KitPart
 from swordplay.panda.attach import attach
 from swordplay.world.replay.playback import Replay
@@ -119,8 +119,9 @@ class Match:
             self._overlays.pop(name).close()
         if not (wanted := [name for name in OVERLAYS if name in shown]):
             return
-        on_screen = fighters_on_screen(self._base, self.world, self.player, self._tags)
-        view = View(self.world, self.player, on_screen, self._sketch, self._tags, self._panels)
+        nearest = nearest_fighters(self._base, self.world, self.player)
+        on_screen = fighters_on_screen(self._base, self.world, nearest, self._tags)
+        view = View(self.world, self.player, nearest, on_screen, self._sketch, self._tags, self._panels)
         for name in wanted:
             if name not in self._overlays:
                 self._overlays[name] = OVERLAYS[name](self.world, self._root)

@@ -22,7 +22,7 @@ class Sandbox:
         self._chosen_weapon = player.weapon.name  # which may not be drawn yet
         self._own_ai = player.ai or True
         self._rng = Random(self._world.seed)
-        enemies = [other for other in self._world.fighters if other.team not in (player.team, None)]
+        enemies = [other for other in self._world.fighters if self._world.is_hostile(player.team, other.team)]
         self._enemies_to_copy = cycle(enemies or [player])
 
     def toggle_ai(self) -> None:

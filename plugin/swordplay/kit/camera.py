@@ -80,7 +80,7 @@ class ThirdPersonCamera(KitPart):
         enemies = [
             other
             for other in self._world.fighters
-            if other.team not in (None, self.fighter.team) and self._can_lock(other, LOCK_RANGE)
+            if self._world.is_hostile(self.fighter.team, other.team) and self._can_lock(other, LOCK_RANGE)
         ]
         enemies.sort(key=self._lock_cost)
         in_sight = (other for other in enemies if not mesh or mesh.sight.clear(eyes, drawn_point(other, 0.9)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from swordplay.kit.drawing.canvas import DARK, WHITE, Canvas, Color
-from swordplay.kit.on_screen import fighters_on_screen, team_color
+from swordplay.kit.on_screen import fighters_on_screen, nearest_fighters, team_color
 from swordplay.kit.part import DRAWING_SORT, KitPart, base_of, checked_fighter
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
@@ -25,8 +25,8 @@ class HealthBars(KitPart):
         self._bars = DrainingBars(self._canvas)
 
     def _update(self, dt: float) -> None:
-        on_screen = fighters_on_screen(self._base, self._world, self._player, self._canvas)
-        others = [each for each in on_screen if each.fighter is not self._player]
+        nearest = [each for each in nearest_fighters(self._base, self._world, self._player) if each is not self._player]
+        others = fighters_on_screen(self._base, self._world, nearest, self._canvas)
         self._bars.advance(self._time, (each.fighter for each in others))
         for fighter, x, y, distance in reversed(others):
             width = min(max(380 / distance, 26), 70)

@@ -54,14 +54,12 @@ def nearest_fighters(base: ShowBase, world: World, player: Fighter | None) -> li
     return [bodies.owners[slot] for slot in slots[np.argsort(distances[slots])[:MOST_FIGHTERS]].tolist()]
 
 
-def fighters_on_screen(
-    base: ShowBase, world: World, player: Fighter | None, canvas: Canvas
-) -> list[OnScreen]:
-    """Those of the nearest fighters whose heads are in view and not behind a wall."""
+def fighters_on_screen(base: ShowBase, world: World, fighters: list[Fighter], canvas: Canvas) -> list[OnScreen]:
+    """Those whose heads are in view and not behind a wall."""
     camera = camera_transform(base)
     eye, mesh = camera.get_pos(), world.navmesh if camera.get_hpr().y > FROM_ABOVE else None
     found = []
-    for fighter in nearest_fighters(base, world, player):
+    for fighter in fighters:
         head = drawn_point(fighter, 1.0)
         if (spot := canvas.project(head)) and (mesh is None or mesh.sight.clear(eye, head)):
             found.append(OnScreen(fighter, *spot, (head - eye).length()))

@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import panda3d.core as p3d
-from direct.showbase import ShowBaseGlobal
 from direct.showbase.DirectObject import DirectObject
 
 from swordplay.core.errors import SwordplayError
@@ -81,7 +80,8 @@ def base_of(world: World) -> ShowBase:
     world.context.require_life()
     if world.display is None:
         raise SwordplayError("this world is not drawn; make it with swordplay.init, or call swordplay.attach")
-    return ShowBaseGlobal.base
+    base: ShowBase = world.display.base
+    return base
 
 
 def checked_fighter(fighter: Any, world: World | None = None) -> Fighter:

@@ -4,6 +4,7 @@ from swordplay.arena.overlays.labels import AiStates, GraphStates
 from swordplay.arena.overlays.navigation import Navigation
 from swordplay.arena.overlays.overlay import Overlay
 from swordplay.arena.overlays.reach import Reach
+from swordplay.arena.overlays.senses import Senses
 from swordplay.arena.overlays.timeline import Timeline
 from swordplay.arena.overlays.timings import Timings
 
@@ -14,4 +15,5 @@ OVERLAYS: dict[str, type[Overlay]] = {
     "graph": GraphStates,
     "timings": Timings,
     "timeline": Timeline,
+    "senses": Senses,
 }

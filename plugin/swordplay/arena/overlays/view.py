@@ -13,7 +13,8 @@ from swordplay.world.world import World
 class View:
     world: World
     player: Fighter | None  # whom the camera follows
-    on_screen: list[OnScreen]  # nearest the player first
+    nearest: list[Fighter]  # in front of the camera, nearest the player first
+    on_screen: list[OnScreen]  # those of them that no wall hides
     sketch: Sketch
     tags: Canvas  # for what is tied to a place in the world
     panels: Canvas  # over the tags
