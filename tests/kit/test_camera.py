@@ -77,7 +77,8 @@ def test_it_locks_on_to_the_enemy_ahead_and_keeps_it_in_view_until_it_dies(base,
     enemy.pos = (8, 0, 0)
     camera.turn(90, 0)
     run_frames(base, 60)
-    assert camera.heading == pytest.approx(-90, abs=1)
+    assert base.camera.get_relative_point(base.render, enemy.pos).x == pytest.approx(0, abs=0.05)
+    assert camera.heading == pytest.approx(-90, abs=5)
     enemy.health = 0
     run_frames(base, 1)
     assert camera.target is None

@@ -82,6 +82,31 @@ def test_locked_on_the_fighter_circles_its_enemy(base, world, hero, controls):
     assert (hero.pos - enemy.pos).length() == pytest.approx(3, abs=0.5)
 
 
+def test_a_number_uses_an_ability_on_the_locked_target_or_heals_the_player(base, world, hero, controls):
+    hero.abilities, hero.health, used = ["fireball", "heal"], 50, []
+    world.on("ability", used.append)
+    enemy = world.spawn("soldier", (6, 6, 0), team="red")
+    ThirdPersonCamera(base, hero)
+    send(base, "z 4 4-up 1", then=90)
+    assert not used, "a fireball charges while its key is held"
+    send(base, "1-up", then=60)
+    send(base, "2 2-up", then=60)
+    assert [(event.name, event.strength, event.target) for event in used] == [
+        ("fireball", 1, enemy),
+        ("heal", 1, None),
+    ]
+    assert hero.health == 85 > enemy.health
+
+
+def test_after_a_restore_the_fighter_obeys_the_buttons_as_they_are_now(base, world, hero, controls):
+    send(base, "w mouse1", then=20)
+    saved = world.snapshot()
+    send(base, "w-up mouse1-up", then=5)
+    world.restore(saved)
+    run_frames(base, 90)
+    assert (hero.attack_state, hero.velocity.length()) == ("ready", 0)
+
+
 def test_a_rebound_button_leaves_its_old_action_and_survives_being_stored(base, world, hero):
     first = PlayerControls(base, hero, bindings={"Dodge": "W"})
     first.bind("forward", "i")

@@ -6,6 +6,8 @@ import pytest
 import swordplay
 from support.showbase import run_frames
 from swordplay import kit
+from swordplay.core import files
+from swordplay.panda.sound import sound_for
 
 PARTS = {
     "camera": kit.ThirdPersonCamera,
@@ -104,6 +106,91 @@ def test_a_number_shows_the_damage_and_waits_while_the_world_is_paused(base, wor
     world.paused = False
     run_frames(base, 60)
     assert texts(base) == set()
+
+
+def effect_colors(base):
+    """Red, green and blue of each corner that `VisualEffects` draws."""
+    geoms = base.render.find("visual effects").node().get_geoms()
+    rows = [
+        np.frombuffer(geom.get_vertex_data().get_array(0).get_handle().get_data(), "f4") for geom in geoms
+    ]
+    return np.concatenate([[], *rows]).reshape(-1, 7)[:, 3:6]
+
+
+@pytest.mark.parametrize(
+    ("name", "channel"), {"burning": 0, "poisoned": 1, "slowed": 2, "stunned": 0}.items()
+)
+def test_an_effect_is_drawn_in_its_own_colour_until_it_ends(base, world, enemy, name, channel):
+    kit.VisualEffects(world)
+    enemy.add_effect(name)
+    run_frames(base, 30)
+    assert effect_colors(base).mean(axis=0).argmax() == channel
+    enemy.remove_effect(name)
+    run_frames(base, 70)
+    assert not len(effect_colors(base))
+
+
+def test_a_slam_is_announced_on_the_ground_that_it_will_cover(base, world, enemy):
+    kit.VisualEffects(world)
+    enemy.use("ground-slam")
+    run_frames(base, 20)
+    _, edge = base.render.find("visual effects").node().get_geoms()
+    points = np.frombuffer(edge.get_vertex_data().get_array(0).get_handle().get_data(), "f4").reshape(-1, 7)
+    distances = np.linalg.norm(points[:, :3] - enemy.pos, axis=1)
+    assert distances == pytest.approx(world.abilities["ground-slam"].radius, abs=0.01)
+
+
+def test_a_fireball_can_be_seen_with_no_part_of_the_kit(base, world, hero):
+    hero.use("fireball")
+    run_frames(base, 60)
+    low, high = base.render.find("projectiles").get_tight_bounds()
+    assert 2 < low.y < high.y < 8
+    run_frames(base, 150)
+    assert not base.render.find("projectiles")
+
+
+def test_every_built_in_spell_and_effect_has_a_sound_of_its_own(world, hero, enemy):
+    heard = set()
+    for ability in ("fireball", "frost-cone", "heal", "ground-slam", "spit"):
+        enemy.health, enemy.pos = 100, (0, 2.5, 0)
+        assert hero.use(ability, None if ability == "heal" else enemy)
+        heard |= {sound[0] for event in world.step(3) if (sound := sound_for(event))}
+    assert heard >= {"cast", "fire", "frost", "heal", "slam", "burning", "poisoned", "slowed", "stunned"}
+    assert heard <= {path.stem for path in files.content("models").glob("sounds/*.wav")}
+
+
+def test_the_status_panel_shows_costs_cooldowns_and_effects(base, world, hero):
+    hero.abilities = ["fireball", "heal"]
+    hero.add_resource("mana", 90)
+    kit.StatusPanel(hero)
+    hero.use("fireball")
+    hero.add_effect("poisoned")
+    run_frames(base, 30)
+    assert texts(base) >= {"Mana", "70", "Fireball", "2.5 s", "Heal", "30 mana", "Poisoned  8 s"}
+
+
+def test_a_parry_and_the_riposte_after_it_are_named(base, world, hero, enemy):
+    kit.DamageNumbers(world)
+    hero.equip("arming-sword")
+    enemy.heading = 180
+    enemy.begin_attack()
+    run_frames(base, 30)
+    enemy.release_attack()
+    hero.block(True)
+    run_frames(base, 20)
+    assert texts(base) == {"parried!"}
+    hero.block(False)
+    strike(base, hero)
+    assert texts(base) >= {"riposte!", "36"}
+
+
+def test_a_restore_clears_what_the_undone_blow_showed(base, world, hero, enemy):
+    kit.DamageNumbers(world), kit.VisualEffects(world)
+    before = world.snapshot()
+    strike(base, hero)
+    world.restore(before)
+    run_frames(base, 1)
+    assert (texts(base), len(effect_colors(base)), world.display.figure(enemy).flash) == (set(), 0, 0)
 
 
 def test_a_weapons_model_has_its_length_and_is_a_node_of_its_own(world):

@@ -93,11 +93,12 @@ def _buildings(rng):
 
 
 def _portcullis(middle):
+    """It is on the inner side, so that it rises behind the archers."""
     gate = Shape()
     for x in divided(middle - GATE_WIDTH / 2, middle + GATE_WIDTH / 2, 0.5):
-        gate.box((x, 0.1, GATE_HEIGHT / 2), (0.16, 0.16, GATE_HEIGHT), WOOD.shaded(0.6))
+        gate.box((x, THICKNESS - 0.1, GATE_HEIGHT / 2), (0.16, 0.16, GATE_HEIGHT), WOOD.shaded(0.6))
     for z in divided(0.4, GATE_HEIGHT - 0.3, 0.7):
-        gate.box((middle, 0.1, z), (GATE_WIDTH, 0.22, 0.12), IRON)
+        gate.box((middle, THICKNESS - 0.1, z), (GATE_WIDTH, 0.22, 0.12), IRON)
     return gate
 
 

@@ -121,7 +121,8 @@ def _dodge(direction):
     def at(distance, feet, height=0.0, *, tilt, drop, cape=10):
         balance = np.array([0.4 * height, 0, 1.2 * height]) - 0.004 * tilt * direction
         moved = nudged(
-            READY, right=balance, left=balance * (-1, 1, 1), hips=(0, 0, -drop), pelvis=0.6 * tilt * lean, chest=tilt * lean - (0, 40 * drop, 0),
+            READY, right=balance, left=balance * (-1, 1, 1),
+            hips=(0, 0, -drop), pelvis=0.6 * tilt * lean, chest=tilt * lean - (0, 40 * drop, 0),
             left_foot=feet * direction + height * Z, right_foot=feet * direction + height * Z,
         )  # fmt: skip
         return moved | dict(travel=distance * direction[:2], cape=cape)

@@ -4,14 +4,14 @@ from collections import Counter
 
 import numpy as np
 
-from swordplay.kit.drawing.canvas import DARK, GOLD, GREY, LARGE, MEDIUM, PANEL, RED, SMALL, Canvas, Color
+from swordplay.kit.drawing.canvas import DARK, GOLD, GREY, LARGE, MEDIUM, PANEL, RED, Canvas, Color
 from swordplay.kit.on_screen import team_color
 from swordplay.kit.status_panel import MARGIN
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
 
 MOST_TEAMS = 4
-TEAM_WIDTH = 112
+TEAM_WIDTH = 124
 RESULT_SECONDS = 4.0
 
 
@@ -39,8 +39,7 @@ class Scoreboard:
             canvas.box(x + 2, MARGIN, TEAM_WIDTH - 2, 36, PANEL)
             canvas.box(x + 2, MARGIN + 36, TEAM_WIDTH - 2, 3, team_color(self._world, team))
             canvas.text(team.upper()[:6], x + 12, MARGIN + 24, GREY)
-            size = MEDIUM if count < 1000 else SMALL
-            canvas.text(str(count), x + TEAM_WIDTH - 10, MARGIN + 26, size=size, align="right")
+            canvas.text(str(count), x + TEAM_WIDTH - 10, MARGIN + 26, size=MEDIUM, align="right")
             x += TEAM_WIDTH
 
     def _current_result(self, living: Counter[str], playing: bool) -> tuple[str, Color] | None:

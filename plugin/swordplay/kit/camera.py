@@ -25,7 +25,7 @@ PITCH_LIMITS = (-70.0, 25.0)
 OVERHEAD_PITCH = -62.0
 CHASE_DISTANCE, OVERHEAD_DISTANCE = 3.2, 17.0  # heights of the fighter
 ZOOM_LIMITS = (0.35, 6.0)
-SHOULDER, LOCKED_SHOULDER = 0.3, 0.55  # heights to the right, so that the fighter does not hide its enemy
+SHOULDER = 0.3  # heights to the right, so that the fighter does not hide its enemy
 SMALLEST = 1.4  # metres: a smaller fighter is framed as if it were this tall
 SIDE_ANGLES = (65.0, -65.0, 115.0, -115.0)  # degrees round from behind, to see both sides of the AI's duel
 IDLE_SECONDS = 3.0  # after the last `turn`, before it turns by itself again
@@ -50,7 +50,7 @@ class ThirdPersonCamera(KitPart):
         self.heading, self.pitch = fighter.heading, REST_PITCH
         self.overhead = False
         self._target: Fighter | None = None
-        self._zoom, self._shoulder = 1.0, SHOULDER
+        self._zoom = 1.0
         self._head_z = drawn_point(fighter, 0.9).z  # lags behind the head, so that stairs do not jolt it
         self._clear_share = 1.0  # of the wanted distance, that walls allow
         self._side_angle = SIDE_ANGLES[0]
@@ -130,7 +130,6 @@ class ThirdPersonCamera(KitPart):
             self._target = None
         head = self._eased_head(dt)
         self._turn_by_itself(head, dt)
-        self._shoulder += ((LOCKED_SHOULDER if self._target else SHOULDER) - self._shoulder) * _eased(4, dt)
         if self.overhead:
             self._node.set_hpr(self.heading, OVERHEAD_PITCH, 0)
             self._node.set_pos(head - self._node.get_quat().get_forward() * OVERHEAD_DISTANCE * self._scale)
@@ -158,7 +157,10 @@ class ThirdPersonCamera(KitPart):
     def _turn_by_itself(self, head: p3d.LPoint3, dt: float) -> None:
         fighter = self.fighter
         if self._target is not None:
-            self._ease_heading(heading_of(drawn_point(self._target) - head), _eased(_LOCK_RATE, dt))
+            # Looking past the shoulder at the target shows more of the side of the duel as the two close in.
+            offset = drawn_point(self._target) - head
+            aside = math.degrees(math.atan2(SHOULDER * fighter.height, offset.xy.length()))
+            self._ease_heading(heading_of(offset) + aside, _eased(_LOCK_RATE, dt))
         elif self._seconds - self._last_turned < IDLE_SECONDS or self._world.paused or not fighter.alive:
             return
         elif fighter.ai is False:
@@ -189,7 +191,7 @@ class ThirdPersonCamera(KitPart):
         """From the head to the lens, where nothing is in the way."""
         turn = p3d.LQuaternion()
         turn.set_hpr((heading, pitch, 0))
-        aside = turn.get_right() * self._shoulder / self._zoom
+        aside = turn.get_right() * SHOULDER / self._zoom
         return (aside - turn.get_forward() * CHASE_DISTANCE) * self._scale
 
     def _room(self, head: p3d.LPoint3, heading: float, pitch: float) -> float:

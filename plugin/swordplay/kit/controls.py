@@ -30,6 +30,10 @@ DEFAULT_BINDINGS = {
     "attack": ("mouse1", "gamepad-rshoulder", "gamepad-rtrigger"),
     "block": ("mouse3", "gamepad-lshoulder", "gamepad-ltrigger"),
     "dodge": ("space", "gamepad-face_b"),
+    "ability-1": ("1", "gamepad-dpad_up"),
+    "ability-2": ("2", "gamepad-dpad_right"),
+    "ability-3": ("3", "gamepad-dpad_down"),
+    "ability-4": ("4", "gamepad-dpad_left"),
     "sheathe": ("x", "gamepad-face_y"),
     "lock-on": ("mouse2", "z", "gamepad-rstick"),
     "zoom-in": ("wheel_up",),
@@ -37,6 +41,7 @@ DEFAULT_BINDINGS = {
     "free-mouse": ("escape",),
 }
 MOVES = {"forward": (0, 1), "back": (0, -1), "left": (-1, 0), "right": (1, 0)}
+ABILITY_SLOTS = 4  # for the first names in `Fighter.abilities`
 WALKING = 0.35  # of the full movement input
 STICK_TURN_RATE = 200.0  # degrees a second with the stick fully over
 ZOOM_STEP = 1.15
@@ -74,6 +79,7 @@ class PlayerControls(KitPart):
             "block": self._block,
             "dodge": self._dodge,
             "sheathe": self._toggle_sheathed,
+            **{f"ability-{index + 1}": partial(self._use_ability, index) for index in range(ABILITY_SLOTS)},
         }
         self._commands: dict[str, Callable[[], object]] = {  # these work without a fighter to command
             "lock-on": lambda: self._camera.toggle_lock() if self._camera else None,
@@ -239,7 +245,7 @@ class PlayerControls(KitPart):
         fighter = self.fighter
         if fighter.heading != heading:
             fighter.heading = heading
-        if fighter.pitch != (pitch := pitch if fighter.weapon.ranged else 0.0):
+        if fighter.pitch != (pitch := pitch if fighter.weapon.ranged or fighter.casting else 0.0):
             fighter.pitch = pitch
 
     def _attack(self) -> Callable[[], None]:
@@ -250,6 +256,17 @@ class PlayerControls(KitPart):
     def _block(self) -> Callable[[], None]:
         self.fighter.block(True)
         return partial(self.fighter.block, False)
+
+    def _use_ability(self, index: int) -> Callable[[], None] | None:
+        """Only one that is the stronger for it is charged while its button is held."""
+        fighter, camera = self.fighter, self._camera
+        if index >= len(fighter.abilities) or not (
+            ability := self._world.abilities.get(fighter.abilities[index])
+        ):
+            return None
+        charges = ability.damage[0] < ability.damage[1] or ability.heal[0] < ability.heal[1]
+        target = camera.target if camera and not self._world.weapons.helps(ability) else None
+        return fighter.release_attack if fighter.use(ability.name, target, hold=charges) and charges else None
 
     def _dodge(self) -> None:
         self.fighter.dodge()

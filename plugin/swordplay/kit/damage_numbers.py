@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import panda3d.core as p3d
 
-from swordplay.combat.events import Block, Hit, Miss
+from swordplay.combat.events import Block, Damaged, Healed, Hit, Miss, Parry
 from swordplay.core.checks import Position
-from swordplay.kit.drawing.canvas import BLUE, GOLD, GREY, MEDIUM, RED, WHITE, Color, faded
+from swordplay.kit.drawing.canvas import BLUE, GOLD, GREEN, GREY, MEDIUM, RED, WHITE, Color, faded
 from swordplay.kit.on_screen import camera_transform, drawn_point, within_range
 from swordplay.kit.part import DRAWING_SORT, KitPart, base_of, checked_fighter
+from swordplay.panda.styles import COLORS, kind_style
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
 
@@ -40,7 +41,7 @@ class _Label(NamedTuple):
 
 
 class DamageNumbers(KitPart):
-    """Shows the damage of each blow where it lands, and says when one is blocked.
+    """Shows each loss or gain of health where it happens, and says when a blow is blocked or parried.
 
     The wounds of `player` are red, and its own misses say why they missed.
     """
@@ -52,13 +53,42 @@ class DamageNumbers(KitPart):
         self._canvas = self._new_canvas()
         self._labels: deque[_Label] = deque(maxlen=MOST)
         self._drifts = cycle(DRIFTS)
+        self._staggered: set[Fighter] = set()  # by a parry, as of the last frame, since a hit ends it
+        self._last_hit: Hit | None = None
         self._listen(Hit, self._hit)
+        self._listen(Damaged, self._damaged)
+        self._listen(Healed, self._healed)
+        self._listen(Parry, self._parry)
         self._listen(Block, self._block)
         self._listen(Miss, self._miss)
 
     def _hit(self, hit: Hit) -> None:
-        color = RED if hit.victim is self._player else GOLD if hit.strength >= STRONG else WHITE
-        self._add(hit.time, hit.point, f"{hit.damage:.0f}", color, 26 + min(hit.damage, 40) * 0.6)
+        """The `damage` event that follows it has the number, and this one has the place."""
+        self._last_hit = hit
+        if hit.victim in self._staggered and hit.fighter.weapon.riposte > 1:
+            self._add(hit.time, hit.point, "riposte!", GOLD, 30)
+
+    def _damaged(self, damaged: Damaged) -> None:
+        victim, hit, self._last_hit = damaged.victim, self._last_hit, None
+        if hit and (hit.victim, hit.time) != (victim, damaged.time):
+            hit = None
+        if victim is self._player:
+            color = RED
+        elif (style := kind_style(damaged.damage_kind)) != "physical":
+            color = COLORS[style]
+        else:
+            color = GOLD if hit and hit.strength >= STRONG else WHITE
+        point = hit.point if hit else drawn_point(victim, 0.7)
+        self._add(
+            damaged.time, point, _figure(damaged.amount), color, 18 + 5 * min(damaged.amount, 50) ** 0.5
+        )
+
+    def _healed(self, healed: Healed) -> None:
+        self._add(healed.time, drawn_point(healed.fighter, 0.7), f"+{_figure(healed.amount)}", GREEN, 28)
+
+    def _parry(self, parry: Parry) -> None:
+        self._add(parry.time, parry.point, "parried!", GOLD, 34)
+        self._staggered.add(parry.fighter)
 
     def _block(self, block: Block) -> None:
         self._add(block.time, block.point, "blocked", BLUE)
@@ -77,6 +107,7 @@ class DamageNumbers(KitPart):
         self._labels.clear()
 
     def _update(self, dt: float) -> None:
+        self._staggered = {fighter for fighter in self._staggered if fighter.staggered}
         eye = camera_transform(self._base).get_pos()
         for label in self._labels:
             if (age := max(self._time - label.time, 0.0)) < SECONDS:
@@ -91,3 +122,7 @@ class DamageNumbers(KitPart):
             color = faded(label.color, min(1.0, 3 * (1 - progress)))
             x, y = spot[0] + label.drift[0] * rise, spot[1] - 20 - label.drift[1] * rise
             self._canvas.text(label.text, x, y, color, size=size, align="centre")
+
+
+def _figure(amount: float) -> str:
+    return f"{amount:.0f}" if amount >= 1 else f"{amount:.1g}"

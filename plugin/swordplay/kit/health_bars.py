@@ -25,12 +25,17 @@ class HealthBars(KitPart):
         self._bars = DrainingBars(self._canvas)
 
     def _update(self, dt: float) -> None:
-        nearest = [each for each in nearest_fighters(self._base, self._world, self._player) if each is not self._player]
+        nearest = [
+            each
+            for each in nearest_fighters(self._base, self._world, self._player)
+            if each is not self._player
+        ]
         others = fighters_on_screen(self._base, self._world, nearest, self._canvas)
         self._bars.advance(self._time, (each.fighter for each in others))
         for fighter, x, y, distance in reversed(others):
-            width = min(max(380 / distance, 26), 70)
-            box = (x - width / 2, y - 8 - width / 6, width, max(3, round(width / 11)))
+            size = min(max(380 / distance, 26), 70)
+            width = size * min(max(fighter.max_health / 100, 1), 6) ** 0.5  # a boss's is longer
+            box = (x - width / 2, y - 8 - size / 6, width, max(3, round(size / 11)))
             self._bars.draw(fighter, box, team_color(self._world, fighter.team))
         self._canvas.flush()
 

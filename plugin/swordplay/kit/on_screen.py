@@ -54,7 +54,9 @@ def nearest_fighters(base: ShowBase, world: World, player: Fighter | None) -> li
     return [bodies.owners[slot] for slot in slots[np.argsort(distances[slots])[:MOST_FIGHTERS]].tolist()]
 
 
-def fighters_on_screen(base: ShowBase, world: World, fighters: list[Fighter], canvas: Canvas) -> list[OnScreen]:
+def fighters_on_screen(
+    base: ShowBase, world: World, fighters: list[Fighter], canvas: Canvas
+) -> list[OnScreen]:
     """Those whose heads are in view and not behind a wall."""
     camera = camera_transform(base)
     eye, mesh = camera.get_pos(), world.navmesh if camera.get_hpr().y > FROM_ABOVE else None

@@ -5,6 +5,8 @@ import panda3d.core as p3d
 
 from swordplay.combat.projectiles import Projectiles
 from swordplay.core.arrays import Doubles2, Floats3
+from swordplay.core.checks import Point
+from swordplay.panda.styles import COLORS, Style, ability_style
 from swordplay.render import merged_meshes
 from swordplay.render.materials import Finish, material_state
 from swordplay.render.props import item_parts
@@ -17,7 +19,8 @@ class ProjectileMeshes:
         self._render = render
         self._finish: Finish | None = None
         # By model and by whether they fly, so that those in the walls are rebuilt only as they come and go.
-        self._volleys: dict[tuple[str, bool], _Volley] = {}
+        self._copies: dict[tuple[str, bool], _Copies] = {}
+        self._orbs: dict[Style, _Copies] = {}  # for abilities that name no model
 
     def draw(self, projectiles: Projectiles, ago: float, finish: Finish) -> None:
         """Show them as they were `ago` seconds before the end of the latest tick."""
@@ -32,19 +35,35 @@ class ProjectileMeshes:
             for row, key in enumerate(zip(projectiles.models, flying.tolist(), strict=True)):
                 rows.setdefault(key, []).append(row)
             for key, chosen in rows.items():
-                if key not in self._volleys:
-                    self._volleys[key] = _Volley(key[0], finish)
-                self._volleys[key].show(self._render, tips[chosen], directions[chosen])
-        for key in self._volleys.keys() - rows.keys():
-            self._volleys[key].hide()
+                if key not in self._copies:
+                    self._copies[key] = _Copies(key[0], finish)
+                self._copies[key].show(self._render, tips[chosen], directions[chosen])
+        for key in self._copies.keys() - rows.keys():
+            self._copies[key].hide()
+        self._draw_orbs(projectiles, ago, finish)
 
     def clear(self) -> None:
-        for volley in self._volleys.values():
-            volley.hide()
-        self._volleys.clear()
+        for copies in (*self._copies.values(), *self._orbs.values()):
+            copies.hide()
+        self._copies.clear()
+        self._orbs.clear()
+
+    def _draw_orbs(self, projectiles: Projectiles, ago: float, finish: Finish) -> None:
+        flights: dict[Style, list[tuple[Point, Point]]] = {}
+        for ability, position, velocity in projectiles.without_models():
+            flights.setdefault(ability_style(ability), []).append((position, velocity))
+        for style, states in flights.items():
+            if style not in self._orbs:
+                self._orbs[style] = _Copies("orb", finish)
+                self._orbs[style].glow(COLORS[style])
+            positions, velocities = np.array(states).transpose(1, 0, 2)
+            speeds = np.maximum(np.linalg.norm(velocities, axis=1, keepdims=True), 1e-9)
+            self._orbs[style].show(self._render, positions - ago * velocities, velocities / speeds)
+        for style in self._orbs.keys() - flights.keys():
+            self._orbs[style].hide()
 
 
-class _Volley:
+class _Copies:
     """Copies of one model."""
 
     def __init__(self, model: str, finish: Finish) -> None:
@@ -81,6 +100,13 @@ class _Volley:
             self._node.node().add_geom(
                 merged_meshes.make_geom(data, triangles + firsts[:, None, None]), state
             )
+
+    def glow(self, color: tuple[float, float, float, float]) -> None:
+        """Draw it in one colour, whatever the light."""
+        self._node.set_shader_off(1)
+        self._node.set_light_off(1)
+        self._node.set_material_off(1)
+        self._node.set_color_scale(*color)
 
     def hide(self) -> None:
         self._node.detach_node()

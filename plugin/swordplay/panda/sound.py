@@ -8,6 +8,7 @@ import panda3d.core as p3d
 
 from swordplay.core import files
 from swordplay.core.events import Event
+from swordplay.panda.styles import Style, ability_style, effect_style
 
 if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
@@ -17,16 +18,35 @@ FULL_VOLUME_WITHIN = 6.0  # metres of the camera
 QUIETEST = 0.05  # fainter sounds are not played, so a far battle takes no voices
 STEP_VOLUME = 0.3
 
-_NAMES = ("swish", "hit", "block", "shot", "death", "step")
+_SAME_AS_EVENT = ("swish", "hit", "block", "parry", "shot", "death")
+_OF_BLASTS: dict[Style, str] = {"fire": "fire", "frost": "frost", "poison": "poisoned", "physical": "slam"}
+_OF_EFFECTS: dict[Style, str] = {
+    "fire": "burning",
+    "frost": "slowed",
+    "poison": "poisoned",
+    "stun": "stunned",
+}
 
 
-def cue(event: Event) -> tuple[str, float, float] | None:
+def sound_for(event: Event) -> tuple[str, float, float] | None:
     """The sound for an event, with its volume and pitch."""
     if event.kind == "swish":
         return "swish", event.volume, event.pitch
     if event.kind == "marker":
         return ("step", STEP_VOLUME, 1.0) if event.name == "footstep" else None
-    return (event.kind, 1.0, 1.0) if event.kind in _NAMES else None
+    name = event.kind if event.kind in _SAME_AS_EVENT else _spell_sound(event)
+    return None if name is None else (name, 1.0, 1.0)
+
+
+def _spell_sound(event: Event) -> str | None:
+    if event.kind == "effect-start":
+        return _OF_EFFECTS.get(effect_style(event.fighter.world.effects.get(event.name)))
+    if event.kind not in ("ability", "blast"):
+        return None
+    style = ability_style(event.fighter.world.abilities.get(event.name))
+    if event.kind == "blast":
+        return _OF_BLASTS.get(style)
+    return "heal" if style == "healing" else None if style == "physical" else "cast"
 
 
 class Sounds:
@@ -35,16 +55,17 @@ class Sounds:
         folder = files.content("models") / "sounds"
         manager = base.sfxManagerList[0]
         self._voices: dict[str, list[p3d.AudioSound]] = {}
-        for name in _NAMES:
-            file = p3d.Filename.from_os_specific(str(folder / f"{name}.wav"))
-            self._voices[name] = [manager.get_sound(file) for _ in range(VOICES)]
+        for path in folder.glob("*.wav"):
+            file = p3d.Filename.from_os_specific(str(path))
+            self._voices[path.stem] = [manager.get_sound(file) for _ in range(VOICES)]
 
     def play(self, event: Event) -> None:
-        if (wanted := cue(event)) is None:
+        if (wanted := sound_for(event)) is None:
             return
         name, volume, pitch = wanted
         if camera := self._base.cam:
-            distance = (camera.get_pos(self._base.render) - event.fighter.pos).length()
+            source = event.point if event.kind == "blast" else event.fighter.pos
+            distance = (camera.get_pos(self._base.render) - source).length()
             volume *= FULL_VOLUME_WITHIN / max(distance, FULL_VOLUME_WITHIN)
         if volume < QUIETEST:
             return

@@ -34,9 +34,11 @@ class Senses(Overlay):
                 _mark_last_known(view, fighter, place)
 
     def _draw_cone(self, view: View, fighter: Fighter, agent: Agent) -> None:
-        temperament, feet = agent.temperament, drawn_point(fighter) + LIFT
+        temperament, feet = agent.temperament, np.array(drawn_point(fighter) + LIFT)
         color = RED if agent.fight else GOLD if agent.search else GREEN
-        reach = min(temperament.sight_range, temperament.guard_range) if agent.order else temperament.sight_range
+        reach = (
+            min(temperament.sight_range, temperament.guard_range) if agent.order else temperament.sight_range
+        )
         if not agent.limited and reach > LONGEST_CONE:
             view.sketch.path(circle(feet, ALL_SEEING_RING), color)
             return
@@ -59,7 +61,7 @@ class Senses(Overlay):
 
 
 def _mark_last_known(view: View, fighter: Fighter, place: Point) -> None:
-    spot = np.add(place, LIFT)
-    view.sketch.lines([drawn_point(fighter, 0.9), spot], [faded(GOLD, 0.2), GOLD])
+    spot = np.array(place) + np.array(LIFT)
+    view.sketch.lines([np.array(drawn_point(fighter, 0.9)), spot], [faded(GOLD, 0.2), GOLD])
     view.sketch.lines([spot, np.add(spot, (0, 0, 1.8))], GOLD)
     view.sketch.path(circle(spot, 0.4, sides=4), GOLD)

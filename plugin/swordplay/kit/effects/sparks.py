@@ -3,6 +3,7 @@
 import numpy as np
 
 from swordplay.core.checks import Point
+from swordplay.core.units import GRAVITY
 from swordplay.kit.drawing.canvas import WHITE, Color
 from swordplay.kit.drawing.sketch import Sketch
 
@@ -11,7 +12,7 @@ MOST = 400  # a new one takes the place of the oldest
 STREAK = 0.08  # seconds of flight that a spark's length shows
 LIFT, SCATTER = 1.2, 2.2  # m/s
 
-_FALL = np.array([0, 0, -4.9])  # half of gravity
+_FALL = np.array([0, 0, -GRAVITY / 2])
 
 
 class Sparks:
@@ -28,6 +29,9 @@ class Sparks:
         self._born[rows], self._origins[rows], self._colors[rows] = time, point, (color, WHITE, color)
         self._velocities[rows] = self._rng.normal((0, 0, LIFT), SCATTER, (count, 3))
         self._widths[rows] = self._rng.normal(0, 0.014, (count, 3))
+
+    def clear(self) -> None:
+        self._born[:] = -np.inf
 
     def draw(self, sketch: Sketch, time: float) -> None:
         """Each is a thin triangle, from where it was a moment ago to where it is."""

@@ -45,15 +45,13 @@ def recent_clip_times(fighter: Fighter, ago: float) -> Doubles | None:
     if attack is None or attack.strength is None or playhead.section is None:
         return None
     timeline, start = attack.move.timeline, playhead.section.start
-    if attack.move.delivery in ("shot", "use") or timeline.automatic:
+    if attack.move.delivery in ("shot", "use", "ability") or timeline.automatic:
         return None
-    times: Doubles = playhead.time - attack.weapon.speed * (
-        ago + np.linspace(TRAIL_SECONDS, 0, TRAIL_SAMPLES)
-    )
+    times: Doubles = playhead.time - playhead.rate * (ago + np.linspace(TRAIL_SECONDS, 0, TRAIL_SAMPLES))
     released = timeline.release_start(attack.charge)
-    if playhead.section is timeline.release:
+    if controller.state == "release":
         return np.maximum(times, released)
-    if times[0] > start + TRAIL_SECONDS * attack.weapon.speed:
+    if times[0] > start + TRAIL_SECONDS * playhead.rate:
         return None
     # A follow-through may lie anywhere in the clip, so what came before it is the end of the release.
     return np.where(times >= start, times, np.maximum(times - start + timeline.release.stop, released))

@@ -1,15 +1,18 @@
-"""What makes a blow felt. It all ages by the world's time, and none of it touches the fight."""
+"""What makes a fight felt. It all ages by the world's time, and none of it touches the fight."""
+
+import math
 
 import numpy as np
 
-from swordplay.combat.events import Block, Hit
-from swordplay.core.checks import Point
+from swordplay.combat.events import Blast, Block, Damaged, Healed, Hit, Parry
+from swordplay.core.checks import Position
 from swordplay.kit.camera import active_camera
-from swordplay.kit.drawing.canvas import BLUE
+from swordplay.kit.drawing.canvas import BLUE, GOLD
 from swordplay.kit.drawing.sketch import Sketch
 from swordplay.kit.effects.sparks import Sparks
+from swordplay.kit.effects.spells import Spells
 from swordplay.kit.effects.trails import draw_aim, draw_trail
-from swordplay.kit.on_screen import nearest_fighters, within_range
+from swordplay.kit.on_screen import camera_transform, nearest_fighters, within_range
 from swordplay.kit.part import DRAWING_SORT, KitPart, base_of, checked_fighter
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
@@ -19,7 +22,7 @@ SPARKS = (1.0, 0.45, 0.08, 1.0)
 
 
 class VisualEffects(KitPart):
-    """Draws the trails of blades, and the sparks and flashes of blows.
+    """Draws the trails of blades, the sparks and flashes of blows, and every ability and effect.
 
     `player` also sees where its shot will fly, and its blows and wounds shake its `ThirdPersonCamera`.
     """
@@ -33,12 +36,16 @@ class VisualEffects(KitPart):
         self._flashes: dict[Fighter, float] = {}  # when each was hit
         self._undo.callback(self._fade_flashes, np.inf)
         self._sparks = Sparks(np.random.default_rng(0))
+        self._spells = Spells(world, self._sketch)
         self._listen(Hit, self._hit)
         self._listen(Block, self._block)
+        self._listen(Parry, self._parry)
+        self._listen(Damaged, self._damaged)
+        self._listen(Blast, self._blast)
+        self._listen(Healed, self._healed)
 
     def _hit(self, hit: Hit) -> None:
         if self._is_near(hit.point):
-            self._flashes[hit.victim] = hit.time
             self._sparks.add(hit.time, hit.point, 8 + int(10 * hit.strength), SPARKS)
         if self._player in (hit.fighter, hit.victim):
             self._shake(0.25 + 0.6 * hit.strength)
@@ -47,9 +54,34 @@ class VisualEffects(KitPart):
         if self._is_near(block.point):
             self._sparks.add(block.time, block.point, 14, BLUE)
 
-    def _is_near(self, point: Point) -> bool:
+    def _parry(self, parry: Parry) -> None:
+        if self._is_near(parry.point):
+            self._sparks.add(parry.time, parry.point, 50, GOLD)
+            self._flashes[parry.fighter] = parry.time
+        if self._player in (parry.fighter, parry.victim):
+            self._shake(1.2)
+
+    def _damaged(self, damaged: Damaged) -> None:
+        if self._is_near(damaged.victim.pos):
+            self._flashes[damaged.victim] = damaged.time
+
+    def _blast(self, blast: Blast) -> None:
+        if self._is_near(blast.point):
+            self._spells.blast(blast)
+        if (
+            self._player
+            and blast.angle >= 360
+            and (self._player.pos - blast.point).length() < 2 * blast.radius
+        ):
+            self._shake(min(0.4 * blast.radius, 1.6))
+
+    def _healed(self, healed: Healed) -> None:
+        if self._is_near(healed.fighter.pos):
+            self._spells.heal(healed)
+
+    def _is_near(self, point: Position) -> bool:
         centre, radius = within_range(self._base, self._player)
-        return bool((centre - point).length() < radius)
+        return math.dist(centre, point) < radius
 
     def _shake(self, degrees: float) -> None:
         if camera := active_camera(self._base):
@@ -57,10 +89,13 @@ class VisualEffects(KitPart):
 
     def _restored(self) -> None:
         self._fade_flashes(np.inf)
-        self._sparks = Sparks(np.random.default_rng(0))
+        self._sparks.clear()
+        self._spells.clear()
 
     def _update(self, dt: float) -> None:
-        for fighter in nearest_fighters(self._base, self._world, self._player):
+        fighters = nearest_fighters(self._base, self._world, self._player)
+        self._spells.draw(fighters, self._time, camera_transform(self._base))
+        for fighter in fighters:
             draw_trail(self._sketch, fighter, self._world.time - self._time)
         if self._player and self._player.ai is False:
             draw_aim(self._sketch, self._player)
