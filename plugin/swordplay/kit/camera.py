@@ -124,6 +124,9 @@ class ThirdPersonCamera(KitPart):
             lens.set_near(NEAR)
         return base.camera
 
+    def _restored(self) -> None:
+        self.heading, self._target = self.fighter.heading, None
+
     def _update(self, dt: float) -> None:
         self._seconds += dt
         if self._target and not (self.fighter.alive and self._can_lock(self._target, UNLOCK_RANGE)):
