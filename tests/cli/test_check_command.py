@@ -92,3 +92,16 @@ def test_squads_off_the_ground_or_cut_off_from_their_enemies_are_warnings(check)
 def test_a_file_of_no_known_kind_is_refused(check):
     status, said = check({"notes.md": "# Notes"})
     assert (status, "no kind of file that swordplay reads" in said) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("clip", "complaint"), [("cats", "unknown clip 'cats'; did you mean 'cast'"), ("idle", "add a `release`")]
+)
+def test_an_abilitys_clip_is_checked_against_the_character(check, clip, complaint):
+    status, complaints = check({"spells.toml": f"[abilities.zap]\ndelivery = 'cone'\nclip = '{clip}'"})
+    assert (status, complaint in complaints) == (0, True)
+
+
+def test_a_squads_abilities_must_exist(check):
+    status, complaints = check({"a.scene.toml": "[[squads]]\nabilities = ['firebal']"})
+    assert (status, ":2: squads[0].abilities: unknown ability 'firebal'" in complaints) == (2, True)

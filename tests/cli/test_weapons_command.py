@@ -117,3 +117,15 @@ def test_duels_do_not_depend_on_the_number_of_cores(monkeypatch):
 def test_bad_input_exits_with_2(options, message, capsys):
     assert main(["weapons", *options]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_an_ability_is_measured_and_duels_beside_the_weapons(tmp_path, capsys):
+    (tmp_path / "mine.toml").write_text(
+        "[abilities.smite]\ndelivery = 'target'\ndamage = 60\ncooldown = 2\neffects = ['burning']"
+    )
+    assert main(["weapons", str(tmp_path / "mine.toml"), "--only", "smite", "axe", "--duels", "2", "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    ((smite,), (burning,)) = report["abilities"], report["effects"]
+    assert (smite["damage"], smite["damage_a_second"], burning["damage"]) == (60, 35, 20)
+    assert smite["time_to_kill"] == pytest.approx(2 + smite["time_to_hit"])
+    assert report["win_rates"]["smite"] == {"axe": 1}

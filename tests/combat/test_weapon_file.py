@@ -8,6 +8,7 @@ import pytest
 
 from support.combat import Bout, swordsman
 from swordplay import SwordplayError, Weapon
+from swordplay.combat.tuning.abilities import AbilityEntry, EffectEntry
 from swordplay.combat.tuning.settings import CombatSettings
 from swordplay.combat.tuning.weapon_file import json_schema, load_weapons
 from swordplay.combat.tuning.weapons import WeaponEntry
@@ -177,3 +178,53 @@ def test_the_committed_schema_is_current():
 def test_the_manual_lists_every_key():
     listed = set(re.findall(r"`(\w+)`", (ROOT / "docs/weapons.md").read_text("utf-8")))
     assert {*WeaponEntry.model_fields, *CombatSettings.model_fields} <= listed
+    listed = set(re.findall(r"`(\w+)`", (ROOT / "docs/abilities.md").read_text("utf-8")))
+    assert {*AbilityEntry.model_fields, *EffectEntry.model_fields} <= listed
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[abilities.zap]\ndelivery = 'ray'", r":2: abilities.zap.delivery: unknown value 'ray'"),
+        ("[abilities.zap]\ndamage = 1", r":1: abilities.zap.delivery: is missing"),
+        ("[abilities.heal]\neffects = ['burnin']", r":2: .*unknown effect 'burnin'; did you mean 'burning'"),
+        ("[weapons.axe]\n\neffects = ['x']", r":3: weapons.axe.effects\[0\]: unknown effect"),
+        ("[abilities.heal]\ncooldwn = 1", r":2: .*did you mean 'cooldown'"),
+        ("[abilities.heal]\ncost = {mana = -1}", r":2: abilities.heal.cost.mana: must be greater"),
+        ("[abilities.a]\ninherits = 'firebal'", r":2: .*unknown ability 'firebal'"),
+        ("[effects.a]\nduration = -1", r":2: effects.a.duration: must be greater"),
+        ("[effects.a]\nmultiply = {sped = 2}", r":2: .*did you mean 'speed'"),
+        ("[effects.a]\nlocks = ['walk']", r":2: .*unknown value 'walk'"),
+        ("[effects.a]\neffects = ['A']", r":2: effects.a.effects: .* without end: a -> a"),
+        ("[effects.a]\neffects = ['Slowed']\n[effects.slowed]\neffects = ['a']", r":[24]: .* without end"),
+        ("[weapons.axe]\ndata = {made = 2020-01-01}", r":2: weapons.axe.data.made"),
+    ],
+)
+def test_a_bad_ability_or_effect_is_refused_by_file_and_line(load, text, message):
+    with pytest.raises(SwordplayError, match=r"épées\.toml" + message):
+        load(text)
+
+
+def test_abilities_and_effects_overlay_the_built_in_ones_as_weapons_do(load):
+    table = load(
+        "[Abilities.Fireball]\nRadius = 4\n[abilities.nova]\nDelivery = 'Area'\nfalloff = true\n"
+        "[effects.slowed]\nduration = 9\n[effects.poisoned]\nDamage-Per-Second = 7\nlocks = ['Move']"
+    )
+    fireball, slowed, poisoned = table.abilities["fireball"], table.effects["slowed"], table.effects["poisoned"]
+    assert (fireball.radius, fireball.kind, table.abilities["nova"].radius) == (4, "fire", 3)
+    assert (slowed.stacks, poisoned.stacks, poisoned.damage_per_second, poisoned.locks) == (1, 3, 7, ("move",))
+    assert load_weapons(json.loads(json.dumps(table.as_mapping()))).recipe()[:4] == table.recipe()[:4]
+
+
+def test_a_file_that_predates_a_built_in_of_its_own_weapons_name_is_unchanged(load):
+    table = load("[weapons.Staff]\ntype = 'two-handed'")
+    assert table["Staff"] == Weapon(name="Staff", type="two-handed")
+    assert "staff" not in table
+
+
+def test_a_weapon_from_python_carries_data_and_names_only_known_effects():
+    hero = Bout().hero
+    hero.equip(Weapon(type="fists", effects=["burning"], data={"price": [1, {"a": None}]}))
+    assert hero.weapon.data == {"price": [1, {"a": None}]}
+    with pytest.raises(SwordplayError, match="weapon 'torch': unknown effect 'burn'"):
+        hero.equip(Weapon(name="torch", type="fists", effects=["burn"]))

@@ -7,7 +7,7 @@ from pathlib import Path
 from swordplay.anim.graph.file import load_graph
 from swordplay.character.character import Character
 from swordplay.character.loading import load_character
-from swordplay.cli.checking.fighters import check_character, check_graph, check_weapon
+from swordplay.cli.checking.fighters import check_ability, check_character, check_graph, check_weapon
 from swordplay.cli.checking.findings import Findings
 from swordplay.cli.checking.scenes import check_navmesh, check_scene
 from swordplay.combat.tuning.weapon_file import load_weapons
@@ -32,6 +32,7 @@ _KIND_BY_SUFFIX = {
 _KIND_BY_KEY = {
     "model": "character", "squads": "scene", "level": "scene", "states": "graph", "extends": "graph",
     "transitions": "graph", "markers": "markers", "weapons": "weapons", "combat": "weapons",
+    "abilities": "weapons", "effects": "weapons",
     **dict.fromkeys(BakeSettings.model_fields, "profile"),
 }  # fmt: skip
 _MODEL_SUFFIXES = (".character.toml", ".glb", ".gltf", ".vrm")
@@ -109,6 +110,10 @@ class _FileCheck:
         weapons, character = load_weapons(self._path), self._model()
         for name in weapons if self._arguments.model else ():
             check_weapon(character, name, weapons, self._findings)
+        built_in = {} if self._arguments.model else load_weapons().abilities
+        for name, ability in weapons.abilities.items():
+            if ability != built_in.get(name):
+                check_ability(character, ability, self._findings)
 
 
 def _kind_of(path: Path) -> str:

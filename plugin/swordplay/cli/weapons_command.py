@@ -14,19 +14,37 @@ from rich.table import Table
 
 from swordplay.character.loading import load_character
 from swordplay.cli.balance import duels, plot
-from swordplay.cli.balance.frame_data import FrameData, measure
-from swordplay.combat.tuning.weapon_file import WeaponTable, load_weapons
-from swordplay.core import checks
+from swordplay.cli.balance.frame_data import FrameData, measure, measure_abilities
+from swordplay.combat.tuning.abilities import Ability, Effect
+from swordplay.combat.tuning.table import WeaponTable
+from swordplay.combat.tuning.weapon_file import load_weapons
+from swordplay.core import checks, names
 from swordplay.core.errors import SwordplayError
 
 MAX_DUELS = 10_000_000
+
+# The heading and the decimal places of each column of numbers.
+_FIGURES = {
+    "wind_up": ("wind-up\ns", 2),
+    "time_to_hit": ("to hit\ns", 2),
+    "tap_to_hit": ("tap\ns", 2),
+    "recovery": ("recovery\ns", 2),
+    "reach": ("reach\nm", 2),
+    "damage": ("damage", 1),
+    "damage_a_second": ("damage\n/s", 1),
+    "time_to_kill": ("to kill\ns", 1),
+    "heal": ("heal", 1),
+    "cooldown": ("cooldown\ns", 1),
+    "duration": ("duration\ns", 1),
+    "stacks": ("stacks", 0),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="a TOML file that overlays the built-in weapons")
     add("--model", default="soldier", metavar="FILE", help="the character that wields them (default soldier)")
-    add("--only", nargs="+", metavar="WEAPON", help="leave the other weapons out")
+    add("--only", nargs="+", metavar="NAME", help="leave the other weapons and abilities out")
     add("--duels", type=int, metavar="N", help="play N duels between each pair, and print the win rates")
     add("--seed", type=int, default=0, metavar="N", help="one seed gives one set of duels (default 0)")
     add("--plot", metavar="FILE", help="draw the frame data and the win rates as a PNG, JPEG or PDF")
@@ -35,21 +53,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     table = load_weapons(arguments.file)
-    weapons = list(dict.fromkeys(table.find(name).name for name in arguments.only or table))
+    weapons, abilities = _chosen(arguments.only, table)
     duellists = [name for name in weapons if table[name].type != "tool"]
-    _check(arguments, weapons, duellists)
+    duellists += [name for name in abilities if name not in table]
+    _check(arguments, [*weapons, *abilities], duellists)
     character = load_character(arguments.model)
-    rows = list(measure(character, table, weapons))
+    rows, casts = list(measure(character, table, weapons)), list(measure_abilities(character, table, abilities))
+    uses = [table[name] for name in weapons] + [table.abilities[name] for name in abilities]
+    caused = (effect for each in uses for effect in table.effects_named(each.effects))
+    effects = {each.name: _effect_record(each) for each in (caused if arguments.only else table.effects.values())}
+    report: dict[str, Any] = {
+        "frame_data": [_record(row) for row in rows],
+        "abilities": [_ability_record(row, table.abilities[row.weapon]) for row in casts],
+        "effects": list(effects.values()),
+    }
     title = f"Frame data for {character.name} ({character.health:g} health), at full strength"
-    if not arguments.json:
-        _print(_frame_table(title, rows))
+    for heading, records in zip((title, "Abilities", "Effects"), report.values(), strict=True):
+        if records and not arguments.json:
+            _print(_table_of(heading, records))
     rates = {} if arguments.duels is None else _duel(arguments, table, duellists)
     if arguments.json:
-        print(json.dumps({"frame_data": [_record(row) for row in rows], "win_rates": rates}, indent=2))
+        print(json.dumps(report | {"win_rates": rates}, indent=2))
     elif rates:
         _print(_win_table(rates, arguments.duels))
     if arguments.plot:
-        plot.save_plot(arguments.plot, title, rows, rates)
+        plot.save_plot(arguments.plot, title, rows + casts, rates)
+
+
+def _chosen(only: list[str] | None, table: WeaponTable) -> tuple[list[str], list[str]]:
+    """The names of the weapons and of the abilities to report."""
+    if only is None:
+        return list(table), list(table.abilities)
+    for name in only:
+        if names.find(name, known := [*table, *table.abilities]) is None:
+            raise SwordplayError(names.unknown("weapon or ability", name, known))
+    weapons = (names.find(name, table) for name in only)
+    abilities = (names.find(name, table.abilities) for name in only)
+    return list(dict.fromkeys(filter(None, weapons))), list(dict.fromkeys(filter(None, abilities)))
 
 
 def _check(arguments: argparse.Namespace, weapons: Sequence[str], duellists: Sequence[str]) -> None:
@@ -91,28 +131,40 @@ def _record(row: FrameData) -> dict[str, Any]:
     return {"weapon": row.weapon, "attack": row.type} | rounded
 
 
-def _frame_table(title: str, rows: Sequence[FrameData]) -> Table:
-    table = _table(title, ["weapon", "attack"])
-    headings = (
-        "wind-up\ns",
-        "to hit\ns",
-        "tap\ns",
-        "recovery\ns",
-        "reach\nm",
-        "damage",
-        "damage\n/s",
-        "to kill\ns",
-    )
-    for heading in headings:
-        table.add_column(heading, justify="right")
-    for row in rows:
-        weapon, attack, *figures = _record(row).values()
-        places = [2] * 5 + [1] * 3
-        cells = [
-            "-" if figure is None else f"{figure:.{n}f}" for figure, n in zip(figures, places, strict=True)
-        ]
-        table.add_row(weapon, attack, *cells)
+def _ability_record(row: FrameData, ability: Ability) -> dict[str, Any]:
+    figures = dict(list(_record(row).items())[2:])
+    more = {"heal": ability.heal[1], "cooldown": ability.cooldown, "cost": ability.cost}
+    return {"ability": ability.name, "delivery": ability.delivery} | figures | more | {"effects": ability.effects}
+
+
+def _effect_record(effect: Effect) -> dict[str, Any]:
+    return {
+        "effect": effect.name,
+        "duration": effect.duration,
+        "stacks": effect.stacks,
+        "damage": effect.damage_per_second * effect.duration,
+        "heal": effect.heal_per_second * effect.duration,
+        "multiply": effect.multiply.model_dump(exclude_defaults=True),
+        "locks": effect.locks,
+        "effects": effect.effects,
+    }
+
+
+def _table_of(title: str, records: Sequence[dict[str, Any]]) -> Table:
+    table = _table(title, [])
+    for key in records[0]:
+        table.add_column(_FIGURES[key][0] if key in _FIGURES else key, justify="right" if key in _FIGURES else "left")
+    for record in records:
+        table.add_row(*(_cell(key, value) for key, value in record.items()))
     return table
+
+
+def _cell(key: str, value: Any) -> str:
+    if key in _FIGURES:
+        return "-" if value is None else f"{value:.{_FIGURES[key][1]}f}"
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {figure:g}" for name, figure in value.items())
+    return value if isinstance(value, str) else ", ".join(value)
 
 
 def _win_table(rates: duels.WinRates, each: int) -> Table:

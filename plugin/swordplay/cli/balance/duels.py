@@ -1,4 +1,4 @@
-"""Seeded duels between every pair of weapons, on all cores."""
+"""Seeded duels between every pair of weapons and abilities, on all cores."""
 
 import os
 import warnings
@@ -11,7 +11,9 @@ from multiprocessing import get_context
 from typing import Any, TypeAlias
 
 from swordplay.character.loading import load_character
+from swordplay.core.checks import Point
 from swordplay.core.errors import SwordplayWarning
+from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
 
 Pair: TypeAlias = tuple[str, str]
@@ -76,14 +78,21 @@ def _on_all_cores(
         pool.shutdown(cancel_futures=True)
 
 
+def _duellist(world: World, model: str, name: str, pos: Point, **options: Any) -> Fighter:
+    """With the weapon of that name, or else with fists and the ability."""
+    is_weapon = name in world.weapons
+    fighter = world.spawn(_character(model), pos, weapon=name if is_weapon else "fists", ai=True, **options)
+    fighter.abilities = [] if is_weapon else [name]
+    return fighter
+
+
 def _play(model: str, table: dict[str, Any], duels: list[Pair], seed: int) -> list[Pair]:
     """The winner's and the loser's weapon, for each duel that is not a draw."""
     world, sides = World(weapons=table, seed=seed), {}
     with warnings.catch_warnings(action="ignore", category=SwordplayWarning):  # the frame data gave them
         for index, (south, north) in enumerate(duels):
-            spawn = partial(world.spawn, _character(model), ai=True)
-            first = spawn((index * _SPACING, 0, 0), team="south", weapon=south)
-            second = spawn((index * _SPACING, START_GAP, 0), team="north", weapon=north, heading=180)
+            first = _duellist(world, model, south, (index * _SPACING, 0, 0), team="south")
+            second = _duellist(world, model, north, (index * _SPACING, START_GAP, 0), team="north", heading=180)
             first.attack(second)
             second.attack(first)
             sides[first], sides[second] = (second, (north, south)), (first, (south, north))

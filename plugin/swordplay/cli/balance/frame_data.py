@@ -1,14 +1,15 @@
 """Frame data, measured by running the real controller against a target that stands still."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
 from swordplay.character.character import Character
 from swordplay.combat.actions.timeline import NO_CHARGE
-from swordplay.combat.damage.record import Outcome
+from swordplay.combat.tuning.abilities import Ability, Effect
 from swordplay.combat.tuning.table import WeaponTable
 from swordplay.core.units import GRAVITY
 from swordplay.world.world import World
@@ -16,6 +17,7 @@ from swordplay.world.world import World
 _STEP = 0.1  # seconds; events have exact times at any step size
 _LUCKY_SWINGS = 24  # to average, where strength is drawn at random
 _ENDLESS_HEALTH = 1e15
+_STRIKES = ("shot", "hit", "miss", "use", "ability")
 _FARTHEST_SWEEP, _HALVINGS = 8.0, 9  # metres, and how often to halve them in search of a blade's reach
 
 
@@ -27,19 +29,25 @@ class Swing(NamedTuple):
     ready: float
     damage: float
 
-    @property
-    def damage_rate(self) -> float:
-        return self.damage / max(self.ready, 1 / 60)  # nobody presses faster
-
-    def time_to_kill(self, health: float) -> float:
-        if self.hit is None or self.damage < health * 1e-9:
-            return math.inf
-        return (math.ceil(health / self.damage - 1e-9) - 1) * self.ready + self.hit
+    def repeated(self, effects: list[Effect], cooldown: float, health: float) -> tuple[float, float]:
+        """The damage a second, and the seconds to kill, when it is made as often as it can be."""
+        period = max(self.ready, cooldown, 1 / 60)  # nobody presses faster
+        lasting = sum(each.damage_per_second * min(each.duration, period * each.stacks) for each in effects)
+        damage = self.damage + lasting
+        if self.hit is None or damage < health * 1e-9:
+            return 0.0, math.inf
+        whole_periods = math.ceil(health / damage - 1e-9) - 1
+        left = health - whole_periods * damage - self.damage
+        burning = left / lasting * period if lasting and left > 0 else 0.0
+        return damage / period, whole_periods * period + self.hit + burning
 
 
 @dataclass(frozen=True)
 class FrameData:
-    """One attack of one weapon. The rates are for whichever of `tap` and `full` does better."""
+    """One attack of one weapon, or an ability with its delivery as the `type`.
+
+    The rates are for whichever of `tap` and `full` does better.
+    """
 
     weapon: str
     type: str
@@ -58,21 +66,34 @@ def measure(character: Character, table: WeaponTable, weapons: Iterable[str]) ->
     yard = _Yard(character, table)
     for weapon in weapons:
         for attack_type in yard.take_up(weapon):
-            tap, full = yard.tap_and_full(attack_type)
-            damage_rate = max(tap.damage_rate, full.damage_rate)
-            time_to_kill = min(tap.time_to_kill(character.health), full.time_to_kill(character.health))
-            yield FrameData(
-                weapon, attack_type, yard.reach(attack_type), tap, full, damage_rate, time_to_kill
-            )
+            swings = yard.tap_and_full(attack_type)
+            rates = _best_rates(swings, table.effects_named(table[weapon].effects), 0.0, character.health)
+            yield FrameData(weapon, attack_type, yard.reach(attack_type), *swings, *rates)
+
+
+def measure_abilities(character: Character, table: WeaponTable, names: Iterable[str]) -> Iterator[FrameData]:
+    yard = _Yard(character, table)
+    for ability in map(table.ability, names):
+        swings = yard.cast(ability, held=False), yard.cast(ability, held=True)
+        is_for_others = ability.delivery != "self" or ability.radius > 0
+        effects = table.effects_named(ability.effects) if is_for_others else []
+        rates = _best_rates(swings, effects, ability.cooldown, character.health)
+        yield FrameData(ability.name, ability.delivery, ability.reach, *swings, *rates)
+
+
+def _best_rates(
+    swings: Iterable[Swing], effects: list[Effect], cooldown: float, health: float
+) -> tuple[float, float]:
+    rates, times = zip(*(swing.repeated(effects, cooldown, health) for swing in swings), strict=True)
+    return max(rates), min(times)
 
 
 class _Yard:
     def __init__(self, character: Character, table: WeaponTable) -> None:
-        self._world = World(weapons=table)
-        self._world.set_resolver(lambda hit: Outcome(hit.damage, "none"))
+        self._world = World(weapons=_plain(table))
+        self._world.add_hook("damage", lambda damage: setattr(damage, "reaction", None))
         self._hero = self._world.spawn(character, (0, 0, 0), weapon="fists")
         self._target = self._world.spawn(character, (0, 0, 0), weapon="fists", heading=180)
-        self._target.health = _ENDLESS_HEALTH
 
     def take_up(self, weapon: str) -> list[str]:
         """Returns its types of attack."""
@@ -102,22 +123,37 @@ class _Yard:
             crossed, missed = (gap, missed) if lands else (crossed, gap)
         return crossed
 
+    def cast(self, ability: Ability, *, held: bool) -> Swing:
+        self._hero.components.combatant.cooldowns.clear()
+        use = partial(self._hero.use, ability, None if ability.delivery == "self" else self._target, hold=True)
+        return self._play(use, min(ability.reach / 4, 0.5), held)[0]
+
     def _swing(self, attack_type: str, gap: float, *, held: bool) -> tuple[Swing, float]:
+        return self._play(partial(self._hero.begin_attack, attack_type), gap, held)
+
+    def _play(self, begin: Callable[[], object], gap: float, held: bool) -> tuple[Swing, float]:
         """One attack, and its charge."""
-        world, hero = self._world, self._hero
+        world, hero, combatant = self._world, self._hero, self._hero.components.combatant
         hero.pos, self._target.pos = (0, 0, 0), (0, 2 * hero.radius + gap, 0)
+        hero.health = self._target.health = _ENDLESS_HEALTH
         start = world.time
         hero.invisible = True  # so that every kind of attack reports the moment of its release (ATK-10)
-        hero.begin_attack(attack_type)
-        charge = (
-            hero.charge if hero.components.combatant.attacking else NO_CHARGE
-        )  # with no clip, it may be over
-        hero.components.combatant.controller.let_go(float(held))
+        begin()
+        charge = hero.charge if combatant.attacking else NO_CHARGE  # with no clip, it may be over
+        combatant.controller.let_go(float(held))
         events = world.step(_STEP)
         while not hero.ready or world.simulation.combat.projectiles.in_flight:
             events += world.step(_STEP)
-        wind_up = next(event.time - start for event in events if event.kind == "reveal")
-        strikes = (event.time - start for event in events if event.kind in ("shot", "hit", "miss", "use"))
-        damage = sum(event.damage for event in events if event.kind == "hit")
-        ready = max(0.0, hero.components.combatant.ready_since - start)
+        wind_up = next((event.time - start for event in events if event.kind == "reveal"), 0.0)
+        strikes = (event.time - start for event in events if event.kind in _STRIKES)
+        damage = sum(event.amount for event in events if event.kind == "damage" and event.victim is not hero)
+        ready = max(0.0, combatant.ready_since - start)
         return Swing(wind_up, next(strikes, None), ready, damage), charge
+
+
+def _plain(table: WeaponTable) -> WeaponTable:
+    """Without effects and knockback, which would carry over from one measurement to the next."""
+    plain = {"effects": (), "knockback": (0.0, 0.0)}
+    weapons = {name: each.model_copy(update=plain) for name, each in table.items()}
+    abilities = {name: each.model_copy(update=plain) for name, each in table.abilities.items()}
+    return WeaponTable(weapons, abilities, {}, table.settings)

@@ -14,7 +14,7 @@ from swordplay.core.errors import SwordplayError
 
 MOST_ROWS = 300
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".pdf": "PDF", ".webp": "WEBP"}
-_WIDTH, _MARGIN, _LABELS, _ROW, _TIMELINE, _RATE = 1200, 24, 200, 20, 560, 170  # pixels
+_WIDTH, _MARGIN, _LABELS, _ROW, _TIMELINE, _RATE = 1200, 24, 210, 20, 560, 170  # pixels
 _INK, _FAINT, _RATE_COLOR = "#22272e", "#dde1e6", "#7a5fb0"
 _PHASES = {"wind-up": "#e8b04a", "release": "#cc4b3c", "recovery": "#6f9fc8"}
 _LOSES, _WINS = (232, 132, 80), (84, 148, 214)
@@ -75,8 +75,8 @@ def _draw_frame_data(sheet: _Sheet, title: str, rows: Sequence[FrameData]) -> No
         for line in range(2, len(rows) + 2):
             sheet.bar(line, x, x + 0.5, _FAINT, gap=0)
     for line, row in enumerate(rows, 2):
-        sheet.text(line, 0, row.weapon, _LABELS - 65)
-        sheet.text(line, _LABELS - 55, row.type)
+        sheet.text(line, 0, row.weapon, _LABELS - 80)
+        sheet.text(line, _LABELS - 70, row.type)
         ends = [0.0, row.full.wind_up, row.full.ready - row.recovery, row.full.ready]
         for start, stop, color in zip(ends, ends[1:], _PHASES.values(), strict=False):
             sheet.bar(line, _LABELS + start * scale, _LABELS + stop * scale, color)

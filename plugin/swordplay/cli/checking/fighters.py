@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from swordplay.anim.graph.file import default_graph, load_graph
 from swordplay.anim.graph.graph import Graph
 from swordplay.anim.graph.lint import graph_faults
+from swordplay.anim.roles import ROLES
 from swordplay.character.character import Character
 from swordplay.character.clips.roles import can_attack
 from swordplay.cli.checking.findings import Findings
+from swordplay.combat.actions.clip_lookup import ability_clip
 from swordplay.combat.actions.moveset import Move, MoveCache
-from swordplay.combat.tuning.weapon_file import WeaponTable
+from swordplay.combat.tuning.abilities import Ability
+from swordplay.combat.tuning.table import WeaponTable
 from swordplay.core import names
 
 
@@ -44,6 +47,17 @@ def check_weapon(character: Character, name: str | None, weapons: WeaponTable, f
     kind = moveset.weapon.type
     if not moveset.is_creature and not any(role.startswith(kind) for role in character.roles):
         findings.warn(f"{character.path}: it has no {kind} clips, so the {found} borrows others; see `roles`")
+
+
+def check_ability(character: Character, ability: Ability, findings: Findings) -> None:
+    rig, about = character.rig, f"{character.path}: the ability {ability.name!r}"
+    keys = ability_clip(rig, ability.clip).keys
+    if names.find(ability.clip, known := [*rig.roles, *rig.clips, *ROLES]) is None:
+        findings.warn(f"{about} plays an {names.unknown('clip', ability.clip, known)}")
+    elif keys.clip is None:
+        findings.warn(f"{about} is instant, since there is no {ability.clip!r} clip and no attack; see `roles`")
+    elif keys.first("release", "hit") is None:
+        findings.warn(f"{about} takes effect halfway through {keys.clip.name!r}; add a `release` marker")
 
 
 def _faults_of(move: Move) -> Iterator[str]:

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from swordplay.character.character import Character
-from swordplay.cli.checking.fighters import check_character, check_weapon
+from swordplay.cli.checking.fighters import check_ability, check_character, check_weapon
 from swordplay.cli.checking.findings import Findings
-from swordplay.combat.tuning.weapon_file import WeaponTable, load_weapons
+from swordplay.combat.tuning.table import WeaponTable
+from swordplay.combat.tuning.weapon_file import load_weapons
 from swordplay.config.document import Document, Key
 from swordplay.core import files, names
 from swordplay.nav.io.storage import load, staleness
@@ -51,6 +52,8 @@ class _SceneCheck:
                 self._findings.error(document.describe(("squads", index, "weapon"), fault))
             if character and weapons:
                 check_weapon(character, squad.weapon, weapons, self._findings)
+            if weapons:
+                self._check_abilities(index, character, weapons)
             if character and ground:
                 self._check_footing(index, character, ground)
 
@@ -70,6 +73,14 @@ class _SceneCheck:
             if character := self._loaded.setdefault(name, self._findings.attempt(load_it)):
                 check_character(character, weapons, self._findings)
         return self._loaded[name]
+
+    def _check_abilities(self, index: int, character: Character | None, weapons: WeaponTable) -> None:
+        for name in self._plan.squads[index].abilities:
+            if (known := names.find(name, weapons.abilities)) is None:
+                fault = names.unknown("ability", name, weapons.abilities)
+                self._findings.error(self._document.describe(("squads", index, "abilities"), fault))
+            elif character:
+                check_ability(character, weapons.abilities[known], self._findings)
 
     def _check_footing(self, index: int, character: Character, level: Level) -> None:
         squad = self._plan.squads[index]

@@ -199,17 +199,20 @@ def _locate_models(fields: _Fields, folder: Path, at: Key, faults: list[Fault]) 
 def _overlaid(section: _Section, earlier: _Entries, own: _Entries) -> _Entries:
     """An entry changes the earlier one of its name key by key, unless it defines itself or has a parent."""
     entries = dict(earlier)
-    for name, fields in own.items():
-        name = names.find(name, earlier) or name
+    for typed_name, fields in own.items():
+        name = names.find(typed_name, earlier) or typed_name
         old = earlier.get(name, {})
         if old and names.fold(str(fields.get("inherits"))) == names.fold(name):
             entries[name] = old | {key: value for key, value in fields.items() if key != "inherits"}
-        elif section.defining_key in fields or "inherits" in fields:
-            is_alike = "type" in old and names.fold(str(fields.get("type"))) == names.fold(old["type"])
-            keeps_look = is_alike and "model" not in fields
-            entries[name] = {key: old[key] for key in _LOOK if keeps_look and key in old} | fields
-        else:
+        elif section.defining_key not in fields and "inherits" not in fields:
             entries[name] = old | fields
+        elif "type" in old:
+            keeps_look = names.fold(str(fields.get("type"))) == names.fold(old["type"])
+            look = {key: old[key] for key in _LOOK if keeps_look and "model" not in fields and key in old}
+            entries[name] = look | fields
+        else:  # it owes nothing to the built-in, so adding built-ins like this one changes nobody's file
+            entries.pop(name, None)
+            entries[typed_name] = fields
     return entries
 
 
