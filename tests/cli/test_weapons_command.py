@@ -123,9 +123,12 @@ def test_an_ability_is_measured_and_duels_beside_the_weapons(tmp_path, capsys):
     (tmp_path / "mine.toml").write_text(
         "[abilities.smite]\ndelivery = 'target'\ndamage = 60\ncooldown = 2\neffects = ['burning']"
     )
-    assert main(["weapons", str(tmp_path / "mine.toml"), "--only", "smite", "axe", "--duels", "2", "--json"]) == 0
+    assert (
+        main(["weapons", str(tmp_path / "mine.toml"), "--only", "smite", "axe", "--duels", "2", "--json"])
+        == 0
+    )
     report = json.loads(capsys.readouterr().out)
     ((smite,), (burning,)) = report["abilities"], report["effects"]
     assert (smite["damage"], smite["damage_a_second"], burning["damage"]) == (60, 35, 20)
-    assert smite["time_to_kill"] == pytest.approx(2 + smite["time_to_hit"])
+    assert smite["time_to_kill"] == pytest.approx(2 + smite["tap_to_hit"])
     assert report["win_rates"]["smite"] == {"axe": 1}

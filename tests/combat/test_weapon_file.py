@@ -207,12 +207,21 @@ def test_a_bad_ability_or_effect_is_refused_by_file_and_line(load, text, message
 
 def test_abilities_and_effects_overlay_the_built_in_ones_as_weapons_do(load):
     table = load(
-        "[Abilities.Fireball]\nRadius = 4\n[abilities.nova]\nDelivery = 'Area'\nfalloff = true\n"
+        "[abilities.Fireball]\nRadius = 4\n[abilities.nova]\nDelivery = 'Area'\nfalloff = true\n"
         "[effects.slowed]\nduration = 9\n[effects.poisoned]\nDamage-Per-Second = 7\nlocks = ['Move']"
     )
-    fireball, slowed, poisoned = table.abilities["fireball"], table.effects["slowed"], table.effects["poisoned"]
+    fireball, slowed, poisoned = (
+        table.abilities["fireball"],
+        table.effects["slowed"],
+        table.effects["poisoned"],
+    )
     assert (fireball.radius, fireball.kind, table.abilities["nova"].radius) == (4, "fire", 3)
-    assert (slowed.stacks, poisoned.stacks, poisoned.damage_per_second, poisoned.locks) == (1, 3, 7, ("move",))
+    assert (slowed.stacks, poisoned.stacks, poisoned.damage_per_second, poisoned.locks) == (
+        1,
+        3,
+        7,
+        ("move",),
+    )
     assert load_weapons(json.loads(json.dumps(table.as_mapping()))).recipe()[:4] == table.recipe()[:4]
 
 

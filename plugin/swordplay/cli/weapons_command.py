@@ -58,10 +58,15 @@ def run(arguments: argparse.Namespace) -> None:
     duellists += [name for name in abilities if name not in table]
     _check(arguments, [*weapons, *abilities], duellists)
     character = load_character(arguments.model)
-    rows, casts = list(measure(character, table, weapons)), list(measure_abilities(character, table, abilities))
+    rows, casts = (
+        list(measure(character, table, weapons)),
+        list(measure_abilities(character, table, abilities)),
+    )
     uses = [table[name] for name in weapons] + [table.abilities[name] for name in abilities]
     caused = (effect for each in uses for effect in table.effects_named(each.effects))
-    effects = {each.name: _effect_record(each) for each in (caused if arguments.only else table.effects.values())}
+    effects = {
+        each.name: _effect_record(each) for each in (caused if arguments.only else table.effects.values())
+    }
     report: dict[str, Any] = {
         "frame_data": [_record(row) for row in rows],
         "abilities": [_ability_record(row, table.abilities[row.weapon]) for row in casts],
@@ -134,7 +139,12 @@ def _record(row: FrameData) -> dict[str, Any]:
 def _ability_record(row: FrameData, ability: Ability) -> dict[str, Any]:
     figures = dict(list(_record(row).items())[2:])
     more = {"heal": ability.heal[1], "cooldown": ability.cooldown, "cost": ability.cost}
-    return {"ability": ability.name, "delivery": ability.delivery} | figures | more | {"effects": ability.effects}
+    return (
+        {"ability": ability.name, "delivery": ability.delivery}
+        | figures
+        | more
+        | {"effects": ability.effects}
+    )
 
 
 def _effect_record(effect: Effect) -> dict[str, Any]:
@@ -153,7 +163,9 @@ def _effect_record(effect: Effect) -> dict[str, Any]:
 def _table_of(title: str, records: Sequence[dict[str, Any]]) -> Table:
     table = _table(title, [])
     for key in records[0]:
-        table.add_column(_FIGURES[key][0] if key in _FIGURES else key, justify="right" if key in _FIGURES else "left")
+        table.add_column(
+            _FIGURES[key][0] if key in _FIGURES else key, justify="right" if key in _FIGURES else "left"
+        )
     for record in records:
         table.add_row(*(_cell(key, value) for key, value in record.items()))
     return table

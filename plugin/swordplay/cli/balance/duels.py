@@ -92,7 +92,9 @@ def _play(model: str, table: dict[str, Any], duels: list[Pair], seed: int) -> li
     with warnings.catch_warnings(action="ignore", category=SwordplayWarning):  # the frame data gave them
         for index, (south, north) in enumerate(duels):
             first = _duellist(world, model, south, (index * _SPACING, 0, 0), team="south")
-            second = _duellist(world, model, north, (index * _SPACING, START_GAP, 0), team="north", heading=180)
+            second = _duellist(
+                world, model, north, (index * _SPACING, START_GAP, 0), team="north", heading=180
+            )
             first.attack(second)
             second.attack(first)
             sides[first], sides[second] = (second, (north, south)), (first, (south, north))

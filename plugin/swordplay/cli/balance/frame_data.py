@@ -125,7 +125,9 @@ class _Yard:
 
     def cast(self, ability: Ability, *, held: bool) -> Swing:
         self._hero.components.combatant.cooldowns.clear()
-        use = partial(self._hero.use, ability, None if ability.delivery == "self" else self._target, hold=True)
+        use = partial(
+            self._hero.use, ability, None if ability.delivery == "self" else self._target, hold=True
+        )
         return self._play(use, min(ability.reach / 4, 0.5), held)[0]
 
     def _swing(self, attack_type: str, gap: float, *, held: bool) -> tuple[Swing, float]:

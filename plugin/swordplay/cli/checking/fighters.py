@@ -55,7 +55,9 @@ def check_ability(character: Character, ability: Ability, findings: Findings) ->
     if names.find(ability.clip, known := [*rig.roles, *rig.clips, *ROLES]) is None:
         findings.warn(f"{about} plays an {names.unknown('clip', ability.clip, known)}")
     elif keys.clip is None:
-        findings.warn(f"{about} is instant, since there is no {ability.clip!r} clip and no attack; see `roles`")
+        findings.warn(
+            f"{about} is instant, since there is no {ability.clip!r} clip and no attack; see `roles`"
+        )
     elif keys.first("release", "hit") is None:
         findings.warn(f"{about} takes effect halfway through {keys.clip.name!r}; add a `release` marker")
 

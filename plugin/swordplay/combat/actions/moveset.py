@@ -35,6 +35,8 @@ Delivery: TypeAlias = Literal["blow", "sweep", "shot", "use", "ability"]
 
 _MOST_CACHED = 128
 _SHORTEST_REPEAT = 1 / 60  # seconds
+_TOUCHING = 0.1  # metres by which a snout may overlap a body
+_FULL_STRETCH = 0.9  # of the reach
 _CROSSBOW_HASTE = 10.0  # it comes down to be reloaded this many times faster than a bow
 
 
@@ -108,7 +110,9 @@ class Moveset(Shared):
         )
         given_reach = weapon.reach if weapon.ranged == self.ranged else None
         self.reach = given_reach or max(self._measured_reach(), least_reach)
-        self.stand_off = self.reach / 2  # the gap that AI closes to (AI-05)
+        # AI closes to half its reach (AI-05), unless that would put a long creature's head inside its enemy.
+        is_long = cache.character.overhang > self.reach / 2 + _TOUCHING
+        self.stand_off = self.reach * (_FULL_STRETCH if is_long else 0.5)
         self.average_damage = {each: fmean(weapon.damage(each)) for each in self.moves}
         self.summed_damage = list(accumulate(self.average_damage.values()))  # for a weighted draw
 
