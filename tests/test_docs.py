@@ -35,7 +35,12 @@ def test_every_snippet_runs_and_prints_what_the_page_says(page, samples, tmp_pat
         shutil.copy(samples / "characters" / name, tmp_path)
     shutil.copy(ROOT / "models/arena.glb", tmp_path / "castle.glb")
     blocks = [
-        {"line": text.count("\n", 0, found.start(2)), "language": found[1], "code": found[2], "prints": found[3]}
+        {
+            "line": text.count("\n", 0, found.start(2)),
+            "language": found[1],
+            "code": found[2],
+            "prints": found[3],
+        }
         for found in BLOCK.finditer(text)
     ]
     run = subprocess.run(

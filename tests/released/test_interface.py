@@ -29,6 +29,8 @@ def faults_of(name, form):
         return
     if form == "settable" and found.fset is None:
         yield "cannot be set"
+    elif hasattr(found, "model_fields"):  # a table, whose signature is made only on first use
+        yield from (f"has lost {key}" for key, _, _ in form if key not in found.model_fields)
     elif isinstance(form, list):
         now = {key: each for key, each in inspect.signature(found).parameters.items() if key != "self"}
         yield from changed_parameters(form, now)
