@@ -17,6 +17,10 @@ NAMES = [(name, form) for release in RELEASES for name, form in release["names"]
 COMMANDS = [(name, flags) for release in RELEASES for name, flags in release["commands"].items()]
 
 
+# A parameter that has a new name in its old place, and still takes the old one as a keyword.
+RENAMED = {"file_or_name": "source"}
+
+
 def faults_of(name, form):
     module, _, path = name.partition(":")
     module = importlib.import_module(module)
@@ -43,7 +47,8 @@ def changed_parameters(released, now):
         if name not in now:
             yield f"has lost {name}"
         elif kind != "keyword_only" and (
-            list(now).index(name) != place or now[name].kind.name == "KEYWORD_ONLY"
+            list(now).index(RENAMED.get(name, name)) != place
+            or now[RENAMED.get(name, name)].kind.name == "KEYWORD_ONLY"
         ):
             yield f"has moved {name}"
         elif default is not None and (

@@ -4,7 +4,7 @@ import pytest
 
 from swordplay import SwordplayError
 from swordplay.core import files
-from swordplay.nav.geometry import read_geometry
+from swordplay.nav.sources.reading import read_geometry
 from swordplay.render.levels import load_level_node
 
 

@@ -10,7 +10,8 @@ from swordplay.core.clock import Clock
 from swordplay.motion.settings import MotionSettings
 from swordplay.motion.system import MotionSystem
 from swordplay.nav.baking.api import bake
-from swordplay.nav.geometry import BUILT_IN_AREAS, Geometry
+from swordplay.nav.sources.areas import BUILT_IN_AREAS
+from swordplay.nav.sources.geometry import Geometry
 
 TICK = 1 / 60
 

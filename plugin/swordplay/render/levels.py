@@ -9,8 +9,8 @@ import panda3d.core as p3d
 from swordplay.core import files
 from swordplay.core.arrays import Doubles3
 from swordplay.formats.model import Material, Mesh
-from swordplay.nav.geometry import read_geometry
 from swordplay.nav.sources import panda_files
+from swordplay.nav.sources.reading import read_geometry
 from swordplay.render.materials import Finish
 from swordplay.render.merged_meshes import Part, make_part
 from swordplay.render.props import make_prop, read_parts

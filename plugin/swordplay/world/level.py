@@ -11,7 +11,6 @@ from swordplay.core.errors import SwordplayError
 from swordplay.core.state import State
 from swordplay.nav.baking.api import bake
 from swordplay.nav.baking.baker import Progress
-from swordplay.nav.geometry import Geometry, read_geometry
 from swordplay.nav.io.storage import is_navmesh_file, load
 from swordplay.nav.mesh.alterations import Alterations, Focus, Obstacle
 from swordplay.nav.mesh.baked import BakedMesh
@@ -19,6 +18,8 @@ from swordplay.nav.mesh.links import Link, LinkChanges
 from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.nav.query.sight import Sight
 from swordplay.nav.settings import BakeSettings, profile_for
+from swordplay.nav.sources.geometry import Geometry
+from swordplay.nav.sources.reading import read_geometry
 
 REBAKE_TICKS = 6  # from the request to its effect, however fast the thread was
 PERSON = (0.35, 1.8)  # radius and height, metres

@@ -10,8 +10,7 @@ from pydantic import Field, ValidationError
 from swordplay.config import document as config
 from swordplay.core.checks import Point
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.baking.site import Site
-from swordplay.nav.geometry import BUILT_IN_AREAS, Geometry
+from swordplay.nav.baking.inputs import BakeInput
 from swordplay.nav.io import envelope
 from swordplay.nav.io.envelope import Arrays, UnreadableError, require, take
 from swordplay.nav.io.tile_storage import read_tiles, tile_arrays
@@ -19,6 +18,8 @@ from swordplay.nav.mesh.alterations import Alterations
 from swordplay.nav.mesh.baked import BakedMesh
 from swordplay.nav.mesh.links import MAX_LINKS, Link, LinkChanges, checked_link
 from swordplay.nav.settings import BakeSettings
+from swordplay.nav.sources.areas import BUILT_IN_AREAS
+from swordplay.nav.sources.geometry import Geometry
 
 LinkRows: TypeAlias = Annotated[
     tuple[tuple[Point, Point, str, bool, float], ...], Field(max_length=MAX_LINKS)
@@ -93,8 +94,8 @@ def _mesh(header: _Header, arrays: Arrays, origin: str) -> tuple[BakedMesh, Link
     except SwordplayError as error:
         raise envelope.damaged(str(error).removeprefix(f"{origin}: ")) from error
     tiles = read_tiles(arrays, header.settings, len(geometry.area_names if geometry else BUILT_IN_AREAS))
-    site = None if geometry is None else Site(geometry, header.settings, header.alterations)
-    baked = BakedMesh(header.settings, site, {(tile.x, tile.y): tile for tile in tiles}, found)
+    inputs = None if geometry is None else BakeInput(geometry, header.settings, header.alterations)
+    baked = BakedMesh(header.settings, inputs, {(tile.x, tile.y): tile for tile in tiles}, found)
     return baked, LinkChanges(added, removed)
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.geometry import read_geometry
 from swordplay.nav.io import envelope
 from swordplay.nav.io.contents import decode, encode
 from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.sources.reading import read_geometry
 
 SUFFIX = ".navmesh"
 

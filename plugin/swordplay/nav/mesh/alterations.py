@@ -8,7 +8,7 @@ from pydantic import Field
 
 from swordplay.config import document as config
 from swordplay.core.checks import MAX_COORDINATE, point
-from swordplay.nav.baking.shapes import Prism, rectangle, rotation
+from swordplay.nav.sources.prisms import Prism, rectangle, rotation
 
 MAX_OBSTACLES = 10_000
 _CYLINDER_SIDES = 12

@@ -9,9 +9,8 @@ from typing import TypeAlias
 import numpy as np
 
 from swordplay.nav.baking.baker import bake_tiles
+from swordplay.nav.baking.inputs import BakeInput
 from swordplay.nav.baking.links.finder import find_links
-from swordplay.nav.baking.site import Site
-from swordplay.nav.geometry import BUILT_IN_AREAS, Geometry
 from swordplay.nav.mesh.alterations import Alterations
 from swordplay.nav.mesh.links import Link, LinkChanges, LinkTable, snap_links
 from swordplay.nav.mesh.stitching import stitch
@@ -19,6 +18,8 @@ from swordplay.nav.mesh.tile import Tile
 from swordplay.nav.mesh.water import fill_water_levels
 from swordplay.nav.search.landmark_placement import LandmarkTable, place_landmarks
 from swordplay.nav.settings import BakeSettings
+from swordplay.nav.sources.areas import BUILT_IN_AREAS
+from swordplay.nav.sources.geometry import Geometry
 
 TileKey: TypeAlias = tuple[int, int]
 
@@ -29,33 +30,33 @@ class BakedMesh:
     def __init__(
         self,
         settings: BakeSettings,
-        site: Site | None,
+        inputs: BakeInput | None,
         tiles: Mapping[TileKey, Tile],
         links: Iterable[Link] | None = None,
         earlier: "BakedMesh | None" = None,
     ) -> None:
-        """`site` is None for tiles that came without their level. `links` are found unless given."""
-        self.settings, self.site, self.tiles = settings, site, tiles
+        """`inputs` is None for tiles that came without their level. `links` are found unless given."""
+        self.settings, self.inputs, self.tiles = settings, inputs, tiles
         self.surface = stitch(tiles.values(), settings.cell, settings.seam)
-        if site is not None and self.surface.count:
-            fill_water_levels(self.surface, site.geometry)
-        if links is None and site is not None:
+        if inputs is not None and self.surface.count:
+            fill_water_levels(self.surface, inputs.geometry)
+        if links is None and inputs is not None:
             changed = self.changed_tiles(earlier) if earlier else None
-            links = find_links(site, self.surface, earlier.links if earlier else (), changed)
+            links = find_links(inputs, self.surface, earlier.links if earlier else (), changed)
         self.links: tuple[Link, ...] = tuple(links or ())
         self._tables: tuple[LinkChanges, LinkTable, LandmarkTable] | None = None
 
     @property
     def geometry(self) -> Geometry | None:
-        return self.site.geometry if self.site else None
+        return self.inputs.geometry if self.inputs else None
 
     @property
     def alterations(self) -> Alterations:
-        return self.site.alterations if self.site else Alterations()
+        return self.inputs.alterations if self.inputs else Alterations()
 
     @property
     def area_names(self) -> tuple[str, ...]:
-        return self.site.geometry.area_names if self.site else BUILT_IN_AREAS
+        return self.inputs.geometry.area_names if self.inputs else BUILT_IN_AREAS
 
     @cached_property
     def checksum(self) -> int:
@@ -79,9 +80,9 @@ class BakedMesh:
 
     def changed_tiles(self, earlier: "BakedMesh") -> set[TileKey]:
         """Those that have come, gone or been baked from other triangles."""
-        if self.site is None or earlier.site is None:
+        if self.inputs is None or earlier.inputs is None:
             return set()
-        return self.site.stale_since(earlier.site) | earlier.tiles.keys() - self.site.keys
+        return self.inputs.stale_since(earlier.inputs) | earlier.tiles.keys() - self.inputs.keys
 
     def altered(self, geometry: Geometry, alterations: Alterations, original: "BakedMesh") -> "BakedMesh":
         """Bake only the tiles that neither this mesh nor `original` has.
@@ -89,16 +90,16 @@ class BakedMesh:
         A tile comes from `original` whenever it can. The result then does not depend on the changes
         in between, even if an earlier release baked the original.
         """
-        assert self.site is not None
-        site = self.site.altered(geometry, alterations)
-        missing, tiles = site.keys, dict[TileKey, Tile]()
+        assert self.inputs is not None
+        inputs = self.inputs.altered(geometry, alterations)
+        missing, tiles = inputs.keys, dict[TileKey, Tile]()
         for source in original, self:
-            stale = site.stale_since(source.site) if source.site else missing
+            stale = inputs.stale_since(source.inputs) if source.inputs else missing
             tiles |= {key: source.tiles[key] for key in missing - stale if key in source.tiles}
             missing = missing & stale
-        tiles |= bake_tiles((site.level, site.fittings), site.grid, missing)
-        if tiles == self.tiles and site.fittings is self.site.fittings:  # the focus moved a little
+        tiles |= bake_tiles((inputs.level, inputs.fittings), inputs.grid, missing)
+        if tiles == self.tiles and inputs.fittings is self.inputs.fittings:  # the focus moved a little
             same = copy(self)
-            same.site = site
+            same.inputs = inputs
             return same
-        return BakedMesh(self.settings, site, tiles, earlier=self)
+        return BakedMesh(self.settings, inputs, tiles, earlier=self)

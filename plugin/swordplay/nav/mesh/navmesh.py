@@ -14,10 +14,9 @@ from swordplay.core.checks import Position, number, whole_number
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File, write_atomically
 from swordplay.core.state import State
-from swordplay.nav.baking.site import Site
+from swordplay.nav.baking.inputs import BakeInput
 from swordplay.nav.debug.gaps import Gap, find_gaps
 from swordplay.nav.debug.nodes import debug_node
-from swordplay.nav.geometry import Geometry, read_geometry
 from swordplay.nav.io.contents import encode
 from swordplay.nav.mesh.alterations import (
     MAX_OBSTACLES,
@@ -34,6 +33,8 @@ from swordplay.nav.query.path import Path, checked_paths
 from swordplay.nav.query.queries import Queries
 from swordplay.nav.query.sight import Sight
 from swordplay.nav.settings import BakeSettings
+from swordplay.nav.sources.geometry import Geometry
+from swordplay.nav.sources.reading import read_geometry
 
 Region: TypeAlias = tuple[float, float, float, float]  # west, south, east, north
 
@@ -56,12 +57,12 @@ class NavMesh(Queries, State):
     def __init__(
         self, tiles: Iterable[Tile], settings: BakeSettings, geometry: Geometry | None = None
     ) -> None:
-        site = None if geometry is None else Site(geometry, settings, Alterations())
-        self._begin(BakedMesh(settings, site, {(tile.x, tile.y): tile for tile in tiles}), LinkChanges())
+        inputs = None if geometry is None else BakeInput(geometry, settings, Alterations())
+        self._begin(BakedMesh(settings, inputs, {(tile.x, tile.y): tile for tile in tiles}), LinkChanges())
 
     @classmethod
-    def from_site(cls, site: Site, tiles: Mapping[TileKey, Tile]) -> Self:
-        return cls.from_baked(BakedMesh(site.settings, site, tiles), LinkChanges())
+    def from_inputs(cls, inputs: BakeInput, tiles: Mapping[TileKey, Tile]) -> Self:
+        return cls.from_baked(BakedMesh(inputs.settings, inputs, tiles), LinkChanges())
 
     @classmethod
     def from_baked(cls, baked: BakedMesh, links: LinkChanges, wanted: Revision | None = None) -> Self:
@@ -86,8 +87,8 @@ class NavMesh(Queries, State):
     def _live(self) -> Any:  # until its two readers have moved
         from types import SimpleNamespace
 
-        def begin_at(site: Site) -> None:
-            self._begin(BakedMesh(site.settings, site, self.tiles), LinkChanges())
+        def begin_at(inputs: BakeInput) -> None:
+            self._begin(BakedMesh(inputs.settings, inputs, self.tiles), LinkChanges())
 
         return SimpleNamespace(running=self.updating, begin_at=begin_at)
 
@@ -105,7 +106,7 @@ class NavMesh(Queries, State):
     @property
     def coverage(self) -> float:
         """Metres around the focus that have tiles."""
-        return self._baked.site.coverage if self._baked.site else math.inf
+        return self._baked.inputs.coverage if self._baked.inputs else math.inf
 
     @property
     def sight(self) -> Sight:
@@ -200,13 +201,13 @@ class NavMesh(Queries, State):
     def rebake(self, source: Any, *, up: str | None = None, scale: float | None = None) -> None:
         """Read the whole level again. Only the tiles whose triangles differ are baked."""
         geometry = read_geometry(source, up=up, scale=scale).with_areas_of(self._level())
-        Site(geometry, self.settings, self._wanted.alterations).check_size()
+        BakeInput(geometry, self.settings, self._wanted.alterations).check_size()
         self._wanted = Revision(EditedLevel(geometry), self._wanted.alterations)
 
     def focus(self, position: Position | None, radius: float | None = None) -> None:
         """Keep only the tiles within `radius` metres of `position`, or with None all of them."""
         focus = None if position is None else checked_focus(position, radius)
-        Site(self._level(), self.settings, Alterations(focus=focus)).check_size()
+        BakeInput(self._level(), self.settings, Alterations(focus=focus)).check_size()
         self._alter(focus=focus)
 
     def set_alterations(self, alterations: Alterations) -> None:
@@ -233,7 +234,7 @@ class NavMesh(Queries, State):
     def narrow_gaps(self) -> list[Gap]:
         """Where the level lets a smaller body through, and why not this one. The first call bakes again."""
         if self._gaps is None:
-            self._gaps = find_gaps(self, self._baked.site) if self._baked.site else []
+            self._gaps = find_gaps(self, self._baked.inputs) if self._baked.inputs else []
         return list(self._gaps)
 
     def changed_since(self, version: int) -> list[Region]:
@@ -320,10 +321,10 @@ class NavMesh(Queries, State):
         self._update_sight()
 
     def _update_sight(self) -> None:
-        if self._sight is not None and (site := self._baked.site) is not None:
-            blocked = site.alterations.closed_doors or site.alterations.obstacles
+        if self._sight is not None and (inputs := self._baked.inputs) is not None:
+            blocked = inputs.alterations.closed_doors or inputs.alterations.obstacles
             self._sight.set_triangles(
-                site.geometry, site.blocking_triangles if blocked else np.zeros((0, 3, 3))
+                inputs.geometry, inputs.blocking_triangles if blocked else np.zeros((0, 3, 3))
             )
 
     def _note_link(self, link: Link) -> None:

@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 
 from swordplay.core.state import Shared
-from swordplay.nav.geometry import Geometry
 from swordplay.nav.mesh.alterations import Alterations
 from swordplay.nav.mesh.baked import BakedMesh
 from swordplay.nav.mesh.links import LinkChanges
+from swordplay.nav.sources.geometry import Geometry
 
 
 class EditedLevel(Shared):

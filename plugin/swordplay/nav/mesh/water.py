@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from swordplay.nav.geometry import Geometry
 from swordplay.nav.mesh.surface_kernel import Surface
 from swordplay.nav.query.sight_kernel import Rays, Tree
+from swordplay.nav.sources.geometry import Geometry
 
 _DEEPEST = 1000.0  # metres
 

@@ -11,7 +11,6 @@ import numpy as np
 from swordplay.core.arrays import Doubles2
 from swordplay.core.checks import MAX_COORDINATE, Point, Position, number, point
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.geometry import Geometry
 from swordplay.nav.mesh.baked import BakedMesh
 from swordplay.nav.mesh.links import Link, LinkChanges
 from swordplay.nav.query.costs import Costs, area_costs
@@ -22,6 +21,7 @@ from swordplay.nav.search.islands_kernel import Islands
 from swordplay.nav.search.landmark_kernel import Landmarks
 from swordplay.nav.search.landmark_placement import no_landmarks
 from swordplay.nav.search.planner_kernel import Planner
+from swordplay.nav.sources.geometry import Geometry
 
 Speeds: TypeAlias = Mapping[str, float] | Costs | None
 Points: TypeAlias = Sequence[Position] | Position

@@ -6,9 +6,9 @@ import numpy as np
 
 from swordplay.core.arrays import Doubles3
 from swordplay.core.checks import Position, point
-from swordplay.nav.geometry import Geometry
 from swordplay.nav.query.floor_grid_kernel import FloorGrid
 from swordplay.nav.query.sight_kernel import Rays, Tree
+from swordplay.nav.sources.geometry import Geometry
 
 _TOUCH = 1e-5  # metres: a point this near a surface can still be seen
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from swordplay.core import checks
 from swordplay.core.checks import Position
-from swordplay.nav.geometry import Geometry, read_geometry
 from swordplay.nav.mesh.alterations import Obstacle, checked_obstacle
 from swordplay.nav.mesh.links import Link, checked_link
 from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.sources.geometry import Geometry
+from swordplay.nav.sources.reading import read_geometry
 from swordplay.world.api.base import WorldBase
 from swordplay.world.replay.journal import recorded
 

@@ -20,12 +20,12 @@ from swordplay.config.document import Table
 from swordplay.core import files
 from swordplay.core.kernels import KERNELS
 from swordplay.core.version import VERSION
-from swordplay.nav.geometry import Geometry
 from swordplay.nav.io.storage import to_bytes
 from swordplay.nav.mesh.alterations import Obstacle
 from swordplay.nav.mesh.links import Link
 from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings
+from swordplay.nav.sources.geometry import Geometry
 from swordplay.world.context import Context
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.replay import file as replay_file

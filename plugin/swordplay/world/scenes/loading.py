@@ -12,8 +12,8 @@ from swordplay.character.loading import load_character
 from swordplay.config.document import Document, Fault
 from swordplay.core import checks, files, names
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.geometry import read_geometry
 from swordplay.nav.io.storage import load, staleness
+from swordplay.nav.sources.reading import read_geometry
 from swordplay.world.level import Level
 from swordplay.world.scenes.file import SceneFile, Squad, beside, read_scene
 from swordplay.world.scenes.placement import Placement, Recruits

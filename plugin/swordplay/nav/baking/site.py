@@ -1,5 +1,0 @@
-"""Moved to `inputs`."""
-
-from swordplay.nav.baking.inputs import BakeInput as Site
-
-__all__ = ["Site"]
