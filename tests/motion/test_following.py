@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support.motion import TICK, Yard, baked, box, floor
-from swordplay.motion.mover import OCCUPIED
+from swordplay.motion.trip import OCCUPIED
 from swordplay.nav.query.path import GOAL_CUT_OFF, GOAL_OFF_MESH
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.motion import TICK, Yard, baked, floor
-from swordplay.motion.mover import EVASIONS, WAY_BLOCKED
+from swordplay.motion.trip import EVASIONS, WAY_BLOCKED
 
 
 def dragged(shove, seconds, *, pace=1.0, dt=TICK, **body):

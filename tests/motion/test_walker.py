@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.motion import TICK, Yard
-from swordplay.motion.walker_kernel import wrapped
+from swordplay.motion.steering.velocity_kernel import wrapped
 
 pytestmark = pytest.mark.kernel
 

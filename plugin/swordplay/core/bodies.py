@@ -27,7 +27,11 @@ class Medium(IntEnum):
 class Bodies(State):
     """Growing replaces every array, so a system that holds them watches `capacity`."""
 
-    TRANSIENT = frozenset({"_grid", "_grid_is_stale"})
+    TRANSIENT = frozenset({"_grid", "_grid_is_stale", "_largest_radius"})
+
+    _grid: Grid | None = None
+    _grid_is_stale = True
+    _largest_radius: float | None = None
 
     def __init__(self, capacity: int = 16) -> None:
         self.capacity = 0
@@ -80,7 +84,13 @@ class Bodies(State):
 
     def resize(self, slot: int, radius: float, height: float) -> None:
         self.radius[slot], self.height[slot] = radius, height
-        self.largest_radius = float(self.radius.max())
+        self._largest_radius = None
+
+    @property
+    def largest_radius(self) -> float:
+        if self._largest_radius is None:
+            self._largest_radius = float(self.radius.max())
+        return self._largest_radius
 
     def moved(self) -> None:
         """Say that a position changed or a body came to life, so that `grid` is rebuilt."""
@@ -88,6 +98,8 @@ class Bodies(State):
 
     @property
     def grid(self) -> Grid:
+        if self._grid is None:
+            self._grid = Grid(self.position, self.alive)
         if self._grid_is_stale:
             self._grid.rebuild()
             self._grid_is_stale = False
@@ -116,9 +128,8 @@ class Bodies(State):
         self.owners += [None] * (capacity - self.capacity)
         self._free = list(range(self.capacity, capacity))
         self.capacity = capacity
-        self.largest_radius = float(self.radius.max())
         self.restored()
 
     def restored(self) -> None:
-        self._grid = Grid(self.position, self.alive)
+        self._grid = self._largest_radius = None
         self.moved()

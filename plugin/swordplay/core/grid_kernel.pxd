@@ -14,7 +14,9 @@ cdef class Grid:
     cdef Ints rows
     cdef Ints scratch
     cdef int mask
+    cdef bint sampled
 
     cdef int bucket(self, int column, int row) noexcept nogil
     cdef int gather(self, double x, double y, double reach, Ints found) noexcept nogil
+    cdef int sample(self, double x, double y, double reach, Ints found, int most, int seed) noexcept nogil
     cdef int take(self, int entry, double x, double y, double reach, Ints found, int count) noexcept nogil

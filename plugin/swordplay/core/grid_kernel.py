@@ -35,6 +35,7 @@ class Grid:
         self.columns = np.zeros(capacity, np.int32)  # (entries,) the cell, since cells share buckets
         self.rows = np.zeros(capacity, np.int32)
         self.scratch = np.zeros(capacity, np.int32)
+        self.sampled = False
 
     def rebuild(self) -> None:
         slot: cython.int
@@ -67,12 +68,28 @@ class Grid:
 
     def gather(self, x: cython.double, y: cython.double, reach: cython.double, found: Ints) -> cython.int:
         """Like `near`, for other kernels: fills `found` as far as it has room and returns the count."""
+        return self.sample(x, y, reach, found, self.slots.shape[0], 0)
+
+    def sample(
+        self,
+        x: cython.double,
+        y: cython.double,
+        reach: cython.double,
+        found: Ints,
+        most: cython.int,
+        seed: cython.int,
+    ) -> cython.int:
+        """Like `gather`, but it looks at no more than `most` bodies in a cell, so a heap costs little.
+
+        `seed` is not negative, and chooses which. `sampled` says afterwards whether any were left out.
+        """
         count: cython.int = 0
         entry: cython.int
         column: cython.int
         row: cython.int
         entries: cython.int = self.first[self.mask + 1]
         across: cython.double = 2 * reach / CELL + 1
+        self.sampled = False
         if across * across > entries:  # fewer bodies than cells to look through
             for entry in range(entries):
                 count = self.take(entry, x, y, reach, found, count)
@@ -80,7 +97,11 @@ class Grid:
         for row in range(cell_of(y - reach), cell_of(y + reach) + 1):
             for column in range(cell_of(x - reach), cell_of(x + reach) + 1):
                 bucket: cython.int = self.bucket(column, row)
-                for entry in range(self.first[bucket], self.first[bucket + 1]):
+                first: cython.int = self.first[bucket]
+                size: cython.int = self.first[bucket + 1] - first
+                if size > most:
+                    first, size, self.sampled = first + seed % (size - most + 1), most, True
+                for entry in range(first, first + size):
                     if self.columns[entry] == column and self.rows[entry] == row:
                         count = self.take(entry, x, y, reach, found, count)
         return count

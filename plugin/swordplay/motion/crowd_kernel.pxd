@@ -1,38 +1,47 @@
 cimport cython
-from libc.math cimport fabs, sqrt
+from libc.math cimport fabs
 
-from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints
+from swordplay.core.arrays cimport Bytes, Bytes2, Doubles, Doubles2, Ints
 from swordplay.core.grid_kernel cimport Grid
+from swordplay.motion.collider_kernel cimport Collider
+from swordplay.motion.modes.driven_kernel cimport drive, measure
+from swordplay.motion.modes.move_kernel cimport add_forces, is_pushed, jump, move, push
+from swordplay.motion.modes.navmesh_kernel cimport place, settle
+from swordplay.motion.modes.off_mesh_kernel cimport head_back
 from swordplay.motion.steering.avoidance_kernel cimport Avoidance
-from swordplay.motion.steering.orders_kernel cimport AT_END, IDLE, JOINED, LANDED, MANUAL, NO_NEWS, OCCUPIED, TRAVEL, Pilot
-from swordplay.motion.walker_kernel cimport Walker
+from swordplay.motion.steering.gathering_kernel cimport Gathering
+from swordplay.motion.steering.orders_kernel cimport Orders, begin_order, walk
+from swordplay.motion.steering.velocity_kernel cimport choose_velocity, face, set_heading, wrapped
+from swordplay.motion.walker cimport *
 
 cdef enum:
     X, Y, Z
 cdef enum:
-    RIGHT, FORWARD
+    RIGHT, FORWARD, TURN
 
 
 @cython.final
-cdef class Crowd:
-    cdef list pilots, walkers
-    cdef Pilot nobody
+cdef class CrowdKernel:
+    cdef Bytes2 rows
+    cdef Walkers walkers
+    cdef list colliders
+    cdef readonly Orders orders
+    cdef Avoidance avoidance
+    cdef Gathering gathering
     cdef int count
     cdef Ints moving
-    cdef Avoidance avoidance
-    cdef Doubles2 position, velocity, move_input, local_velocity, shove
-    cdef Doubles heading, radius, height, submerged, turn_rate, held_heading
-    cdef Bytes alive, pinned, medium
+    cdef double friction, air_control, jump_grace
+    cdef Doubles2 position, velocity, move_input, local_velocity, root_motion
+    cdef Doubles heading, radius, height, submerged, speed_factor, turn_rate, held_heading
+    cdef Bytes alive, move_locked, medium, airborne
 
-    cpdef void read(self, Pilot pilot, Walker walker) noexcept nogil
-    cdef void decide(self, Pilot pilot, Walker walker, Grid grid, double now, double dt) noexcept
-    cdef void choose_facing(self, Pilot pilot, Walker walker) noexcept
+    cdef void read(self, Walker walker) noexcept nogil
+    cdef void decide(self, Walker walker, Collider collider, Grid grid, double now, double dt) noexcept
+    cdef void choose_intent(self, Walker walker, Collider collider, double dt) noexcept nogil
+    cdef void choose_facing(self, Walker walker) noexcept nogil
     cdef void separate(self, Grid grid, double now, double dt) noexcept
-    cdef void conclude(self, Pilot pilot, Walker walker, double now, double dt) noexcept
-    cdef void meet(self, Pilot pilot, Walker other) noexcept
-    cdef bint has_joined(self, Pilot pilot, Walker other) noexcept
-    cdef double group_radius(self, Walker walker) noexcept
-    cdef void write(self, Walker walker, double dt) noexcept nogil
+    cdef void conclude(self, Walker walker, Collider collider, double now, double dt) noexcept nogil
+    cdef void write_motion(self, Walker walker, double dt) noexcept nogil
     cdef bint write_gait(self, Walker walker, double dt) noexcept nogil
-    cdef void write_input(self, Pilot pilot, Walker walker) noexcept nogil
-    cpdef void write_place(self, Walker walker) noexcept nogil
+    cdef void write_input(self, Walker walker) noexcept nogil
+    cdef void write_place(self, Walker walker) noexcept nogil

@@ -16,7 +16,7 @@ from swordplay.core.checks import Point
 
 REACH = 12.0  # metres of route that a detour may replace
 MOST_BODIES = 40
-BERTH = 0.14  # metres
+ROOM = 0.14  # metres to leave beside each
 
 _OCTAGON = np.exp(1j * np.arange(8) * math.tau / 8) / math.cos(math.tau / 16)
 
@@ -27,7 +27,7 @@ def find_detour(route: Doubles2, circles: Doubles2, walk: Walk) -> tuple[Doubles
     """The route with its start led round `circles` (x, y, radius), and how many points that part has."""
     near, rest = _split(route)
     centres, radii = circles[:, 0] + 1j * circles[:, 1], circles[:, 2]
-    corners = (centres[:, None] + (radii[:, None] + BERTH) * _OCTAGON).ravel()
+    corners = (centres[:, None] + (radii[:, None] + ROOM) * _OCTAGON).ravel()
     corners = corners[(np.abs(corners[:, None] - centres) > radii).all(axis=1)]
     nodes, goal = np.concatenate([near[:, 0] + 1j * near[:, 1], corners]), len(near) - 1
     reached: dict[int, list[Point]] = {}

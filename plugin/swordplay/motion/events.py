@@ -45,3 +45,20 @@ class LinkTaken(Event):
     type: str
     """`jump`, `drop` or `climb`."""
     landing: Point
+
+
+@dataclass(slots=True)
+class Landed(Event):
+    """A jump, a fall or a throw has ended."""
+
+    kind: ClassVar[str] = "landed"
+
+    height: float
+    """Metres fallen from the top of the flight."""
+
+
+@dataclass(slots=True)
+class FellOut(Event):
+    """A fighter fell 10 m below the lowest point of the level. It dies there."""
+
+    kind: ClassVar[str] = "fell-out"

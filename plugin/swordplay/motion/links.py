@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from swordplay.core.checks import Point
+from swordplay.core.units import GRAVITY
 
-GRAVITY = 9.81  # m/s²
 CLIMBING_SPEED = 1.5  # m/s
 HOP = 0.25  # metres by which a leap clears the higher of its ends
 

@@ -20,3 +20,9 @@ class MotionSettings(Table):
     """Metres. A longer trip is planned in legs."""
     search_budget: int = Field(default=400_000, ge=1000, le=10**9)
     """Path nodes that may be expanded each simulated second, for each 1,000 fighters or fewer."""
+    friction: float = Field(default=8.0, ge=0.1, le=1e4)
+    """Metres a second that a push loses in each second on the ground."""
+    air_control: float = Field(default=10.0, ge=0, le=1e4)
+    """Metres a second by which `move` may change a flight's velocity in each second."""
+    jump_grace: float = Field(default=0.1, ge=0, le=1)
+    """Seconds after walking off a ledge, or before landing, in which `jump` still works."""

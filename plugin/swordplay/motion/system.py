@@ -1,68 +1,56 @@
 """Movement for all the fighters of one world."""
 
-import math
 from collections import deque
-from collections.abc import Hashable
 
-import numpy as np
-
-from swordplay.core.arrays import grown
 from swordplay.core.bodies import Bodies
-from swordplay.core.checks import number
+from swordplay.core.checks import Point, number
 from swordplay.core.clock import Clock
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Emit
-from swordplay.motion.crowd_kernel import Crowd
+from swordplay.motion.body import MAX_SPEED
+from swordplay.motion.crowd import Crowd
 from swordplay.motion.mover import Mover
 from swordplay.motion.settings import MotionSettings
-from swordplay.motion.steering.orders_kernel import Pilot
-from swordplay.motion.terrain import Terrain, checked_paces
-from swordplay.motion.walker_kernel import Walker
+from swordplay.motion.terrain import Terrain
 from swordplay.nav.mesh.navmesh import NavMesh
 
 SEARCH_OVERHEAD = 200  # the cost of a search apart from its nodes, counted in nodes
-USUAL_PACES = {"water": 0.5}
 SHORTEST_TICK = 1e-9  # seconds
 
 
-class MotionSystem:
+class MotionSystem(Crowd):
     """Nothing here is random: ties are broken by slot and by keeping right."""
 
     def __init__(
         self, bodies: Bodies, clock: Clock, emit: Emit, settings: MotionSettings | None = None
     ) -> None:
-        self.bodies, self.clock, self.emit = bodies, clock, emit
-        self.settings = settings or MotionSettings()
+        super().__init__(bodies, clock, emit, settings)
         self.movers: dict[int, Mover] = {}  # by slot
         self.searches = 0  # made so far
-        self.tick = 1 / 60  # seconds that the latest tick took
-        self.local_velocity = np.zeros((0, 2))  # right and forward, m/s: what the feet should show
-        self.turn_rate = np.zeros(0)  # degrees a second to the left
-        self.shove = np.zeros((0, 2))  # metres right and forward of root motion, used up by the next tick
-        self.held_heading = np.zeros(0)  # degrees to turn to, or NaN
-        self._crowd = Crowd(self.settings.passing_margin)
-        self._terrains: dict[Hashable, Terrain] = {}
         self._waiting: deque[Mover] = deque()  # for a search
         self._credit = 0.0  # nodes; negative after a search that overran
-        self._keep_up()
+
+    def require_ground(self, mesh: NavMesh | None, position: Point, *, flies: bool = False) -> None:
+        """Refuse a body that `add` would find no ground for. This changes nothing."""
+        paces = self.paces_on(mesh)
+        known = self.find_terrain(mesh, paces, flies)
+        (known if known and not known.stale else Terrain(mesh, paces, flies)).require_ground(position)
 
     def add(self, slot: int, mesh: NavMesh | None, *, max_speed: float, **abilities: bool) -> Mover:
         """Put a body on the ground nearest its position. No mesh is endless flat ground at z = 0."""
-        self._keep_up()
         if slot in self.movers or not 0 <= slot < self.bodies.capacity:
             raise SwordplayError(f"slot {slot!r} is not that of a new body")
         number(self.bodies.radius[slot], "a fighter's radius", 1e-3, 1e3)
         number(self.bodies.height[slot], "a fighter's height", 1e-3, 1e4)
+        number(max_speed, "max_speed", 0, MAX_SPEED)
         position = self.bodies.point(slot)
-        pilot = Pilot(Walker(slot, *position))
-        pilot.walker.smooth, pilot.walker.turn_speed = self.settings.smooth, self.settings.turn_speed
-        mover = Mover(self, pilot)
+        self.require_ground(mesh, position, flies=abilities.get("flies", False))
+        self._keep_up()
+        self.add_row(slot)
+        mover = Mover(self, slot)
         mover.max_speed = max_speed
         self.refit(mover, mesh, **abilities)
         mover.teleport(position)
-        self.local_velocity[slot] = self.turn_rate[slot] = self.shove[slot] = 0.0
-        self.held_heading[slot] = math.nan
-        self._crowd.add(pilot)
         self.movers[slot] = mover
         return mover
 
@@ -77,16 +65,19 @@ class MotionSystem:
         backs: bool = True,
     ) -> None:
         """Take up a body's size and abilities. `sidesteps` and `backs` are evasions that it can animate."""
-        mover.walker.swims, mover.walker.flies = swims, flies
-        mover.pilot.watch.sidesteps, mover.pilot.watch.backs = sidesteps, backs
-        self._crowd.read(mover.pilot, mover.walker)
+        self._keep_up()
+        traits = mover.walker.traits
+        traits.swims, traits.flies, traits.sidesteps, traits.backs = swims, flies, sidesteps, backs
+        self.kernel.refresh(mover.slot)
         mover.use(mesh)
 
     def remove(self, mover: Mover) -> None:
         if self.movers.get(mover.slot) is mover:
             del self.movers[mover.slot]
-            mover.stop()
-            self._crowd.remove(mover.slot)
+            mover.detach()
+            self.clear_row(mover.slot)
+            self.colliders[mover.slot] = None
+            self.kernel.forget(mover.slot)
 
     def advance(self, dt: float) -> None:
         """Move everybody through the tick that starts at `clock.now`."""
@@ -96,35 +87,21 @@ class MotionSystem:
         self._keep_up()
         self._search(dt)
         now = self.clock.now
-        for slot in self._crowd.advance(self.bodies.grid, self.bodies.largest_radius, now, dt):
-            self.movers[slot].hear(now + dt)
+        reporting = self.kernel.advance(self.bodies.grid, self.bodies.largest_radius, now, dt)
         self.bodies.moved()
+        for mover in [self.movers[slot] for slot in reporting]:  # a listener may remove some of them
+            mover.handle_report(now + dt)
+            mover.handle_flight(now + dt)
+            plan = mover.walker.plan
+            if plan.wants_path and not plan.queued:
+                plan.queued = True
+                self._waiting.append(mover)
 
-    def queue_search(self, mover: Mover) -> None:
-        if not mover.pilot.searching:
-            mover.pilot.searching = True
-            self._waiting.append(mover)
-
-    def terrain(self, mesh: NavMesh, paces: dict[str, float]) -> Terrain:
-        """The terrain that all movers on this mesh with these paces of their own share."""
-        self._keep_up()
-        key = mesh, frozenset(paces.items())
-        if key not in self._terrains:
-            used = {mover.terrain for mover in self.movers.values()}
-            self._terrains = {known: terrain for known, terrain in self._terrains.items() if terrain in used}
-            self._terrains[key] = Terrain(
-                mesh, USUAL_PACES | checked_paces(self.settings.paces, mesh) | paces
-            )
-        return self._terrains[key]
-
-    def walkers_near(self, walker: Walker, reach: float) -> list[Walker]:
-        return [self.movers[slot].walker for slot in self.bodies.grid.near(walker.x, walker.y, reach)]
-
-    def show_place(self, walker: Walker) -> None:
-        """Publish a position that changed between ticks."""
-        self._keep_up_with_bodies()
-        self._crowd.write_place(walker)
-        self.bodies.moved()
+    def restored(self) -> None:
+        for terrain in self.terrains:
+            terrain.rebuild()
+        movers = map(self.movers.get, range(len(self.rows)))
+        self.bind([mover.terrain.collider if mover else None for mover in movers])
 
     def _search(self, dt: float) -> None:
         """First come, first served, until the tick's work is spent. An overrun is owed by later ticks."""
@@ -135,20 +112,11 @@ class MotionSystem:
             self.searches += 1
 
     def _keep_up(self) -> None:
-        self._keep_up_with_bodies()
-        for terrain in self._terrains.values():
-            if terrain.version != terrain.mesh.version:
-                changes = terrain.mesh.changed_since(terrain.version)
-                terrain.refresh()
+        """Follow any growth of `bodies`, and any change in a navmesh."""
+        self.grow()
+        for terrain in self.terrains:
+            if terrain.stale:
+                before, changes = terrain.collider, terrain.update()
                 for mover in self.movers.values():
                     if mover.terrain is terrain:
-                        mover.adapt(changes)
-
-    def _keep_up_with_bodies(self) -> None:
-        capacity = self.bodies.capacity
-        if len(self.turn_rate) != capacity:
-            self.local_velocity = grown(self.local_velocity, capacity)
-            self.shove = grown(self.shove, capacity)
-            self.turn_rate = grown(self.turn_rate, capacity)
-            self.held_heading = grown(self.held_heading, capacity, math.nan)
-            self._crowd.bind(self.bodies, self)
+                        mover.adapt(changes, before)

@@ -1,15 +1,17 @@
-"""One navmesh as the movers on it see it."""
+"""One navmesh as the bodies on it see it."""
 
 import math
 from collections.abc import Mapping
 
 import numpy as np
 
-from swordplay.core.checks import number
+from swordplay.core.checks import Point, number
 from swordplay.core.errors import SwordplayError
 from swordplay.core.names import find, unknown
-from swordplay.motion.walker_kernel import Walker
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.core.state import State
+from swordplay.motion.collider_kernel import Collider
+from swordplay.nav.mesh.navmesh import NavMesh, Region
+from swordplay.nav.query.sight_kernel import Rays
 
 
 def checked_paces(paces: object, mesh: NavMesh | None) -> dict[str, float]:
@@ -26,38 +28,72 @@ def checked_paces(paces: object, mesh: NavMesh | None) -> dict[str, float]:
     return checked
 
 
-class Terrain:
-    """A mesh at one version, with the pace and the cost of each of its areas."""
+class Terrain(State):
+    """A mesh at one version, for all the bodies that have the same paces on it. No mesh is flat ground."""
 
-    def __init__(self, mesh: NavMesh, paces: Mapping[str, float]) -> None:
-        self.mesh = mesh
-        self._paces = paces
-        self.refresh()
+    TRANSIENT = frozenset({"collider", "costs"})
 
-    def refresh(self) -> None:
-        self.version = self.mesh.version
-        names = self.mesh.area_names
-        paces = [self._paces.get(area, 1.0) for area in names]
-        self.area_paces = np.array(paces if any(paces) else [1.0] * len(paces))
-        self.costs = self.mesh.costs(dict(zip(names, paces, strict=True)))
+    def __init__(self, mesh: NavMesh | None, paces: Mapping[str, float], for_fliers: bool) -> None:
+        self.mesh, self.paces, self.for_fliers = mesh, paces, for_fliers
+        self.version = mesh.version if mesh else 0
+        self.uses_triangles = for_fliers  # sorting them takes time, so that waits until a body needs them
+        self.rebuild()
+
+    @property
+    def stale(self) -> bool:
+        return self.mesh is not None and self.mesh.version != self.version
 
     @property
     def changing(self) -> bool:
         """Whether a rebake is under way, which may open a door."""
-        return bool(self.mesh._live.running)
+        return self.mesh is not None and self.mesh.updating
 
     def covers(self, x: float, y: float) -> bool:
         """Whether a place is within the mesh's focus. Beyond it, missing ground may only be unloaded."""
-        focus = self.mesh.alterations.focus
+        focus = self.mesh.alterations.focus if self.mesh else None
         return focus is None or math.hypot(x - focus.x, y - focus.y) <= focus.radius
 
-    def carry(self, walker: Walker) -> None:
-        """Hand a walker the current surface, or a flier the level's triangles."""
-        if walker.flies and self.mesh.geometry is not None:
-            walker.set_sky(self.mesh.sight._rays, float(self.mesh.geometry.vertices[:, 2].min()))
-        else:
-            walker.set_ground(self.mesh.surface, self.area_paces, self.costs.barred, self._slow())
+    def require_ground(self, position: Point) -> None:
+        surface = self.collider.surface
+        if surface is not None and surface.locate(*position, math.inf, math.inf, self.collider.barred) < 0:
+            raise SwordplayError(f"the level has no ground that this fighter can stand on near {position}")
 
-    def _slow(self) -> int:
-        paces = self.area_paces.tolist()
-        return sum(1 << area for area, pace in enumerate(paces) if pace < max(paces))
+    def is_blocked(self, start: Point, end: Point, height: float) -> bool:
+        """Whether the level itself, without its doors and obstacles, is between two places of a body."""
+        self.load_triangles()
+        if (rays := self.collider.rays) is None:
+            return False
+        up = 0.5 * height
+        return Rays(rays.level, rays.level).cast(*start[:2], start[2] + up, *end[:2], end[2] + up) <= 1
+
+    def load_triangles(self) -> None:
+        """Call it before a body leaves the navmesh."""
+        if not self.uses_triangles:
+            self.uses_triangles = True
+            self._add_triangles()
+
+    def update(self) -> list[Region]:
+        """Catch up with the mesh, and return where it has changed."""
+        assert self.mesh is not None
+        changes, self.version = self.mesh.changed_since(self.version), self.mesh.version
+        self.rebuild()
+        return changes
+
+    def rebuild(self) -> None:
+        """Make `collider` and `costs` anew, from the mesh as it is now."""
+        self.collider = Collider()
+        if (mesh := self.mesh) is None:
+            return
+        paces = [self.paces.get(area, 1.0) for area in mesh.area_names]
+        self.costs = mesh.costs(dict(zip(mesh.area_names, paces, strict=True)))
+        if not self.for_fliers or mesh.geometry is None:
+            paces = paces if any(paces) else [1.0] * len(paces)
+            slow = sum(1 << area for area, pace in enumerate(paces) if pace < max(paces))
+            climb, margin = mesh.settings.climb, mesh.settings.radius + 2 * mesh.settings.cell
+            self.collider.set_surface(mesh.surface, np.array(paces), self.costs.barred, slow, climb, margin)
+        if self.uses_triangles:
+            self._add_triangles()
+
+    def _add_triangles(self) -> None:
+        if self.mesh is not None and self.mesh.geometry is not None:
+            self.collider.set_triangles(self.mesh.sight.rays, float(self.mesh.geometry.vertices[:, 2].min()))

@@ -7,7 +7,7 @@
    Those behind never lean on those ahead, so no pressure builds up and no arch blocks a door.
 3. What overlap remains is projected out of the positions, Gauss-Seidel fashion.
 
-Where streams meet between walls, `traffic_kernel` picks the swerve instead.
+Where streams meet between walls, `lanes_kernel` picks the swerve instead.
 """
 
 import cython
@@ -16,20 +16,25 @@ import numpy as np
 if not cython.compiled:
     from math import cos, fabs, floor, sin, sqrt
 
+    from swordplay.core.arrays import Bytes2
     from swordplay.core.grid_kernel import Grid
-    from swordplay.motion.steering.lanes_kernel import Traffic
-    from swordplay.motion.walker_kernel import Walker
+    from swordplay.motion.collider_kernel import Collider
+    from swordplay.motion.modes.move_kernel import shift
+    from swordplay.motion.steering.lanes_kernel import choose_lane, shares_destination
+    from swordplay.motion.walker import DRIVEN, MOST_NEIGHBOURS, Walker, walker_at, walkers_in
 
-    MOST_NEIGHBOURS = 12
     EAST, NORTH, DRIFT_EAST, DRIFT_NORTH, EFFORT, CLEAR, WEIGHT, THREAT_COLUMNS = range(8)
 
-BEAT = cython.declare(cython.double, 0.1)  # seconds between looks
+LOOK_EVERY = cython.declare(cython.double, 0.1)  # seconds
 FARTHEST = cython.declare(cython.double, 12.0)  # metres of gap that a look covers
 BRAKING = cython.declare(cython.double, 0.1)  # seconds in which a gap may be closed
-SHOULDER = cython.declare(cython.double, 0.3)  # of its pace at which a walker nudges others aside
-HARDEST_PACE = cython.declare(cython.double, 6.0)  # m/s; a faster walker nudges no harder
+SHOULDER = cython.declare(cython.double, 0.3)  # of its speed at which a walker nudges others aside
+HARDEST_NUDGE = cython.declare(cython.double, 6.0)  # m/s; a faster walker nudges no harder
 SQUEEZE = cython.declare(cython.double, 0.06)  # of the smaller radius: the overlap at which it stops nudging
 TOUCHING = cython.declare(cython.double, 0.002)  # metres of overlap that are left alone
+HEAP = cython.declare(
+    cython.double, 3.0
+)  # over the squared radius: more bodies than a grid cell has room for
 PARTING = cython.declare(cython.double, 4.0)  # m/s at which one pass may part two bodies
 
 
@@ -46,21 +51,20 @@ def level_with(walker: Walker, other: Walker) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def may_shoulder(walker: Walker, other: Walker) -> cython.bint:
-    if other.firm or other.slot in (walker.opponent, walker.quarry):
+    if other.immovable or other.slot in (walker.opponent, walker.target):
         return False
-    if walker.arrived:  # only to pass on a request for room
-        return walker.stepping > 0 and other.arrived
-    return not other.lined_up
+    if walker.post.arrived:  # only to pass on a request for room
+        return walker.post.stepping > 0 and other.post.arrived
+    return not other.post.lined_up
 
 
 class Avoidance:
-    def __init__(self, walkers: list, margin: cython.double) -> None:  # type: ignore[type-arg]
-        self.walkers = walkers  # by slot
+    def __init__(self, rows: Bytes2, colliders: list, margin: cython.double) -> None:  # type: ignore[type-arg]
+        self.rows, self.walkers = rows, walkers_in(rows)
+        self.colliders = colliders  # by slot
         self.margin = margin  # metres at which bodies aim to pass
         self.largest_radius = 0.0
-        self.neighbours = np.zeros((len(walkers), MOST_NEIGHBOURS), np.int32)  # slots, nearest first
-        self.traffic = Traffic(walkers, self.neighbours)
-        self.found = np.zeros(len(walkers), np.int32)
+        self.found = np.zeros(rows.shape[0], np.int32)  # slots near the walker in hand
         self.gaps = np.zeros(MOST_NEIGHBOURS)  # metres, for the walker in hand
         self.threats = np.zeros((MOST_NEIGHBOURS, THREAT_COLUMNS))  # likewise; see `list_threats`
         self.threat_count = 0
@@ -68,33 +72,43 @@ class Avoidance:
 
     def look(self, walker: Walker, grid: Grid, now: cython.double) -> None:
         """Refresh the neighbours and the swerve of a walker that moves, when it is time to."""
-        if now < walker.look_at and walker.drift < 1.0:
+        if now < walker.nearby.look_at and walker.nearby.drift < 1.0:
             return
         # Small groups look together, which keeps their efforts equal; a large crowd takes turns.
         phase = (walker.slot // 64 % 6) / 6.0
-        walker.look_at = (floor(now / BEAT - phase + 1e-3) + 1 + phase - 1e-4) * BEAT
-        walker.drift = 0.0
-        self.gather(walker, grid)
-        if not walker.commutes:
-            walker.right_of_way = walker.pressure = 0.0
-        elif self.traffic.direct(walker, now):
+        walker.nearby.look_at = (floor(now / LOOK_EVERY - phase + 1e-3) + 1 + phase - 1e-4) * LOOK_EVERY
+        walker.nearby.drift = 0.0
+        self.gather(walker, grid, now)
+        if not walker.intent.uses_lanes:
+            walker.lane.right_of_way = walker.lane.pressure = 0.0
+        elif choose_lane(walker, self.walkers, self.colliders, now):
             return
-        if walker.avoids:
+        if walker.intent.avoids:
             self.list_threats(walker)
-            walker.swerve_goal = self.choose_swerve(walker) if self.threat_count else 0.0
+            walker.nearby.swerve_goal = (
+                0.0
+                if self.threat_count == 0
+                else self.choose_swerve(walker, cython.cast(Collider, self.colliders[walker.slot]))
+            )
 
-    def gather(self, walker: Walker, grid: Grid) -> None:
+    def gather(self, walker: Walker, grid: Grid, now: cython.double) -> None:
         """Keep the nearest bodies by insertion sort. The search shrinks to fit a dense crowd."""
-        near = 0.5 + 2 * BEAT * max(walker.pace, 3.0)  # might touch before the next look
-        reach = min(walker.look_reach, 2 * walker.pace * walker.horizon, FARTHEST) if walker.avoids else 0.0
-        reach = max(reach, near)
-        found: cython.int = grid.gather(
-            walker.x, walker.y, reach + walker.radius + self.largest_radius, self.found
+        near = 0.5 + 2 * LOOK_EVERY * max(walker.intent.speed, 3.0)  # might touch before the next look
+        reach = (
+            min(walker.nearby.look_reach, 2 * walker.intent.speed * walker.intent.horizon, FARTHEST)
+            if walker.intent.avoids
+            else 0.0
         )
+        reach = max(reach, near)
+        most: cython.int = cython.cast(cython.int, max(HEAP / walker.radius**2, 32.0))
+        seed: cython.int = walker.slot * 7 + cython.cast(cython.int, now % 1000 / LOOK_EVERY) * 31
+        around = reach + walker.radius + self.largest_radius
+        found: cython.int = grid.sample(walker.x, walker.y, around, self.found, most, seed)
+        walker.nearby.sampled = grid.sampled
         count: cython.int = 0
         index: cython.int
         for index in range(found):
-            other = cython.cast(Walker, self.walkers[self.found[index]])
+            other = walker_at(self.walkers, self.found[index])
             if other is walker or not level_with(walker, other):
                 continue
             gap = sqrt((other.x - walker.x) ** 2 + (other.y - walker.y) ** 2) - walker.radius - other.radius
@@ -104,14 +118,16 @@ class Avoidance:
             place: cython.int = count - 1
             while place > 0 and self.gaps[place - 1] > gap:
                 self.gaps[place] = self.gaps[place - 1]
-                self.neighbours[walker.slot, place] = self.neighbours[walker.slot, place - 1]
+                walker.nearby.slots[place] = walker.nearby.slots[place - 1]
                 place -= 1
-            self.gaps[place], self.neighbours[walker.slot, place] = gap, other.slot
-        walker.neighbours = count
-        walker.look_reach = self.gaps[count - 1] + 0.3 if count == MOST_NEIGHBOURS else 1.5 * reach + 1.0
+            self.gaps[place], walker.nearby.slots[place] = gap, other.slot
+        walker.nearby.count = count
+        walker.nearby.look_reach = (
+            self.gaps[count - 1] + 0.3 if count == MOST_NEIGHBOURS else 1.5 * reach + 1.0
+        )
         while count > 0 and self.gaps[count - 1] > near:
             count -= 1
-        walker.close = count
+        walker.nearby.close = count
 
     def list_threats(self, walker: Walker) -> None:
         """One row for each neighbour worth avoiding.
@@ -122,29 +138,31 @@ class Avoidance:
         index: cython.int
         row: cython.int = 0
         self.oncoming = 0.0
-        for index in range(walker.neighbours):
-            other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
-            if other.slot in (walker.opponent, walker.quarry) or walker.shares_destination(other):
+        for index in range(walker.nearby.count):
+            other = walker_at(self.walkers, walker.nearby.slots[index])
+            if other.slot in (walker.opponent, walker.target) or shares_destination(walker, other):
                 continue
             east, north = other.x - walker.x, other.y - walker.y
-            ahead = east * walker.way_x + north * walker.way_y
+            ahead = east * walker.intent.x + north * walker.intent.y
             clear = walker.radius + other.radius + self.margin
             if ahead < -clear:
                 continue
             self.threats[row, EAST], self.threats[row, NORTH] = east, north
             self.threats[row, CLEAR] = clear
             # The longer a walker is held up, the less it minds those whom it could shoulder aside.
-            yields: cython.bint = (other.arrived or other.pace == 0) and may_shoulder(walker, other)
-            self.threats[row, WEIGHT] = 1.0 / (1.0 + (4 * walker.impatience) ** 2) if yields else 1.0
-            if other.avoids and not other.arrived and other.opponent != walker.slot:
+            yields: cython.bint = (other.post.arrived or other.intent.speed == 0) and may_shoulder(
+                walker, other
+            )
+            self.threats[row, WEIGHT] = 1.0 / (1.0 + (4 * walker.progress.delay) ** 2) if yields else 1.0
+            if other.intent.avoids and not other.post.arrived and other.opponent != walker.slot:
                 self.threats[row, EFFORT] = 2.0
-                self.threats[row, DRIFT_EAST] = other.plan_x + walker.plan_x
-                self.threats[row, DRIFT_NORTH] = other.plan_y + walker.plan_y
+                self.threats[row, DRIFT_EAST] = other.wanted.shared_x + walker.wanted.shared_x
+                self.threats[row, DRIFT_NORTH] = other.wanted.shared_y + walker.wanted.shared_y
             else:
                 self.threats[row, EFFORT] = 1.0
-                self.threats[row, DRIFT_EAST] = other.velocity_x if other.pace > 0 else 0.0
-                self.threats[row, DRIFT_NORTH] = other.velocity_y if other.pace > 0 else 0.0
-            if ahead > 0 and other.way_x * walker.way_x + other.way_y * walker.way_y < -0.5:
+                self.threats[row, DRIFT_EAST] = other.velocity_x if other.intent.speed > 0 else 0.0
+                self.threats[row, DRIFT_NORTH] = other.velocity_y if other.intent.speed > 0 else 0.0
+            if ahead > 0 and other.intent.x * walker.intent.x + other.intent.y * walker.intent.y < -0.5:
                 self.oncoming += 1.0
             row += 1
         self.threat_count = row
@@ -163,42 +181,54 @@ class Avoidance:
             if (along <= 0) | (aside * aside >= room):
                 continue
             time = max(along - sqrt(room - aside * aside), 0.0) / speed_squared
-            if time < walker.horizon:
+            if time < walker.intent.horizon:
                 depth = 1.0 - aside * aside / room
-                violence = min(along / (self.threats[row, CLEAR] * walker.pace), 1.0)
+                violence = min(along / (self.threats[row, CLEAR] * walker.intent.speed), 1.0)
                 total += self.threats[row, WEIGHT] * violence * (0.3 + 0.7 * depth) * 0.4 / (time + 0.3)
         return total
 
-    def cost(self, walker: Walker, swerve: cython.double, to_beat: cython.double) -> cython.double:
+    def cost(
+        self, walker: Walker, collider: Collider, swerve: cython.double, to_beat: cython.double
+    ) -> cython.double:
         """How bad a swerve is. The sum stops early once it passes `to_beat`."""
         sine = 2 * swerve / (1 + swerve * swerve)
         cosine = 1 - swerve * sine
-        total = 1.0 - cosine + 0.45 * (swerve - walker.swerve) ** 2
+        total = 1.0 - cosine + 0.45 * (swerve - walker.nearby.swerve) ** 2
         total += 0.1 * min(max(self.oncoming - 1.0, 0.0), 5.0) * sine  # against a stream, keep right
         if total >= to_beat:
             return total
-        east, north = walker.way_x * cosine - walker.way_y * sine, walker.way_x * sine + walker.way_y * cosine
-        total += self.danger(walker, east * walker.pace, north * walker.pace)
+        east, north = (
+            walker.intent.x * cosine - walker.intent.y * sine,
+            walker.intent.x * sine + walker.intent.y * cosine,
+        )
+        total += self.danger(walker, east * walker.intent.speed, north * walker.intent.speed)
         if total >= to_beat or swerve == 0:
             return total
-        stride = min(0.3 * walker.pace + walker.radius, walker.corner_distance)
-        free = walker.clearance(walker.x + east * stride, walker.y + north * stride, walker.barred)
+        stride = min(0.3 * walker.intent.speed + walker.radius, walker.intent.corner_distance)
+        free = collider.clearance(
+            walker, walker.x + east * stride, walker.y + north * stride, collider.barred
+        )
         return total + (1.0 - free) * 1.5 * fabs(sine)
 
-    def choose_swerve(self, walker: Walker) -> cython.double:
+    def choose_swerve(self, walker: Walker, collider: Collider) -> cython.double:
         """Try a fan of directions, the right-hand ones first, then close in on the best."""
         if (
             self.oncoming < 2
-            and self.danger(walker, walker.way_x * walker.pace, walker.way_y * walker.pace) == 0
+            and self.danger(
+                walker, walker.intent.x * walker.intent.speed, walker.intent.y * walker.intent.speed
+            )
+            == 0
         ):
             return 0.0
         best = 0.0
-        least = self.cost(walker, best, 1e9)
+        least = self.cost(walker, collider, best, 1e9)
         step = 0.2  # five of them make a right angle
         index: cython.int
         for index in range(11):
-            swerve = walker.swerve_goal if index == 0 else (index + 1) // 2 * (-step if index % 2 else step)
-            cost = self.cost(walker, swerve, least)
+            swerve = (
+                walker.nearby.swerve_goal if index == 0 else (index + 1) // 2 * (-step if index % 2 else step)
+            )
+            cost = self.cost(walker, collider, swerve, least)
             if cost < least - 1e-9:
                 best, least = swerve, cost
         middle = best
@@ -206,42 +236,46 @@ class Avoidance:
             if index % 2 == 0:
                 step, middle = 0.5 * step, best
             swerve = middle + (step if index % 2 else -step)
-            cost = self.cost(walker, swerve, least)
+            cost = self.cost(walker, collider, swerve, least)
             if cost < least - 1e-9:
                 best, least = swerve, cost
         return best
 
     def give_way(self, walker: Walker) -> None:
-        """Take out of `go` what would run into a close neighbour, so that it slides round or waits."""
+        """Take out of `wanted` what would run into a close neighbour, so that it slides round or waits."""
         sweep: cython.int
         index: cython.int
-        reach = walker.radius + max(sqrt(walker.go_x**2 + walker.go_y**2) * BRAKING, walker.radius)
+        reach = walker.radius + max(sqrt(walker.wanted.x**2 + walker.wanted.y**2) * BRAKING, walker.radius)
         for sweep in range(3):
             held: cython.bint = False
-            for index in range(walker.close):
-                other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
+            for index in range(walker.nearby.close):
+                other = walker_at(self.walkers, walker.nearby.slots[index])
                 east, north = other.x - walker.x, other.y - walker.y
-                closing = walker.go_x * east + walker.go_y * north
+                closing = walker.wanted.x * east + walker.wanted.y * north
                 squared = east * east + north * north
                 if (closing <= 0) | (squared > (reach + other.radius) ** 2) or not level_with(walker, other):
                     continue
                 distance = sqrt(squared)
                 east, north, closing = east / distance, north / distance, closing / distance
                 gap = distance - walker.radius - other.radius
-                if other.way_x * walker.way_x + other.way_y * walker.way_y > 0:
-                    walker.queued_at = max(walker.queued_at, other.advanced_at)
+                if other.intent.x * walker.intent.x + other.intent.y * walker.intent.y > 0:
+                    walker.progress.queued_at = max(walker.progress.queued_at, other.progress.advanced_at)
                 allowed = self.leeway(walker, other, east, north, gap)
                 if closing <= allowed + 1e-6:
                     continue
-                held = walker.held = True
-                if walker.blocker < 0 and gap < 0.14 and (other.pace == 0 or other.arrived):
-                    walker.blocker = other.slot
+                held = walker.nearby.held = True
+                if (
+                    walker.nearby.blocker < 0
+                    and gap < 0.14
+                    and (other.intent.speed == 0 or other.post.arrived)
+                ):
+                    walker.nearby.blocker = other.slot
                 if sweep < 2:
-                    walker.go_x -= (closing - allowed) * east
-                    walker.go_y -= (closing - allowed) * north
+                    walker.wanted.x -= (closing - allowed) * east
+                    walker.wanted.y -= (closing - allowed) * north
                 else:  # wedged between several: slow down instead
-                    walker.go_x *= allowed / closing
-                    walker.go_y *= allowed / closing
+                    walker.wanted.x *= allowed / closing
+                    walker.wanted.y *= allowed / closing
             if not held:
                 return
 
@@ -250,24 +284,26 @@ class Avoidance:
     ) -> cython.double:
         """How fast a walker may close on a neighbour in the unit direction (east, north)."""
         allowed: cython.double = max(gap, 0.0) / BRAKING
-        if other.pace > 0 and not other.arrived:
+        if other.intent.speed > 0 and not other.post.arrived:
             allowed += 0.8 * max(other.velocity_x * east + other.velocity_y * north, 0.0)
-            both_x, both_y = walker.way_x + other.way_x, walker.way_y + other.way_y
+            both_x, both_y = walker.intent.x + other.intent.x, walker.intent.y + other.intent.y
             leads: cython.bint = both_x * east + both_y * north < 0
         else:
             leads = True
         if leads and may_shoulder(walker, other):
             squeeze = SQUEEZE * min(walker.radius, other.radius)
-            allowed += SHOULDER * min(walker.pace, HARDEST_PACE) * min(max(1.0 + gap / squeeze, 0.0), 1.0)
+            allowed += (
+                SHOULDER * min(walker.intent.speed, HARDEST_NUDGE) * min(max(1.0 + gap / squeeze, 0.0), 1.0)
+            )
         return allowed
 
     def push_apart(self, walker: Walker, dt: cython.double) -> cython.bint:
         """Part a walker from those that it overlaps, the lighter body moving more. True if any moved."""
         pushed: cython.bint = False
         index: cython.int
-        walker.restless = False
-        for index in range(walker.close):
-            other = cython.cast(Walker, self.walkers[self.neighbours[walker.slot, index]])
+        walker.may_overlap = walker.nearby.sampled
+        for index in range(walker.nearby.close):
+            other = walker_at(self.walkers, walker.nearby.slots[index])
             east, north = other.x - walker.x, other.y - walker.y
             squared = east * east + north * north
             if squared >= (walker.radius + other.radius - TOUCHING) ** 2 or not level_with(walker, other):
@@ -279,7 +315,14 @@ class Avoidance:
                 east, north, distance = cos(angle), sin(angle), 1.0
             east, north = east * push / distance, north * push / distance
             share = other.radius**2 / (walker.radius**2 + other.radius**2)
-            walker.shift(-share * east, -share * north)
-            other.shift((1 - share) * east, (1 - share) * north)
+            if DRIVEN in (walker.mode, other.mode):
+                share = 0.0 if walker.mode == DRIVEN else 1.0
+            shift(walker, cython.cast(Collider, self.colliders[walker.slot]), -share * east, -share * north)
+            shift(
+                other,
+                cython.cast(Collider, self.colliders[other.slot]),
+                (1 - share) * east,
+                (1 - share) * north,
+            )
             pushed = True
         return pushed

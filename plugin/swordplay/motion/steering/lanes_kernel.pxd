@@ -1,18 +1,13 @@
 cimport cython
 from libc.math cimport fabs, sqrt
 
-from swordplay.core.arrays cimport Ints2
-from swordplay.motion.walker_kernel cimport Walker
+from swordplay.motion.collider_kernel cimport Collider
+from swordplay.motion.walker cimport Walker, Walkers, walker_at
 
-
-@cython.final
-cdef class Traffic:
-    cdef list walkers
-    cdef Ints2 neighbours
-
-    cdef bint direct(self, Walker walker, double now) noexcept
-    cdef void ask_for_room(self, Walker walker) noexcept
-    cdef double roomier_side(self, Walker stander, Walker passer, double aside) noexcept nogil
-    cdef void listen(self, Walker walker, double now) noexcept
-    cdef double find_lane(self, Walker walker) noexcept nogil
-    cdef double feel_pressure(self, Walker walker) noexcept
+cdef bint shares_destination(Walker walker, Walker other) noexcept nogil
+cdef bint choose_lane(Walker walker, Walkers walkers, list colliders, double now) noexcept
+cdef void ask_for_room(Walker walker, Walkers walkers, list colliders) noexcept
+cdef double roomier_side(Walker stander, Collider collider, Walker passer, double aside) noexcept nogil
+cdef void notice_streams(Walker walker, Walkers walkers, double now) noexcept nogil
+cdef double find_lane(Walker walker, Collider collider) noexcept nogil
+cdef double take_pressure(Walker walker, Walkers walkers) noexcept nogil

@@ -1,341 +1,308 @@
-"""Carrying out one walker's order from tick to tick. Whatever needs Python is left in `news`."""
-
-from __future__ import annotations
+"""Carrying out each walker's order from tick to tick. Whatever needs Python is left in `order.report`."""
 
 import cython
 
 if not cython.compiled:
     from math import fabs, sqrt
 
-    from swordplay.core.arrays import Doubles2
-    from swordplay.motion.steering.hold_position_kernel import Post, Pursuit
-    from swordplay.motion.steering.route_kernel import Route, Watch
-    from swordplay.motion.walker_kernel import WATER, Walker, heading_of
-
-    IDLE, MANUAL, TRAVEL, CHASE = range(4)  # as mover.Order
-    NO_NEWS, WANTS_PATH, AT_END, JOINED, OCCUPIED, BLOCKED, STUCK, LANDED = range(8)  # as mover.News
+    from swordplay.core.arrays import Bytes2, Doubles2
+    from swordplay.motion.collider_kernel import Collider
+    from swordplay.motion.steering.hold_position_kernel import approach, beyond_gap, keep_post, take_post
+    from swordplay.motion.steering.progress_kernel import evade, is_stuck, reset_progress, start_evasion
+    from swordplay.motion.steering.route_kernel import Routes, clear_route, drop_distance, on_last_leg
+    from swordplay.motion.steering.velocity_kernel import avoid, face, sidestep
+    from swordplay.motion.walker import (
+        AT_END,
+        BALLISTIC,
+        BLOCKED,
+        CHASE,
+        IDLE,
+        JOINED,
+        MANUAL,
+        STUCK,
+        TRAVEL,
+        WANTS_PATH,
+        WATER,
+        Walker,
+        walker_at,
+        walkers_in,
+    )
 
 ARRIVAL = cython.declare(cython.double, 0.46)  # metres from the last waypoint
 REPLAN = cython.declare(cython.double, 0.14)  # metres that a destination may move
 NEW_TRIP = cython.declare(cython.double, 3.0)  # metres; a destination this far from the last is a new order
 REVIEW = cython.declare(cython.double, 0.25)  # seconds between the reaction ticks of a walker with no AI
-QUEUE_PATIENCE = cython.declare(cython.double, 1.0)  # seconds that a queue counts as advancing after it moved
 PARKING = cython.declare(cython.double, 1.5)  # metres from the end at which it leaves its lane
 BEARING_REST = cython.declare(cython.double, 3.0)  # seconds
-MOST_LOST = cython.declare(cython.double, 10.0)  # metres
 MOST_EVASIONS = cython.declare(cython.int, 7)  # futile ones, before a trip is given up
 
 
-class Pilot:
-    def __init__(self, walker: Walker) -> None:
-        self.walker = walker
-        self.route = Route(walker)
-        self.watch = Watch()
-        self.pursuit, self.post = Pursuit(walker, self.route), Post(walker)
-        self.order, self.news = IDLE, NO_NEWS
-        self.target = self.faced = -1  # slots: whom it chases, and whom it turns to
-        self.input_right = self.input_forward = 0.0
-        self.step_right = self.step_forward = self.step_left = 0.0  # a timed step, and its seconds
+def begin_order(walker: Walker, kind: cython.int) -> None:
+    walker.order.kind, walker.target = kind, -1
+    walker.plan.made = walker.plan.in_view = walker.plan.wants_path = False
+    walker.plan.fell_short = walker.plan.obstructed = walker.pursuit.settled = walker.post.arrived = False
+    walker.pursuit.bearing_rest = walker.order.review_in = walker.nearby.look_at = 0.0
+    clear_route(walker)
+    reset_progress(walker)
 
-        self.goal_x = self.goal_y = self.goal_z = 0.0  # the destination
-        self.planned_x = self.planned_y = self.planned_z = 0.0  # what it was when the route was made
-        self.planned = self.doubted = False  # doubted: the mesh or its place on it has changed since
-        self.wants_path = self.searching = self.fell_short = False  # searching: in the queue
-        self.obstructed = False  # whether a body that stands firm has held it up since the last search
-        self.ends_at_goal, self.ends_short = True, False  # neither: at a link, or at the end of a leg
-        self.tolerance = 0.0  # metres
-        self.effort = 1.0  # of the top speed
-        self.review_in = 0.0  # seconds
-        self.steering = False  # whether it made for the route's aim this tick
-        self.distance = 0.0  # metres to it before the move
-        self.setback = 0.0  # metres farther from it that the game has put the walker since the last tick
-        self.lost = 0.0  # metres that it has gone backwards and not yet won back
-        self.early = 0.0  # seconds before the tick's end at which it arrived
 
-        self.crossing = self.crossed = 0.0  # seconds that a link takes, and the fraction done
-        self.takeoff_x = self.takeoff_y = self.takeoff_z = 0.0
-        self.landing_x = self.landing_y = self.landing_z = self.arc = 0.0
+def goal_has_moved(walker: Walker) -> cython.bint:
+    """Whether the destination is too far from the one that the route was made for (NAV-07, NAV-08)."""
+    squared = (walker.order.goal_x - walker.plan.goal_x) ** 2 + (
+        walker.order.goal_y - walker.plan.goal_y
+    ) ** 2
+    up = fabs(walker.order.goal_z - walker.plan.goal_z)
+    if walker.traits.flies or walker.mode == WATER:
+        squared += up * up
+    return squared > REPLAN**2 or up > walker.height
 
-    def begin(self, order: cython.int) -> None:
-        self.order, self.target, self.walker.quarry = order, -1, -1
-        self.planned = self.in_view = self.wants_path = self.fell_short = self.obstructed = False
-        self.pursuit.settled = self.walker.arrived = False
-        self.lost = 0.0
-        self.pursuit.bearing_rest = self.review_in = self.walker.impatience = self.walker.look_at = 0.0
-        self.route.clear()
-        self.watch.reset()
 
-    def move(self, right: cython.double, forward: cython.double) -> None:
-        self.begin(MANUAL if right != 0 or forward != 0 else IDLE)
-        self.input_right, self.input_forward = right, forward
+def mark_planned(walker: Walker) -> None:
+    walker.plan.goal_x, walker.plan.goal_y = walker.order.goal_x, walker.order.goal_y
+    walker.plan.goal_z, walker.plan.made = walker.order.goal_z, True
+    walker.plan.doubted = walker.plan.wants_path = False
 
-    def step(self, right: cython.double, forward: cython.double, seconds: cython.double) -> None:
-        self.step_right, self.step_forward, self.step_left = right, forward, seconds
+
+def walk(walker: Walker, collider: Collider, right: cython.double, forward: cython.double) -> None:
+    """Intend to move in the body's own frame, without turning."""
+    length = sqrt(right * right + forward * forward)
+    if length > 0:
+        east = (forward * walker.ahead_x + right * walker.ahead_y) / length
+        north = (forward * walker.ahead_y - right * walker.ahead_x) / length
+        sidestep(walker, east, north, collider.top_speed(walker) * min(length, 1.0))
+
+
+def covers_goal(walker: Walker, other: Walker) -> cython.bint:
+    """Whether `other` covers every place from which a walker's trip would count as ended."""
+    off_goal = sqrt((other.x - walker.order.goal_x) ** 2 + (other.y - walker.order.goal_y) ** 2)
+    return off_goal + max(ARRIVAL, walker.order.tolerance) < walker.radius + other.radius and on_last_leg(
+        walker
+    )
+
+
+class Orders:
+    """Methods that take a slot are for Python, and those that take a walker are for other kernels."""
+
+    def __init__(self, rows: Bytes2, waypoints: Doubles2) -> None:
+        self.rows, self.walkers = rows, walkers_in(rows)
+        self.routes = Routes(waypoints)
+
+    def move(self, slot: cython.int, right: cython.double, forward: cython.double) -> None:
+        walker = walker_at(self.walkers, slot)
+        begin_order(walker, MANUAL if right != 0 or forward != 0 else IDLE)
+        walker.order.right, walker.order.forward = right, forward
 
     def go_to(
         self,
+        slot: cython.int,
         x: cython.double,
         y: cython.double,
         z: cython.double,
         tolerance: cython.double,
-        effort: cython.double,
+        pace: cython.double,
     ) -> bool:
         """True for a new trip. A destination that only drifts waits for the next reaction tick."""
-        fresh: cython.bint = (
-            self.order != TRAVEL or (x - self.goal_x) ** 2 + (y - self.goal_y) ** 2 > NEW_TRIP**2
-        )
-        self.goal_x, self.goal_y, self.goal_z, self.tolerance, self.effort = x, y, z, tolerance, effort
-        if fresh:
-            self.begin(TRAVEL)
-        return fresh
+        walker = walker_at(self.walkers, slot)
+        drift = (x - walker.order.goal_x) ** 2 + (y - walker.order.goal_y) ** 2
+        new: cython.bint = walker.order.kind != TRAVEL or drift > NEW_TRIP**2
+        walker.order.goal_x, walker.order.goal_y, walker.order.goal_z = x, y, z
+        walker.order.tolerance, walker.order.pace = tolerance, pace
+        if new:
+            begin_order(walker, TRAVEL)
+        return new
 
     def chase(
-        self, target: cython.int, gap: cython.double, has_bearing: cython.bint, bearing: cython.double
+        self,
+        slot: cython.int,
+        target: cython.int,
+        gap: cython.double,
+        has_bearing: cython.bint,
+        bearing: cython.double,
     ) -> None:
-        if target != self.target:
-            self.begin(CHASE)
-        self.target = self.walker.quarry = target
-        self.pursuit.gap, self.pursuit.has_bearing, self.pursuit.bearing = gap, has_bearing, bearing
-        self.pursuit.slack = 0.4 if self.watch.sidesteps else 1.0  # turning to go is a bigger move
-        self.tolerance, self.effort, self.pursuit.checked = 0.0, 1.0, False
+        walker = walker_at(self.walkers, slot)
+        if target != walker.target:
+            begin_order(walker, CHASE)
+        walker.target, walker.order.tolerance, walker.order.pace = target, 0.0, 1.0
+        walker.pursuit.gap, walker.pursuit.has_bearing, walker.pursuit.bearing = gap, has_bearing, bearing
+        walker.pursuit.slack = 0.4 if walker.traits.sidesteps else 1.0  # turning to go is a bigger move
+        walker.pursuit.checked = False
+
+    def reconsider(self, slot: cython.int) -> None:
+        """Review the way at the next tick. The walker's own timer stays out of step with the AI's."""
+        walker_at(self.walkers, slot).order.review_in = -1.0
 
     def take_route(
-        self, points: Doubles2, detour: cython.int, ends_at_goal: cython.bint, ends_short: cython.bint
+        self,
+        slot: cython.int,
+        collider: Collider,
+        points: Doubles2,
+        detour: cython.int,
+        ends_at_goal: cython.bint,
+        ends_short: cython.bint,
     ) -> None:
-        self.route.take(points, detour)
-        self.obstructed = False
-        self.mark_planned()
-        self.in_view, self.ends_at_goal, self.ends_short = False, ends_at_goal, ends_short
-        self.fell_short = self.fell_short and not ends_at_goal
+        walker = walker_at(self.walkers, slot)
+        self.routes.take(walker, collider, points, detour)
+        mark_planned(walker)
+        walker.plan.obstructed = walker.plan.in_view = False
+        walker.plan.ends_at_goal, walker.plan.ends_short = ends_at_goal, ends_short
+        walker.plan.fell_short = walker.plan.fell_short and not ends_at_goal
 
-    def finish(self, reached: cython.bint) -> None:
+    def finish(self, slot: cython.int, reached: cython.bint) -> None:
         """End a trip. A chase waits where it is, until its target moves."""
-        if self.order == TRAVEL:
-            self.begin(IDLE)
-            self.post.take(reached and self.news != JOINED and self.tolerance <= ARRIVAL)
-        self.route.clear()
-        self.fell_short = not reached
+        walker = walker_at(self.walkers, slot)
+        if walker.order.kind == TRAVEL:
+            begin_order(walker, IDLE)
+            take_post(walker, reached and walker.order.report != JOINED and walker.order.tolerance <= ARRIVAL)
+        clear_route(walker)
+        walker.plan.fell_short = not reached
 
-    def forget_route(self) -> None:
-        self.route.clear()
-        self.planned = self.in_view = self.walker.arrived = False
-        self.watch.shortest = 1e9
-        self.review_in = 0.0
+    def forget_route(self, slot: cython.int, wait: cython.bint = False) -> None:
+        """Stand, and plan again: at once, or with `wait` at the next reaction tick."""
+        walker = walker_at(self.walkers, slot)
+        clear_route(walker)
+        walker.plan.made = walker.plan.in_view = walker.post.arrived = False
+        walker.progress.shortest, walker.order.review_in = 1e9, REVIEW if wait else 0.0
 
-    def wait(self) -> None:
-        """Stand until the next reaction tick, and plan again then."""
-        self.forget_route()
-        self.review_in = REVIEW
-
-    def doubt_route(self) -> None:
-        """Keep walking, but plan again as soon as possible."""
-        self.doubted, self.review_in = True, 0.0
-
-    def nudge(self, from_x: cython.double, from_y: cython.double) -> None:
-        """The game has moved the walker a little. The route stands, and lost ground counts against it."""
-        self.walker.arrived = False
-        if self.route.count > 0:
-            self.setback += self.route.along_to(self.route.aim) - sqrt(
-                (self.route.aim_x - from_x) ** 2 + (self.route.aim_y - from_y) ** 2
-            )
-            self.doubted = self.doubted or not self.route.sees(self.route.aim)
-
-    def take_link(
-        self, x: cython.double, y: cython.double, z: cython.double, seconds: cython.double, arc: cython.double
+    def displace(
+        self, slot: cython.int, collider: Collider, from_x: cython.double, from_y: cython.double
     ) -> None:
-        """Leave the mesh for a point, rising `arc` metres above the straight line half-way."""
-        self.takeoff_x, self.takeoff_y, self.takeoff_z = self.walker.x, self.walker.y, self.walker.z
-        self.landing_x, self.landing_y, self.landing_z = x, y, z
-        self.crossing, self.crossed, self.arc = seconds, 0.0, arc
-        self.route.clear()
+        """The game has moved the walker a little. The route stands, and lost ground counts against it."""
+        walker = walker_at(self.walkers, slot)
+        walker.post.arrived = False
+        if walker.route.count > 0:
+            x, y = walker.route.aim_x, walker.route.aim_y
+            before = sqrt((x - from_x) ** 2 + (y - from_y) ** 2)
+            walker.progress.setback += sqrt((x - walker.x) ** 2 + (y - walker.y) ** 2) - before
+            walker.plan.doubted |= not self.routes.sees(walker, collider, walker.route.aim, collider.barred)
 
-    def reconsider(self) -> None:
-        """Review the way at the next tick. The pilot's own timer stays out of step with the AI's."""
-        self.review_in = -1.0
+    def goal_moved(self, slot: cython.int) -> bool:
+        return goal_has_moved(walker_at(self.walkers, slot))
 
-    def review(self) -> None:
+    def time_to_arrival(self, slot: cython.int, dt: cython.double) -> cython.double:
+        walker = walker_at(self.walkers, slot)
+        if walker.order.kind < TRAVEL or walker.max_speed == 0:
+            return 0.0
+        tolerance = max(ARRIVAL, walker.order.tolerance)
+        if walker.route.count == 0:
+            distance = sqrt((walker.order.goal_x - walker.x) ** 2 + (walker.order.goal_y - walker.y) ** 2)
+        else:
+            distance = self.routes.distance_to(walker, walker.route.next)
+            if walker.route.next < walker.route.count - 1:
+                tolerance = drop_distance(walker, dt)
+        return max(distance - tolerance, 0.0) / walker.max_speed
+
+    def review(self, walker: Walker, collider: Collider) -> None:
         """A reaction tick: go straight if that is possible, and otherwise see whether to search."""
-        self.review_in = 1.6 * REVIEW if self.review_in <= -1.0 else REVIEW
-        self.pursuit.checked = False
-        stale: cython.bint = not self.planned or self.doubted or self.goal_moved()
-        if not stale and self.route.count > 0:
-            stale = not self.route.repair()
+        walker.order.review_in = 1.6 * REVIEW if walker.order.review_in <= -1.0 else REVIEW
+        walker.pursuit.checked = False
+        stale: cython.bint = not walker.plan.made or walker.plan.doubted or goal_has_moved(walker)
+        if not stale and walker.route.count > 0:
+            stale = not self.routes.repair(walker, collider)
         if not stale:
             return
-        self.in_view = self.walker.sees(self.goal_x, self.goal_y, self.goal_z, self.walker.slow)
-        if self.in_view:
-            self.route.straight_to(self.goal_x, self.goal_y, self.goal_z)
-            self.mark_planned()
-            self.ends_at_goal, self.ends_short, self.fell_short = True, False, False
+        x, y, z = walker.order.goal_x, walker.order.goal_y, walker.order.goal_z
+        walker.plan.in_view = collider.sees(walker, x, y, z, collider.slow)
+        if walker.plan.in_view:
+            self.routes.straight_to(walker, x, y, z)
+            mark_planned(walker)
+            walker.plan.ends_at_goal, walker.plan.ends_short, walker.plan.fell_short = True, False, False
         else:
-            self.wants_path = True
+            walker.plan.wants_path = True
 
-    def goal_moved(self) -> cython.bint:
-        squared = (self.goal_x - self.planned_x) ** 2 + (self.goal_y - self.planned_y) ** 2
-        up = fabs(self.goal_z - self.planned_z)
-        if self.walker.flies or self.walker.medium == WATER:
-            squared += up * up
-        return squared > REPLAN**2 or up > self.walker.height
+    def steer(self, walker: Walker, collider: Collider, dt: cython.double) -> None:
+        """Set the walker's intent for this tick."""
+        if walker.order.kind == CHASE:
+            target = walker_at(self.walkers, walker.target)
+            walker.order.goal_x, walker.order.goal_y = target.x, target.y
+            walker.order.goal_z = target.footing.ground if target.mode == BALLISTIC else target.z
+        if walker.order.kind >= TRAVEL:
+            if walker.order.review_in <= 0:
+                self.review(walker, collider)
+            walker.order.review_in = max(walker.order.review_in - dt, 0.0)
+        if walker.order.step_left > 1e-9:
+            share = min(walker.order.step_left / dt, 1.0)
+            walker.order.step_left, walker.post.arrived = walker.order.step_left - dt, False
+            walk(walker, collider, walker.order.step_right * share, walker.order.step_forward * share)
+        elif walker.order.kind == MANUAL:
+            walk(walker, collider, walker.order.right, walker.order.forward)
+        elif walker.order.kind == CHASE:
+            self.pursue(walker, collider, dt)
+        elif walker.order.kind == TRAVEL and walker.route.count > 0:
+            self.follow(walker, collider, dt)
+        elif walker.post.arrived:
+            keep_post(walker, collider, dt)
+        if walker.progress.evading > 0:
+            evade(walker, walker.order.pace * collider.top_speed(walker), dt)
 
-    def mark_planned(self) -> None:
-        self.planned_x, self.planned_y, self.planned_z = self.goal_x, self.goal_y, self.goal_z
-        self.planned = True
-        self.doubted = self.wants_path = False
-
-    def steer(self, target: Walker, dt: cython.double) -> None:
-        """Say what the walker wants this tick. `target` matters only to a chase."""
-        if self.order == CHASE:
-            self.goal_x, self.goal_y, self.goal_z = target.x, target.y, target.z
-        if self.order >= TRAVEL:
-            if self.review_in <= 0:
-                self.review()
-            self.review_in = max(self.review_in - dt, 0.0)
-        if self.step_left > 1e-9:
-            share = min(self.step_left / dt, 1.0)
-            self.step_left, self.walker.arrived = self.step_left - dt, False
-            self.push(self.step_right * share, self.step_forward * share)
-        elif self.order == MANUAL:
-            self.push(self.input_right, self.input_forward)
-        elif self.order == CHASE:
-            self.pursue(target, dt)
-        elif self.order == TRAVEL and self.route.count > 0:
-            self.follow(dt)
-        elif self.walker.arrived:
-            self.post.keep(dt)
-        if self.watch.evading > 0:
-            self.sidle(dt)
-
-    def push(self, right: cython.double, forward: cython.double) -> None:
-        """Move in the body's own frame, without turning."""
-        length = sqrt(right * right + forward * forward)
-        if length > 0:
-            east = (forward * self.walker.ahead_x + right * self.walker.ahead_y) / length
-            north = (forward * self.walker.ahead_y - right * self.walker.ahead_x) / length
-            self.walker.sidestep(east, north, self.walker.top_speed() * min(length, 1.0))
-
-    def head_for(self, pace: cython.double, dt: cython.double) -> None:
-        """Make for the route's aim, sharing a swimmer's or flier's speed between along and up."""
-        east, north = self.route.aim_x - self.walker.x, self.route.aim_y - self.walker.y
-        along, up = sqrt(east * east + north * north), self.route.rise_to(self.route.aim)
-        self.distance = sqrt(along * along + up * up)
-        if self.distance < 1e-9 or pace <= 0:
+    def head_for_aim(self, walker: Walker, speed: cython.double, dt: cython.double) -> None:
+        """A swimmer or a flier shares its speed between along and up."""
+        east, north = walker.route.aim_x - walker.x, walker.route.aim_y - walker.y
+        along, up = sqrt(east * east + north * north), self.routes.rise_to(walker, walker.route.aim)
+        distance = walker.progress.distance = sqrt(along * along + up * up)
+        if distance < 1e-9 or speed <= 0:
             return
-        rate = min(pace / self.distance, 1.0 / dt)
-        self.walker.rise, self.steering = rate * up, True
+        rate = min(speed / distance, 1.0 / dt)
+        walker.intent.rise, walker.progress.steering = rate * up, True
         if along > 1e-6:
-            self.walker.way_x, self.walker.way_y = east / along, north / along
-            self.walker.pace = rate * along
-            self.walker.avoid(along, self.time_to_arrival(dt))
-            self.walker.commutes = self.walker.opponent < 0 and (
-                along > PARKING or not self.route.on_last_leg()
-            )
+            walker.intent.x, walker.intent.y, walker.intent.speed = east / along, north / along, rate * along
+            avoid(walker, along, self.time_to_arrival(walker.slot, dt))
+            walker.intent.uses_lanes = walker.opponent < 0 and (along > PARKING or not on_last_leg(walker))
 
-    def time_to_arrival(self, dt: cython.double) -> cython.double:
-        if self.order < TRAVEL or self.walker.max_speed == 0:
-            return 0.0
-        distance, tolerance = self.distance_to_goal(), max(ARRIVAL, self.tolerance)
-        if self.route.count > 0:
-            distance = self.route.distance_to(self.route.next)
-            if self.route.next < self.route.count - 1:
-                tolerance = self.route.tolerance(dt)
-        return max(distance - tolerance, 0.0) / self.walker.max_speed
+    def follow(self, walker: Walker, collider: Collider, dt: cython.double) -> None:
+        self.routes.follow(walker, collider, dt)
+        if self.left_to_go(walker) > 0:
+            self.head_for_aim(walker, walker.order.pace * collider.top_speed(walker), dt)
 
-    def follow(self, dt: cython.double) -> None:
-        self.route.follow(dt)
-        if self.left_to_go() > 0:
-            self.head_for(self.effort * self.walker.top_speed(), dt)
-
-    def distance_to_goal(self) -> cython.double:
-        return sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2)
-
-    def pursue(self, target: Walker, dt: cython.double) -> None:
-        self.pursuit.bearing_rest -= dt
-        if not self.in_view:
-            self.pursuit.settled = False
-            near: cython.bint = self.route.on_last_leg() and self.pursuit.excess(target) <= 0
-            if self.route.count > 0 and not (near and self.ends_at_goal):
-                self.follow(dt)
+    def pursue(self, walker: Walker, collider: Collider, dt: cython.double) -> None:
+        target = walker_at(self.walkers, walker.target)
+        walker.pursuit.bearing_rest -= dt
+        if not walker.plan.in_view:
+            walker.pursuit.settled = False
+            near: cython.bint = on_last_leg(walker) and beyond_gap(walker, target) <= 0
+            if walker.route.count > 0 and not (near and walker.plan.ends_at_goal):
+                self.follow(walker, collider, dt)
             return
-        pace = self.pursuit.approach(target)
-        if pace > 0:
-            self.head_for(pace, dt)
-        if pace == 0 or (self.pursuit.error < 1.0 and self.watch.sidesteps):
-            self.walker.face(target.x, target.y)
+        speed = approach(walker, target, self.routes, collider)
+        if speed > 0:
+            self.head_for_aim(walker, speed, dt)
+        if speed == 0 or (walker.pursuit.error < 1.0 and walker.traits.sidesteps):
+            face(walker, target.x, target.y)
 
-    def sidle(self, dt: cython.double) -> None:
-        """Swap the wanted direction for the evasion's."""
-        self.watch.evading = self.watch.evading - dt if self.watch.evading > dt + 1e-9 else 0.0
-        if self.watch.evading == 0 and self.obstructed:
-            self.wants_path = True
-        if not self.steering or self.walker.pressure > 0:
-            return
-        east, north = self.walker.way_x, self.walker.way_y
-        self.walker.way_x = self.watch.forward * east + self.watch.right * north
-        self.walker.way_y = self.watch.forward * north - self.watch.right * east
-        self.walker.pace = self.effort * self.walker.top_speed()
-        self.walker.avoids = False
-        if self.watch.sidesteps or self.watch.forward < 0:
-            self.walker.faces, self.walker.facing = True, heading_of(east, north)
-
-    def cross(self, dt: cython.double) -> None:
-        """Move along a link, which nothing interrupts."""
-        self.crossed = min(self.crossed + dt / self.crossing, 1.0)
-        done = self.crossed
-        east, north = self.landing_x - self.takeoff_x, self.landing_y - self.takeoff_y
-        self.walker.x, self.walker.y = self.takeoff_x + done * east, self.takeoff_y + done * north
-        self.walker.z = (
-            self.takeoff_z + done * (self.landing_z - self.takeoff_z) + 4 * self.arc * done * (1 - done)
-        )
-        if east * east + north * north > 0.01:
-            self.walker.turn(heading_of(east, north), dt)
-        if done == 1.0:
-            self.crossing = 0.0
-            self.walker.place(self.landing_x, self.landing_y, self.landing_z, 1e7)
-            self.news = LANDED
-
-    def judge(self, now: cython.double, dt: cython.double) -> None:
+    def check_progress(
+        self, walker: Walker, collider: Collider, now: cython.double, dt: cython.double
+    ) -> None:
         """After the move: has it arrived, and is it getting anywhere?"""
-        setback, self.setback = self.setback, 0.0
-        if self.wants_path and not self.searching:
-            self.news = WANTS_PATH
-        elif self.route.count > 0 and not (self.order == CHASE and self.in_view) and self.left_to_go() <= 0:
-            self.news, self.early = AT_END, 0.0
-            if self.steering and self.walker.pace > 0:
-                self.early = min(-self.left_to_go() / self.walker.pace, dt)
-        elif not self.steering:
-            self.watch.stalled = 0.0
-        elif not self.walker.pivoting:
-            self.weigh(self.distance - self.route.distance_to(self.route.aim) - setback, now, dt)
+        setback, walker.progress.setback = walker.progress.setback, 0.0
+        has_end: cython.bint = walker.route.count > 0 and not (
+            walker.order.kind == CHASE and walker.plan.in_view
+        )
+        if walker.plan.wants_path and not walker.plan.queued:
+            walker.order.report = WANTS_PATH
+        elif has_end and self.left_to_go(walker) <= 0:
+            walker.order.report, walker.order.early = AT_END, 0.0
+            if walker.progress.steering and walker.intent.speed > 0:
+                walker.order.early = min(-self.left_to_go(walker) / walker.intent.speed, dt)
+        elif not walker.progress.steering:
+            walker.progress.stalled = 0.0
+        elif not walker.wanted.pivoting:
+            progress = walker.progress.distance - self.routes.distance_to(walker, walker.route.aim) - setback
+            if is_stuck(walker, progress, now, dt):
+                start_evasion(walker, self.routes.length(walker))
+                gives_up: cython.bint = walker.progress.futile > MOST_EVASIONS and walker.order.kind == TRAVEL
+                walker.order.report = BLOCKED if gives_up else STUCK
+                walker.plan.doubted = not self.routes.sees(
+                    walker, collider, walker.route.aim, collider.barred
+                )
+            elif walker.progress.stalled > 0.5 and walker.pursuit.bearing_rest <= 0:
+                walker.pursuit.bearing_rest = BEARING_REST
 
-    def weigh(self, progress: cython.double, now: cython.double, dt: cython.double) -> None:
-        threshold = 0.5 * sqrt(self.walker.pace**2 + self.walker.rise**2) * dt
-        good: cython.bint = progress >= threshold
-        self.walker.impatience = min(max(self.walker.impatience + (-0.5 * dt if good else dt), 0.0), 2.0)
-        # Only new ground tells those behind that the queue moves. Milling about would excuse them for ever.
-        self.lost = min(max(self.lost - progress, 0.0), MOST_LOST)
-        self.walker.advanced_at = max(self.walker.advanced_at, self.walker.queued_at)
-        if good and self.lost == 0:
-            self.walker.advanced_at = now
-        if self.watch.is_stuck(progress, threshold, now - self.walker.queued_at < QUEUE_PATIENCE, dt):
-            self.watch.evade(self.route.length(), self.walker.right_of_way + self.walker.pressure > 0)
-            self.news = BLOCKED if self.watch.futile > MOST_EVASIONS and self.order == TRAVEL else STUCK
-            self.doubted = not self.route.sees(self.route.aim)
-        elif self.watch.stalled > 0.5 and self.pursuit.bearing_rest <= 0:
-            self.pursuit.bearing_rest = BEARING_REST
-
-    def left_to_go(self) -> cython.double:
-        """Metres until the route counts as ended."""
+    def left_to_go(self, walker: Walker) -> cython.double:
+        """Metres until the route counts as ended (NAV-10)."""
         left = 1e9
-        up = self.goal_z - self.walker.z
-        if self.route.on_last_leg():
-            left = self.route.distance_to(self.route.aim) - ARRIVAL
-        if self.tolerance > 0:
-            away = sqrt((self.goal_x - self.walker.x) ** 2 + (self.goal_y - self.walker.y) ** 2 + up * up)
-            left = min(left, away - self.tolerance)
+        if on_last_leg(walker):
+            left = self.routes.distance_to(walker, walker.route.aim) - ARRIVAL
+        if walker.order.tolerance > 0:
+            east, north = walker.order.goal_x - walker.x, walker.order.goal_y - walker.y
+            up = walker.order.goal_z - walker.z
+            left = min(left, sqrt(east * east + north * north + up * up) - walker.order.tolerance)
         return left
-
-    def is_shut_out_by(self, other: Walker) -> cython.bint:
-        """Whether a body covers every place from which the trip would count as ended."""
-        off_goal = sqrt((other.x - self.goal_x) ** 2 + (other.y - self.goal_y) ** 2)
-        covered: cython.bint = off_goal + max(ARRIVAL, self.tolerance) < self.walker.radius + other.radius
-        return covered and self.route.on_last_leg()

@@ -1,0 +1,107 @@
+"""Finding ground for a body that has none: one that landed off the navmesh, or had it taken away."""
+
+import heapq
+import math
+from collections.abc import Iterator
+
+from swordplay.core.checks import Point
+from swordplay.motion.collider_kernel import Collider
+from swordplay.motion.walker import Walker
+from swordplay.nav.query.sight_kernel import Rays
+
+DIRECTIONS = [(math.cos(turn * math.tau / 24), math.sin(turn * math.tau / 24)) for turn in range(24)]
+DISTANCES = (0.5, 1.0, 1.5, 2.0, 3.0, 4.5, 7.0, 10.0, 15.0, 25.0, 40.0)  # metres, at which ground is sought
+CLIMBS = (0.0, 0.25, 0.5, 1.0)  # of its height, over what is in the way
+WIDEST_GAP = 1.0  # metres with no floor that a way back may cross
+FLOOD_STEP = 0.2  # metres, near the start
+MOST_FLOODED = 20_000  # places
+
+
+def way_back(walker: Walker, collider: Collider) -> tuple[Point, float] | None:
+    """Ground to walk straight to, and how far above it the body may have to climb on the way."""
+    if collider.rays is None:
+        return None
+    candidates = list(_ground_around(walker, collider))
+    # An obstacle that was put over the body hides every way, so the second try leaves obstacles out.
+    level_alone = Rays(collider.rays.level, collider.rays.level)
+    for rays in (collider.rays, level_alone) if _is_covered(walker, collider.rays) else (collider.rays,):
+        for climb in CLIMBS:
+            for ground in candidates:
+                level = max(walker.z, ground[2]) + climb * walker.height
+                if _is_clear(walker, rays, ground, level, collider.step_height(walker.radius)):
+                    return ground, level - ground[2] + collider.step_height(walker.radius)
+    return None
+
+
+def nearest_walkable(start: Point, before: Collider, after: Collider) -> Point | None:
+    """The nearest ground on a changed navmesh that could be walked to on the old one (BODY-06).
+
+    It is Dijkstra's search over a grid that grows coarser with distance.
+    """
+    old, new = before.surface, after.surface
+    if old is None or new is None or (polygon := old.locate(*start, 0.1, math.inf, before.barred)) < 0:
+        return None
+    rise = after.step_height(0.0)
+    frontier, seen = [(0.0, old.x, old.y, old.z, polygon)], set()
+    while frontier and len(seen) < MOST_FLOODED:
+        walked, x, y, z, polygon = heapq.heappop(frontier)
+        step = FLOOD_STEP * 2 ** int(math.log2(max(walked / (8 * FLOOD_STEP), 1.0)))
+        if (cell := (round(x / step), round(y / step), round(z / rise), step)) in seen:
+            continue
+        seen.add(cell)
+        if new.locate(x, y, z, step, rise, after.barred) >= 0:
+            found = new.x, new.y, new.z
+            if (
+                old.raycast(polygon, x, y, found[0], found[1], before.barred) > 0.99
+                or math.dist(found, (x, y, z)) < 0.05
+            ):
+                return found
+        for east, north in DIRECTIONS[::3]:
+            ahead = old.slide(polygon, x, y, x + 1.05 * step * east, y + 1.05 * step * north, before.barred)
+            heapq.heappush(frontier, (walked + math.dist((x, y), (old.x, old.y)), old.x, old.y, old.z, ahead))
+    return None
+
+
+def _ground_around(walker: Walker, collider: Collider) -> Iterator[Point]:
+    """Points of the navmesh in every direction, the nearest first. None is more than a climb above it."""
+    surface, here = collider.surface, (walker.x, walker.y, walker.z)
+    if surface is None or collider.rays is None:
+        return
+    found = set()
+    for distance in (0.0, *DISTANCES):
+        for east, north in DIRECTIONS if distance else DIRECTIONS[:1]:
+            x, y, reach = walker.x + distance * east, walker.y + distance * north, 1.0 + 0.2 * distance
+            for depth in (0.0, walker.height, 1e4):
+                if surface.locate(x, y, walker.z - depth, reach, depth + walker.height, collider.barred) >= 0:
+                    found.add((surface.x, surface.y, surface.z))
+    yield from sorted(
+        found, key=lambda point: (math.dist(here[:2], point[:2]) + 0.3 * abs(point[2] - here[2]), point)
+    )
+
+
+def _is_covered(walker: Walker, rays: Rays) -> bool:
+    """Whether a door or an obstacle is straight above it."""
+    blockers = Rays(rays.blockers, rays.blockers)
+    return blockers.cast(walker.x, walker.y, walker.z + 0.1, walker.x, walker.y, walker.z + 1e3) <= 1
+
+
+def _is_clear(walker: Walker, rays: Rays, ground: Point, level: float, step: float) -> bool:
+    """Whether the body can rise to `level`, cross to above `ground` and come down, over no wide gap."""
+    x, y, z, height = walker.x, walker.y, walker.z, walker.height
+    length = math.dist((x, y), ground[:2]) + 1e-9
+    east, north = (ground[0] - x) / length, (ground[1] - y) / length
+    segments = [(x, y, z + 0.5 * height, x, y, level + 0.95 * height)]
+    for side in (-0.7 * walker.radius, 0.0, 0.7 * walker.radius):
+        from_x, from_y = x + side * north, y - side * east
+        to_x, to_y = ground[0] + side * north, ground[1] - side * east
+        segments.append((to_x, to_y, level + 0.95 * height, to_x, to_y, ground[2] + min(step, 0.5 * height)))
+        for up in (min(step, 0.25 * height), 0.5 * height, 0.95 * height):
+            segments.append((from_x, from_y, level + up, to_x, to_y, level + up))
+    if any(rays.cast(*segment) <= 1 for segment in segments):
+        return False
+    lowest = min(z, ground[2]) - height
+    stops = [
+        (x + east * along * WIDEST_GAP, y + north * along * WIDEST_GAP)
+        for along in range(1, int(length / WIDEST_GAP))
+    ]
+    return all(rays.cast(*stop, level + step, *stop, lowest) <= 1 for stop in stops)
