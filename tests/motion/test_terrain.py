@@ -111,7 +111,8 @@ def test_a_link_is_crossed_with_a_graph_request_and_the_trip_goes_on(chasm, kind
     mover.on_link = requests.append
     mover.go_to((8, 0, 0))
     track = np.array([yard.at(mover) for _ in yard.ticks(8)])
-    assert (requests, yard.kinds(), yard.events[0].type) == ([kind, "land"], ["link", "arrived"], kind)
+    assert (requests, yard.events[0].type) == ([kind, "land"], kind)
+    assert yard.kinds() == (["link", "arrived"] if kind == "climb" else ["link", "landed", "arrived"])
     assert (track[:, 2].max() > 0.2) == arcs
     assert np.linalg.norm(np.diff(track, axis=0), axis=1).max() < 0.15
     mover.go_to((-8, 0, 0))
@@ -127,7 +128,7 @@ def test_an_order_given_in_mid_air_waits_for_the_landing(chasm):
     next(time for time in yard.ticks(3) if mover.status == "crossing")
     mover.go_to((-8, 0, 0))
     yard.finish(mover)
-    assert yard.kinds() == ["link", "link", "arrived"]
+    assert yard.kinds() == ["link", "landed", "link", "landed", "arrived"]
 
 
 def test_two_crowds_share_a_link(chasm):

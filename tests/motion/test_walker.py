@@ -165,12 +165,12 @@ def test_a_timed_step_covers_its_distance_and_gives_the_standing_order_back():
     assert yard.velocity(mover) == pytest.approx([0, 4, 0])
 
 
-def test_a_pinned_body_keeps_its_order_but_moves_only_by_root_motion():
+def test_a_locked_body_keeps_its_order_but_moves_only_by_root_motion():
     yard = Yard()
     mover = yard.add(0, 0, heading=90)
     mover.go_to((5, 0, 0))
     yard.bodies.move_locked[mover.slot] = True
-    yard.motion.shove[mover.slot] = 0.1, 0.2
+    yard.motion.shove[mover.slot] = 0.1, 0.2, 0
     yard.run(0.2)
     assert yard.at(mover) == pytest.approx((-0.2, 0.1, 0))
     yard.bodies.move_locked[mover.slot] = False

@@ -116,7 +116,12 @@ def brawl(mesh, seed, orders=400):
         yard.run(0.05, rng.choice([0.05, 1 / 60, 1 / 240]))
         assert np.isfinite(yard.bodies.velocity).all()
         assert np.isfinite(yard.bodies.heading).all()
-        assert mover not in movers or mover.walker.traits.flies or mover.status == "crossing" or yard.on_mesh(mover)
+        assert (
+            mover not in movers
+            or mover.walker.traits.flies
+            or mover.status == "crossing"
+            or yard.on_mesh(mover)
+        )
     return [yard.at(mover) for mover in movers]
 
 

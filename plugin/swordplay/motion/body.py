@@ -35,23 +35,8 @@ class Body(Trip):
 
     @property
     def driven(self) -> bool:
-        """Whether the game moves it, by `drive`. When that ends, it comes down from where it is."""
+        """Whether the game moves it."""
         return self.walker.mode == row.DRIVEN
-
-    @driven.setter
-    def driven(self, driven: bool) -> None:
-        walker = self.walker
-        if driven == self.driven:
-            return
-        self.terrain.load_triangles()
-        self._end_flight()
-        walker.tracking = row.Tracking()
-        if driven:
-            walker.mode = row.DRIVEN
-            self.drive(self.position, self._crowd.bodies.heading.item(self.slot))
-        else:
-            self.release((walker.velocity_x, walker.velocity_y, 0.0))
-        self._crowd.orders.forget_route(self.slot)
 
     @property
     def wanted_velocity(self) -> Point:
@@ -62,6 +47,23 @@ class Body(Trip):
     def wanted_heading(self) -> float:
         return math.remainder(self.walker.wanted.heading, 360.0)
 
+    def start_driving(self, position: Point, heading: float) -> None:
+        """Hand it to the game, which has it there. From now on only `drive` moves it."""
+        walker = self.walker
+        self.terrain.load_triangles()
+        self._end_flight()
+        walker.mode, walker.flight.top = row.DRIVEN, position[2]
+        self._crowd.orders.forget_route(self.slot)
+        self.drive(position, heading)
+        walker.tracking = row.Tracking()
+
+    def stop_driving(self) -> None:
+        if self.driven:
+            self._end_flight()
+            self.release(self.position, tuple(self._crowd.bodies.velocity[self.slot].tolist()))
+            self.walker.tracking = row.Tracking()
+            self._crowd.orders.forget_route(self.slot)
+
     def drive(self, position: Point, heading: float) -> None:
         """Put a driven body exactly there."""
         x, y, _ = self.position
@@ -69,27 +71,31 @@ class Body(Trip):
         self._crowd.orders.displace(self.slot, self.terrain.collider, x, y)
         self._crowd.bodies.moved()
 
-    def release(self, velocity: Point) -> None:
-        """Stand it on the navmesh if that is under its feet, and otherwise let it fall from where it is."""
-        walker, position = self.walker, self.position
-        self.terrain.load_triangles()
-        collider = self.terrain.collider
+    def release(self, position: Point, velocity: Point) -> None:
+        """Stand on the navmesh if that is right under a point, and otherwise fall from there."""
         self._place(position)
         x, y, z = self.position
-        held = math.dist(position[:2], (x, y)) < 0.01 and abs(position[2] - z) <= collider.step_height(0.0)
-        if collider.rays is None:  # it has only the navmesh to fall on
-            position, held = (x, y, position[2]), position[2] <= z + 0.01
-        if (not held or velocity[2] > 0) and not walker.traits.flies:
-            walker.x, walker.y, walker.z = position
-            walker.mode, walker.footing.polygon = (
-                row.BALLISTIC,
-                -1 if collider.rays else walker.footing.polygon,
-            )
-            walker.flight = row.Flight()
-            flight = walker.flight
-            flight.start_x, flight.start_y, flight.start_z, flight.top = x, y, z, position[2]
-            flight.run_x, flight.run_y, flight.rise = velocity
-            self._crowd.kernel.publish(self.slot)
+        step = self.terrain.collider.step_height(0.0)
+        if math.dist(position[:2], (x, y)) > 0.01 or abs(position[2] - z) > step:
+            self.throw_from(position, velocity)
+
+    def throw_from(self, position: Point, velocity: Point) -> None:
+        """Start a flight at a point that need not be over the navmesh. A flier is only put there."""
+        walker = self.walker
+        self.terrain.load_triangles()
+        self._place(position)
+        if walker.traits.flies:
+            return
+        flight = walker.flight
+        (flight.start_x, flight.start_y, flight.start_z), flight.top = self.position, position[2]
+        flight.run_x, flight.run_y, flight.rise = velocity
+        flight.taking_off = flight.descending = flight.returning = False
+        walker.mode, flight.grace = row.BALLISTIC, 0.0
+        if self.terrain.collider.rays is None:  # it has only the navmesh to come down on
+            walker.z = max(position[2], walker.z)
+        else:
+            (walker.x, walker.y, walker.z), walker.footing.polygon = position, -1
+        self._crowd.kernel.publish(self.slot)
 
     def teleport(self, pos: Point) -> None:
         """Stand on the ground nearest `pos`. A trip goes on from there."""

@@ -115,7 +115,9 @@ class CrowdKernel:
         self.write_place(walker_at(self.walkers, slot))
         return jumped
 
-    def push_slot(self, slot: cython.int, east: cython.double, north: cython.double, up: cython.double) -> None:
+    def push_slot(
+        self, slot: cython.int, east: cython.double, north: cython.double, up: cython.double
+    ) -> None:
         collider: Collider = self.colliders[slot]
         push(walker_at(self.walkers, slot), collider, east, north, up)
         self.write_place(walker_at(self.walkers, slot))

@@ -42,7 +42,8 @@ def nearest_walkable(start: Point, before: Collider, after: Collider) -> Point |
     if old is None or new is None or (polygon := old.locate(*start, 0.1, math.inf, before.barred)) < 0:
         return None
     rise = after.step_height(0.0)
-    frontier, seen = [(0.0, old.x, old.y, old.z, polygon)], set()
+    frontier = [(0.0, old.x, old.y, old.z, polygon)]
+    seen: set[tuple[int, int, int, float]] = set()
     while frontier and len(seen) < MOST_FLOODED:
         walked, x, y, z, polygon = heapq.heappop(frontier)
         step = FLOOD_STEP * 2 ** int(math.log2(max(walked / (8 * FLOOD_STEP), 1.0)))

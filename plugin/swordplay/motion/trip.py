@@ -30,6 +30,7 @@ class Trip(State):
     """The half of `Mover` that plans. The kernel follows each leg, and reports when Python is needed."""
 
     terrain: Terrain
+    _range: float
 
     def __init__(self, crowd: Crowd, slot: int) -> None:
         self.slot = slot
@@ -102,7 +103,7 @@ class Trip(State):
                 self._crowd.emit(Stuck(end, self._owner(), EVASIONS[walker.progress.attempt - 1]))
 
     def _doubt_route(self, changes: list[Region]) -> None:
-        """Plan again soon if the mesh has changed near the route, or if that did not reach the destination."""
+        """Plan again soon if the mesh has changed near the route, or if that stops short."""
         walker = self.walker
         corners = [self.position, *self._crowd.route_of(walker, walker.route.aim).tolist()]
         unfinished = self.fell_short or self._leg_ending() not in (None, Ending.DESTINATION)
