@@ -41,15 +41,13 @@ def faults_of(name, form):
 
 
 def changed_parameters(released, now):
+    positional = [name for name, each in now.items() if "POSITIONAL" in each.kind.name]
     for place, (name, kind, default) in enumerate(released):
         if kind.startswith("var_"):
             continue
         if name not in now:
             yield f"has lost {name}"
-        elif kind != "keyword_only" and (
-            list(now).index(RENAMED.get(name, name)) != place
-            or now[RENAMED.get(name, name)].kind.name == "KEYWORD_ONLY"
-        ):
+        elif kind != "keyword_only" and positional[place : place + 1] not in ([name], [RENAMED.get(name)]):
             yield f"has moved {name}"
         elif default is not None and (
             now[name].default is now[name].empty or default not in ("...", repr(now[name].default))

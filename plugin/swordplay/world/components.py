@@ -26,6 +26,7 @@ class Components(State):
     agent: Agent
     home: tuple[Point, float]  # where it respawns, and its heading there
     data: dict[str, Any] = field(default_factory=dict)
+    morphs: dict[str, float] = field(default_factory=dict)  # the weights that the game has set
     removed: bool = False
 
     @property
