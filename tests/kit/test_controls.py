@@ -107,6 +107,22 @@ def test_after_a_restore_the_fighter_obeys_the_buttons_as_they_are_now(base, wor
     assert (hero.attack_state, hero.velocity.length()) == ("ready", 0)
 
 
+def test_the_player_jumps_to_the_height_that_is_set(base, world, hero, controls):
+    controls.jump_height, landings = 1.5, []
+    world.on("landed", landings.append)
+    send(base, "v", then=90)
+    assert [event.height for event in landings] == [pytest.approx(1.5, abs=0.01)]
+
+
+def test_a_stunned_fighter_does_not_turn_with_the_camera(base, hero, controls):
+    hero.add_effect("stunned")
+    ThirdPersonCamera(base, hero).turn(90, 0)
+    run_frames(base, 30)
+    assert hero.heading == 0
+    run_frames(base, 40)
+    assert hero.heading == 90
+
+
 def test_a_rebound_button_leaves_its_old_action_and_survives_being_stored(base, world, hero):
     first = PlayerControls(base, hero, bindings={"Dodge": "W"})
     first.bind("forward", "i")

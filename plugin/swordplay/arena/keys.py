@@ -27,6 +27,7 @@ def fighting_keys(sandbox: Sandbox) -> Iterator[Key]:
     yield Key("Left click", "hold, release: strike")
     yield Key("Right click", "block, parry")
     yield Key("Space", "dodge")
+    yield Key("V", "jump")
     yield Key("1-4", "abilities")
     yield Key("Z", "lock on")
     yield Key("Q E", "weapon", {"q": partial(sandbox.next_weapon, -1), "e": partial(sandbox.next_weapon, 1)})

@@ -57,9 +57,12 @@ class Sandbox:
             place = p3d.LPoint3(*route[-1]) if len(route) else place
         team = like.team if like is not player else "blue" if player.team == "red" else "red"
         weapon = like.weapon.name if like.weapon.name in self._world.weapons else None
-        return self._world.spawn(
+        enemy = self._world.spawn(
             like.character, place, team=team, weapon=weapon, ai=True, heading=heading + 180
         )
+        enemy.abilities = [name for name in like.abilities if name in self._world.abilities]
+        enemy.knockdown_threshold = like.knockdown_threshold
+        return enemy
 
     def send_allies(self, camera: p3d.NodePath) -> p3d.LPoint3 | None:
         """Order the team to the spot in the middle of the view, if there is one."""

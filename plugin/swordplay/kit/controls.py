@@ -30,6 +30,7 @@ DEFAULT_BINDINGS = {
     "attack": ("mouse1", "gamepad-rshoulder", "gamepad-rtrigger"),
     "block": ("mouse3", "gamepad-lshoulder", "gamepad-ltrigger"),
     "dodge": ("space", "gamepad-face_b"),
+    "jump": ("v", "gamepad-face_a"),
     "ability-1": ("1", "gamepad-dpad_up"),
     "ability-2": ("2", "gamepad-dpad_right"),
     "ability-3": ("3", "gamepad-dpad_down"),
@@ -68,6 +69,7 @@ class PlayerControls(KitPart):
         self.enabled = True
         self.sensitivity = 0.16
         self.invert_pitch = False
+        self.jump_height = 1.0  # metres
         self.gamepad: p3d.InputDevice | None = None
         self._pressed: set[str] = set()  # buttons
         self._pad = GamepadState()
@@ -78,6 +80,7 @@ class PlayerControls(KitPart):
             "attack": self._attack,
             "block": self._block,
             "dodge": self._dodge,
+            "jump": self._jump,
             "sheathe": self._toggle_sheathed,
             **{f"ability-{index + 1}": partial(self._use_ability, index) for index in range(ABILITY_SLOTS)},
         }
@@ -96,7 +99,7 @@ class PlayerControls(KitPart):
 
     @property
     def bindings(self) -> Mapping[str, tuple[str, ...]]:
-        """The buttons of each action. `dict(controls.bindings)` can be stored, and given to new controls."""
+        """The buttons of each action, as `bind` takes them."""
         return self._bindings
 
     @property
@@ -212,7 +215,7 @@ class PlayerControls(KitPart):
     def _can_turn(self) -> bool:
         fighter = self.fighter
         playing = self._can_order and fighter.ai is False and fighter.alive and not self._world.paused
-        return playing and not (fighter.down or fighter.paralysed)
+        return playing and not fighter.components.bodies.move_locked[fighter.components.slot]
 
     def _look(self, left: float, up: float) -> None:
         if camera := self._camera:
@@ -243,7 +246,9 @@ class PlayerControls(KitPart):
     def _face(self, heading: float, pitch: float) -> None:
         """Only changes are sent, since a replay keeps every call."""
         fighter = self.fighter
-        if fighter.heading != heading:
+        if node := fighter.driven_by:  # its heading comes from there
+            node.set_h(self._base.render, heading)
+        elif fighter.heading != heading:
             fighter.heading = heading
         if fighter.pitch != (pitch := pitch if fighter.weapon.ranged or fighter.casting else 0.0):
             fighter.pitch = pitch
@@ -270,6 +275,9 @@ class PlayerControls(KitPart):
 
     def _dodge(self) -> None:
         self.fighter.dodge()
+
+    def _jump(self) -> None:
+        self.fighter.jump(self.jump_height)
 
     def _toggle_sheathed(self) -> None:
         if self.fighter.attack_state in ("sheathed", "sheathing"):

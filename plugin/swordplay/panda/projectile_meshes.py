@@ -6,6 +6,7 @@ import panda3d.core as p3d
 from swordplay.combat.projectiles import Projectiles
 from swordplay.core.arrays import Doubles2, Floats3
 from swordplay.core.checks import Point
+from swordplay.formats.colors import to_linear
 from swordplay.panda.styles import COLORS, Style, ability_style
 from swordplay.render import merged_meshes
 from swordplay.render.materials import Finish, material_state
@@ -55,7 +56,7 @@ class ProjectileMeshes:
         for style, states in flights.items():
             if style not in self._orbs:
                 self._orbs[style] = _Copies("orb", finish)
-                self._orbs[style].glow(COLORS[style])
+                self._orbs[style].glow(COLORS[style], finish)
             positions, velocities = np.array(states).transpose(1, 0, 2)
             speeds = np.maximum(np.linalg.norm(velocities, axis=1, keepdims=True), 1e-9)
             self._orbs[style].show(self._render, positions - ago * velocities, velocities / speeds)
@@ -101,12 +102,12 @@ class _Copies:
                 merged_meshes.make_geom(data, triangles + firsts[:, None, None]), state
             )
 
-    def glow(self, color: tuple[float, float, float, float]) -> None:
+    def glow(self, color: tuple[float, float, float, float], finish: Finish) -> None:
         """Draw it in one colour, whatever the light."""
         self._node.set_shader_off(1)
         self._node.set_light_off(1)
         self._node.set_material_off(1)
-        self._node.set_color_scale(*color)
+        self._node.set_color_scale(*finish.colors(to_linear(np.array([color], np.float32)))[0].tolist())
 
     def hide(self) -> None:
         self._node.detach_node()

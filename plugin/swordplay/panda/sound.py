@@ -34,6 +34,8 @@ def sound_for(event: Event) -> tuple[str, float, float] | None:
         return "swish", event.volume, event.pitch
     if event.kind == "marker":
         return ("step", STEP_VOLUME, 1.0) if event.name == "footstep" else None
+    if event.kind == "landed":
+        return "step", min(STEP_VOLUME * (1 + event.height), 1.0), 0.8
     name = event.kind if event.kind in _SAME_AS_EVENT else _spell_sound(event)
     return None if name is None else (name, 1.0, 1.0)
 

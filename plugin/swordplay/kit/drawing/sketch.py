@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from swordplay.core.arrays import Doubles2, Floats2
 from swordplay.core.checks import Position
+from swordplay.formats.colors import to_linear
 from swordplay.render.merged_meshes import array_format, fill
 
 SHADOW_PASS = p3d.BitMask32.bit(1)  # `node.hide(SHADOW_PASS)` stops it casting a shadow
@@ -50,12 +51,18 @@ class Sketch:
         rows = np.hstack([_rows(left, left_colors), _rows(right, right_colors)]).reshape(-1, 7)
         self._triangles.append(rows[(np.arange(0, len(rows) - 2, 2)[:, None] + _QUAD).ravel()])
 
-    def flush(self) -> None:
-        """Show what was added since the last call, in place of what was shown."""
+    def flush(self, *, linear: bool = False) -> None:
+        """Show what was added since the last call, in place of what was shown.
+
+        `linear` is for a scene whose colours are turned to sRGB after it is drawn, as simplepbr's are.
+        """
         self._geoms.remove_all_geoms()
         for batches, primitive in ((self._triangles, p3d.GeomTriangles), (self._lines, p3d.GeomLines)):
             if sum(map(len, batches)):
-                self._geoms.add_geom(_geom(np.concatenate(batches), primitive(p3d.Geom.UH_stream)))
+                rows = np.concatenate(batches)
+                if linear:
+                    rows[:, 3:] = to_linear(rows[:, 3:])
+                self._geoms.add_geom(_geom(rows, primitive(p3d.Geom.UH_stream)))
             batches.clear()
 
 

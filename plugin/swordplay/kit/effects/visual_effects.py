@@ -14,6 +14,7 @@ from swordplay.kit.effects.spells import Spells
 from swordplay.kit.effects.trails import draw_aim, draw_trail
 from swordplay.kit.on_screen import camera_transform, nearest_fighters, within_range
 from swordplay.kit.part import DRAWING_SORT, KitPart, base_of, checked_fighter
+from swordplay.render.shading import Graphics, shading_of
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
 
@@ -101,7 +102,7 @@ class VisualEffects(KitPart):
             draw_aim(self._sketch, self._player)
         self._fade_flashes(self._time)
         self._sparks.draw(self._sketch, self._time)
-        self._sketch.flush()
+        self._sketch.flush(linear=shading_of(self._base.render, Graphics()).finish.linear)
 
     def _fade_flashes(self, now: float) -> None:
         for fighter, time in list(self._flashes.items()):

@@ -48,7 +48,7 @@ def press_events(button: str) -> list[str]:
 
 def _checked_button(button: str) -> str:
     name = str(button).lower()
-    bare = name.removeprefix(GAMEPAD)
+    bare = name.removeprefix(GAMEPAD).removeprefix("raw-")
     is_known = p3d.ButtonRegistry.ptr().find_button(bare) != p3d.ButtonHandle.none()
     if not is_known or name.startswith(GAMEPAD) != hasattr(p3d.GamepadButton, bare):
         raise SwordplayError(
