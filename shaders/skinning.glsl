@@ -3,16 +3,19 @@
 
 #if __VERSION__ >= 130
 #define SWORDPLAY_INPUT in
+#define SWORDPLAY_OUTPUT out
 #define SWORDPLAY_FETCH textureLod
 #else
 #define SWORDPLAY_INPUT attribute
+#define SWORDPLAY_OUTPUT varying
 #define SWORDPLAY_FETCH texture2DLod
 #endif
 
-uniform sampler2D swordplay_palette;  // a row for each figure, three texels for each bone
+uniform sampler2D swordplay_palette;  // a row for each figure, three texels for each bone, then morph weights
 uniform vec2 swordplay_texel;
 
 SWORDPLAY_INPUT vec4 p3d_Vertex;
+SWORDPLAY_INPUT vec3 swordplay_extras;  // its share of the tint, its first morph entry, and their number
 #ifdef SWORDPLAY_Normal
 SWORDPLAY_INPUT vec3 p3d_Normal;
 #endif
@@ -21,12 +24,15 @@ SWORDPLAY_INPUT vec4 p3d_Tangent;
 #endif
 #ifdef SWORDPLAY_Color
 SWORDPLAY_INPUT vec4 p3d_Color;
-SWORDPLAY_INPUT float swordplay_dye;
 SWORDPLAY_INPUT vec4 swordplay_tint;  // for each instance: the colour, and how bright its flash is
 #endif
 SWORDPLAY_INPUT vec4 swordplay_place;  // for each instance: position, and heading in degrees
 SWORDPLAY_INPUT float swordplay_row;  // for each instance
-SWORDPLAY_WEIGHT_SETS
+#ifdef SWORDPLAY_CUT_OUT
+SWORDPLAY_INPUT vec4 swordplay_cut_out;
+SWORDPLAY_OUTPUT vec4 swordplay_cut;
+#endif
+SWORDPLAY_DECLARATIONS
 
 vec4 swordplay_x = vec4(0.0);
 vec4 swordplay_y = vec4(0.0);
@@ -43,8 +49,39 @@ void swordplay_blend(float bone, float weight) {
     swordplay_z += weight * swordplay_column(3.0 * bone + 2.0);
 }
 
+vec3 swordplay_position_offset = vec3(0.0);
+vec3 swordplay_normal_offset = vec3(0.0);
+
+#ifdef SWORDPLAY_MORPHS
+uniform sampler2D swordplay_morphs;  // two texels an entry: a position's offset and its target, then a normal's
+uniform vec2 swordplay_morph_layout;  // that texture's rows, and the palette's first column of weights
+
+vec4 swordplay_morph_texel(float index) {
+    float row = floor(index / SWORDPLAY_TABLE_WIDTH);
+    vec2 at = vec2(index - row * SWORDPLAY_TABLE_WIDTH, row) + 0.5;
+    return SWORDPLAY_FETCH(swordplay_morphs, at / vec2(SWORDPLAY_TABLE_WIDTH, swordplay_morph_layout.x), 0.0).bgra;
+}
+
+void swordplay_morph() {
+    for (float entry = swordplay_extras.y; entry < swordplay_extras.y + swordplay_extras.z; entry += 1.0) {
+        vec4 offset = swordplay_morph_texel(2.0 * entry);
+        float texel = floor(offset.w / 4.0);
+        vec4 chosen = vec4(equal(vec4(offset.w - 4.0 * texel), vec4(0.0, 1.0, 2.0, 3.0)));
+        float weight = dot(swordplay_column(swordplay_morph_layout.y + texel), chosen);
+        swordplay_position_offset += weight * offset.xyz;
+        swordplay_normal_offset += weight * swordplay_morph_texel(2.0 * entry + 1.0).xyz;
+    }
+}
+#endif
+
 void main() {
-    SWORDPLAY_BLENDS
+    SWORDPLAY_STATEMENTS
+#ifdef SWORDPLAY_MORPHS
+    swordplay_morph();
+#endif
+#ifdef SWORDPLAY_CUT_OUT
+    swordplay_cut = swordplay_cut_out;
+#endif
     float cosine = cos(radians(swordplay_place.w));
     float sine = sin(radians(swordplay_place.w));
     mat4 skin = mat4(
@@ -52,16 +89,17 @@ void main() {
         sine * swordplay_x + cosine * swordplay_y + vec4(0.0, 0.0, 0.0, swordplay_place.y),
         swordplay_z + vec4(0.0, 0.0, 0.0, swordplay_place.z),
         vec4(0.0, 0.0, 0.0, 1.0));
-    swordplay_Vertex = SWORDPLAY_Vertex(p3d_Vertex * skin);
+    swordplay_Vertex = SWORDPLAY_Vertex((p3d_Vertex + vec4(swordplay_position_offset, 0.0)) * skin);
 #ifdef SWORDPLAY_Normal
-    swordplay_Normal = SWORDPLAY_Normal(vec4(normalize((vec4(p3d_Normal, 0.0) * skin).xyz), 1.0));
+    vec3 normal = (vec4(p3d_Normal + swordplay_normal_offset, 0.0) * skin).xyz;
+    swordplay_Normal = SWORDPLAY_Normal(vec4(normalize(normal), 1.0));
 #endif
 #ifdef SWORDPLAY_Tangent
     swordplay_Tangent = SWORDPLAY_Tangent(vec4((vec4(p3d_Tangent.xyz, 0.0) * skin).xyz, p3d_Tangent.w));
 #endif
 #ifdef SWORDPLAY_Color
-    vec3 dyed = p3d_Color.rgb * mix(vec3(1.0), swordplay_tint.rgb, swordplay_dye);
-    swordplay_Color = SWORDPLAY_Color(vec4(mix(dyed, vec3(SWORDPLAY_FLASH), swordplay_tint.a), p3d_Color.a));
+    vec3 tinted = p3d_Color.rgb * mix(vec3(1.0), swordplay_tint.rgb, swordplay_extras.x);
+    swordplay_Color = SWORDPLAY_Color(vec4(mix(tinted, vec3(SWORDPLAY_FLASH), swordplay_tint.a), p3d_Color.a));
 #endif
     swordplay_main();
 }

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.puppet import Puppet, times_of
+from support.puppet import Puppet, own_clips, times_of
 from swordplay import SwordplayError, load_character
 from swordplay.core.errors import SwordplayWarning
 from swordplay.formats.markers.text_keys import parse_text_keys
@@ -48,7 +48,7 @@ def test_a_piece_moves_exactly_as_the_take_did(interpolation, tmp_path):
 
 def test_a_group_named_as_a_clip_marks_that_clip(tmp_path):
     character = with_keys(tmp_path, Puppet().idle().swing(), "attack: max attack 0.3\nATTACK: hit 0.55")
-    assert list(character.clips) == ["Idle", "Attack"]
+    assert [clip.name for clip in own_clips(character)] == ["Idle", "Attack"]
     assert times_of(character.clips["Attack"]) == {"max attack": 0.3, "hit": 0.55}
     assert character.clips["Attack"].duration == pytest.approx(1.2)
 

@@ -2,6 +2,8 @@ import numpy as np
 import panda3d.core as p3d
 import pytest
 
+from support.gltf_writer import Gltf
+from support.skinning import vertices_under
 from swordplay import SwordplayError
 from swordplay.core import files
 from swordplay.nav.sources.reading import read_geometry
@@ -28,3 +30,23 @@ def test_a_bam_file_loads_and_a_damaged_one_is_named(tmp_path):
     file.write_bytes(b"not a level")
     with pytest.raises(SwordplayError, match=r"my level\.bam"):
         load_level_node(file)
+
+
+def test_thousands_of_nodes_and_instances_are_drawn_as_baked_in_a_few_calls(tmp_path):
+    gltf = Gltf()
+    tile = gltf.mesh({"POSITION": gltf.accessor([(0, 0, 0), (0, 0, 1), (1, 0, 0)])})
+    for index in range(65 * 65):
+        gltf.node(name=f"tile {index}", mesh=tile, translation=(index % 65, 0, index // 65))
+    gltf.node(name="gate", mesh=tile, extras={"nav": "door"})
+    places = {
+        "TRANSLATION": gltf.accessor([(0, 3, 0), (9, 4, 0)]),
+        "SCALE": gltf.accessor([(1, 1, 1), (-1, 1, 1)]),
+    }
+    gltf.node(mesh=tile, extensions={"EXT_mesh_gpu_instancing": {"attributes": places}})
+    level = load_level_node(file := gltf.save(tmp_path / "tiles.glb"))
+    assert {child.name: child.node().get_num_geoms() for child in level.children} == {"level": 1, "gate": 1}
+    drawn, baked = (
+        np.unique(each.round(3) + 0.0, axis=0)
+        for each in (vertices_under(level), read_geometry(file).vertices)
+    )
+    assert np.array_equal(drawn, baked)

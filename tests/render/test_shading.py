@@ -12,7 +12,7 @@ from swordplay.anim.pose.sampler import Sampler
 from swordplay.render.figure import Figure
 from swordplay.render.figure_batch import FigureBatch
 from swordplay.render.instancing import InstancedFigures
-from swordplay.render.merged_meshes import make_part
+from swordplay.render.merged_meshes import make_submesh
 from swordplay.render.props import make_prop
 from swordplay.render.shaders import can_skin
 from swordplay.render.shading import shading_of, survey
@@ -60,7 +60,7 @@ def shaded_scene(shading):
 
 
 def still_picture(base, character, pose):
-    parts = [make_part(posed_mesh(mesh, pose), np.eye(4)) for mesh in character.model.meshes]
+    parts = [make_submesh(posed_mesh(mesh, pose)) for mesh in character.model.meshes]
     still = base.render.attach_new_node(make_prop("still", parts, shading_of(base.render, survey()).finish))
     picture = photograph(base)
     still.remove_node()
@@ -76,12 +76,12 @@ def figure_picture(base, character, pose):
     return picture
 
 
-def crowd_picture(base, character, pose):
-    troupe, rows = FigureBatch(character), np.arange(4, dtype=np.int32)
-    shading, crowd = shading_of(base.render, survey(), instanced=True), InstancedFigures(troupe, base.render)
+def instanced_picture(base, character, pose):
+    batch, rows = FigureBatch(character), np.arange(4, dtype=np.int32)
+    shading, crowd = shading_of(base.render, survey(), instanced=True), InstancedFigures(batch, base.render)
     for _ in rows:
-        Figure(character, troupe, instanced=True).shade(shading)
-    troupe.pose(np.stack([troupe.wardrobe.rest] * 3 + [pose]), rows)
+        Figure(character, batch, instanced=True).shade(shading)
+    batch.pose(np.stack([batch.mesh_set.rest] * 3 + [pose]), rows)
     crowd.draw(np.array([[0, 50, 0, 0]] * 3 + [[0, 0, 0, 0]]), shading)  # only the last is in view
     picture = photograph(base)
     crowd.clear()
@@ -103,7 +103,7 @@ def test_a_figure_and_a_crowd_look_like_the_posed_mesh_with_its_shadow(shading, 
         assert covered > 300
         assert differing(figure_picture(base, character, pose), expected) < 0.05 * covered
         if shading != "software":
-            assert differing(crowd_picture(base, character, pose), expected) < 0.05 * covered
+            assert differing(instanced_picture(base, character, pose), expected) < 0.05 * covered
 
 
 @in_own_process
@@ -117,7 +117,7 @@ def test_a_limb_is_drawn_when_the_rest_pose_is_out_of_view(tmp_path):
     empty = photograph(base)
     assert differing(figure_picture(base, worm, Sampler(worm.rig).matrices(None, [0])[0]), empty) == 0
     assert differing(figure_picture(base, worm, pose), empty) > 300
-    assert differing(crowd_picture(base, worm, pose), empty) > 300
+    assert differing(instanced_picture(base, worm, pose), empty) > 300
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,11 @@ def is_model_file(file: files.File) -> bool:
     return bool(_suffix(Path(file)))
 
 
+def is_z_up(path: Path) -> bool:
+    """Whether the file's own coordinates have Z up. Its `Model` has Y up all the same."""
+    return _READERS.get(_suffix(path)) is panda.read_model
+
+
 def model_name(path: Path) -> str:
     """The file's name without its suffix, which may have two parts: `ralph` for `ralph.egg.pz`."""
     return path.name[: -len(suffix)] if (suffix := _suffix(path)) else path.stem

@@ -1,7 +1,7 @@
 """A figure for each fighter of a world, kept in step with it in a few array operations a frame."""
 
 from collections import Counter, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any
 
@@ -19,7 +19,7 @@ from swordplay.render.shading import Graphics, Shading, shading_of, survey
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
 
-REVIEWS_IN_A_FRAME = 4  # figures checked for a shader or lights set on their own nodes
+CHECKS_IN_A_FRAME = 4  # figures checked for a shader or lights set on their own nodes
 TEAM_COLORS = {
     "red": (0.85, 0.2, 0.17), "blue": (0.2, 0.42, 0.9), "green": (0.25, 0.68, 0.3),
     "yellow": (0.95, 0.8, 0.2), "orange": (0.95, 0.52, 0.15), "purple": (0.58, 0.3, 0.8),
@@ -27,39 +27,40 @@ TEAM_COLORS = {
 }  # fmt: skip
 
 
-class _Company:
+class _Group:
     """The fighters of one character."""
 
-    def __init__(self, troupe: FigureBatch, render: p3d.NodePath, instanced: bool) -> None:
-        self.troupe = troupe
-        self.crowd = InstancedFigures(troupe, render) if instanced else None
-        self.batches: Counter[Any] = Counter()  # where their poses are
+    def __init__(self, batch: FigureBatch, render: p3d.NodePath, instanced: bool) -> None:
+        self.batch = batch
+        self.instancing = InstancedFigures(batch, render) if instanced else None
+        self.graph_batches: Counter[Any] = Counter()  # where their poses are
         self.slot_of_row = np.zeros(1, np.intp)  # anything for an empty row
         self._row_of_slot = np.full(1, -1, np.int32)  # -1 for others; the last answers for all beyond
 
     def assign(self, slot: int, row: int) -> None:
         if slot + 1 >= len(self._row_of_slot):
             self._row_of_slot = grown(self._row_of_slot, 2 * slot + 2, -1)
-        if len(self.slot_of_row) < len(self.troupe.figures):
-            self.slot_of_row = grown(self.slot_of_row, len(self.troupe.figures))
+        if len(self.slot_of_row) < len(self.batch.figures):
+            self.slot_of_row = grown(self.slot_of_row, len(self.batch.figures))
         self._row_of_slot[slot] = row
         if row >= 0:
             self.slot_of_row[row] = slot
 
     def pose(self, due: Bytes | None) -> None:
-        for batch in self.batches:
-            rows = self._row_of_slot[np.minimum(batch.slots, len(self._row_of_slot) - 1)]
+        for source in self.graph_batches:
+            rows = self._row_of_slot[np.minimum(source.slots, len(self._row_of_slot) - 1)]
             if due is not None:
-                rows[due[batch.slots] == 0] = -1
-            self.troupe.pose(batch.matrices, rows, batch.whole_pose)
+                rows[due[source.slots] == 0] = -1
+            self.batch.pose(source.matrices, rows, source.whole_pose)
 
 
 @dataclass
-class _Member:
+class _Entry:
     figure: Figure
-    company: _Company
-    batch: Any
+    group: _Group
+    graph_batch: Any
     team: str | None = None  # whose colour it has
+    morphs: dict[str, float] = field(default_factory=dict)  # the weights that it was last given
 
 
 class WorldFigures:
@@ -67,11 +68,12 @@ class WorldFigures:
         self._render = render
         self._world = world
         self._instanced = instanced
-        self._companies: dict[Character, _Company] = {}
-        self._retired: deque[MeshSet] = deque(maxlen=8)  # kept, in case more of them are spawned
-        self._members: dict[Fighter, _Member] = {}
-        self._newcomers: set[Fighter] = set()  # not posed yet
-        self._reviews: list[Fighter] = []  # still to check, in this round
+        self._groups: dict[Character, _Group] = {}
+        self._unused: deque[MeshSet] = deque(maxlen=8)  # kept, in case more of them are spawned
+        self._entries: dict[Fighter, _Entry] = {}
+        self._unposed: set[Fighter] = set()  # new since the last frame
+        self._morphing: set[Fighter] = set()  # whose clips animate morph targets
+        self._unchecked: list[Fighter] = []  # still to check, in this round
         self._nodes = np.zeros(0, object)  # (slots,) each fighter's NodePath
         self._has_nodes = False
         self._placed = np.zeros((0, 4))  # (slots, 4) where each node was last put; NaN where there is none
@@ -82,24 +84,24 @@ class WorldFigures:
         return self._shading.finish
 
     def figure(self, fighter: Fighter) -> Figure:
-        return self._members[fighter].figure
+        return self._entries[fighter].figure
 
     def add(self, fighter: Fighter) -> None:
         slot, capacity = fighter.components.slot, self._world.simulation.bodies.capacity
         if slot >= len(self._nodes):
             self._nodes, self._placed = grown(self._nodes, capacity), grown(self._placed, capacity, np.nan)
-        self._enlist(fighter)
+        self._make_figure(fighter)
         self.restyle(fighter)
-        if fighter.made_node is not None or not self._instanced:  # a crowd needs no nodes until the game does
+        if (
+            fighter.made_node is not None or not self._instanced
+        ):  # instancing needs no nodes until the game does
             self.adopt_node(fighter)
         self.figure(fighter).shade(self._shading)
 
     def adopt_node(self, fighter: Fighter) -> None:
-        node, slot = (
-            p3d.NodePath(fighter.node),
-            fighter.components.slot,
-        )  # a copy, which the game cannot empty
-        if node and fighter in self._members:
+        node = p3d.NodePath(fighter.node)  # a copy, which the game cannot empty
+        slot = fighter.components.slot
+        if node and fighter in self._entries:
             self._has_nodes = True
             node.reparent_to(self._render)
             node.set_pos_hpr(fighter.pos, (fighter.heading, 0, 0))
@@ -107,101 +109,120 @@ class WorldFigures:
             self._nodes[slot], self._placed[slot] = node, (*fighter.pos, fighter.heading)
 
     def remove(self, fighter: Fighter) -> None:
-        self._discharge(fighter)
+        self._remove_figure(fighter)
         self._placed[fighter.components.slot] = np.nan
         self._nodes[fighter.components.slot] = None
 
     def restyle(self, fighter: Fighter) -> None:
-        member = self._members[fighter]
+        entry = self._entries[fighter]
         if (
-            member.batch is not fighter.components.animation.batch
-            or member.figure.character is not fighter.character
+            entry.graph_batch is not fighter.components.animation.batch
+            or entry.figure.character is not fighter.character
         ):
-            member = self._recast(fighter)
-        figure, held = member.figure, fighter.components.combatant.held
-        weapon = held.weapon
-        kind, model, name = (weapon.type, weapon.model, weapon.name) if weapon else (None, None, "")
-        figure.hold(kind, model, name=name, shield=held.shield, projectile=held.projectile)
+            entry = self._replace_figure(fighter)
+        figure, held = entry.figure, fighter.components.combatant.held
+        if weapon := held.weapon:
+            figure.hold(
+                weapon.type,
+                weapon.model,
+                name=weapon.name,
+                shield=held.shield,
+                projectile=held.projectile,
+                length=weapon.length,
+                scale=weapon.scale,
+                grip=weapon.grip,
+            )
+        else:
+            figure.hold(shield=held.shield, projectile=held.projectile)
+        if entry.morphs != (morphs := fighter.components.morphs):
+            entry.morphs, known = dict(morphs), entry.group.batch.mesh_set.morph_targets.by_name
+            figure.set_morphs({name: weight for name, weight in morphs.items() if name in known})
         figure.ghostly = fighter.invisible
-        if member.team != fighter.team:  # a game's own tint lasts until the team changes
-            member.team = fighter.team
-            figure.tint(self._team_color(fighter.team, member.company.troupe))
+        if entry.team != fighter.team:  # a game's own tint lasts until the team changes
+            entry.team = fighter.team
+            figure.tint(self._team_color(fighter.team, entry.group.batch))
 
     def include_newcomers(self, due: Bytes | None) -> None:
         if due is not None:
-            due[[fighter.components.slot for fighter in self._newcomers]] = True
+            due[[fighter.components.slot for fighter in self._unposed]] = True
 
     def draw(self, places: Doubles2, due: Bytes | None, graphics: Graphics) -> None:
         """`places` is each slot's position and heading, and `due` flags those that have a new pose."""
         self._shade(graphics)
         self._place_nodes(places[: len(self._nodes)])
-        for company in self._companies.values():
-            company.pose(due)
-            if company.crowd is not None:
-                company.crowd.draw(places[company.slot_of_row], self._shading)
-        self._newcomers.clear()
+        for fighter in self._morphing:
+            if due is None or due[fighter.components.slot]:
+                self.figure(fighter).play_morphs(fighter.components.animation.clips)
+        for group in self._groups.values():
+            group.pose(due)
+            if group.instancing is not None:
+                group.instancing.draw(places[group.slot_of_row], self._shading)
+        self._unposed.clear()
 
     def clear(self) -> None:
-        for fighter in list(self._members):
+        for fighter in list(self._entries):
             self.remove(fighter)
-        self._retired.clear()
+        self._unused.clear()
 
-    def _enlist(self, fighter: Fighter) -> _Member:
+    def _make_figure(self, fighter: Fighter) -> _Entry:
         character, slot = fighter.character, fighter.components.slot
-        if character not in self._companies:
-            troupe = FigureBatch(character)
-            self._companies[character] = _Company(troupe, self._render, self._instanced)
-        company = self._companies[character]
-        figure = Figure(character, company.troupe, instanced=self._instanced)
+        if character not in self._groups:
+            batch = FigureBatch(character)
+            self._groups[character] = _Group(batch, self._render, self._instanced)
+        group = self._groups[character]
+        figure = Figure(character, group.batch, instanced=self._instanced)
         figure.before_socket = lambda: fighter.node
         if self._nodes[slot]:
             figure.move_into(self._nodes[slot])
-        company.assign(slot, figure.row)
-        company.batches[fighter.components.animation.batch] += 1
-        self._newcomers.add(fighter)
-        self._members[fighter] = member = _Member(figure, company, fighter.components.animation.batch)
-        return member
+        group.assign(slot, figure.row)
+        group.graph_batches[fighter.components.animation.batch] += 1
+        self._unposed.add(fighter)
+        if group.batch.mesh_set.morph_targets.channels:
+            self._morphing.add(fighter)
+        self._entries[fighter] = entry = _Entry(figure, group, fighter.components.animation.batch)
+        return entry
 
-    def _discharge(self, fighter: Fighter) -> None:
-        member = self._members.pop(fighter)
-        company = member.company
-        self._newcomers.discard(fighter)
-        member.figure.remove()
-        company.assign(fighter.components.slot, -1)
-        company.batches -= Counter([member.batch])
-        if not company.batches:
-            del self._companies[member.figure.character]
-            self._retired.append(company.troupe.wardrobe)
-            if company.crowd is not None:
-                company.crowd.clear()
+    def _remove_figure(self, fighter: Fighter) -> None:
+        entry = self._entries.pop(fighter)
+        group = entry.group
+        self._unposed.discard(fighter)
+        self._morphing.discard(fighter)
+        entry.figure.remove()
+        group.assign(fighter.components.slot, -1)
+        group.graph_batches -= Counter([entry.graph_batch])
+        if not group.graph_batches:
+            del self._groups[entry.figure.character]
+            self._unused.append(group.batch.mesh_set)
+            if group.instancing is not None:
+                group.instancing.clear()
 
-    def _recast(self, fighter: Fighter) -> _Member:
+    def _replace_figure(self, fighter: Fighter) -> _Entry:
         """A new figure, which takes over what the game has put on the old one's sockets."""
         sockets = self.figure(fighter).release_sockets()
-        self._discharge(fighter)
-        member = self._enlist(fighter)
-        member.figure.adopt_sockets(sockets)
-        member.figure.shade(self._shading)
-        return member
+        self._remove_figure(fighter)
+        entry = self._make_figure(fighter)
+        entry.figure.adopt_sockets(sockets)
+        entry.figure.shade(self._shading)
+        return entry
 
-    def _team_color(self, team: str | None, troupe: FigureBatch) -> tuple[float, ...] | None:
+    def _team_color(self, team: str | None, batch: FigureBatch) -> tuple[float, ...] | None:
         """The scene's, or else the colour that the team is named for, if a material asks for one."""
         scene = self._world.scene
         if scene is not None and team in scene.colors:
             return tuple(scene.colors[team])
-        return TEAM_COLORS.get(str(team).casefold()) if troupe.wardrobe.has_team_material else None
+        return TEAM_COLORS.get(str(team).casefold()) if batch.mesh_set.has_team_material else None
 
     def _shade(self, graphics: Graphics) -> None:
         shading = shading_of(self._render, graphics, instanced=self._instanced)
         changed, self._shading = shading != self._shading, shading
         if self._instanced:
-            for member in self._members.values() if changed else ():
-                member.figure.shade(shading)
+            for entry in self._entries.values() if changed else ():
+                entry.figure.shade(shading)
             return
-        self._reviews = self._reviews or list(self._members)
-        turn = [self._reviews.pop() for _ in range(min(REVIEWS_IN_A_FRAME, len(self._reviews)))]
-        for fighter in self._members if changed else [*turn, *self._newcomers]:
-            if fighter in self._members:
+        self._unchecked = self._unchecked or list(self._entries)
+        turn = [self._unchecked.pop() for _ in range(min(CHECKS_IN_A_FRAME, len(self._unchecked)))]
+        for fighter in self._entries if changed else [*turn, *self._unposed]:
+            if fighter in self._entries:
                 figure = self.figure(fighter)
                 figure.shade(shading_of(figure.node, graphics))
 

@@ -1,7 +1,8 @@
 """One character on screen: an ordinary node that shows whatever pose it is given."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import panda3d.core as p3d
@@ -11,10 +12,13 @@ from swordplay.core import checks
 from swordplay.core.arrays import Floats2, Floats3
 from swordplay.core.errors import SwordplayError
 from swordplay.core.names import find, unknown
-from swordplay.render.blend_table import Blends
+from swordplay.formats.colors import to_linear
+from swordplay.render.blend_table import BlendTables
 from swordplay.render.figure_batch import FLASH, TINT, FigureBatch, set_instances
 from swordplay.render.materials import Finish
-from swordplay.render.mesh_set import Look
+from swordplay.render.mesh_set import Loadout
+from swordplay.render.morphs import Playing
+from swordplay.render.props import Item
 from swordplay.render.shaders import FLASH_BRIGHTNESS
 from swordplay.render.shading import Shading, shading_of, survey
 
@@ -24,37 +28,40 @@ GHOST_OPACITY = 0.25
 class Figure:
     """`node` is in body space: metres, facing +Y, with the feet at the origin.
 
-    A figure that shares a `troupe` is posed and shaded with it. An `instanced` one has no geometry
-    under its node, because a `Crowd` draws it.
+    A figure that shares a `batch` is posed and shaded with it. An `instanced` one has no geometry
+    under its node, because `InstancedFigures` draws it.
     """
 
     def __init__(
-        self, character: Character, troupe: FigureBatch | None = None, *, instanced: bool = False
+        self, character: Character, batch: FigureBatch | None = None, *, instanced: bool = False
     ) -> None:
         self.character = character
         self.node: p3d.NodePath = p3d.NodePath(character.name)
         self.node.set_tag("nav", "ignore")
-        self._troupe = troupe or FigureBatch(character)
-        self.row = self._troupe.join(self)
-        self.before_socket: Callable[[], object] = lambda: None  # gives a crowd the cue to place `node`
+        self._batch = batch or FigureBatch(character)
+        self.row = self._batch.join(self)
+        self.before_socket: Callable[[], object] = lambda: None  # lets a world place an instanced `node`
         self._instanced = instanced
         self.follows_undrawn_nodes = False  # with a socket
         self._ghostly = False
         self._body: p3d.NodePath[p3d.GeomNode] = p3d.NodePath()
         self._shading: Shading | None = None
-        self._blends: Blends | None = None
+        self._blends: BlendTables | None = None
         self._sockets: dict[str, tuple[p3d.NodePath, int, Floats2]] = {}
-        self._pose: Floats3 = self._troupe.wardrobe.rest
+        self._pose: Floats3 = self._batch.mesh_set.rest
         self._tint = np.ones((1, 3), np.float32)  # linear
-        self._look = self._troupe.wardrobe.as_filed()
-        self._dress()
-        if troupe is None:
+        self._chosen_morphs: dict[str, float] = {}
+        self._playing: Playing = ()
+        self._morph_changes = np.zeros_like(self._batch.mesh_set.morph_targets.defaults)
+        self._loadout = self._batch.mesh_set.default_loadout()
+        self._rebuild()
+        if batch is None:
             self.pose(self._pose)
 
     def pose(self, matrices: Floats3) -> None:
         """Show a pose, (nodes, 4, 4) in body space, shaded as the scene that `node` is or will be in."""
         self._pose = np.asarray(matrices, np.float32)
-        self._troupe.pose(self._pose[None], np.array([self.row], np.int32))
+        self._batch.pose(self._pose[None], np.array([self.row], np.int32))
         graphics = survey()
         self.shade(shading_of(self.node if self.node.has_parent() else graphics.scene or self.node, graphics))
 
@@ -73,41 +80,64 @@ class Figure:
         name: str = "",
         shield: bool = False,
         projectile: str | None = None,
+        length: float | None = None,
+        scale: float | None = None,
+        grip: tuple[float, float, float] | None = None,
     ) -> None:
         """Show a weapon of a group such as "one-handed", or with no arguments, empty hands.
 
-        `model` and `projectile` are built-in items or glTF files. The character's own weapon of
-        that kind, the one most like `name`, takes the place of a built-in model.
+        `model` and `projectile` are built-in items or model files. The character's own weapon of
+        that kind, the one most like `name`, takes the place of a built-in model. `length`, `scale`
+        and `grip` fit `model` as a weapon's keys do.
         """
-        self._wear(self._troupe.wardrobe.armed(kind, model, name, shield, projectile))
+        item = None if model is None else Item(model, length, scale, grip and tuple(grip))
+        armed = self._batch.mesh_set.armed(kind, item, name, shield, projectile)
+        self._set_loadout(replace(armed, morphed=True) if self._loadout.morphed else armed)
+
+    def set_morphs(self, weights: Mapping[str, float]) -> None:
+        """Give morph targets these weights, by name. The others go back to their defaults."""
+        targets = self._batch.mesh_set.morph_targets
+        self._chosen_morphs = dict(targets.checked(name, weight) for name, weight in weights.items())
+        self.play_morphs(self._playing)
+
+    def play_morphs(self, playing: Playing) -> None:
+        """Show what clips do to morph targets. Each clip is a name, a time and a weight."""
+        targets, self._playing = self._batch.mesh_set.morph_targets, list(playing)
+        changes = targets.weights(self._chosen_morphs, self._playing) - targets.defaults
+        if not np.array_equal(changes, self._morph_changes):
+            self._morph_changes = changes
+            self._batch.set_morphs(self.row, changes)
+            if self._blends is not None or not self._loadout.morphed:
+                self._loadout = replace(self._loadout, morphed=True)
+                self._rebuild()
 
     def tint(self, color: Iterable[float] | None) -> None:
         """Multiply a material named "team" by `color`, or the whole figure mildly if it has none."""
         rgb = tuple(color)[:3] if isinstance(color, Iterable) else color
         srgb = np.clip([checks.point((1, 1, 1) if rgb is None else rgb, "a tint")], 0, 1)
-        self._tint[:] = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
-        self._dress()
+        self._tint[:] = to_linear(srgb)
+        self._rebuild()
 
     @property
     def flash(self) -> float:
         """How brightly the whole figure glares, from 0 to 1."""
-        return float(self._troupe.instances[self.row, FLASH])
+        return float(self._batch.instances[self.row, FLASH])
 
     @flash.setter
     def flash(self, amount: float) -> None:
-        self._troupe.instances[self.row, FLASH] = checks.number(amount, "flash", 0, 1)
-        self._repaint()
+        self._batch.instances[self.row, FLASH] = checks.number(amount, "flash", 0, 1)
+        self._update_color()
 
     @property
     def ghostly(self) -> bool:
-        """Whether it is drawn faintly, or in a crowd, not at all."""
+        """Whether it is drawn faintly, or if it is instanced, not at all."""
         return self._ghostly
 
     @ghostly.setter
     def ghostly(self, ghostly: bool) -> None:
         if ghostly != self._ghostly:
             self._ghostly = ghostly
-            self._dress()
+            self._rebuild()
 
     def release_sockets(self) -> dict[str, p3d.NodePath]:
         released = {name: path for name, (path, _, _) in self._sockets.items() if path}
@@ -125,7 +155,7 @@ class Figure:
     def shade(self, shading: Shading) -> None:
         if shading != self._shading:
             self._shading = shading
-            self._dress()
+            self._rebuild()
 
     def follow(self, pose: Floats3) -> None:
         """Move what the palette does not: sockets, and vertices that Panda3D skins."""
@@ -138,8 +168,8 @@ class Figure:
 
     def fit_bounds(self) -> None:
         if self._body:
-            radius = float(self._troupe.radii[self.row])
-            self._body.node().set_bounds(p3d.BoundingSphere((0, 0, self._troupe.middle), radius))
+            radius = float(self._batch.radii[self.row])
+            self._body.node().set_bounds(p3d.BoundingSphere((0, 0, self._batch.middle), radius))
 
     def move_into(self, node: p3d.NodePath) -> None:
         """Make `node` the figure's own, which saves Panda3D a level in each traversal."""
@@ -147,48 +177,48 @@ class Figure:
         self.node = node
 
     def remove(self) -> None:
-        self._troupe.leave(self.row)
+        self._batch.leave(self.row)
         self._body.remove_node()
         self.release_sockets()
 
-    def _wear(self, look: Look) -> None:
-        if look != self._look:
-            self._look = look
-            self._dress()
+    def _set_loadout(self, loadout: Loadout) -> None:
+        if loadout != self._loadout:
+            self._loadout = loadout
+            self._rebuild()
 
-    def _dress(self) -> None:
-        troupe, shading = self._troupe, self._shading
+    def _rebuild(self) -> None:
+        batch, shading = self._batch, self._shading
         finish = shading.finish if shading else Finish(pbr=False, linear=False)
-        troupe.instances[self.row, TINT] = tint = finish.colors(self._tint)[0]
+        batch.instances[self.row, TINT] = tint = finish.colors(self._tint)[0]
         if self._instanced:
-            number = troupe.looks.setdefault(self._look, len(troupe.looks))
-            troupe.look_of_row[self.row] = -1 if self._ghostly else number
+            number = batch.loadouts.setdefault(self._loadout, len(batch.loadouts))
+            batch.loadout_of_row[self.row] = -1 if self._ghostly else number
         if self._instanced or shading is None:
             return
         body = p3d.GeomNode("body")
         body.set_final(True)  # our bounds hold the pose; those of the geoms hold only the rest pose
         if shading.shader is None:
-            self._blends = self._blends or Blends(troupe.wardrobe)
-            self._blends.dress(body, self._look, shading, tint)
-            troupe.followers.add(self.row)
+            self._blends = self._blends or BlendTables(batch.mesh_set)
+            self._blends.fill(body, self._loadout, shading, tint, self._morph_changes)
+            batch.followers.add(self.row)
             self.follow(self._pose)
         else:
             self._blends = None
-            troupe.dress(body, self._look, shading)
+            batch.fill(body, self._loadout, shading)
         self._body.remove_node()
         self._body = self.node.attach_new_node(body)
         if self._ghostly:
             self._body.set_transparency(p3d.TransparencyAttrib.M_alpha, 1)
             self._body.set_alpha_scale(GHOST_OPACITY)
-        self._repaint()
+        self._update_color()
         self.fit_bounds()
 
-    def _repaint(self) -> None:
+    def _update_color(self) -> None:
         if self._blends is not None:
             glare = 1 + self.flash * (FLASH_BRIGHTNESS - 1)
             self._body.set_color_scale(glare, glare, glare, self._body.get_sa())
         elif self._body:
-            set_instances(self._body.node(), self._troupe.instances[self.row])
+            set_instances(self._body.node(), self._batch.instances[self.row])
 
     def _add_socket(self, name: str, path: p3d.NodePath) -> None:
         node, matrix = self._anchor(name)
@@ -196,7 +226,7 @@ class Figure:
         drawn = self.character.rig.essential
         self.follows_undrawn_nodes |= drawn is not None and node not in drawn
         path.reparent_to(self.node)
-        self._troupe.followers.add(self.row)
+        self._batch.followers.add(self.row)
         self.follow(self._pose)
 
     def _anchor(self, name: str) -> tuple[int, Floats2]:
@@ -208,5 +238,5 @@ class Figure:
         if found in sockets:
             return sockets[found].node, sockets[found].matrix
         node = names.index(found)
-        scale = abs(np.linalg.det(self._troupe.wardrobe.rest[node, :3, :3])) ** (1 / 3) or 1.0
+        scale = abs(np.linalg.det(self._batch.mesh_set.rest[node, :3, :3])) ** (1 / 3) or 1.0
         return node, np.diag([1 / scale, 1 / scale, 1 / scale, 1]).astype(np.float32)

@@ -6,6 +6,7 @@ meshes that differ only in colour can then be drawn in one call.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from io import BytesIO
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -16,12 +17,13 @@ import PIL.Image
 
 from swordplay.core.arrays import Floats2
 from swordplay.core.errors import warn
-from swordplay.formats.model import Image, Material
+from swordplay.formats.colors import to_srgb
+from swordplay.formats.model import CLAMP, MIRROR, Image, Material
 
 MOST_PIXELS = 8192 * 8192
 
 _LEAST_RESIZED = 256  # pixels
-_WRAP_MODES: dict[int, Any] = {33071: p3d.SamplerState.WM_clamp, 33648: p3d.SamplerState.WM_mirror}
+_WRAP_MODES: dict[int, Any] = {CLAMP: p3d.SamplerState.WM_clamp, MIRROR: p3d.SamplerState.WM_mirror}
 
 _textures: WeakKeyDictionary[Image, dict[bool, p3d.Texture | None]] = WeakKeyDictionary()
 
@@ -43,17 +45,17 @@ _EMISSION = _stage("emission", p3d.TextureStage.M_emission, 3)
 class Finish:
     """What the shading expects of colours and textures."""
 
-    pbr: bool  # it reads the metallic-roughness, normal and emission maps
+    pbr: bool  # it reads metalness and roughness, and every map
     linear: bool  # something later turns its output to sRGB
+    maps: bool = False  # it reads normal and emission maps, even if it is not `pbr`
+
+    @property
+    def reads_maps(self) -> bool:
+        return self.pbr or self.maps
 
     def colors(self, linear: Floats2) -> Floats2:
         """Rows of linear red, green, blue and perhaps alpha, as the shading wants them."""
-        if self.linear:
-            return linear
-        rgb = np.maximum(linear[:, :3], 0)
-        encoded = linear.copy()
-        encoded[:, :3] = np.where(rgb <= 0.0031308, 12.92 * rgb, 1.055 * rgb ** (1 / 2.4) - 0.055)
-        return encoded
+        return linear if self.linear else to_srgb(linear)
 
 
 def material_state(material: Material, finish: Finish) -> p3d.RenderState:
@@ -78,7 +80,7 @@ def _surface(material: Material, finish: Finish) -> p3d.Material:
         surface.metallic = material.metallic
         surface.roughness = material.roughness
     # Without its map, an emission factor would make the whole mesh glow.
-    if finish.pbr or material.emission_image is None:
+    if finish.reads_maps or material.emission_image is None:
         red, green, blue = finish.colors(np.array([material.emission], np.float32))[0].tolist()
         surface.emission = p3d.LColor(red, green, blue, 0)
     return surface
@@ -87,11 +89,9 @@ def _surface(material: Material, finish: Finish) -> p3d.Material:
 def _texture_attrib(material: Material, finish: Finish) -> p3d.RenderAttrib:
     maps = [(_BASE_COLOR, material.base_color_image, finish.linear)]
     if finish.pbr:
-        maps += [
-            (_METALLIC_ROUGHNESS, material.metallic_roughness_image, False),
-            (_NORMAL, material.normal_image, False),
-            (_EMISSION, material.emission_image, True),
-        ]
+        maps.append((_METALLIC_ROUGHNESS, material.metallic_roughness_image, False))
+    if finish.reads_maps:
+        maps += [(_NORMAL, material.normal_image, False), (_EMISSION, material.emission_image, finish.linear)]
     attrib = p3d.TextureAttrib.make()
     for stage, image, srgb in maps:
         if image is None:
@@ -101,7 +101,31 @@ def _texture_attrib(material: Material, finish: Finish) -> p3d.RenderAttrib:
             decoded[srgb] = _decode(image, srgb)
         if (texture := decoded[srgb]) is not None:
             attrib = attrib.add_on_stage(stage, texture)
+    if attrib.on_stages and not attrib.has_on_stage(
+        _BASE_COLOR
+    ):  # shaders take the first texture for the colour
+        attrib = attrib.add_on_stage(_BASE_COLOR, _white())
     return attrib
+
+
+@cache
+def _white() -> p3d.Texture:
+    texture = p3d.Texture("white")
+    texture.setup_2d_texture(1, 1, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgba8)
+    texture.set_ram_image(b"\xff" * 4)
+    return texture
+
+
+def data_texture(name: str) -> p3d.Texture:
+    """One that holds numbers for a shader, which Panda3D must leave as they are."""
+    texture = p3d.Texture(name)
+    texture.minfilter = texture.magfilter = p3d.SamplerState.FT_nearest
+    texture.wrap_u = texture.wrap_v = p3d.SamplerState.WM_clamp
+    texture.anisotropic_degree = 1
+    texture.compression = p3d.Texture.CM_off
+    texture.auto_texture_scale = p3d.ATS_none
+    texture.keep_ram_image = True
+    return texture
 
 
 def _decode(image: Image, srgb: bool) -> p3d.Texture | None:

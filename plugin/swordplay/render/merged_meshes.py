@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import panda3d.core as p3d
 from numpy.typing import NDArray
 
-from swordplay.core.arrays import Floats, Floats2, Ints2
+from swordplay.core import transforms
+from swordplay.core.arrays import Floats, Floats2, Floats3, Ints2
 from swordplay.core.names import fold
-from swordplay.formats.model import Material, Mesh
+from swordplay.core.transforms import Reals
+from swordplay.formats.model import Material, Mesh, TextureMap
 from swordplay.render.materials import Finish
 
 WIDTH = 16  # numbers in a vertex: position, normal, tangent, colour and texture coordinates
+MAPS: tuple[TextureMap, ...] = get_args(TextureMap)
 
 _CONTENTS: dict[str, Any] = {
     "vertex": p3d.Geom.C_point,
@@ -25,7 +28,7 @@ _CONTENTS: dict[str, Any] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Submesh:
     """The triangles of one draw call."""
 
     material: Material
@@ -35,7 +38,9 @@ class Part:
     tangents: Floats2  # (vertices, 4) the last is the handedness
     uvs: Floats2  # (vertices, 2) Panda3D's way up
     colors: Floats2  # (vertices, 4) linear, with the material's base colour in them
-    dye: Floats  # (vertices,) how much of a figure's tint each takes, 0 to 1
+    map_uvs: Floats3  # (vertices, maps, 2) for each of MAPS
+    tint_shares: Floats  # (vertices,) how much of a figure's tint each takes, 0 to 1
+    morph_ranges: Ints2  # (vertices, 2) the first of its entries in a `MorphTable`, and their number
     bones: Ints2  # (vertices, influences) heaviest first
     weights: Floats2  # (vertices, influences)
 
@@ -44,66 +49,78 @@ def takes_team_color(material: Material) -> bool:
     return fold(material.name).partition(".")[0] == "team"  # Blender numbers copies: "Team.001"
 
 
-def make_part(mesh: Mesh, matrix: Floats2) -> Part:
-    """`mesh` moved by `matrix`, undyed and on no bone."""
-    count = len(mesh.positions)
-    basis = matrix[:3, :3].astype(np.float64)
-    mirrored = np.linalg.det(basis) < 0
-    cofactors = np.cross(basis[[1, 2, 0]], basis[[2, 0, 1]])
-    positions = (mesh.positions @ basis + matrix[3, :3]).astype(np.float32)
-    normals = _unit(mesh.normals @ (-cofactors if mirrored else cofactors))
-    uvs = np.zeros((count, 2), np.float32)
-    if mesh.uvs is not None:
-        uvs[:] = mesh.uvs * (1, -1) + (0, 1)
-    colors = np.tile(np.array(mesh.material.base_color, np.float32), (count, 1))
+def make_submesh(mesh: Mesh) -> Submesh:
+    """`mesh` where it is, with no tint and on no bone."""
+    count, material = len(mesh.positions), mesh.material
+    own = {name: _upward(uvs) for name, uvs in mesh.map_uvs.items()}
+    base = np.zeros((count, 2), np.float32) if mesh.uvs is None else _upward(mesh.uvs)
+    map_uvs = np.stack([own.get(name, base) for name in MAPS], axis=1)
+    colors = np.tile(np.array(material.base_color, np.float32), (count, 1))
     if mesh.colors is not None:
         colors *= mesh.colors
-    if mesh.material.alpha_mode == "opaque":
+    if material.alpha_mode == "opaque":
         colors[:, 3] = 1
-    mapped = mesh.triangles if mesh.material.normal_image else mesh.triangles[:0]
-    return Part(
-        material=mesh.material,
+    normals, mapped = _unit(mesh.normals), mesh.triangles if material.normal_image else mesh.triangles[:0]
+    return Submesh(
+        material=material,
         triangles=mesh.triangles,
-        positions=positions,
+        positions=np.asarray(mesh.positions, np.float32),
         normals=normals,
-        tangents=_tangents(positions, normals, uvs, mapped),
-        uvs=uvs,
+        tangents=_tangents(mesh.positions, normals, own.get("normal", base), mapped),
+        # A game's shader gives a prop one set of coordinates, so let that be one which a texture uses.
+        uvs=base if material.base_color_image else next(iter(own.values()), base),
         colors=colors,
-        dye=np.zeros(count, np.float32),
+        map_uvs=map_uvs,
+        tint_shares=np.zeros(count, np.float32),
+        morph_ranges=np.zeros((count, 2), np.int32),
         bones=np.zeros((count, 0), np.int32),
         weights=np.zeros((count, 0), np.float32),
     )
 
 
-def moved(part: Part, matrix: Floats2) -> Part:
-    """`matrix` must scale evenly."""
-    basis = matrix[:3, :3]
-    tangents = np.column_stack([_unit(part.tangents[:, :3] @ basis), part.tangents[:, 3]])
-    positions = part.positions @ basis + matrix[3, :3]
-    return replace(part, positions=positions, normals=_unit(part.normals @ basis), tangents=tangents)
+def placed(submesh: Submesh, matrices: Reals) -> Submesh:
+    """A copy at each of (copies, 4, 4). A mirrored copy still faces outward."""
+    bases, count = matrices[:, :3, :3], len(submesh.positions)
+    mirrored = np.linalg.det(bases) < 0
+    firsts = count * np.arange(len(matrices), dtype=np.int32)[:, None, None]
+    triangles = np.where(mirrored[:, None, None], submesh.triangles[:, ::-1], submesh.triangles) + firsts
+    handedness = np.outer(np.where(mirrored, -1, 1), submesh.tangents[:, 3]).reshape(-1, 1)
+    moved = {
+        "positions": (submesh.positions @ bases + matrices[:, 3:, :3]).reshape(-1, 3).astype(np.float32),
+        "normals": _unit((submesh.normals @ transforms.for_normals(matrices)).reshape(-1, 3)),
+        "tangents": np.hstack(
+            [_unit((submesh.tangents[:, :3] @ bases).reshape(-1, 3)), handedness], dtype=np.float32
+        ),
+    }
+    same = {
+        name: np.concatenate([values] * len(matrices))
+        for name, values in _columns(submesh).items()
+        if name not in moved
+    }
+    return Submesh(submesh.material, triangles.reshape(-1, 3), **moved, **same)
 
 
-def merge(parts: Iterable[Part], pbr: bool = True) -> list[Part]:
-    """One part for each set whose materials differ only in name, colour, and what the shading ignores."""
-    groups: dict[tuple[object, ...], list[Part]] = {}
-    for part in parts:
-        if len(part.triangles):
-            surface = replace(part.material, name="", base_color=(1, 1, 1, 1))
-            if not pbr:
-                surface = replace(
-                    surface, metallic=0, roughness=0, metallic_roughness_image=None, normal_image=None
-                )
-            groups.setdefault(tuple(vars(surface).values()), []).append(part)
+def merge(submeshes: Iterable[Submesh], finish: Finish) -> list[Submesh]:
+    """One for each set whose materials differ only in name, colour, and what the shading ignores."""
+    groups: dict[tuple[object, ...], list[Submesh]] = {}
+    for submesh in submeshes:
+        if len(submesh.triangles):
+            surface = replace(submesh.material, name="", base_color=(1, 1, 1, 1))
+            if not finish.pbr:
+                surface = replace(surface, metallic=0, roughness=0, metallic_roughness_image=None)
+            if not finish.reads_maps:
+                surface = replace(surface, normal_image=None)
+            groups.setdefault(tuple(vars(surface).values()), []).append(submesh)
     return [_join(group) for group in groups.values()]
 
 
-def vertex_data(part: Part, finish: Finish, **more: Floats2) -> p3d.GeomVertexData:
+def vertex_data(submesh: Submesh, finish: Finish, **more: NDArray[Any]) -> p3d.GeomVertexData:
     columns = {
-        "vertex": part.positions,
-        "normal": part.normals,
-        "tangent": part.tangents,
-        "color": finish.colors(part.colors),
-        "texcoord": part.uvs,
+        "vertex": submesh.positions,
+        "normal": submesh.normals,
+        "tangent": submesh.tangents,
+        "color": finish.colors(submesh.colors),
+        "texcoord": submesh.uvs,
         **more,
     }
     layout = array_format({name: values.shape[1] for name, values in columns.items()})
@@ -149,14 +166,22 @@ def make_geom(data: p3d.GeomVertexData, triangles: Ints2) -> p3d.Geom:
     return geom
 
 
-def _join(parts: list[Part]) -> Part:
-    starts = np.cumsum([0, *(len(part.positions) for part in parts[:-1])])
-    triangles = [part.triangles + start for part, start in zip(parts, starts, strict=True)]
+def _join(submeshes: list[Submesh]) -> Submesh:
+    starts = np.cumsum([0, *(len(submesh.positions) for submesh in submeshes[:-1])])
+    triangles = [submesh.triangles + start for submesh, start in zip(submeshes, starts, strict=True)]
     columns = {
-        name: np.concatenate([getattr(part, name) for part in parts])
-        for name in vars(parts[0]).keys() - {"material", "triangles"}
+        name: np.concatenate([getattr(each, name) for each in submeshes]) for name in _columns(submeshes[0])
     }
-    return Part(parts[0].material, np.concatenate(triangles, dtype=np.int32), **columns)
+    return Submesh(submeshes[0].material, np.concatenate(triangles, dtype=np.int32), **columns)
+
+
+def _columns(submesh: Submesh) -> dict[str, Any]:
+    """Those of its fields that have a row for each vertex."""
+    return {name: values for name, values in vars(submesh).items() if name not in ("material", "triangles")}
+
+
+def _upward(uvs: Floats2) -> Floats2:
+    return np.asarray(uvs * (1, -1) + (0, 1), np.float32)
 
 
 def _unit(vectors: NDArray[Any]) -> Floats2:

@@ -14,5 +14,8 @@ cdef extern from "<math.h>" nogil:
 cdef inline float *part(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
     return &array[first, second, 0]
 
+cdef inline float *span(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
+    return &array[first, second, 0]
+
 cdef void multiply(Pack columns, Pack bind, Pack pose) noexcept nogil
 cdef float reach(Pack columns, Pack sphere, float middle, float known) noexcept nogil

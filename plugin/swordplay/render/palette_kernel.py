@@ -8,6 +8,9 @@ if not cython.compiled:
     from swordplay.anim.pose.soa_layout import Pack, part
     from swordplay.core.arrays import Floats, Floats2, Floats3, Ints
 
+    def span(array: Floats3, first: int, second: int) -> Pack:
+        return array[first, second:].reshape(-1)
+
 
 def write_palette(
     poses: Floats3,  # (poses, nodes, 16) in body space
@@ -16,7 +19,7 @@ def write_palette(
     binds: Floats3,  # (bones, 1, 16) into that node's space, column by column
     spheres: Floats3,  # (bones, 1, 4) x, y, z and radius round each bone's vertices
     middle: cython.float,  # metres above the feet: where reach is measured from
-    palette: Floats3,  # (rows, bones, 12) out: the first three columns of each bone's matrix
+    palette: Floats3,  # (rows, texels, 4) out: three texels for each bone, the first columns of its matrix
     reaches: Floats,  # (rows,) metres; raised to hold the pose
 ) -> None:
     source: cython.Py_ssize_t
@@ -25,11 +28,11 @@ def write_palette(
         row: cython.Py_ssize_t = rows[source]
         if row < 0:
             continue
-        for bone in range(nodes.shape[0]):
-            multiply(part(palette, row, bone), part(binds, bone, 0), part(poses, source, nodes[bone]))
         farthest: cython.float = reaches[row]
         for bone in range(nodes.shape[0]):
-            farthest = reach(part(palette, row, bone), part(spheres, bone, 0), middle, farthest)
+            multiply(span(palette, row, 3 * bone), part(binds, bone, 0), part(poses, source, nodes[bone]))
+        for bone in range(nodes.shape[0]):
+            farthest = reach(span(palette, row, 3 * bone), part(spheres, bone, 0), middle, farthest)
         reaches[row] = farthest
 
 
@@ -67,13 +70,15 @@ def reach(columns: Pack, sphere: Pack, middle: cython.float, known: cython.float
     return max(known, sqrt(distance) + sphere[3] * sqrt(stretch))
 
 
-def gather(instances: Floats2, looks: Ints, look: cython.int, chosen: Floats2, box: Floats2) -> cython.int:
-    """Copy the instances of one look to `chosen`, and count them. `box` is the low and high of their feet."""
+def gather(
+    instances: Floats2, loadouts: Ints, loadout: cython.int, chosen: Floats2, box: Floats2
+) -> cython.int:
+    """Copy one loadout's instances to `chosen`, and count them. `box` is the low and high of their feet."""
     row: cython.Py_ssize_t
     column: cython.Py_ssize_t
     count: cython.int = 0
     for row in range(instances.shape[0]):
-        if looks[row] != look:
+        if loadouts[row] != loadout:
             continue
         for column in range(instances.shape[1]):
             chosen[count, column] = instances[row, column]

@@ -7,17 +7,20 @@ from typing import Any, TypeVar, cast
 import panda3d.core as p3d
 
 from swordplay.render.materials import Finish
-from swordplay.render.mesh_set import MOST_WEIGHT_SETS, WEIGHTS_IN_A_SET
-from swordplay.render.shaders import Lighting, can_skin, is_pbr, plain_shader, with_skinning
+from swordplay.render.shaders import Features, Lighting, can_skin, is_pbr, plain_shader, with_skinning
 
 MOST_LIGHTS = 8  # as in the fixed-function pipeline
 
 _Attrib = TypeVar("_Attrib", bound=p3d.RenderAttrib)
 
 _TAG_KEY = "swordplay"
-_INFLUENCES = range(MOST_WEIGHT_SETS * WEIGHTS_IN_A_SET + 1)  # 0 is for figures that Panda3D skins
-_OUTRANK = 100  # enough for a shader that is forced after our look, as simplepbr's is in its first frames
+_OUTRANK = (
+    100  # enough for a shader that is forced after we have looked, as simplepbr's is in its first frames
+)
 _FOG_MODES = {p3d.Fog.M_linear: 1, p3d.Fog.M_exponential: 2, p3d.Fog.M_exponential_squared: 3}
+
+# The tag for each kind of figure that has been drawn. None is for those that Panda3D skins.
+_tag_values: dict[Features | None, str] = {None: "swordplay-0"}
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,12 @@ class Graphics:
     @property
     def untagged(self) -> bool:
         """Whether the cameras have lost their tag states since, as they do when any world is destroyed."""
-        first = _tag_value(0)
+        first = _tag_values[None]
         return bool(self.tag_keys) and not any(camera.node().has_tag_state(first) for camera in self.cameras)
 
     @property
     def scene(self) -> p3d.NodePath | None:
-        """ShowBase's `render`, if a camera looks at it."""
+        """ShowBase's `render`, if a camera loadouts at it."""
         return next((top for camera in self.cameras if (top := camera.get_top()).name == "render"), None)
 
 
@@ -51,17 +54,16 @@ class Shading:
     generated: bool = False  # by Panda3D's shader generator, which can then skin
     tag_keys: frozenset[str] = frozenset()
 
-    def tag(self, node: p3d.PandaNode, influences: int) -> None:
+    def tag(self, node: p3d.PandaNode, features: Features | None) -> None:
+        if features not in _tag_values:
+            _tag_values[features] = f"swordplay-{len(_tag_values)}"
+            survey()
         for key in self.tag_keys:
-            node.set_tag(key, _tag_value(influences))
-
-
-def _tag_value(influences: int) -> str:
-    return f"swordplay-{influences}"
+            node.set_tag(key, _tag_values[features])
 
 
 def survey() -> Graphics:
-    """Look over the windows, and teach any camera that forces a shader how to draw figures."""
+    """Look over the windows, and give any camera that forces a shader its own states for figures."""
     outputs = p3d.GraphicsEngine.get_global_ptr().windows
     screen = next((output for output in outputs if output.is_valid() and output.get_host() == output), None)
     if screen is None:
@@ -69,7 +71,7 @@ def survey() -> Graphics:
     glsl = _glsl_version(screen.gsg)
     regions = (region for output in outputs for region in output.get_active_display_regions())
     cameras: tuple[Any, ...] = tuple(camera for region in regions if (camera := region.camera))
-    tag_keys = frozenset(key for camera in cameras if glsl and (key := _teach(camera.node(), glsl)))
+    tag_keys = frozenset(key for camera in cameras if glsl and (key := _tag_camera(camera.node(), glsl)))
     cg = screen.gsg.supports_basic_shaders
     return Graphics(glsl, cg, screen.get_fb_properties().srgb_color, tag_keys, cameras)
 
@@ -78,8 +80,8 @@ def untag_cameras() -> None:
     """Undo `survey`. Figures that remain repeat it when they are next posed."""
     for path in survey().cameras:
         camera = path.node()
-        for influences in _INFLUENCES:
-            camera.clear_tag_state(_tag_value(influences))
+        for value in _tag_values.values():
+            camera.clear_tag_state(value)
         if camera.tag_state_key == _TAG_KEY:
             camera.tag_state_key = ""
 
@@ -122,7 +124,7 @@ def _lighting(state: p3d.RenderState, shadows: bool) -> Lighting:
     return Lighting(bool(lights), casts[:MOST_LIGHTS], mode)
 
 
-def _teach(camera: p3d.Camera, glsl: int) -> str | None:
+def _tag_camera(camera: p3d.Camera, glsl: int) -> str | None:
     """Give a camera that needs them states of its own for figures, and return the key of their tags."""
     attrib, override = _forced_shader(camera)
     if attrib is None and not isinstance(camera, p3d.LightLensNode):
@@ -131,10 +133,10 @@ def _teach(camera: p3d.Camera, glsl: int) -> str | None:
     state = camera.initial_state
     culling = attrib_of(state, p3d.CullFaceAttrib)
     # A light with no bias draws back faces instead. Two-sided materials would shadow themselves.
-    states = _tag_states(attrib, override, bool(culling and culling.reverse), glsl)
-    if camera.get_tag_state(_tag_value(1)) != states[1]:
-        for influences, tag_state in enumerate(states):
-            camera.set_tag_state(_tag_value(influences), tag_state)
+    for features, value in _tag_values.items():
+        camera.set_tag_state(
+            value, _tag_state(attrib, override, bool(culling and culling.reverse), glsl, features)
+        )
     return camera.tag_state_key
 
 
@@ -147,18 +149,19 @@ def _forced_shader(camera: p3d.Camera) -> tuple[p3d.ShaderAttrib | None, int]:
     return None, 0
 
 
-@lru_cache(maxsize=16)
-def _tag_states(
-    forced: p3d.ShaderAttrib | None, override: int, back_faces: bool, glsl: int
-) -> list[p3d.RenderState]:
-    """By the number of influences. Each outranks the camera's own shader with a copy that skins."""
-    common = p3d.RenderState.make_empty()
+@lru_cache(maxsize=256)
+def _tag_state(
+    forced: p3d.ShaderAttrib | None, override: int, back_faces: bool, glsl: int, features: Features | None
+) -> p3d.RenderState:
+    """It outranks the camera's own shader with a copy that skins."""
+    state = p3d.RenderState.make_empty()
     if back_faces:
-        common = common.add_attrib(p3d.CullFaceAttrib.make(p3d.CullFaceAttrib.M_cull_clockwise), 1)
+        state = state.add_attrib(p3d.CullFaceAttrib.make(p3d.CullFaceAttrib.M_cull_clockwise), 1)
+    if features is None:
+        return state
     attrib = forced or p3d.ShaderAttrib.make()
     shader = attrib.get_shader()
     if shader is None or not can_skin(shader):
         shader = plain_shader(glsl, Lighting())
-    rank = attrib.get_shader_priority() + _OUTRANK
-    skinning = (attrib.set_shader(with_skinning(shader, influences), rank) for influences in _INFLUENCES[1:])
-    return [common, *(common.add_attrib(each, override + _OUTRANK) for each in skinning)]
+    skinning = attrib.set_shader(with_skinning(shader, features), attrib.get_shader_priority() + _OUTRANK)
+    return state.add_attrib(skinning, override + _OUTRANK)

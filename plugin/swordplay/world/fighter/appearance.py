@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, MutableMapping
+
 from panda3d.core import NodePath
 
 from swordplay.character.character import Character
+from swordplay.core import names
 from swordplay.core.files import File
+from swordplay.render.morphs import morph_targets_of
 from swordplay.world.fighter.handle import FighterHandle
 from swordplay.world.replay.journal import recorded
 
@@ -27,6 +31,19 @@ class FighterAppearance(FighterHandle):
             self._place(self.made_node)
         return self.made_node
 
+    @property
+    def morphs(self) -> MutableMapping[str, float]:
+        """The weight of each of `character.morph_names`, to read or set. A clip may override it."""
+        return _MorphWeights(self)
+
+    @recorded("set_morph")
+    def set_morph(self, name: str, weight: float) -> None:
+        """Not public: use `morphs[name] = weight`."""
+        name, weight = morph_targets_of(self.character).checked(name, weight)
+        self.components.morphs[name] = weight
+        for observer in self.context.simulation.observers:
+            observer.restyled(self)
+
     def transform(self, character: Character | File) -> None:
         """Become another character. An attack under way carries on."""
         self._transform(self.context.character(character))
@@ -40,3 +57,36 @@ class FighterAppearance(FighterHandle):
         if not node.is_empty():
             node.set_pos(*bodies.point(slot))
             node.set_h(bodies.heading.item(slot))
+
+
+class _MorphWeights(MutableMapping[str, float]):
+    def __init__(self, fighter: FighterAppearance) -> None:
+        self._fighter = fighter
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    def __getitem__(self, name: str) -> float:
+        components, targets = self._fighter.components, morph_targets_of(self._fighter.character)
+        if (found := names.find(str(name), targets.by_name)) is None:
+            raise KeyError(names.unknown("morph target", str(name), targets.by_name))
+        playing = components.animation.clips if targets.channels and not components.removed else ()
+        return float(targets.weights(components.morphs, playing)[targets.by_name[found][0]])
+
+    def __setitem__(self, name: str, weight: float) -> None:
+        self._fighter.set_morph(name, weight)
+
+    def __delitem__(self, name: str) -> None:
+        """Back to the model's own weight."""
+        model = self._fighter.character.model
+        self[name] = model.morph_weights.get(names.find(str(name), self) or "", 0.0)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(morph_targets_of(self._fighter.character).by_name)
+
+    def __len__(self) -> int:
+        return len(morph_targets_of(self._fighter.character).by_name)
+
+    def clear(self) -> None:
+        for name in self:
+            del self[name]
