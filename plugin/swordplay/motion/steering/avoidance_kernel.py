@@ -109,7 +109,7 @@ class Avoidance:
         index: cython.int
         for index in range(found):
             other = walker_at(self.walkers, self.found[index])
-            if other is walker or not level_with(walker, other):
+            if other.slot == walker.slot or not level_with(walker, other):
                 continue
             gap = sqrt((other.x - walker.x) ** 2 + (other.y - walker.y) ** 2) - walker.radius - other.radius
             if gap > reach or (count == MOST_NEIGHBOURS and gap >= self.gaps[count - 1]):
