@@ -7,7 +7,18 @@ from concurrent.futures import ProcessPoolExecutor
 import swordplay
 from benchmarks.harness import measure
 
-TOPICS = ["battle", "poses", "drawing", "loading", "baking", "queries", "crowd"]
+TOPICS = [
+    "battle",
+    "senses",
+    "effects",
+    "saving",
+    "poses",
+    "drawing",
+    "loading",
+    "baking",
+    "queries",
+    "crowd",
+]
 
 
 def figure(value):

@@ -12,7 +12,7 @@ from benchmarks.harness import Row, sample
 
 TICK = 1 / 60
 WARM_UP = 20  # simulated seconds, by which the armies have met and the first have respawned
-FRAMES = {100: 600, 1000: 180, 10_000: 30}  # in a round, for each number of fighters
+FRAMES = {100: 600, 1000: 180, 2000: 120, 10_000: 30}  # in a round, for each number of fighters
 ROUNDS = 10  # of measuring; the quickest is the one that the machine disturbed least
 
 
@@ -59,9 +59,10 @@ def rows():
     rounds = rounds_by_size(knight)
     cost = {fighters: 1e6 * min(map(np.mean, times)) / fighters for fighters, times in rounds.items()}
     peer = 1e6 * actor_pose_seconds()
-    yield Row("A whole fighter in `battle`, 1,000 Knights", cost[1000], peer, "µs", "Actor's pose alone", 5)
-    slow, median = 1e3 * np.percentile(rounds[1000], [99, 50])
-    yield Row("Its 99th-percentile frame", slow, median, "ms", "Its median frame", 1 / 2)
+    yield Row("A whole fighter in `battle`, 2,000 Knights", cost[2000], peer, "µs", "Actor's pose alone", 13)
+    slow, median = 1e3 * np.percentile(rounds[2000], [99, 50])
+    yield Row("Its 99th-percentile frame", slow, median, "ms", "Its median frame", 1 / 1.5)
+    yield Row("A whole fighter among 1,000", cost[1000], peer, "µs", "Actor's pose alone", 5)
     yield Row("A fighter among 1,000", cost[1000], cost[100], "µs", "Among 100", 1 / 1.3)
     yield Row("A fighter among 10,000", cost[10_000], cost[100], "µs", "Among 100", 1 / 1.5)
     yield Row("Memory for a fighter among 1,000", bytes_held(knight, 1000) / 1e6, 50, "kB", "The limit", 1)

@@ -31,7 +31,7 @@ from swordplay.world.replay.playback import load_replay
 from swordplay.world.rules import Rules
 from swordplay.world.saving.snapshot import Snapshot
 from swordplay.world.scenes.loading import load_scene
-from swordplay.world.world import World
+from swordplay.world.world import World, load_world
 
 if TYPE_CHECKING:
     from swordplay import freezing  # noqa: F401 - a freezer follows this import
@@ -74,5 +74,6 @@ __all__ = [
     "load_character",
     "load_replay",
     "load_scene",
+    "load_world",
     "nav",
 ]

@@ -7,10 +7,20 @@ import swordplay.anim.runtime.crossfade_kernel
 import swordplay.anim.runtime.parameter_kernel
 import swordplay.anim.runtime.playback_kernel
 import swordplay.core._cython  # type: ignore[import-not-found, unused-ignore]
+import swordplay.motion.modes.capsule_kernel
+import swordplay.motion.modes.driven_kernel
+import swordplay.motion.modes.flight_kernel
+import swordplay.motion.modes.move_kernel
+import swordplay.motion.modes.navmesh_kernel
+import swordplay.motion.modes.off_mesh_kernel
 import swordplay.motion.steering.avoidance_kernel
+import swordplay.motion.steering.gathering_kernel
 import swordplay.motion.steering.hold_position_kernel
 import swordplay.motion.steering.lanes_kernel
+import swordplay.motion.steering.orders_kernel
+import swordplay.motion.steering.progress_kernel
 import swordplay.motion.steering.route_kernel
+import swordplay.motion.steering.velocity_kernel
 import swordplay.nav.search.astar_kernel
 import swordplay.nav.search.funnel_kernel
 import swordplay.nav.search.heap_kernel

@@ -19,7 +19,7 @@ from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.nav.query.sight_kernel import Rays
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Fight(State):
     """One fighter's fight with one target. A new target or a new kind of weapon is a new fight."""
 
@@ -41,7 +41,7 @@ class Fight(State):
     side: float = 0.0  # ranged: the way that it steps to clear its line of fire
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Retreat(State):
     threat: Agent
     why: str
@@ -50,7 +50,7 @@ class Retreat(State):
     burst_ends: float = 0.0
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Search(State):
     """A place to look at: where an enemy was last seen, or where a noise was."""
 
@@ -61,7 +61,7 @@ class Search(State):
     under_way: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Ring(State):
     """The slots of the melee attackers close to one target, in a queue whose first few may strike."""
 
@@ -70,21 +70,31 @@ class Ring(State):
     next_arrangement: float = 0.0
 
 
+@dataclass(eq=False, slots=True, repr=False)
 class Agent(State):
     """Every fighter has one. It has a task only while it has AI, a brain or an order to carry out."""
 
-    # Most of these never change in most fighters, and a default that is kept on the class costs no memory.
+    context: AiContext
+    slot: int
+    fighter: Any  # its handle, which events and the game's code get
+    mover: Mover
+    combatant: Combatant
+    temperament: Temperament
+    behaviours: tuple[Behaviour, ...]  # highest priority first
+
     control: GameObject | None = None  # the game's brain or behaviours, as it gave them
-    own_temperament = False  # whether the game gave one, or only `True`
-    initiative = False  # whether it picks its own fights
-    limited = False  # whether its senses can miss an enemy within range, or hear one
+    own_temperament: bool = False  # whether the game gave one, or only `True`
+    initiative: bool = False  # whether it picks its own fights
+    limited: bool = False  # whether its senses can miss an enemy within range, or hear one
     brain: GameCode | None = None
     own_behaviour: Behaviour | None = None  # the one of the game's that has control
     behaviour: Behaviour | None = None  # the built-in one that has control, or carries out that one's order
     activity: Activity | None = None  # as that behaviour last said
     order: Order | None = None
     standing_order: Order | None = None  # put aside while one of the game's behaviours has control
-    in_own_behaviour = False  # whether one of the game's behaviours is being called, so that orders are its
+    in_own_behaviour: bool = (
+        False  # whether one of the game's behaviours is being called, so that orders are its
+    )
 
     fight: Fight | None = None
     retreat: Retreat | None = None
@@ -92,39 +102,18 @@ class Agent(State):
     ring: Ring | None = None  # of its attackers
     post: tuple[Point, float] | None = None  # the place and heading that it left to fight or search
     grudge: Agent | None = None  # whom it fights for having hurt it
-    hurt_when = -1e9
+    hurt_when: float = -1e9
     noticed: tuple[Agent, ...] = ()  # those of whom it has sent `noticed`
     shunned: tuple[tuple[int, float], ...] = ()  # each slot that it could not reach, and until when
-    next_review = 0.0
-    cooldown = 0.0  # seconds until it may attack again (AI-04)
-    changes = 0  # counts orders and disengagements, so that a reaction can tell that a callback made one
-    removed = False
+    next_review: float = 0.0
+    cooldown: float = 0.0  # seconds until it may attack again (AI-04)
+    changes: int = 0  # counts orders and disengagements, so that a reaction can tell that a callback made one
+    removed: bool = False
 
     task: int | None = None  # its number
-    due = 0.0  # when the next reaction should come,
-    wakes = 0.0  # and when its task wakes for that
-
-    def __init__(
-        self,
-        context: AiContext,
-        slot: int,
-        mover: Mover,
-        combatant: Combatant,
-        temperament: Temperament,
-        behaviours: tuple[Behaviour, ...],
-    ) -> None:
-        self.context = context
-        self.slot = slot
-        self.fighter: Any = context.bodies.owners[slot]
-        self.mover = mover
-        self.combatant = combatant
-        self.temperament = temperament
-        self.behaviours = behaviours
-        self.concerned: dict[int, None] = {}  # the slots of those who may be busy with it
-
-    def set_state(self, state: dict[str, Any]) -> None:
-        self.__dict__.clear()
-        super().set_state(state)
+    due: float = 0.0  # when the next reaction should come,
+    wakes: float = 0.0  # and when its task wakes for that
+    concerned: dict[int, None] = field(default_factory=dict)  # the slots of those who may be busy with it
 
     @property
     def alive(self) -> bool:
@@ -136,7 +125,7 @@ class Agent(State):
 
     @property
     def mesh(self) -> NavMesh | None:
-        return self.mover.terrain.mesh if self.mover.terrain else None
+        return self.mover.terrain.mesh
 
     @property
     def rays(self) -> Rays | None:

@@ -66,10 +66,10 @@ def react(agent: Agent) -> None:
 
 
 def _choose(agent: Agent, behaviours: tuple[Behaviour, ...]) -> Behaviour | None:
-    fighter, changes = agent.fighter, agent.changes
+    fighter, changes, listed = agent.fighter, agent.changes, agent.behaviours
     for behaviour in behaviours:
         if behaviour.wants(fighter):
-            return behaviour if agent.task is not None and behaviour in agent.behaviours else None
+            return behaviour if agent.task is not None and agent.behaviours is listed else None
         if agent.changes != changes:
             return None
     return None

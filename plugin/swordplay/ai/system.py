@@ -42,7 +42,15 @@ class AiSystem(State):
 
     def add(self, slot: int, mover: Mover, combatant: Combatant) -> Agent:
         self.context.make_room()
-        self.agents[slot] = Agent(self.context, slot, mover, combatant, self._temperament, decide.DEFAULT)
+        self.agents[slot] = Agent(
+            self.context,
+            slot,
+            self.context.bodies.owners[slot],
+            mover,
+            combatant,
+            self._temperament,
+            decide.DEFAULT,
+        )
         self.refit(self.agents[slot])
         return self.agents[slot]
 

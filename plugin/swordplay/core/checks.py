@@ -1,9 +1,12 @@
 """Checks on the arguments of public calls. Kernels have none of their own."""
 
+import json
 import math
 import operator
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
+
+from pydantic import Field
 
 from swordplay.core.errors import SwordplayError
 
@@ -11,6 +14,9 @@ Point: TypeAlias = tuple[float, float, float]
 Position: TypeAlias = Iterable[float]  # as a game gives one: a tuple, an array or a Panda3D point
 
 MAX_COORDINATE = 1e6  # metres
+
+_Coordinate: TypeAlias = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Place: TypeAlias = tuple[_Coordinate, _Coordinate, _Coordinate]  # a point, as a file holds one
 
 
 def number(value: Any, what: str, low: float = -math.inf, high: float = math.inf) -> float:
@@ -43,6 +49,14 @@ def flag(value: object, what: str) -> bool:
         return bool(value)
     except (TypeError, ValueError):
         raise SwordplayError(f"{what} must be True or False, not {value!r:.60}") from None
+
+
+def json_values(value: Any, what: str) -> Any:
+    """`value` as it comes back from a JSON file."""
+    try:
+        return json.loads(json.dumps(value, allow_nan=False))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise SwordplayError(f"{what} must hold only JSON values: {error}") from None
 
 
 def point(value: Any, what: str) -> Point:

@@ -15,6 +15,7 @@ Anything else goes in `TRANSIENT`: kernel objects, views, caches and the game's 
 Closures are never state. Nothing may depend on the order of a set, or on `id()`.
 """
 
+from functools import cache
 from typing import Any, ClassVar, Self
 
 
@@ -33,9 +34,8 @@ class State:
 
     def get_state(self) -> dict[str, Any]:
         """Its attributes, in a new dict. Extend it with whatever a kernel object holds outside arrays."""
-        if slots := getattr(self, "__slots__", None):
-            slots = [name for each in type(self).__mro__ for name in vars(each).get("__slots__", ())]
-            return {name: getattr(self, name) for name in slots if name not in self.TRANSIENT}
+        if slots := _slots_of(type(self)):
+            return {name: getattr(self, name) for name in slots}
         state = self.__dict__.copy()
         for name in self.TRANSIENT:
             state.pop(name, None)
@@ -45,6 +45,12 @@ class State:
         """Take back a `get_state()`, without changing it. Other objects may not have their state yet."""
         for name, value in state.items():
             object.__setattr__(self, name, value)
+
+
+@cache
+def _slots_of(cls: type[State]) -> list[str]:
+    slots = [name for each in cls.__mro__ for name in vars(each).get("__slots__", ())]
+    return [name for name in slots if name not in cls.TRANSIENT]
 
 
 class Shared:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from swordplay.character.character import Character
 from swordplay.character.loading import load_character
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
+from swordplay.motion.driver import Driver
 from swordplay.world.replay.journal import Inputs
 from swordplay.world.simulation import Simulation
 
@@ -22,8 +23,9 @@ class Context:
         self.simulation = simulation
         self.weapon_overlay = weapon_overlay  # as the game gave it, to read again when its file is saved
         self.inputs = Inputs()
-        self.characters: dict[File, Character] = {}  # those that were spawned by name
+        self.characters: dict[str, Character] = {}  # those that were spawned by name
         self.handles: WeakValueDictionary[int, Any] = WeakValueDictionary()  # by id, the removed included
+        self.drivers: WeakKeyDictionary[Any, Driver] = WeakKeyDictionary()  # by fighter
         self.destroyed = False
         simulation.ai.context.consult = self.inputs.consult
 
@@ -36,9 +38,9 @@ class Context:
             return character
         if not isinstance(character, str | PathLike):
             raise SwordplayError(f"expected a Character from load_character, or its name, not {character!r}")
-        if character not in self.characters:
-            self.characters[character] = load_character(character)
-        return self.characters[character]
+        if (name := str(character)) not in self.characters:
+            self.characters[name] = load_character(character)
+        return self.characters[name]
 
     def consulting(self, callback: Callable[..., Any]) -> Callable[..., Any]:
         """One of the game's callbacks, wrapped so that a replay keeps what it does and what it returns."""

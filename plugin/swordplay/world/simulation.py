@@ -1,5 +1,6 @@
 """The systems of one world, how a fighter joins them, and the order that they run in."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from operator import attrgetter
 from random import Random
@@ -24,6 +25,7 @@ from swordplay.core.clock import Clock
 from swordplay.core.events import Event
 from swordplay.core.state import State
 from swordplay.motion.system import MotionSystem
+from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.world.components import Components
 from swordplay.world.events import Respawn
 from swordplay.world.level import Level
@@ -63,18 +65,29 @@ class Simulation(State):
 
         self.rng, self.bodies, self.clock = Random(seed), Bodies(), Clock()
         self.animation = AnimationSystem(self.events.append)
-        self.motion = MotionSystem(self.bodies, self.clock, self.events.append, rules.motion)
+        self.motion = MotionSystem(self.bodies, self.clock, self._from_motion, rules.motion)
         self.combat = CombatSystem(self.bodies, self.clock, self.rng, self._from_combat, weapons, None)
         self.combat.on_look_changed = self._restyled
         shared = AiContext(self.bodies, self.clock, self.rng, self.events.append, rules.strikers)
         shared.eye_height = weapons.settings.eye_height
         self.ai = AiSystem(shared, rules.ai, rules.allies)
+        self.combat.on_push = self._push
         self.combat.are_allied = shared.teams.are_allied
 
         self.timings: dict[str, float] | None = None
         self.observers: list[Observer] = []
         self.graphs: WeakKeyDictionary[Character, Graph] = WeakKeyDictionary()
         self._posed = self.bodies.position.copy(), self.bodies.heading.copy(), 0
+
+    def begin(self, on_new_mesh: Callable[[NavMesh], object]) -> None:
+        self.level.begin(on_new_mesh, drop=self.rules.drop, jump=self.rules.jump)
+        self.combat.sight = self.level.sight
+
+    def start_at(self, time: float, ticks: int) -> None:
+        """Before the first spawn, for a fight that is rebuilt from a saved game."""
+        self.clock.now = self.animation.time = time
+        self.ticks = ticks
+        self.rng.seed(f"{self.seed} {ticks}")
 
     def take_over(self, old: "Simulation") -> None:
         """Take on all that the running game had attached to the simulation that this one replaces."""
@@ -90,6 +103,7 @@ class Simulation(State):
         """Rebuild what is transient, after a restore or a load."""
         self.level.restored()
         self.bodies.restored()
+        self.motion.restored()
         self.combat.sight = self.level.sight
         self.animation.restored()
         self.combat.restored()
@@ -151,7 +165,9 @@ class Simulation(State):
         weapon: str | Weapon | None,
     ) -> None:
         """Put a fighter into every system, or into none if one refuses it."""
+        self.combat.weapons.find("fists" if weapon is None else weapon)
         mesh = self.level.mesh_for(character.radius, character.height)
+        self.motion.require_ground(mesh, position, flies=character.flies)
         slot = self.bodies.add(fighter, position, heading, character.radius, character.height)
         with ExitStack() as undo:
             undo.callback(self.bodies.remove, slot)
@@ -235,6 +251,17 @@ class Simulation(State):
         self.ai.hear_of(event)
         if event.kind == "death" and self.rules.respawn is not None:
             self.clock.at(event.time + self.rules.respawn, self._respawn, event.fighter.components)
+
+    def _from_motion(self, event: Event) -> None:
+        self.events.append(event)
+        if event.kind == "fell-out":
+            event.fighter.components.combatant.fall_out()
+        elif event.kind == "landed" and self.rules.fall_damage and event.height > self.rules.safe_fall:
+            damage = self.rules.fall_damage * (event.height - self.rules.safe_fall)
+            event.fighter.components.combatant.take_fall_damage(damage)
+
+    def _push(self, slot: int, velocity: Point) -> None:
+        self.motion.movers[slot].push(velocity)
 
     def _respawn(self, components: Components) -> None:
         if not (components.removed or self.bodies.alive[components.slot]):

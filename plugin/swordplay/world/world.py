@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar, overload
+
+from panda3d.core import NodePath
 
 from swordplay.ai.behaviour import Control, checked_control
 from swordplay.ai.context import NOBODY
@@ -18,6 +22,7 @@ from swordplay.core.checks import Position
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
 from swordplay.core.files import File
+from swordplay.motion.driver import Driver
 from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.world.api.combat import WorldCombat
 from swordplay.world.api.level import WorldLevel
@@ -29,6 +34,8 @@ from swordplay.world.replay.checksum import checksum
 from swordplay.world.replay.journal import recorded
 from swordplay.world.replay.recording import Recording
 from swordplay.world.rules import Rules
+from swordplay.world.saving.load import Loading
+from swordplay.world.saving.save import save
 from swordplay.world.saving.snapshot import Snapshot
 from swordplay.world.scenes.scene import Scene
 from swordplay.world.simulation import Simulation
@@ -75,7 +82,7 @@ class World(WorldLevel, WorldCombat):
         # Inputs are noted from the start, since `record` may still be called, until the first tick.
         self._recording: Recording | None = Recording(self.context)
         self.context.inputs.journal = self._recording.journal
-        self.simulation.level.begin(self._use_mesh, drop=self.rules.drop, jump=self.rules.jump)
+        self.simulation.begin(self._use_mesh)
 
     @property
     def seed(self) -> int:
@@ -114,10 +121,19 @@ class World(WorldLevel, WorldCombat):
         weapon: str | Weapon | None = None,
         ai: Control = False,
         heading: float = 0,
+        driven_by: NodePath | None = None,
     ) -> Fighter:
-        """A fighter standing on the ground nearest `pos`, with its weapon drawn."""
+        """A fighter standing on the ground nearest `pos`, with its weapon drawn.
+
+        With `driven_by`, it takes its position and heading from that node instead.
+        """
         loaded, position = self.context.character(character), checks.point(pos, "pos")
-        return self._spawn(loaded, position, team=team, weapon=weapon, ai=ai, heading=heading)
+        if driven_by is not None:
+            Driver(driven_by).placement()  # refuses a bad node before anything changes
+        fighter = self._spawn(loaded, position, team=team, weapon=weapon, ai=ai, heading=heading)
+        if driven_by is not None:
+            fighter.driven_by = driven_by
+        return fighter
 
     @recorded("remove")
     def remove(self, fighter: Fighter) -> None:
@@ -222,6 +238,27 @@ class World(WorldLevel, WorldCombat):
         snapshot.require_world(self.context)
         self.context.inputs.when_whole(snapshot.put_back)
 
+    def save(self, file: File) -> None:
+        """Write a saved game. It names the level and the models, and does not copy them.
+
+        From inside a brain, a behaviour or a hook, it is written when the step ends.
+        """
+        self.context.require_life()
+        self.context.inputs.when_whole(lambda: save(self.context, self.scene, file))
+
+    def load(self, file: File) -> None:
+        """Put a saved game in place of this fight, as `restore` does. A refused file changes nothing."""
+        self.context.require_life()
+        self.context.inputs.when_whole(partial(self.take_in, Loading(file)))
+
+    def take_in(self, loading: Loading) -> None:
+        loading.prepare(self.context)
+        self._stop_recording()
+        loading.finish(self.context)
+        if loading.game.look:
+            shown = loading.game.look.scene({fighter.id: fighter for fighter in self.fighters})
+            self.scene = replace(self.scene, player=shown.player) if self.scene else shown
+
     def destroy(self) -> None:
         """Remove every fighter, task, node and listener. The world cannot be used afterwards."""
         if self.context.destroyed:
@@ -250,6 +287,9 @@ class World(WorldLevel, WorldCombat):
             self._tick(dt / ticks)
 
     def _tick(self, dt: float) -> None:
+        if drivers := self.context.drivers:
+            for fighter, driver in list(drivers.items()):
+                fighter.follow_node(driver)
         if self._recording and not self._recording.started:
             self._stop_recording()
         first_event = len(self.simulation.events)
@@ -282,10 +322,16 @@ class World(WorldLevel, WorldCombat):
         return fighter
 
     def _use_mesh(self, mesh: NavMesh) -> None:
-        if not self.simulation.level.meshes:
-            self.simulation.combat.sight = mesh.sight
         if self._recording:
             self._recording.add_mesh(mesh)
 
     def _stop_recording(self) -> None:
         self._recording = self.context.inputs.journal = None
+
+
+def load_world(file: File, *, level: Any = None) -> World:
+    """The world of a saved game. `level` is needed only where the level was not a file."""
+    loading = Loading(file)
+    world = World(loading.own_level() if level is None else level, rules=loading.game.rules)
+    world.take_in(loading)
+    return world

@@ -97,7 +97,7 @@ def _run(agent: Agent, retreat: Retreat, now: float) -> None:
     agent.activity = Activity("fleeing", retreat.why)
     if refuge := _find_refuge(agent, retreat.threat):
         retreat.to_refuge = True
-        agent.mover.go_to(refuge)
+        agent.mover.go_to(refuge, quiet=True)
     else:
         retreat.burst_ends = now + BURST
         agent.mover.face_heading(agent.context.senses.direction(retreat.threat.slot, agent.slot))

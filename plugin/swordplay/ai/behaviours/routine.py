@@ -63,7 +63,7 @@ class Idle(BuiltIn):
         away = math.dist(agent.context.bodies.point(agent.slot), place) > AT_POST
         if away and agent.activity is None:
             agent.activity = RETURNING
-            agent.mover.go_to(place, pace=RETURN_PACE)
+            agent.mover.go_to(place, pace=RETURN_PACE, quiet=True)
         elif agent.context.senses.off_heading(agent.slot, heading) > FACING:
             agent.activity = RETURNING
             agent.mover.face_heading(heading)

@@ -27,7 +27,9 @@ class Searching(BuiltIn):
         elif not search.under_way:
             agent.activity, search.under_way = Activity("searching", search.why), True
             agent.mover.face(None)
-            agent.mover.go_to(search.place, tolerance=NEAR_ENOUGH, pace=1.0 if search.enemy else NOISE_PACE)
+            agent.mover.go_to(
+                search.place, tolerance=NEAR_ENOUGH, pace=1.0 if search.enemy else NOISE_PACE, quiet=True
+            )
         elif not agent.mover.travelling:
             agent.activity = Activity("looking round", search.why)
             agent.mover.face_heading(agent.context.bodies.heading.item(agent.slot) + LOOK_ROUND)

@@ -1,6 +1,5 @@
 """Playing a recorded fight again, and noticing the first tick at which it differs."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +23,7 @@ from swordplay.world.replay.checksum import checksum, format_1_checksum
 from swordplay.world.replay.journal import INPUTS, Call
 from swordplay.world.replay.recording import TABLES, this_build
 from swordplay.world.saving.snapshot import Snapshot
+from swordplay.world.stored_weapons import without_absent_models
 from swordplay.world.world import World
 
 _FROM_FIELDS: dict[str, Callable[..., Any]] = {"outcome": Outcome, "link": checked_link}
@@ -57,7 +57,7 @@ class Replay(World):
             meshes = [from_bytes(self._entries[name], name) for name in script.meshes]
             self._characters = [load_stored(stored, folder) for stored in script.characters]
             geometry = meshes[0].geometry if meshes and not script.one_mesh_for_all else None
-            weapons = _without_absent_models(script.weapons)
+            weapons = without_absent_models(script.weapons)
             super().__init__(
                 Level(geometry, meshes, version_1_paths=script.format == 1),
                 weapons=weapons,
@@ -156,7 +156,7 @@ class Replay(World):
             case "character":
                 return self._characters[content]
             case "weapons":
-                return load_weapons(_without_absent_models(dict(content)))
+                return load_weapons(without_absent_models(dict(content)))
             case "level":
                 return from_bytes(self._entries[content], content).geometry
             case "mapping":
@@ -201,17 +201,6 @@ class _StandIn:
 
 class _StandInBehaviour(_StandIn, Behaviour):
     wants = start = stop = _StandIn.__call__
-
-
-def _without_absent_models(table: dict[str, Any]) -> dict[str, Any]:
-    """A weapon's own model is not in the replay. It changes no fight, so its type's built-in stands in."""
-    weapons = table.get("weapons")
-    for fields in weapons.values() if isinstance(weapons, dict) else ():
-        for key in ("model", "projectile") if isinstance(fields, dict) else ():
-            model = fields.get(key)
-            if isinstance(model, str) and "." in model and not os.path.isfile(model):  # noqa: PTH113
-                del fields[key]
-    return table
 
 
 def load_replay(file: files.File, *, strict: bool = True) -> Replay:

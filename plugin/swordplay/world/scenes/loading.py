@@ -12,15 +12,14 @@ from swordplay.character.loading import load_character
 from swordplay.config.document import Document, Fault
 from swordplay.core import checks, files, names
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.io.storage import load, staleness
 from swordplay.nav.sources.reading import read_geometry
 from swordplay.world.level import Level
 from swordplay.world.scenes.file import SceneFile, Squad, beside, read_scene
+from swordplay.world.scenes.levels import BUILT_IN_LEVELS, built_in_level, open_level
 from swordplay.world.scenes.placement import Placement, Recruits
 from swordplay.world.scenes.scene import Scene
 from swordplay.world.world import MAX_FIGHTERS, World
 
-BUILT_IN_LEVELS = ("arena", "field", "fortress")
 SMALLEST_SCALE = 0.25  # below it a level's features are too small to walk among
 
 
@@ -40,13 +39,13 @@ def load_scene(
     counts = _counts(plan, document, fighters)
     characters = _characters(plan, document, model)
     if level is None:
-        ground = own_ground(plan, document, scene, sum(counts))
+        opened = own_ground(plan, document, scene, sum(counts))
     else:
-        level = _built_in_level(level) or level
-        ground = Level.of(level)
+        level = built_in_level(level) or level
+        opened = Level.of(level)
         scene.level_file = files.locate(level) if isinstance(level, str | PathLike) else None
     weapons = own_weapons(plan, document) if weapons is None else weapons
-    world = World(ground, weapons=weapons, seed=seed, rules=plan.rules)
+    world = World(opened, weapons=weapons, seed=seed, rules=plan.rules)
     world.scene = scene
     document.refuse(_unknown_weapons(plan, world) + _unknown_abilities(plan, world))
     squads = [
@@ -111,33 +110,21 @@ def own_weapons(plan: SceneFile, document: Document) -> Path | None:
         return files.locate(beside(document, plan.weapons)) if plan.weapons else None
 
 
-def _built_in_level(level: Any) -> Path | None:
-    name = names.find(level, BUILT_IN_LEVELS) if isinstance(level, str) else None
-    return files.content("models") / f"{name}.glb" if name else None
-
-
 def own_ground(plan: SceneFile, document: Document, scene: Scene, fighters: int) -> Level:
     if plan.level is None:
         return Level()
-    built_in = _built_in_level(plan.level)
+    built_in = built_in_level(plan.level)
     with document.blaming("level"):
         if not (built_in or "." in plan.level):
             raise SwordplayError(names.unknown("built-in level", plan.level, BUILT_IN_LEVELS))
         scene.level_file = files.locate(built_in or beside(document, plan.level))
         if plan.area_per_fighter is None:
-            return _with_shipped_mesh(built_in) if built_in else Level.of(scene.level_file)
+            return open_level(scene.level_file)
         geometry = read_geometry(scene.level_file)
     width, depth, _ = np.ptp(geometry.vertices, axis=0)
     scale = max(SMALLEST_SCALE, float(np.sqrt(plan.area_per_fighter * fighters / max(width * depth, 1.0))))
     scene.level_scale = (scale, scale, 1.0)
     return Level(geometry.scaled(scene.level_scale), file=scene.level_file)
-
-
-def _with_shipped_mesh(level: Path) -> Level:
-    """Spares uncompiled kernels a bake, which takes them many seconds."""
-    geometry = read_geometry(level)
-    meshes = map(load, sorted(files.content("navmesh").glob(f"{level.stem}*.navmesh")))
-    return Level(geometry, [mesh for mesh in meshes if staleness(mesh, geometry) is None], level)
 
 
 def _unknown_weapons(plan: SceneFile, world: World) -> list[Fault]:
