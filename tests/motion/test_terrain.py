@@ -108,7 +108,7 @@ def test_a_link_is_crossed_with_a_graph_request_and_the_trip_goes_on(chasm, kind
     chasm.add_link((-1.6, 2, 0), (1.6, 2, 0), kind)
     yard, requests = Yard(chasm), []
     mover = yard.add(-8, 0)
-    mover.on_link = requests.append
+    mover.on_request = requests.append
     mover.go_to((8, 0, 0))
     track = np.array([yard.at(mover) for _ in yard.ticks(8)])
     assert (requests, yard.events[0].type) == ([kind, "land"], kind)

@@ -170,7 +170,7 @@ def test_a_locked_body_keeps_its_order_but_moves_only_by_root_motion():
     mover = yard.add(0, 0, heading=90)
     mover.go_to((5, 0, 0))
     yard.bodies.move_locked[mover.slot] = True
-    yard.motion.shove[mover.slot] = 0.1, 0.2, 0
+    yard.motion.root_motion[mover.slot] = 0.1, 0.2, 0
     yard.run(0.2)
     assert yard.at(mover) == pytest.approx((-0.2, 0.1, 0))
     yard.bodies.move_locked[mover.slot] = False

@@ -34,7 +34,9 @@ class Crowd(State):
         self.rows = np.zeros((0, ROW_SIZE), np.uint8)  # see walker.py
         self.local_velocity = np.zeros((0, 2))  # right and forward, m/s: what the feet should show
         self.turn_rate = np.zeros(0)  # degrees a second to the left
-        self.shove = np.zeros((0, 3))  # metres right and forward, and degrees left; the next tick uses it up
+        self.root_motion = np.zeros(
+            (0, 3)
+        )  # metres right and forward, and degrees left; the next tick uses it up
         self.held_heading = np.zeros(0)  # degrees to turn to, or NaN
         self.waypoints = np.zeros((0, 3))  # metres; each slot owns a run of them
         self._waypoints_used = 0
@@ -51,7 +53,10 @@ class Crowd(State):
             walker.nearby.count = walker.nearby.close = 0
             walker.nearby.look_at = 0.0
         self.rows, self.turn_rate = grown(self.rows, capacity), grown(self.turn_rate, capacity)
-        self.local_velocity, self.shove = grown(self.local_velocity, capacity), grown(self.shove, capacity)
+        self.local_velocity, self.root_motion = (
+            grown(self.local_velocity, capacity),
+            grown(self.root_motion, capacity),
+        )
         self.held_heading = grown(self.held_heading, capacity, math.nan)
         self.bind(self.colliders + [None] * (capacity - len(self.colliders)))
 
@@ -65,7 +70,7 @@ class Crowd(State):
         """Empty a slot, apart from its room for waypoints."""
         walker = self.walkers[slot]
         first, room = walker.route.first, walker.route.room
-        self.rows[slot] = self.local_velocity[slot] = self.turn_rate[slot] = self.shove[slot] = 0
+        self.rows[slot] = self.local_velocity[slot] = self.turn_rate[slot] = self.root_motion[slot] = 0
         self.held_heading[slot] = math.nan
         walker.route.first, walker.route.room = first, room
         walker.slot = walker.target = walker.faced = walker.opponent = -1

@@ -64,7 +64,7 @@ class CrowdKernel:
         )
         self.medium, self.submerged, self.airborne = bodies.medium, bodies.submerged, bodies.airborne
         self.local_velocity, self.turn_rate = crowd.local_velocity, crowd.turn_rate
-        self.root_motion, self.held_heading = crowd.shove, crowd.held_heading
+        self.root_motion, self.held_heading = crowd.root_motion, crowd.held_heading
         self.friction, self.air_control, self.jump_grace = (
             settings.friction,
             settings.air_control,

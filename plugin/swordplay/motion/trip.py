@@ -34,7 +34,7 @@ class Trip(State):
 
     def __init__(self, crowd: Crowd, slot: int) -> None:
         self.slot = slot
-        self.on_link: Callable[[str], object] | None = None
+        self.on_request: Callable[[str], object] | None = None
         """Gets the graph's requests: `jump`, `fall`, `drop`, `climb` and `land`."""
         self.quiet = False  # whether its trip ends without an event
         self._crowd = crowd
@@ -189,8 +189,8 @@ class Trip(State):
         self._crowd.orders.finish(self.slot, False)
 
     def _request(self, request: str) -> None:
-        if self.on_link is not None:
-            self.on_link(request)
+        if self.on_request is not None:
+            self.on_request(request)
 
     def _owner(self) -> object:
         return self._crowd.bodies.owners[self.slot]

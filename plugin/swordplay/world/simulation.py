@@ -128,8 +128,8 @@ class Simulation(State):
         self.ai.run(self.motion.held_heading, self.combat.settings.eye_height)
 
     def move(self, dt: float) -> None:
-        self.animation.collect_travel(self.motion.shove)
-        self.combat.replace_travel(self.motion.shove, dt)
+        self.animation.collect_travel(self.motion.root_motion)
+        self.combat.replace_travel(self.motion.root_motion, dt)
         self.motion.advance(dt)
 
     def animate(self, dt: float) -> None:
@@ -177,7 +177,7 @@ class Simulation(State):
             undo.callback(self.motion.remove, mover)
             combatant = self.combat.add(slot, character, animation, weapon)
             undo.pop_all()
-        mover.on_link = animation.request
+        mover.on_request = animation.request
         agent = self.ai.add(slot, mover, combatant)
         home = self.bodies.point(slot), heading
         fighter.components = Components(
@@ -219,7 +219,7 @@ class Simulation(State):
         animation = self._add_animation(components.slot, character)
         components.combatant.set_locks("graph", ())
         self.animation.remove(components.animation)
-        components.animation, components.mover.on_link = animation, animation.request
+        components.animation, components.mover.on_request = animation, animation.request
         self.bodies.resize(components.slot, character.radius, character.height)
         self.motion.refit(components.mover, mesh, **_abilities(character))
         components.combatant.change_character(character, animation)
