@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
+
+from panda3d.core import NodePath
 
 from swordplay.combat.damage.record import Damage, Resolver
 from swordplay.combat.tuning.abilities import Ability, Effect
 from swordplay.combat.tuning.table import WeaponTable
 from swordplay.combat.tuning.weapon_file import load_weapons
-from swordplay.core import checks, names
+from swordplay.core import checks, files, names
 from swordplay.core.checks import Position
 from swordplay.core.errors import SwordplayError
+from swordplay.motion.driver import Driver
 from swordplay.world.api.base import WorldBase
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.replay.journal import recorded
@@ -49,6 +53,22 @@ class WorldCombat(WorldBase):
         nearest_first = sorted(zip(distances, slots, strict=True))
         return [bodies.owners[slot] for distance, slot in nearest_first if distance <= radius]
 
+    def add_target(
+        self, pos: Position | NodePath, *, radius: float, height: float, health: float, team: str | None = None
+    ) -> Fighter:
+        """A fighter with no model, such as a barrel or the game's own actor, which can be hit.
+
+        It stays exactly at `pos`, the middle of its base. Given a `NodePath`, it follows that.
+        """
+        node = pos if isinstance(pos, NodePath) else None
+        place = Driver(node).placement()[0] if node is not None else checks.point(pos, "pos")
+        figures = _checked_figures(radius, height, health)
+        target: Fighter = self.context.world.spawn(files.content("models") / "target.toml", place, team=team)
+        self._shape_target(target, place, *figures)
+        if node is not None:
+            target.driven_by = node
+        return target
+
     @recorded("set_resolver")
     def set_resolver(self, resolver: Resolver | None) -> None:
         """Replace the damage rule of weapons with a function from a `Hit` to its damage or `Outcome`."""
@@ -73,6 +93,18 @@ class WorldCombat(WorldBase):
 
         return remove
 
+    @recorded("shape_target")
+    def _shape_target(self, target: Fighter, pos: Position, radius: float, height: float, health: float) -> None:
+        radius, height, health = _checked_figures(radius, height, health)
+        components, combatant = target.components, target.components.combatant
+        components.home = checks.point(pos, "pos"), 0.0
+        self.simulation.bodies.resize(components.slot, radius, height)
+        mesh = self.simulation.level.mesh_for(target.character.radius, target.character.height)
+        self.simulation.motion.refit(components.mover, mesh)
+        components.mover.start_driving(*components.home)
+        combatant.health = combatant.max_health = health
+        combatant.own_knockdown_threshold = sys.float_info.max
+
     @recorded("add_hook")
     def _add_hook(self, stage: str, hook: Callable[..., Any]) -> int:
         return self.simulation.combat.hooks.add(stage, self.context.consulting(hook))
@@ -84,6 +116,11 @@ class WorldCombat(WorldBase):
     @recorded("set_weapons")
     def _set_weapons(self, weapons: WeaponTable) -> None:
         self.simulation.combat.set_weapons(weapons)
+
+
+def _checked_figures(radius: float, height: float, health: float) -> tuple[float, float, float]:
+    size = checks.number(radius, "radius", 1e-3, 100), checks.number(height, "height", 1e-3, 1000)
+    return *size, checks.number(health, "health", 1e-6)
 
 
 # A replay has none of the game's code, so what a hook decides is turned into an answer that it can hold.
