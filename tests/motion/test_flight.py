@@ -356,7 +356,9 @@ def test_a_body_that_an_obstacle_shuts_in_waits_until_it_is_gone():
 
 def clutter(rng):
     """Boxes and thin plates, all turned and some tilted, inside a walled yard."""
-    walls = [box(-9, y, 9, y + 0.01, high=30) for y in (-8, 8)] + [box(x, -9, x + 0.01, 9, high=30) for x in (-8, 8)]
+    walls = [box(-9, y, 9, y + 0.01, high=30) for y in (-8, 8)] + [
+        box(x, -9, x + 0.01, 9, high=30) for x in (-8, 8)
+    ]
     vertices, triangles = level_of(floor(-9, -9, 9, 9), *walls, *[box(-1, -1, 1, 1, 0, 1)] * 14)
     for corners in vertices[40:].reshape(-1, 8, 3):
         corners *= rng.choice([0.01, 0.3, 1]), rng.uniform(0.3, 2), rng.uniform(0.3, 2.5)

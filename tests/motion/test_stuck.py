@@ -7,13 +7,13 @@ from support.motion import TICK, Yard, baked, floor
 from swordplay.motion.trip import EVASIONS, WAY_BLOCKED
 
 
-def dragged(root_motion, seconds, *, pace=1.0, dt=TICK, **body):
-    """A walker bound north, whom the game moves by `root_motion(time)` m/s east and north."""
+def dragged(drift, seconds, *, pace=1.0, dt=TICK, **body):
+    """A walker bound north, whom the game moves by `drift(time)` m/s east and north."""
     yard = Yard()
     mover = yard.add(0, 0, speed=4, **body)
     mover.go_to((0, 1000, 0), pace=pace)
     for time in yard.ticks(seconds, dt):
-        mover.teleport(np.add(yard.at(mover), np.multiply((*root_motion(time), 0), dt)))
+        mover.teleport(np.add(yard.at(mover), np.multiply((*drift(time), 0), dt)))
     return yard
 
 

@@ -34,9 +34,7 @@ class Crowd(State):
         self.rows = np.zeros((0, ROW_SIZE), np.uint8)  # see walker.py
         self.local_velocity = np.zeros((0, 2))  # right and forward, m/s: what the feet should show
         self.turn_rate = np.zeros(0)  # degrees a second to the left
-        self.root_motion = np.zeros(
-            (0, 3)
-        )  # metres right and forward, and degrees left; the next tick uses it up
+        self.root_motion = np.zeros((0, 3))  # right, forward (m) and left (degrees), for the next tick
         self.held_heading = np.zeros(0)  # degrees to turn to, or NaN
         self.waypoints = np.zeros((0, 3))  # metres; each slot owns a run of them
         self._waypoints_used = 0
