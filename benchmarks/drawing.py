@@ -1,4 +1,4 @@
-"""A drawn frame of 200 Knights under simplepbr with shadows, against stock `Actor`.
+"""Drawn frames of Knights under simplepbr with shadows, against stock `Actor`.
 
 Mesa's GALLIUM_NOOP accepts every draw call and rasterises nothing, which leaves the CPU work that a
 game with a real GPU would wait for. Each side runs in a process of its own, and needs a display.
@@ -8,9 +8,11 @@ import os
 import subprocess
 import sys
 
+from benchmarks.actor import actor_pose_seconds
 from benchmarks.harness import Row, best_of, sample
 
 KNIGHTS, COLUMNS, SPACING = 200, 20, 2.0
+BATTLE_KNIGHTS, BATTLE_WARM_UP = 2000, 20  # and simulated seconds, by which the armies have met
 LOWER, UPPER = ("Walking_A", "Running_A"), ("1H_Melee_Attack_Chop", "Idle")
 CONFIG = "gl-version 3 2\nwindow-type offscreen\naudio-library-name null\nsync-video 0\nmodel-cache-dir"
 
@@ -20,6 +22,9 @@ def rows():
     for mode, target in (("nodes", 10), ("instanced", 50)):
         work = f"A drawn frame of {KNIGHTS} Knights, not rasterised: {mode}"
         yield Row(work, _measured(mode), actor, "ms", "Actor, hardware skinning", target)
+    each, peer = 1000 * _measured("battle") / BATTLE_KNIGHTS, 1e6 * actor_pose_seconds()
+    work = f"A whole fighter in `battle`, {BATTLE_KNIGHTS:,} Knights, drawn instanced, not rasterised"
+    yield Row(work, each, peer, "µs", "Actor's pose alone", 9.5)
 
 
 def _measured(mode):
@@ -101,9 +106,23 @@ def _fighters(base, instanced):
     return world
 
 
+def _battle(base):
+    """The whole fight is in the frame, with every pose."""
+    import swordplay
+
+    knight = swordplay.load_character(sample("characters/Knight.glb"))
+    world = swordplay.load_scene("battle", model=knight, fighters=BATTLE_KNIGHTS)
+    world.step(BATTLE_WARM_UP)
+    swordplay.attach(base, world, instanced=True).pose_all = True
+    return world
+
+
 def _frame_time(mode):
     base = _scene()
-    base.drawn = _actors(base) if mode == "actor" else _fighters(base, mode == "instanced")
+    if mode == "battle":
+        base.drawn = _battle(base)
+    else:
+        base.drawn = _actors(base) if mode == "actor" else _fighters(base, mode == "instanced")
     frames = 3 if mode == "actor" else 20
 
     def draw():
@@ -111,7 +130,7 @@ def _frame_time(mode):
             base.task_mgr.step()
 
     draw()
-    return best_of(draw, repeat=7) / frames * 1000
+    return best_of(draw, repeat=20 if mode == "battle" else 7) / frames * 1000
 
 
 if __name__ == "__main__":

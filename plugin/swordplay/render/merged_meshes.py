@@ -100,15 +100,15 @@ def placed(submesh: Submesh, matrices: Reals) -> Submesh:
     return Submesh(submesh.material, triangles.reshape(-1, 3), **moved, **same)
 
 
-def merge(submeshes: Iterable[Submesh], finish: Finish) -> list[Submesh]:
+def merge(submeshes: Iterable[Submesh], pbr: bool, maps: bool = False) -> list[Submesh]:
     """One for each set whose materials differ only in name, colour, and what the shading ignores."""
     groups: dict[tuple[object, ...], list[Submesh]] = {}
     for submesh in submeshes:
         if len(submesh.triangles):
             surface = replace(submesh.material, name="", base_color=(1, 1, 1, 1))
-            if not finish.pbr:
+            if not pbr:
                 surface = replace(surface, metallic=0, roughness=0, metallic_roughness_image=None)
-            if not finish.reads_maps:
+            if not (pbr or maps):
                 surface = replace(surface, normal_image=None)
             groups.setdefault(tuple(vars(surface).values()), []).append(submesh)
     return [_join(group) for group in groups.values()]

@@ -108,7 +108,7 @@ class MeshSet:
 
     def submeshes(self, loadout: Loadout, finish: Finish) -> list[Submesh]:
         if (loadout, finish) not in self._merged:
-            self._merged[loadout, finish] = merge(self._unmerged(loadout), finish)
+            self._merged[loadout, finish] = merge(self._unmerged(loadout), finish.pbr, finish.maps)
         return self._merged[loadout, finish]
 
     def _unmerged(self, loadout: Loadout) -> Iterator[Submesh]:

@@ -78,7 +78,7 @@ def z_up_submeshes(static: Iterable[StaticMesh]) -> list[Submesh]:
 
 def make_prop(name: str, submeshes: Iterable[Submesh], finish: Finish) -> p3d.GeomNode:
     node = p3d.GeomNode(name)
-    for submesh in merge(submeshes, finish):
+    for submesh in merge(submeshes, finish.pbr):
         geom = make_geom(vertex_data(submesh, finish), submesh.triangles)
         node.add_geom(geom, material_state(submesh.material, finish))
     return node
