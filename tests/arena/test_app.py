@@ -97,6 +97,30 @@ def test_the_keys_stage_pause_step_slow_save_and_restart_a_fight(tmp_path):
 
 
 @in_own_process
+def test_a_quick_load_takes_the_fight_back_to_the_middle_of_a_swing_even_after_a_restart(tmp_path):
+    os.chdir(tmp_path)
+    play = RunningArena(swordplay.load_scene("boss"))
+    play.xdotool("mousemove 320 180 key l")
+    assert "there is no boss.save" in " ".join(play.texts())
+    play.xdotool("key n keydown d mousedown 1", then=20)
+    play.xdotool("key p key k")
+    saved = play.world.time, play.hero.pos, play.hero.charge, dict(play.hero.resources), 3
+    play.xdotool("keyup d mouseup 1 key p", then=30)
+    for keys in ("key p key l", "key r key p key l"):
+        play.xdotool(keys)
+        hero = play.hero
+        assert (
+            play.world.time,
+            hero.pos,
+            hero.charge,
+            dict(hero.resources),
+            len(play.world.fighters),
+        ) == saved
+    play.xdotool("key p key F9", then=50)
+    assert (hero.attack_state, hero.velocity.length()) == ("ready", 0)
+
+
+@in_own_process
 def test_a_blow_and_every_overlay_can_be_seen_and_no_panel_covers_a_label():
     play = RunningArena(sparring())
     hits = recorded(play.world, "hit")
@@ -106,8 +130,7 @@ def test_a_blow_and_every_overlay_can_be_seen_and_no_panel_covers_a_label():
     play.frames(40, until=lambda: hits)
     play.xdotool("mousemove 320 180 key p")
     assert play.world.display.figure(hits[0].victim).flash > 0
-    texts = {each.node().text for each in play.base.render2d.find_all_matches("**/+TextNode")}
-    assert {"18", "chop", "Longsword"} <= texts
+    assert {"18", "chop", "Longsword"} <= play.texts()
 
     hits[0].victim.ai = swordplay.Temperament(fov=120, needs_sight=True)
     play.frames(60)  # for the camera to stop shaking
@@ -165,7 +188,7 @@ def test_a_save_reaches_the_running_arena_and_a_broken_one_is_shown(tmp_path):
         path.write_text(text)
         time.sleep(app.POLL_SECONDS)
         play.frames(2)
-        return " ".join(each.node().text for each in play.base.render2d.find_all_matches("**/+TextNode"))
+        return " ".join(play.texts())
 
     assert "Reloaded weapons.toml" in save(weapons, "format = 1\n[weapons.longsword]\nspeed = 2\n")
     assert "did you mean 'speed'" in save(weapons, "format = 1\n[weapons.longsword]\nsped = 3.0\n")

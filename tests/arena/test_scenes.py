@@ -79,6 +79,24 @@ def test_the_mages_and_the_boss_of_the_arena_use_their_abilities():
     assert users >= {"mage", "warlord"}
 
 
+@pytest.mark.parametrize("blow", ["ground-slam", "maul"])
+def test_the_hero_can_knock_the_archer_off_the_terrace(blow):
+    world = swordplay.load_scene("arena")
+    hero, archer = world.scene.player, next(each for each in world.fighters if each.weapon.name == "crossbow")
+    for fighter in world.fighters:
+        fighter.ai = False
+    hero.pos, hero.heading = (archer.pos.x, archer.pos.y + 1.3, archer.pos.z), 180
+    if blow == "maul":
+        hero.equip(blow)
+        hero.begin_attack()
+        world.step(1)
+        hero.release_attack()
+    else:
+        hero.use(blow)
+    assert [event.fighter for event in world.step(3) if event.kind == "landed"] == [archer]
+    assert archer.pos.z < 0.1
+
+
 def test_the_siege_has_two_thousand_and_its_wall_shoots_and_casts():
     assert sum(squad.count for squad in read_scene("siege")[0].squads) == 2000
     world = swordplay.load_scene("siege", fighters=160)

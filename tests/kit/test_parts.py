@@ -201,6 +201,11 @@ def test_a_weapons_model_has_its_length_and_is_a_node_of_its_own(world):
     assert kit.weapon_model("fists").get_tight_bounds() is None
 
 
+def test_a_downloaded_weapons_model_is_scaled_to_its_length(samples):
+    claymore = swordplay.Weapon(type="two-handed", model=str(samples / "weapons/Claymore.glb"), length=1.3)
+    assert kit.weapon_model(claymore).get_tight_bounds()[1].z == pytest.approx(1.3, abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [

@@ -34,6 +34,9 @@ class RunningArena:
         subprocess.run(["xdotool", *words.split()], check=True)
         self.frames(then)
 
+    def texts(self):
+        return {each.node().text for each in self.base.render2d.find_all_matches("**/+TextNode")}
+
     def picture(self):
         self._render(True)
         return np.asarray(picture(self.base)).astype(int)

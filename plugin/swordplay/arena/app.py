@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from time import perf_counter
 from typing import cast
 
@@ -120,6 +121,19 @@ class Arena(DirectObject):
             self._recording.save(file)
             self._messages.tell(f"Saved {file}")
 
+    def quick_save(self) -> None:
+        self.match.world.save(file := self._quick_save_file())
+        self._messages.tell(f"Saved {file}. L loads it.")
+
+    def quick_load(self) -> None:
+        was_playing, file = self.match.playing, self._quick_save_file()
+        if not file.exists():
+            raise SwordplayError(f"there is no {file} in this folder yet; K saves one")
+        self.match.world.load(file)
+        if self.match.sandbox and self.match.playing != was_playing:
+            self.match.sandbox.toggle_ai()
+        self._messages.tell(f"Loaded {file}")
+
     def escape(self) -> None:
         if self.match.controls and self.match.controls.mouse_captured:
             self._capture_mouse(False)
@@ -155,12 +169,20 @@ class Arena(DirectObject):
         overlays = [*keys.overlay_keys(self.shown), Key("Esc", "free mouse, quit", {"escape": self.escape})]
         if sandbox is None:
             return [viewing, overlays]
-        saving = [Key("F9", "save replay", {"f9": self.save_replay})]
+        saving = [
+            Key("K L", "quick save, load", {"k": self.quick_save, "l": self.quick_load}),
+            Key("F9", "save replay", {"f9": self.save_replay}),
+        ]
         return [
             [*keys.fighting_keys(sandbox)],
             [*keys.sandbox_keys(match, sandbox), *viewing, *saving],
             overlays,
         ]
+
+    def _quick_save_file(self) -> Path:
+        """Each scene has its own."""
+        scene = self.match.world.scene
+        return Path(f"{scene.file.name.partition('.')[0] if scene and scene.file else 'arena'}.save")
 
     def _act(self, action: Callable[[], object]) -> None:
         try:

@@ -35,12 +35,12 @@ class LevelModel:
             self.node.set_scale(world.scene.level_scale if world.scene else 1)
         self.node.reparent_to(render)
         built_in = file is not None and file.parent == files.content("models")
-        for part in self.node.find_all_matches("**/+GeomNode"):
-            lighting.shade(part, surface := _surface(part, built_in))
-            if surface == "WATER" or (built_in and part.name in ("ground", "scenery")):
-                part.hide(SHADOW_PASS)
-            if built_in and part.name in _BACKDROP:
-                part.set_bin(BACKDROP_BIN, _BACKDROP.index(part.name))
+        for mesh in self.node.find_all_matches("**/+GeomNode"):
+            lighting.shade(mesh, surface := _surface(mesh, built_in))
+            if surface == "WATER" or (built_in and mesh.name in ("ground", "scenery")):
+                mesh.hide(SHADOW_PASS)
+            if built_in and mesh.name in _BACKDROP:
+                mesh.set_bin(BACKDROP_BIN, _BACKDROP.index(mesh.name))
         if _is_roofed(world, lighting):
             self.node.hide(SHADOW_PASS)
         self._world = world
@@ -79,10 +79,10 @@ def _is_roofed(world: World, lighting: Lighting) -> bool:
     )
 
 
-def _surface(part: p3d.NodePath, built_in: bool) -> Surface:
-    if len(part.find_all_textures()):
+def _surface(mesh: p3d.NodePath, built_in: bool) -> Surface:
+    if len(mesh.find_all_textures()):
         return "TEXTURED"
-    if "water" in part.name.casefold():
+    if "water" in mesh.name.casefold():
         return "WATER"
     return "PLAIN" if built_in else "CHECKERED"  # without a pattern, bare ground shows no movement
 

@@ -7,14 +7,14 @@ from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core import names
 from swordplay.core.errors import SwordplayError
 from swordplay.render.materials import Finish
-from swordplay.render.props import item_parts, make_prop
+from swordplay.render.props import Item, item_parts, make_prop
 from swordplay.render.shading import shading_of, survey
 
 
 def weapon_model(weapon: Weapon | str) -> p3d.NodePath:
     """A new node with the model of a `Weapon`, or of the built-in weapon of that name.
 
-    It is in metres, with the grip at the origin and the blade along +Z. Fists give a node with no geometry.
+    It is the size that a fighter holds, with the grip at the origin and the blade along +Z. Fists give a node with no geometry.
     """
     weapon = weapon if isinstance(weapon, Weapon) else _built_in(weapon)
     graphics = survey()
@@ -24,7 +24,8 @@ def weapon_model(weapon: Weapon | str) -> p3d.NodePath:
     node = p3d.NodePath(weapon.name)
     node.set_tag("nav", "ignore")
     if weapon.model is not None:
-        node.attach_new_node(make_prop(weapon.name, list(item_parts(weapon.model)), finish))
+        item = Item(weapon.model, weapon.length, weapon.scale, weapon.grip)
+        node.attach_new_node(make_prop(weapon.name, item_parts(item), finish))
     return node
 
 
