@@ -29,6 +29,7 @@ BY_NAME: dict[str, Behaviour] = {
 }
 DEFAULT = tuple(BY_NAME.values())
 
+_FOR_FIGHT = {False: BY_NAME["melee"], True: BY_NAME["ranged"]}  # by whether it is ranged
 _FOR_ORDER = {Follow: "follow", Patrol: "patrol", GoTo: "travel"}
 _ORDERED = {
     Follow: Activity("following", "it was ordered to follow"),
@@ -44,8 +45,9 @@ def react(agent: Agent) -> None:
         agent.context.consult(partial(_prompt, agent.brain.instance), agent.fighter)
         if agent.task is None:  # the brain removed or killed its own fighter
             return
-    combatant, now = agent.combatant, agent.context.clock.now
-    if combatant.down or combatant.action_locked:  # AI-12
+    combatant, context = agent.combatant, agent.context
+    status, now = combatant.status, context.clock.now
+    if status.hindered and (combatant.down or combatant.action_locked):  # AI-12
         if fight := agent.fight:
             fight.in_position_since = None
             surround.leave(agent, fight)
@@ -62,7 +64,12 @@ def react(agent: Agent) -> None:
             perception.sense(agent, now)
         if now >= agent.next_review and not combatant.attacking:
             perception.review(agent, now)
-    _act(agent, _choose(agent, agent.behaviours))
+    fight, behaviour = agent.fight, agent.behaviour
+    may_switch = agent.control or combatant.abilities or context.morale_test or agent.temperament.flee_below
+    if fight and not may_switch and behaviour is _FOR_FIGHT[fight.ranged]:  # by far the commonest case
+        behaviour.react(agent.fighter)
+    else:
+        _act(agent, _choose(agent, agent.behaviours))
 
 
 def _choose(agent: Agent, behaviours: tuple[Behaviour, ...]) -> Behaviour | None:
@@ -108,8 +115,7 @@ def _let_own_behaviours_act(agent: Agent) -> None:
 def _behaviour_for_order(agent: Agent) -> Behaviour | None:
     order, fight = agent.order, agent.fight
     if isinstance(order, Attack):
-        on_target = fight is not None and fight.target.slot == order.subject
-        return BY_NAME["ranged" if fight and fight.ranged else "melee"] if on_target else None
+        return _FOR_FIGHT[fight.ranged] if fight and fight.target.slot == order.subject else None
     return None if order is None else BY_NAME[_FOR_ORDER[type(order)]]
 
 

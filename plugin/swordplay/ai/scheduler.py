@@ -75,7 +75,8 @@ class Scheduler(State):
         task, agent = self._tasks[number]
         now = self._now
         # Counting from when it was due keeps the mean interval; a task's own delay rounds up to a step.
-        due = agent.due = max(agent.due + INTERVAL + JITTER * (2 * self._rng.random() - 1), now + 1e-6)
+        due = agent.due + INTERVAL + JITTER * (2 * self._rng.random() - 1)
+        due = agent.due = due if due > now + 1e-6 else now + 1e-6
         agent.wakes = now + (due - now)
         task.set_delay(due - now)
         try:

@@ -66,6 +66,9 @@ class Senses:
         turn: cython.double = fabs(heading - self.heading[slot]) % 360.0
         return min(turn, 360.0 - turn)
 
+    def off_target(self, slot: cython.int, other: cython.int) -> cython.double:
+        return self.off_heading(slot, self.direction(slot, other))
+
     def is_enemy(self, slot: cython.int, other: cython.int) -> cython.bint:
         if slot == other or self.team[slot] < 0 or self.team[other] < 0:
             return False

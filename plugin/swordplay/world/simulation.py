@@ -226,6 +226,11 @@ class Simulation(State):
         self.ai.refit(components.agent)
         self._restyled(components.slot)
 
+    def resize(self, components: Components, radius: float, height: float) -> None:
+        """Give a body a size of its own. It stays on the navmesh of its character."""
+        self.bodies.resize(components.slot, radius, height)
+        self.motion.refit(components.mover, components.mover.terrain.mesh)
+
     def graph_of(self, character: Character) -> Graph:
         built_in = "biped" if character.biped else "creature"
         return self.graphs.get(character) or load_graph(character.graph_file or built_in)

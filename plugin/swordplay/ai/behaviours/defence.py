@@ -13,7 +13,10 @@ READING = Activity("defending", "the target is about to strike")
 def plan_answer(agent: Agent, fight: Fight, now: float) -> None:
     """Decide, once for each attack, whether to parry or dodge it. An alarm does so at the right moment."""
     combatant, context = agent.combatant, agent.context
-    window, evasion = combatant.weapon.parry_window, _evasion(agent)
+    window, evasion = combatant.weapon.parry_window, agent.temperament.evasion
+    if evasion is None:
+        equipped = combatant.resources or combatant.abilities or combatant.dodge_distance
+        evasion = USUAL_EVASION if equipped else 0.0
     if not (window or evasion) or fight.answer:
         return
     strike = fight.target.combatant.strike_time
@@ -48,10 +51,3 @@ def stand_down(agent: Agent, fight: Fight) -> None:
         fight.answer.cancel()
         fight.answer = None
     guard(agent, fight, False)
-
-
-def _evasion(agent: Agent) -> float:
-    if (chance := agent.temperament.evasion) is not None:
-        return chance
-    combatant = agent.combatant
-    return USUAL_EVASION if combatant.resources or combatant.abilities or combatant.dodge_distance else 0.0

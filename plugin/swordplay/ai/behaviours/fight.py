@@ -52,16 +52,6 @@ def attack(agent: Agent, strength: float) -> None:
     agent.cooldown = min(1.0, 0.1 + agent.context.rng.random())
 
 
-def arm(agent: Agent) -> None:
-    """Have a weapon in hand that it can use."""
-    combatant = agent.combatant
-    if combatant.ranged and combatant.ammunition == 0:
-        combatant.equip("fists")
-        agent.next_review = 0.0
-    elif combatant.sheathed:
-        combatant.draw()
-
-
 def stand_still(agent: Agent) -> None:
     agent.mover.stop()
     agent.mover.face(None)

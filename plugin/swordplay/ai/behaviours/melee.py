@@ -10,7 +10,6 @@ from swordplay.ai.behaviours.fight import (
     HOLDING,
     SEEKING,
     WATCHING,
-    arm,
     attack,
     back_away,
     cool_down,
@@ -20,6 +19,7 @@ from swordplay.ai.behaviours.fight import (
     wants_to_attack,
 )
 from swordplay.ai.behaviours.flee import give_up
+from swordplay.combat.actions.moveset import Moveset
 
 FACING = 3.0  # degrees within which it attacks
 SIDESTEP_ANGLE, SIDESTEP_CHANCE = 45.0, 0.25
@@ -51,37 +51,41 @@ class Melee(BuiltIn):
         agent = fighter.components.agent
         fight, context, combatant = agent.fight, agent.context, agent.combatant
         assert fight is not None
-        now, reach, target = context.clock.now, combatant.reach, fight.target
-        gap = context.senses.gap(agent.slot, target.slot)
-        margin = LEAVE_MARGIN if fight.in_ring else JOIN_MARGIN
-        near = gap < reach + margin and line_is_clear(agent, fight, now)
-        in_position = near and gap < reach
+        now, target, temperament = context.clock.now, fight.target, agent.temperament
+        moveset, attacking = combatant.equipment.moveset, combatant.attacking
+        gap, reach = context.senses.gap(agent.slot, target.slot), moveset.reach
+        near = gap < reach + (LEAVE_MARGIN if fight.in_ring else JOIN_MARGIN) and line_is_clear(
+            agent, fight, now
+        )
+        in_position = may_strike = near and gap < reach
         cool_down(agent, fight, now, in_position)
-        holds = holds_position(agent)
+        holds = temperament.hold_position and holds_position(agent)
         if holds:
             agent.activity = HOLDING
             agent.mover.face(target.slot)
-        elif combatant.resources and _is_winded(agent, fight):
+        elif moveset.weapon.cost and combatant.resources and _is_winded(agent, fight):
             _keep_back(agent, fight, RECOVERING, gap, reach + WAITING_MARGIN)
-            in_position = False
-        elif agent.temperament.keep_distance and not in_position and line_is_clear(agent, fight, now):
-            _keep_back(agent, fight, KEEPING_BACK, gap, agent.temperament.keep_distance)
-        elif not _take_place(agent, fight, near, gap, now):
-            in_position = False
+            may_strike = False
+        elif temperament.keep_distance and not in_position and line_is_clear(agent, fight, now):
+            _keep_back(agent, fight, KEEPING_BACK, gap, temperament.keep_distance)
+        else:
+            if not attacking:
+                _queue(agent, fight, near, now)
+            may_strike &= _take_place(agent, fight, moveset, gap, now)
         threatened = near and target.combatant.attacking and gap < _threat_range(target)
         if threatened:
             defence.plan_answer(agent, fight, now)
-        if in_position and not fight.answer:
-            agent.activity = ATTACKING if combatant.attacking else WATCHING
-            _strike(agent, fight, gap, now, steps=not holds)
+        if may_strike and not fight.answer:
+            agent.activity = ATTACKING if attacking else WATCHING
+            _strike(agent, fight, moveset, gap, steps=not holds)
             if agent.fight is not fight:
                 return
-        if threatened or fight.blocking:
+        if fight.blocking or (threatened and not attacking):
             defence.guard(agent, fight, threatened)
-        if not (holds or (near and gap < reach)) and agent.mover.fell_short:
+        if not (holds or in_position) and agent.mover.fell_short:
             give_up(agent, target, now)
-        elif not combatant.attacking:
-            arm(agent)
+        elif not attacking and combatant.sheathed:
+            combatant.draw()
 
     def stop(self, fighter: Controlled, /) -> None:
         agent = fighter.components.agent
@@ -93,30 +97,32 @@ class Melee(BuiltIn):
         stand_still(agent)
 
 
-def _take_place(agent: Agent, fight: Fight, near: bool, gap: float, now: float) -> bool:
-    """Chase the target, or stand in the ring around it. Returns whether it may strike."""
-    mover, target, reach = agent.mover, fight.target, agent.combatant.reach
-    if not agent.combatant.attacking:
-        if near != fight.in_ring:
-            (surround.join if near else surround.leave)(agent, fight)
-        elif fight.turn_ends is not None and now >= fight.turn_ends:
-            surround.pass_turn(agent, fight)
-    ring = target.ring
+def _queue(agent: Agent, fight: Fight, near: bool, now: float) -> None:
+    """Join or leave the ring, and pass on a turn that is used or stale."""
+    if near != fight.in_ring:
+        (surround.join if near else surround.leave)(agent, fight)
+    elif fight.turn_ends is not None and now >= fight.turn_ends:
+        surround.pass_turn(agent, fight)
+
+
+def _take_place(agent: Agent, fight: Fight, moveset: Moveset, gap: float, now: float) -> bool:
+    """Chase the target, or stand in the ring around it. Returns whether it is its turn to strike."""
+    target, ring = fight.target, fight.target.ring
     if ring is None or not fight.in_ring:
-        agent.activity = SEEKING if gap < reach else CHASING
-        mover.chase(target.slot, agent.combatant.stand_off, None)
-        mover.face(None)
+        agent.activity = SEEKING if gap < moveset.reach else CHASING
+        agent.mover.chase(target.slot, moveset.stand_off, None)
+        agent.mover.face(None)
         return False
-    has_turn = agent.slot in ring.queue[: agent.context.strikers]
-    if has_turn:
-        agent.activity = ATTACKING if agent.combatant.attacking else CHASING
+    queue = ring.queue
+    if has_turn := queue.index(agent.slot) < agent.context.strikers:
+        agent.activity, distance = ATTACKING if agent.combatant.attacking else CHASING, moveset.stand_off
         if fight.turn_ends is None:
             fight.turn_ends = now + TURN_SECONDS
     else:
-        agent.activity = CIRCLING
-    distance = agent.combatant.stand_off if has_turn else reach + (WAITING_MARGIN + SPACING * len(ring.queue))
-    mover.chase(target.slot, distance, surround.place(agent, target, ring, now))
-    mover.face(target.slot)
+        agent.activity, distance = CIRCLING, moveset.reach + (WAITING_MARGIN + SPACING * len(queue))
+    place = surround.place(agent, target, ring, now) if len(queue) >= surround.FEWEST else None
+    agent.mover.chase(target.slot, distance, place)
+    agent.mover.face(target.slot)
     return has_turn
 
 
@@ -134,17 +140,16 @@ def _threat_range(target: Agent) -> float:
     return ability.reach if ability else target.combatant.reach
 
 
-def _strike(agent: Agent, fight: Fight, gap: float, now: float, *, steps: bool) -> None:
+def _strike(agent: Agent, fight: Fight, moveset: Moveset, gap: float, *, steps: bool) -> None:
     context, slot, target = agent.context, agent.slot, fight.target
-    senses, random = context.senses, context.rng.random
-    off_heading = senses.off_heading(slot, senses.direction(slot, target.slot))
-    if agent.combatant.weapon.combo and context.uses_combos:
+    off_heading, random = context.senses.off_target(slot, target.slot), context.rng.random
+    if moveset.weapon.combo and context.uses_combos:
         _follow_up(agent, fight)
-    if agent.combatant.weapon.parry_window and target.combatant.staggered:
+    if moveset.weapon.parry_window and target.combatant.staggered:
         agent.cooldown = 0.0  # a riposte
-    if off_heading <= FACING and wants_to_attack(agent):
-        context.bodies.pitch[slot] = senses.elevation(slot, target.slot)
-        fight.turn_ends = now
+    if off_heading <= FACING and agent.cooldown <= 0 and wants_to_attack(agent):
+        context.bodies.pitch[slot] = context.senses.elevation(slot, target.slot)
+        fight.turn_ends = context.clock.now
         attack(agent, random())
     if not (steps and agent.fight is fight and agent.combatant.character.biped):
         return

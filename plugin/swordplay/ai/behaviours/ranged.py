@@ -10,7 +10,6 @@ from swordplay.ai.behaviours.fight import (
     SEEKING,
     STEP_SECONDS,
     WATCHING,
-    arm,
     attack,
     back_away,
     cool_down,
@@ -61,11 +60,19 @@ class Ranged(BuiltIn):
             if mover.fell_short:
                 give_up(agent, target, now)
         if agent.fight is fight and not agent.combatant.attacking:
-            arm(agent)
+            _arm(agent)
 
     def stop(self, fighter: Controlled, /) -> None:
         _lower_aim(fighter.components.agent)
         stand_still(fighter.components.agent)
+
+
+def _arm(agent: Agent) -> None:
+    if agent.combatant.ranged and agent.combatant.ammunition == 0:
+        agent.combatant.equip("fists")
+        agent.next_review = 0.0
+    elif agent.combatant.sheathed:
+        agent.combatant.draw()
 
 
 def _range(agent: Agent, strength: float) -> float:

@@ -8,7 +8,7 @@ from functools import partial
 from swordplay.ai.agent import Agent, Fight, Ring
 from swordplay.nav.mesh.navmesh import NavMesh
 
-FEWEST_TO_SURROUND = 3  # two keep out of each other's way without being told
+FEWEST = 3  # that need places; two keep out of each other's way without being told
 REARRANGE_INTERVAL = 1.5  # seconds
 DRIFT = 15.0  # degrees that the ring turns each time, so that those who wait circle
 ROOM = 1.2  # metres of ground that a place needs beyond the target's side
@@ -41,8 +41,6 @@ def pass_turn(agent: Agent, fight: Fight) -> None:
 
 def place(agent: Agent, target: Agent, ring: Ring, now: float) -> float | None:
     """The heading from the target to where `agent` should stand. None is anywhere."""
-    if len(ring.queue) < FEWEST_TO_SURROUND:
-        return None
     if now >= ring.next_arrangement:
         ring.next_arrangement = now + REARRANGE_INTERVAL
         ring.places = _arrange(target, ring.queue)

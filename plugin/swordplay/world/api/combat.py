@@ -54,7 +54,13 @@ class WorldCombat(WorldBase):
         return [bodies.owners[slot] for distance, slot in nearest_first if distance <= radius]
 
     def add_target(
-        self, pos: Position | NodePath, *, radius: float, height: float, health: float, team: str | None = None
+        self,
+        pos: Position | NodePath,
+        *,
+        radius: float,
+        height: float,
+        health: float,
+        team: str | None = None,
     ) -> Fighter:
         """A fighter with no model, such as a barrel or the game's own actor, which can be hit.
 
@@ -94,7 +100,9 @@ class WorldCombat(WorldBase):
         return remove
 
     @recorded("shape_target")
-    def _shape_target(self, target: Fighter, pos: Position, radius: float, height: float, health: float) -> None:
+    def _shape_target(
+        self, target: Fighter, pos: Position, radius: float, height: float, health: float
+    ) -> None:
         radius, height, health = _checked_figures(radius, height, health)
         components, combatant = target.components, target.components.combatant
         components.home = checks.point(pos, "pos"), 0.0

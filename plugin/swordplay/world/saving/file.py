@@ -31,6 +31,9 @@ TABLE, ARRAYS = "exact/state.json", "exact/arrays.bin"
 Count = Annotated[int, Field(ge=0, le=1 << 60)]
 
 
+Size = Annotated[float, Field(ge=1e-3, le=1e4)]
+
+
 class Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -54,6 +57,7 @@ class SavedCharacter(Record):
 class SavedFighter(Record):
     id: Count
     character: Count  # an index
+    size: tuple[Size, Size] | None = None  # the radius and height of a target, which are not its character's
     home: tuple[Place, float]
     team: str | None = None
     data: dict[str, JsonValue] = {}

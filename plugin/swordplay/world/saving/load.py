@@ -122,6 +122,8 @@ class Loading:
         for saved in game.fighters:
             fighter = fighters[saved.id]
             simulation.add(fighter, characters[saved.character], saved.motion.position, 0.0, "fists")
+            if saved.size:
+                simulation.resize(fighter.components, *saved.size)
             simulation.set_team(fighter.components, saved.team)
             simulation.announce(fighter)
             fighter.components.home, fighter.components.data = saved.home, dict(saved.data)

@@ -82,10 +82,12 @@ def _describe(
     simulation: Simulation, components: Components, characters: Mapping[Character, int]
 ) -> SavedFighter:
     bodies, slot = simulation.bodies, components.slot
+    size = bodies.radius.item(slot), bodies.height.item(slot)
     return SavedFighter(
         id=components.id,
         character=characters[components.character],
         morphs=components.morphs,
+        size=None if size == (components.character.radius, components.character.height) else size,
         home=components.home,
         team=simulation.team_of(components),
         data=checks.json_values(components.data, f"the data of {bodies.owners[slot]}"),
