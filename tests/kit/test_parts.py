@@ -181,7 +181,7 @@ def test_a_parry_and_the_riposte_after_it_are_named(base, world, hero, enemy):
     assert texts(base) == {"parried!"}
     hero.block(False)
     strike(base, hero)
-    assert texts(base) >= {"riposte!", "36"}
+    assert texts(base) >= {"36 riposte!"}
 
 
 def test_a_restore_clears_what_the_undone_blow_showed(base, world, hero, enemy):

@@ -24,7 +24,7 @@ def fighting_keys(sandbox: Sandbox) -> Iterator[Key]:
     """Those with no actions belong to `PlayerControls`."""
     yield Key("WASD", "move")
     yield Key("Shift", "walk")
-    yield Key("Left click", "hold, release: strike")
+    yield Key("Left click", "strike")
     yield Key("Right click", "block, parry")
     yield Key("Space", "dodge")
     yield Key("V", "jump")

@@ -1,5 +1,6 @@
 """How many of each team are alive, and who has won. It keeps to the edges, clear of the fighters."""
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -29,8 +30,22 @@ class Scoreboard:
             canvas.pill(f"{pace}  ·  {world.time:.2f} s", MARGIN + 44, GOLD)
         if (result := self._current_result(living, playing)) != self._result:
             self._result, self._result_ends = result, world.time + RESULT_SECONDS
-        if result and world.time < self._result_ends and not world.paused:
+        if result is None or world.paused:
+            return
+        if playing and self._player and not self._player.alive:
+            _draw_result(canvas, *result, f"{self._how_close(self._player)}R tries again   ·   L loads")
+        elif world.time < self._result_ends:
             _draw_result(canvas, *result, "N spawns an enemy   ·   R restarts" if playing else "R restarts")
+
+    def _how_close(self, player: Fighter) -> str:
+        enemies = [
+            each
+            for each in self._world.fighters
+            if each.alive and self._world.is_hostile(player.team, each.team)
+        ]
+        if len(enemies) != 1:
+            return ""
+        return f"The {enemies[0].character.name} has {math.ceil(enemies[0].health)} health left   ·   "
 
     def _draw_teams(self, canvas: Canvas, living: Counter[str]) -> None:
         teams = list(living.items())[:MOST_TEAMS]
@@ -62,8 +77,9 @@ def _living_by_team(world: World) -> Counter[str]:
 
 
 def _draw_result(canvas: Canvas, title: str, color: Color, hint: str) -> None:
-    top = 104
-    width = max(canvas.text(title, canvas.width / 2, top + 52, size=LARGE, align="centre").x + 60, 340)
-    canvas.text(hint, canvas.width / 2, top + 80, GREY, align="centre")
+    top = MARGIN + 44
+    title_size = canvas.text(title, canvas.width / 2, top + 52, size=LARGE, align="centre")
+    hint_size = canvas.text(hint, canvas.width / 2, top + 80, GREY, align="centre")
+    width = max(title_size.x, hint_size.x) + 60
     canvas.box((canvas.width - width) / 2, top, width, 96, DARK)
     canvas.box((canvas.width - width) / 2, top + 96, width, 4, color)

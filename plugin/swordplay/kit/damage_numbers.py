@@ -65,8 +65,6 @@ class DamageNumbers(KitPart):
     def _hit(self, hit: Hit) -> None:
         """The `damage` event that follows it has the number, and this one has the place."""
         self._last_hit = hit
-        if hit.victim in self._staggered and hit.fighter.weapon.riposte > 1:
-            self._add(hit.time, hit.point, "riposte!", GOLD, 30)
 
     def _damaged(self, damaged: Damaged) -> None:
         victim, hit, self._last_hit = damaged.victim, self._last_hit, None
@@ -78,10 +76,11 @@ class DamageNumbers(KitPart):
             color = COLORS[style]
         else:
             color = GOLD if hit and hit.strength >= STRONG else WHITE
+        text = _figure(damaged.amount)
+        if hit and victim in self._staggered and hit.fighter.weapon.riposte > 1:
+            text += " riposte!"
         point = hit.point if hit else drawn_point(victim, 0.7)
-        self._add(
-            damaged.time, point, _figure(damaged.amount), color, 18 + 5 * min(damaged.amount, 50) ** 0.5
-        )
+        self._add(damaged.time, point, text, color, 18 + 5 * min(damaged.amount, 50) ** 0.5)
 
     def _healed(self, healed: Healed) -> None:
         self._add(healed.time, drawn_point(healed.fighter, 0.7), f"+{_figure(healed.amount)}", GREEN, 28)

@@ -14,7 +14,8 @@ from swordplay.render.shading import shading_of, survey
 def weapon_model(weapon: Weapon | str) -> p3d.NodePath:
     """A new node with the model of a `Weapon`, or of the built-in weapon of that name.
 
-    It is the size that a fighter holds, with the grip at the origin and the blade along +Z. Fists give a node with no geometry.
+    It is the size that a fighter holds, with the grip at the origin and the blade along +Z.
+    Fists give a node with no geometry.
     """
     weapon = weapon if isinstance(weapon, Weapon) else _built_in(weapon)
     graphics = survey()
