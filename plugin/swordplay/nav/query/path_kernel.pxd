@@ -2,7 +2,6 @@ cimport cython
 
 
 @cython.final
-@cython.no_gc
 cdef class Path:
     cdef object block
     cdef int first_row, row_count

@@ -19,7 +19,6 @@ from swordplay.nav.query.scatter import Scatter
 from swordplay.nav.query.sight import Sight
 from swordplay.nav.search.islands_kernel import Islands
 from swordplay.nav.search.landmark_kernel import Landmarks
-from swordplay.nav.search.landmark_placement import no_landmarks
 from swordplay.nav.search.planner_kernel import Planner
 from swordplay.nav.sources.geometry import Geometry
 
@@ -214,9 +213,7 @@ class Queries(ABC):
     def _planner_for(self, speeds: Speeds) -> Planner:
         if self._planner is None:
             links, table = self._baked.search_tables(self.link_changes)
-            landmarks = Landmarks(
-                self.surface, *(no_landmarks(self.surface) if self.version_1_paths else table)
-            )
+            landmarks = Landmarks(self.surface, *table)
             self._planner = Planner(
                 self.surface, *links, landmarks, self._reach, self._rise, self.version_1_paths
             )

@@ -39,6 +39,7 @@ cdef class AStar:
     cdef Ints route
     cdef int sorted_room, sorted_count, visit, start, goal, goal_number, work
     cdef double goal_x, goal_y, goal_z, weight
+    cdef bint guided
 
     cdef void aim(self, double x, double y, double z) noexcept nogil
     cdef int run(self, int polygon, double x, double y, int goal_polygon) noexcept nogil

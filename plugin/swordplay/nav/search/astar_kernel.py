@@ -22,9 +22,8 @@ if not cython.compiled:
 
     ALONG_X, ALONG_Y, WIDTH, AT_X, AT_Y, SPENT, ESTIMATE, NODE_COLUMNS = range(2, 10)  # of `nodes`, after X Y
     VISIT, PARENT, EXIT = range(3)  # of `marks`
-    NODE, ENTERS, AREA, CROSSING, FIRST_GOAL, GOAL_COUNT, START_VERTEX, END_VERTEX, EXIT_COLUMNS = range(
-        9
-    )  # of `exits`
+    NODE, ENTERS, AREA, CROSSING, FIRST_GOAL, GOAL_COUNT = range(6)  # of `exits`
+    START_VERTEX, END_VERTEX, EXIT_COLUMNS = range(6, 9)
     LINK_COST = 6  # of `links`, after X Y Z END_X END_Y END_Z
     FROM_POLYGON, TO_POLYGON = range(2)  # of `link_ends`
     MOST_SORTED = 64
@@ -69,6 +68,7 @@ class AStar:
         self.sorted_estimates = np.full(MOST_SORTED + 1, np.inf)  # the first is a sentinel
         self.heap = Heap(count)
         self.weight = 0.999  # of the distance that remains
+        self.guided = False  # whether `landmarks` is aimed, and says more than the straight line
         self.costs = np.ones(64)  # (areas,) per metre, or 0 where barred
         self.route = np.zeros(count, np.int32)  # the CROSSINGs of the path found
         self.sorted_count = self.visit = self.work = 0
@@ -183,7 +183,7 @@ class AStar:
             at_x += share * along_x
             at_y += share * along_y
             spent: cython.double = self.nodes[node, SPENT] + cost * length(at_x - x, at_y - y)
-            rest: cython.double = self.by_landmark(way, share, self.nodes[other, WIDTH])
+            rest: cython.double = self.by_landmark(way, share, self.nodes[other, WIDTH]) if self.guided else 0.0
             link: cython.int = -1 - self.exits[way, CROSSING]
             if link >= 0:
                 rest = 0.0

@@ -26,7 +26,7 @@ class LandmarkTable(NamedTuple):
     unit: float
 
 
-def no_landmarks(surface: Surface) -> LandmarkTable:
+def _no_landmarks(surface: Surface) -> LandmarkTable:
     return LandmarkTable(np.zeros(len(surface.edges), np.int32), np.zeros((1, 1), np.int16), 1.0)
 
 
@@ -43,7 +43,7 @@ def place_landmarks(surface: Surface, links: Doubles2, link_ends: Ints2) -> Land
     part_of_polygon = _connected_parts(surface, link_ends)
     parts, wanted = part_of_polygon[polygons], np.bincount(part_of_polygon) // _POLYGONS_EACH
     search = Polyanya(
-        corners, links, link_ends, DeadEnds(surface, link_ends), Landmarks(surface, *no_landmarks(surface))
+        corners, links, link_ends, DeadEnds(surface, link_ends), Landmarks(surface, *_no_landmarks(surface))
     )
     budget = max(_LEAST_WORK, _WORK_AN_EDGE * len(vertices))
     nearest, columns = np.full(len(edges), np.inf), list[Doubles]()
@@ -54,7 +54,7 @@ def place_landmarks(surface: Surface, links: Doubles2, link_ends: Ints2) -> Land
         columns.append(metres)
         nearest, budget = np.minimum(nearest, metres), budget - search.work
     if not columns:
-        return no_landmarks(surface)
+        return _no_landmarks(surface)
     table = np.column_stack(columns)
     unit = max(float(table.max()), 1.0) / FARTHEST
     distances = np.pad((table / unit).astype(np.int16), ((0, 0), (0, -len(columns) % _LANES)))

@@ -15,6 +15,7 @@ from swordplay.nav.search.astar_kernel cimport LINK_COST, AStar
 
 cdef enum:
     BLOCK_ROWS = 1024
+    SMALL_MESH = 256
 
 
 @cython.final
@@ -45,6 +46,7 @@ cdef class Planner:
         double max_range, double margin, bint complete, bint exact,
     )
     cdef void find_way(self, Path path, int first, double x, double y, double z, int last, bint exact)
+    cdef void take_route(self, Path path, int steps, double x, double y, double z)
     cdef void add_link(self, Path path, int link)
     cdef double dearest_on_route(self, int first, int steps) noexcept
     cdef Polyanya polyanya_within(self, double cost)

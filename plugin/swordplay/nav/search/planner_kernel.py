@@ -9,8 +9,8 @@ from typing import Any
 import cython
 import numpy as np
 
-from swordplay.nav.query import path as outcomes
 from swordplay.nav.query.costs import Costs
+from swordplay.nav.query.path import GOAL_CUT_OFF, GOAL_OFF_MESH, GOAL_OUT_OF_RANGE, START_OFF_MESH
 
 if not cython.compiled:
     from math import sqrt
@@ -28,6 +28,7 @@ if not cython.compiled:
     from swordplay.nav.search.polyanya_kernel import NO_PATH, PARENT, START, Polyanya
 
     BLOCK_ROWS = 1024
+    SMALL_MESH = 256  # polygons; on so few, landmarks cost the quick search more than they save
 
 TOLERANCE = cython.declare(cython.double, 1.0499)  # a path may be this many times as long as the shortest
 GREEDY = cython.declare(cython.double, 1.1)  # the search's weight where the check makes up for it
@@ -134,19 +135,19 @@ class Planner:
         self.astar.aim(surface.x, surface.y, surface.z)
         first: cython.int = surface.locate(x, y, z, self.reach, self.rise, barred)
         if first < 0:
-            path.reason = outcomes.START_OFF_MESH
+            path.reason = START_OFF_MESH
             return path
         x, y, z = surface.x, surface.y, surface.z
 
         reaches: cython.bint = last >= 0 and self.islands.connected(first, last)
         if not reaches:
-            path.reason = outcomes.GOAL_OFF_MESH if last < 0 else outcomes.GOAL_CUT_OFF
+            path.reason = GOAL_OFF_MESH if last < 0 else GOAL_CUT_OFF
             if complete:
                 return path
         path.status = "complete" if reaches else "partial"
         distance: cython.double = sqrt((goal_x - x) ** 2 + (goal_y - y) ** 2)
         if distance > max_range:
-            path.status, path.reason, reaches = "range-limited", outcomes.GOAL_OUT_OF_RANGE, False
+            path.status, path.reason, reaches = "range-limited", GOAL_OUT_OF_RANGE, False
             share: cython.double = max_range / distance
             goal_x, goal_y, goal_z = (
                 x + share * (goal_x - x),
@@ -172,28 +173,23 @@ class Planner:
         """Give a path its points, from one in the `first` polygon to the search's goal in the `last`."""
         goal_x: cython.double = self.astar.goal_x
         goal_y: cython.double = self.astar.goal_y
-        least: cython.double = sqrt((goal_x - x) ** 2 + (goal_y - y) ** 2)
-        if first != last or not self.equal_costs:
-            least = max(least, self.landmarks.aim(first, x, y, last, goal_x, goal_y))
+        straight: cython.double = sqrt((goal_x - x) ** 2 + (goal_y - y) ** 2)
+        aims: cython.bint = first != last and self.surface.count > SMALL_MESH and not self.version_1
+        least: cython.double = self.landmarks.aim(first, x, y, last, goal_x, goal_y) if aims else 0.0
+        self.astar.guided = least > GREEDY * straight
         steps: cython.int = self.astar.run(first, x, y, last)
-        step: cython.int
-        self.funnel.point_count, self.link_extra, path.work = 0, 0.0, self.astar.work
-        self.funnel.add_point(x, y, z)
-        for step in range(steps - 1, -1, -1):
-            if self.astar.route[step] >= 0:
-                self.funnel.add_portal(self.astar.route[step])
-            else:
-                self.add_link(path, -1 - self.astar.route[step])
-        self.funnel.finish_leg(goal_x, goal_y, self.astar.goal_z)
-        self.keep_points(path)
+        path.work = self.astar.work
+        self.take_route(path, steps, x, y, z)
         if first == last or (self.version_1 and not exact):
             return
 
         # The tolerance holds for `Path.length` too, which counts height where the searches do not.
         to_beat: cython.double = self.funnel.length(0.0) + self.link_extra
-        if not exact and to_beat > least:
+        if not exact and to_beat > straight:
             to_beat = min(to_beat, (self.funnel.length(1.0) + self.link_extra) / TOLERANCE)
-        if to_beat <= least:
+        if to_beat <= straight:
+            return
+        if to_beat <= (least if aims else self.landmarks.aim(first, x, y, last, goal_x, goal_y)):
             return
         dearest: cython.double = 1.0 if self.equal_costs else self.dearest_on_route(first, steps)
         polyanya: Polyanya = self.polyanya_within(dearest)
@@ -201,12 +197,27 @@ class Planner:
         path.work += polyanya.work
         if node == NO_PATH:
             return
-        kept = path.block, path.first_row, path.row_count, path.links
+        if dearest == 1:
+            self.take_corners(path, polyanya, node)
+            return
         # A path that was pulled along the border of cheap ground is worth what the search priced it at.
-        cost: cython.double = min(self.price(path, first), self.astar.route_cost()) if dearest > 1 else 0.0
+        cost: cython.double = min(self.price(path, first), self.astar.route_cost())
         self.take_corners(path, polyanya, node)
-        if dearest > 1 and self.price(path, first) > cost:
-            path.block, path.first_row, path.row_count, path.links = kept
+        if self.price(path, first) > cost:
+            self.take_route(path, steps, x, y, z)
+
+    def take_route(self, path: Path, steps: cython.int, x: cython.double, y: cython.double, z: cython.double) -> None:
+        """Give a path the points of the quick search's route, pulled tight one leg between links at a time."""
+        step: cython.int
+        self.funnel.point_count, self.link_extra, path.links = 0, 0.0, ()
+        self.funnel.add_point(x, y, z)
+        for step in range(steps - 1, -1, -1):
+            if self.astar.route[step] >= 0:
+                self.funnel.add_portal(self.astar.route[step])
+            else:
+                self.add_link(path, -1 - self.astar.route[step])
+        self.funnel.finish_leg(self.astar.goal_x, self.astar.goal_y, self.astar.goal_z)
+        self.keep_points(path)
 
     def add_link(self, path: Path, link: cython.int) -> None:
         """End the funnel's leg at a link's start, and begin the next one at its end."""

@@ -1,5 +1,5 @@
 cimport cython
-from libc.math cimport INFINITY, rint, sqrt
+from libc.math cimport INFINITY, fabs, rint, sqrt
 
 from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2
 from swordplay.nav.mesh.stitch_kernel cimport END_X, END_Y, X, Y
@@ -40,7 +40,7 @@ cdef class Polyanya:
     cdef int cone_count, visit, root, last, goal_polygon, goal_number
     cdef readonly long long work
     cdef long long most_work
-    cdef double x, y, spent, goal_x, goal_y, bound
+    cdef double x, y, spent, goal_x, goal_y, bound, cells_a_metre
 
     cdef int shorter(
         self, int polygon, double x, double y, int goal_polygon, double goal_x, double goal_y, double metres,
@@ -58,6 +58,9 @@ cdef class Polyanya:
         self, int polygon, double right_x, double right_y, double left_x, double left_y,
     ) noexcept nogil
     cdef inline void cross(self, int edge, double right_x, double right_y, double left_x, double left_y) noexcept nogil
+    cdef inline double straight_through(
+        self, int edge, double along_x, double along_y, double low, double high,
+    ) noexcept nogil
     cdef inline void see(self, int edge, double x, double y) noexcept nogil
     cdef inline bint improve(self, int node, double spent) noexcept nogil
     cdef inline double best_spent(self, int edge) noexcept nogil

@@ -14,7 +14,7 @@ import numpy as np
 if not cython.compiled:
     from builtins import round as rint
     from math import inf as INFINITY  # noqa: N812
-    from math import sqrt
+    from math import fabs, sqrt
 
     from swordplay.core.arrays import Doubles2, Ints, Ints2
     from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, X, Y
@@ -75,6 +75,7 @@ class Polyanya:
         # A stack. Each cone leaves its polygon by the edges from FIRST_EDGE round to just before STOP_EDGE.
         self.cones = np.zeros((mesh.edges.shape[0], 4))
         self.cone_edges = np.zeros((mesh.edges.shape[0], 2), np.int32)
+        self.cells_a_metre = 1 / mesh.cell
         self.visit, self.goal_x, self.goal_y = 0, 0.0, 0.0
         link: cython.int
         for link in range(links.shape[0]):
@@ -288,21 +289,28 @@ class Polyanya:
         via_end: cython.double = to_low - (1 - low) * width
         if max(via_start - self.best_spent(edge), via_end - self.best_spent(twin)) > ROUNDING:
             return  # a known path to that end is better all the way along (Xin and Wang's filter)
-        if self.goal_polygon >= 0:
-            goal_x: cython.double = self.goal_x - self.x - x
-            goal_y: cython.double = self.goal_y - self.y - y
-            share: cython.double = (goal_x * along_x + goal_y * along_y) / (width * width)
-            beyond: cython.double = abs(goal_x * along_y - goal_y * along_x)  # mirrors a goal on this side
-            before: cython.double = x * along_y - y * along_x
-            share += (-(x * along_x + y * along_y) / (width * width) - share) * beyond / (before + beyond)
-            share = min(max(share, low), high)
-            direct: cython.double = self.spent + length(x + share * along_x, y + share * along_y)
-            if (
-                direct + length(goal_x - share * along_x, goal_y - share * along_y) >= self.bound
-                or max(via_start + self.remaining(edge), via_end + self.remaining(twin)) >= self.bound
-            ):
-                return
-        self.add_cone(self.mesh.joins[twin, NEXT], twin, right_x, right_y, left_x, left_y)
+        if self.goal_polygon < 0 or (
+            via_start + self.remaining(edge) < self.bound
+            and via_end + self.remaining(twin) < self.bound
+            and self.spent + self.straight_through(edge, along_x, along_y, low, high) < self.bound
+        ):
+            self.add_cone(self.mesh.joins[twin, NEXT], twin, right_x, right_y, left_x, left_y)
+
+    def straight_through(
+        self, edge: cython.int, along_x: cython.double, along_y: cython.double, low: cython.double, high: cython.double
+    ) -> cython.double:
+        """The shortest way from the root to the goal that touches part of an edge, if there were no walls."""
+        x: cython.double = self.x - self.mesh.edges[edge, X]
+        y: cython.double = self.y - self.mesh.edges[edge, Y]
+        goal_x: cython.double = self.goal_x - self.mesh.edges[edge, X]
+        goal_y: cython.double = self.goal_y - self.mesh.edges[edge, Y]
+        # Unsigned distances from the edge's line mirror a goal that lies on the near side.
+        near: cython.double = fabs(along_x * y - along_y * x)
+        far: cython.double = fabs(along_x * goal_y - along_y * goal_x)
+        share: cython.double = far * (along_x * x + along_y * y) + near * (along_x * goal_x + along_y * goal_y)
+        share = min(max(share / ((near + far) * (along_x * along_x + along_y * along_y) + 1e-30), low), high)
+        along_x, along_y = share * along_x, share * along_y
+        return length(x - along_x, y - along_y) + length(goal_x - along_x, goal_y - along_y)
 
     def see(self, edge: cython.int, x: cython.double, y: cython.double) -> None:
         """Offer the start of an edge as a node, if a path can bend round it on this line."""
@@ -338,4 +346,4 @@ class Polyanya:
         return self.nodes[vertex, SPENT] if self.marks[vertex, VISIT] == self.visit else INFINITY
 
     def remaining(self, edge: cython.int) -> cython.double:
-        return self.landmarks.remaining(edge) / self.mesh.cell
+        return self.landmarks.remaining(edge) * self.cells_a_metre
