@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from swordplay.cli import main
+from swordplay.nav import NavMesh
 
 YARD = str(Path(__file__).parents[1] / "released/files/yard-1.navmesh")
 
@@ -23,6 +24,13 @@ def test_it_prints_the_status_the_points_and_the_links_and_draws_them(path, tmp_
     assert lines[0] == "complete: 6.41 m through 4 points"
     assert lines[2].split() == ["-1.50", "5.00", "3.00", "drop"]
     assert Image.open(tmp_path / "path.png").format == "PNG"
+
+
+def test_exact_is_passed_on(path, monkeypatch):
+    asked, find_path = [], NavMesh.find_path
+    monkeypatch.setattr(NavMesh, "find_path", lambda *ends, **more: asked.append(more["exact"]) or find_path(*ends, **more))
+    assert path("--from -3 5 3 --to 2 5 0 --exact") == path("--from -3 5 3 --to 2 5 0")
+    assert asked == [True, False]
 
 
 def test_it_says_why_a_path_fell_short(path):

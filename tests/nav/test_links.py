@@ -1,8 +1,12 @@
 import math
 
+import math
+
 import pytest
 
 from support.plans import drawn, plan
+from support.yards import box, level
+from swordplay import nav
 from swordplay.core.errors import SwordplayError
 
 WEST, EAST = (0.5, 0.5, 0), (8.5, 0.5, 0)
@@ -71,3 +75,21 @@ def test_removing_a_link_cuts_the_route_and_leaves_a_copy_s_alone():
 def test_a_bad_link_is_refused(arguments, message):
     with pytest.raises(SwordplayError, match=message):
         drawn("...###...").add_link(**{"start": WEST, "end": EAST} | arguments)
+
+
+def test_a_found_link_is_listed_saved_and_can_be_removed_for_good(tmp_path):
+    mesh = nav.bake(level(box(0, 0, 20, 20, -1, 0), box(0, 0, 4, 4, 0, 2)), drop=3)
+    top, ground = (0, 0, 2), (0, -8, 0)
+    used = mesh.find_path(top, ground)
+    ((index, kind),) = used.links
+    link = min(mesh.links, key=lambda link: math.dist(link.start, used.points[index]))
+    assert (kind, mesh.reachable(ground, top)) == ("drop", False)
+    mesh.remove_link(link)
+    mesh.save(tmp_path / "block.navmesh")
+    for each in mesh, nav.load(tmp_path / "block.navmesh"):
+        each.add_obstacle((8, 8, 0), (1, 1, 1))
+        each.update()
+        assert link not in each.links
+        assert each.find_path(top, ground).length > used.length
+    with pytest.raises(SwordplayError, match="not one of"):
+        mesh.remove_link(link)

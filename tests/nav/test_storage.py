@@ -12,6 +12,7 @@ from swordplay.nav.io import envelope
 from swordplay.nav.io.storage import from_bytes, is_navmesh_file, to_bytes
 
 FORMAT_1 = Path(__file__).parents[1] / "released/files/yard-1.navmesh"
+FORMAT_2 = Path(__file__).parent / "files/yard-2.navmesh"
 OUTSIDE, DECK = (0, -8, 0), (-3, 5, 3)
 
 
@@ -61,6 +62,23 @@ def test_a_file_of_format_1_still_loads_and_can_be_changed():
     mesh.set_door("gate", open=True)
     mesh.update()
     assert mesh.reachable(OUTSIDE, DECK)
+
+
+def test_a_file_of_format_1_has_no_found_links_and_is_saved_as_format_2():
+    mesh = nav.load(FORMAT_1)
+    data = to_bytes(mesh)
+    assert (FORMAT_1.read_bytes()[8], data[8]) == (1, 2)
+    assert (mesh.settings.drop, mesh.settings.jump, len(mesh.links)) == (0, 0, 1)
+    assert from_bytes(data, "yard").links == mesh.links
+
+
+def test_a_file_of_format_2_keeps_its_found_added_and_removed_links():
+    mesh = nav.load(FORMAT_2, source=yard())
+    (added,), (removed,) = mesh.link_changes.added, mesh.link_changes.removed
+    assert (mesh.settings.drop, added.kind, mesh.doors) == (3.5, "climb", {"gate": False})
+    assert set(mesh.links) == {added, *mesh.baked.links} - {removed}
+    assert removed in mesh.baked.links
+    assert [kind for _, kind in mesh.find_path((-3, 6.5, 3), (-3, 9, 0)).links] == ["drop"]
 
 
 def test_a_mesh_with_no_level_or_no_tiles_is_saved_too():

@@ -14,13 +14,13 @@ import atheris
 import numpy as np
 
 sys.path.pop(0)  # this folder, whose gltf.py would hide panda3d-gltf
-READERS = ["swordplay.nav.io.envelope", "swordplay.nav.io.storage", "swordplay.nav.io.tile_storage"]
-with atheris.instrument_imports(include=READERS):
+with atheris.instrument_imports(include=["swordplay.nav.io"]):
     from swordplay import KERNELS, SwordplayError
     from swordplay.nav.io import envelope
     from swordplay.nav.io.storage import from_bytes, to_bytes
 
-SEED = (Path(__file__).parents[2] / "tests/released/files/yard-1.navmesh").read_bytes()
+TESTS = Path(__file__).parents[2] / "tests"
+SEEDS = [(TESTS / name).read_bytes() for name in ("released/files/yard-1.navmesh", "nav/files/yard-2.navmesh")]
 NUMBERS = [0, 1, 2, 3, -1, -2, 32, 255, 2**15, 2**31 - 1, -(2**31), 0.005, 50, 1e6, 1e308, np.nan, np.inf]
 VALUES = [*NUMBERS[:-2], None, True, 10**400, "", "gate", "water", "\ud800", [], {}, [0, 0, 0], [[]]]
 FOCUS = {"x": 0, "y": 0, "radius": 5}
@@ -43,7 +43,7 @@ def alter_array(array, choices):
 
 
 def altered(choices):
-    fields, arrays = envelope.unpack(SEED)
+    fields, arrays = envelope.unpack(choices.PickValueInList(SEEDS))
     for _ in range(choices.ConsumeIntInRange(1, 4)):
         if choices.ConsumeIntInRange(0, 4):
             alter_array(choices.PickValueInList(list(arrays.values())), choices)
@@ -61,9 +61,12 @@ def query(mesh):
     ends = [mesh.random_point(rng) for _ in range(4)] + [(0, -8, 0), (-3, 5, 3)]
     for start, goal in zip(ends, ends[::-1], strict=True):
         assert np.isfinite(mesh.find_path(start, goal, speeds={"water": 0}).points).all()
+        assert np.isfinite(mesh.find_path(start, goal, exact=True).points).all()
         assert np.isfinite(mesh.move_along_surface(start, goal)).all()
         mesh.raycast(start, goal)
         mesh.sight.cast(start, goal)
+        if mesh.sight.floors is not None:
+            mesh.sight.floors.ground_below(start[0], start[1], 10, -10)
 
 
 def test_one_input(data):

@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="AREA=SPEED",
         help="such as water=0.5, where ground is 1 and 0 keeps out; may be repeated",
     )
+    parser.add_argument("--exact", action="store_true", help="the shortest path, not one within 5%% of it")
     parser.add_argument("--png", metavar="FILE", help="draw the mesh and the path from above")
     parser.add_argument("--json", action="store_true", help="print the path as JSON")
 
@@ -36,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise SwordplayError(f"{arguments.png}: the picture would replace the navmesh; give it another name")
     mesh = load(arguments.file)
     start, speeds = arguments.start, dict(arguments.speed)
-    path = mesh.find_path(start, arguments.goal, max_range=arguments.max_range, speeds=speeds)
+    path = mesh.find_path(start, arguments.goal, max_range=arguments.max_range, speeds=speeds, exact=arguments.exact)
     if arguments.png:
         mesh.save_picture(arguments.png, [path])
     if arguments.json:

@@ -61,10 +61,6 @@ class NavMesh(Queries, State):
         self._begin(BakedMesh(settings, inputs, {(tile.x, tile.y): tile for tile in tiles}), LinkChanges())
 
     @classmethod
-    def from_inputs(cls, inputs: BakeInput, tiles: Mapping[TileKey, Tile]) -> Self:
-        return cls.from_baked(BakedMesh(inputs.settings, inputs, tiles), LinkChanges())
-
-    @classmethod
     def from_baked(cls, baked: BakedMesh, links: LinkChanges, wanted: Revision | None = None) -> Self:
         mesh = cls.__new__(cls)
         cls._begin(mesh, baked, links, wanted)

@@ -245,6 +245,7 @@ class Polyanya:
             self.bound, self.last = self.spent + length(x, y) - ROUNDING, self.root
         link: cython.int
         for link in range(self.first_link[polygon], self.first_link[polygon + 1]):
+            self.work += 1
             x, y = self.links[link, X] - self.x, self.links[link, Y] - self.y
             spent: cython.double = self.spent + length(x, y) + self.links[link, LINK_COST]
             if (
