@@ -47,11 +47,17 @@ class Comparison:
     @property
     def worst_excess(self):
         shortest = self.mesh.find_paths(self.starts, self.goals, exact=True)
-        return max(path.length / best.length for path, best in zip(self.paths, shortest, strict=True) if best.length)
+        return max(
+            path.length / best.length for path, best in zip(self.paths, shortest, strict=True) if best.length
+        )
 
     def batched(self, exact=False):
         """µs a query."""
-        return 1e6 * best_of(lambda: self.mesh.find_paths(self.starts, self.goals, exact=exact)) / len(self.starts)
+        return (
+            1e6
+            * best_of(lambda: self.mesh.find_paths(self.starts, self.goals, exact=exact))
+            / len(self.starts)
+        )
 
     def one_by_one(self):
         pairs, find_path = list(zip(self.starts, self.goals, strict=True)), self.mesh.find_path
@@ -86,7 +92,9 @@ def rows():
         batched, peer = comparison.batched(), comparison.peer["query_us"]
         yield Row(f"Path query, {name}", batched, peer, "µs", "Detour", target=4.8 if "city" in name else 2.4)
         yield Row(f"Summed path length, {name}", *comparison.lengths, "m", "Detour", target=1 / 1.005)
-        yield Row(f"Longest path over the shortest, {name}", comparison.worst_excess, 1.05, "×", "The limit", 1)
+        yield Row(
+            f"Longest path over the shortest, {name}", comparison.worst_excess, 1.05, "×", "The limit", 1
+        )
         yield Row(f"Exact path query, {name}", comparison.batched(exact=True), peer, "µs", "Detour")
         if name == "nav_test":  # its searches are the shortest, so their own spread hides the least
             added = comparison.one_by_one() - batched

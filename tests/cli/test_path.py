@@ -28,7 +28,9 @@ def test_it_prints_the_status_the_points_and_the_links_and_draws_them(path, tmp_
 
 def test_exact_is_passed_on(path, monkeypatch):
     asked, find_path = [], NavMesh.find_path
-    monkeypatch.setattr(NavMesh, "find_path", lambda *ends, **more: asked.append(more["exact"]) or find_path(*ends, **more))
+    monkeypatch.setattr(
+        NavMesh, "find_path", lambda *ends, **more: asked.append(more["exact"]) or find_path(*ends, **more)
+    )
     assert path("--from -3 5 3 --to 2 5 0 --exact") == path("--from -3 5 3 --to 2 5 0")
     assert asked == [True, False]
 

@@ -1,7 +1,5 @@
 import math
 
-import math
-
 import pytest
 
 from support.plans import drawn, plan

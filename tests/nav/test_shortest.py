@@ -75,7 +75,15 @@ def storeys(seed):
     """A floor and a deck over it, with a ramp at each end and crates on both."""
     rng = Random(seed)
     crates = [
-        box(rng.uniform(-9, 9), rng.uniform(1, 9), rng.uniform(1, 4), 1, z, z + 1.5, degrees=rng.uniform(0, 90))
+        box(
+            rng.uniform(-9, 9),
+            rng.uniform(1, 9),
+            rng.uniform(1, 4),
+            1,
+            z,
+            z + 1.5,
+            degrees=rng.uniform(0, 90),
+        )
         for z in (0, 3) * 4
     ]
     ramps = [box(x, -3, 3, 6, 0, 0.01, far_top=3) for x in (-8, 7)]
@@ -97,7 +105,9 @@ def test_nav_01_paths_in_mazes_with_links_and_ends_on_vertices_match_brute_force
         mesh.add_link(*(rng.choice(mesh.polygons()).mean(axis=0) for _ in range(2)), two_way=seed % 2)
     on_lines = [mesh.nearest_point((rng.randint(0, 28) / 2, rng.randint(0, 14) + 0.5, 0)) for _ in range(12)]
     paths = assert_shortest(mesh, on_lines + [mesh.random_point(rng) for _ in range(12)])
-    legs = [leg for path in paths[::7] for leg in np.split(path.points[:, :2], [i + 1 for i, _ in path.links])]
+    legs = [
+        leg for path in paths[::7] for leg in np.split(path.points[:, :2], [i + 1 for i, _ in path.links])
+    ]
     assert covered(mesh, np.concatenate([samples_along(leg, 0.3) for leg in legs])).all()
 
 
@@ -112,7 +122,9 @@ def test_nav_01_paths_over_stacked_floors_with_found_links_match_brute_force(see
 
 def test_exact_paths_match_a_visibility_graph_that_uses_no_kernel():
     rng = Random(5)
-    crates = [box(*(rng.uniform(-8, 8) for _ in "xy"), 3, 1, 0, 4, degrees=rng.uniform(0, 180)) for _ in range(9)]
+    crates = [
+        box(*(rng.uniform(-8, 8) for _ in "xy"), 3, 1, 0, 4, degrees=rng.uniform(0, 180)) for _ in range(9)
+    ]
     mesh = nav.bake(level(box(0, 0, 24, 24, -1, 0), *crates), cell=0.25, tile_cells=32, radius=0.6)
     shortest = Shortest(mesh)
     for _ in range(40):
@@ -138,9 +150,20 @@ def test_an_exact_path_keeps_out_of_barred_and_dear_ground():
     wet, walled = drawn(*rows), drawn(*(row.replace("~", "#") for row in rows))
     starts, goals = ([walled.random_point(rng) for _ in range(60)] for _ in range(2))
     expected = [path.length for path in walled.find_paths(starts, goals, exact=True)]
-    for speed in (0, 1e-4):
-        paths = wet.find_paths(starts, goals, speeds={"water": speed}, exact=True)
-        assert [path.length for path in paths] == pytest.approx(expected, abs=1e-3)
+    dry, slow = (wet.find_paths(starts, goals, speeds={"water": speed}, exact=True) for speed in (0, 1e-4))
+    assert [path.length for path in dry] == pytest.approx(expected, abs=1e-3)
+    assert max(np.subtract([path.length for path in slow], expected)) < 1e-3  # it may step across a corner
+
+
+def test_an_exact_path_takes_no_links_by_way_of_barred_ground():
+    mesh = drawn(".......", ".#####.", ".#####.", ".##~##.")
+    for start, end in ((0.5, 3.4), (3.6, 6.5)):
+        mesh.add_link((start, 0.5, 0), (end, 0.5, 0))
+    ends = (0.5, 0.6, 0), (6.5, 0.6, 0)
+    assert [len(mesh.find_path(*ends, speeds={"water": speed}, exact=True).links) for speed in (1, 0)] == [
+        2,
+        0,
+    ]
 
 
 def test_a_path_through_a_door_is_still_shortened_on_either_side():
@@ -149,7 +172,9 @@ def test_a_path_through_a_door_is_still_shortened_on_either_side():
     with_door, plain = drawn(*rows), drawn(*(row.replace("D", ".") for row in rows))
     rng = Random(7)
     starts, goals = ([plain.random_point(rng) for _ in range(200)] for _ in range(2))
-    for path, best in zip(*(mesh.find_paths(starts, goals, exact=True) for mesh in (with_door, plain)), strict=True):
+    for path, best in zip(
+        *(mesh.find_paths(starts, goals, exact=True) for mesh in (with_door, plain)), strict=True
+    ):
         assert path.length == pytest.approx(best.length, abs=0.15)
 
 
@@ -165,12 +190,19 @@ def test_an_answer_does_not_depend_on_the_queries_before_it():
     mesh, rng = maze(9, size=24), Random(9)
     starts, goals = ([mesh.random_point(rng) for _ in range(300)] for _ in range(2))
     forwards, backwards = mesh.find_paths(starts, goals), mesh.copy().find_paths(starts[::-1], goals[::-1])
-    assert [(plan(path), path.work) for path in forwards] == [(plan(path), path.work) for path in backwards[::-1]]
+    assert [(plan(path), path.work) for path in forwards] == [
+        (plan(path), path.work) for path in backwards[::-1]
+    ]
 
 
 def test_a_path_owns_its_points_and_can_be_pickled():
     first, second = drawn("....").find_paths((0.5, 0.5, 0), [(3.5, 0.5, 0), (2.5, 0.5, 0)])
     first.points[:] = 9
     twin = pickle.loads(pickle.dumps(second))
-    assert (first.start, plan(twin), twin.status, twin.goal) == ((9, 9, 9), plan(second), "complete", (2.5, 0.5, 0))
+    assert (first.start, plan(twin), twin.status, twin.goal) == (
+        (9, 9, 9),
+        plan(second),
+        "complete",
+        (2.5, 0.5, 0),
+    )
     assert plan(second) == [(0.5, 0.5), (2.5, 0.5)]

@@ -20,7 +20,9 @@ with atheris.instrument_imports(include=["swordplay.nav.io"]):
     from swordplay.nav.io.storage import from_bytes, to_bytes
 
 TESTS = Path(__file__).parents[2] / "tests"
-SEEDS = [(TESTS / name).read_bytes() for name in ("released/files/yard-1.navmesh", "nav/files/yard-2.navmesh")]
+SEEDS = [
+    (TESTS / name).read_bytes() for name in ("released/files/yard-1.navmesh", "nav/files/yard-2.navmesh")
+]
 NUMBERS = [0, 1, 2, 3, -1, -2, 32, 255, 2**15, 2**31 - 1, -(2**31), 0.005, 50, 1e6, 1e308, np.nan, np.inf]
 VALUES = [*NUMBERS[:-2], None, True, 10**400, "", "gate", "water", "\ud800", [], {}, [0, 0, 0], [[]]]
 FOCUS = {"x": 0, "y": 0, "radius": 5}

@@ -37,7 +37,9 @@ def run(arguments: argparse.Namespace) -> None:
         raise SwordplayError(f"{arguments.png}: the picture would replace the navmesh; give it another name")
     mesh = load(arguments.file)
     start, speeds = arguments.start, dict(arguments.speed)
-    path = mesh.find_path(start, arguments.goal, max_range=arguments.max_range, speeds=speeds, exact=arguments.exact)
+    path = mesh.find_path(
+        start, arguments.goal, max_range=arguments.max_range, speeds=speeds, exact=arguments.exact
+    )
     if arguments.png:
         mesh.save_picture(arguments.png, [path])
     if arguments.json:

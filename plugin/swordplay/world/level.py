@@ -210,12 +210,14 @@ class Level(State):
 
 def require_same(given: Level, digest: str, edited: Geometry | None, file: str | None) -> None:
     """Refuse a level that is not the saved one, either as it began or as `rebake` left it."""
-    if given.digest != digest and not (edited and given.digest == edited.digest):
+    if given.digest != digest and not (
+        edited and given.original and given.original.with_areas_of(edited).digest == edited.digest
+    ):
         if not digest:
             raise SwordplayError("the game was saved on flat ground, with no level")
         if not given.digest:
             raise SwordplayError(f"the game was saved on {file or 'a level'}; give that as level")
-        origin = given.file or "the level"
+        origin = given.file or "what was given"
         raise SwordplayError(f"{origin} is not the level that the game was saved on, or has changed since")
 
 

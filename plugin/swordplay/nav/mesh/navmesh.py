@@ -79,15 +79,6 @@ class NavMesh(Queries, State):
         self.set_link_changes(links)
         self._show(original)
 
-    @property
-    def _live(self) -> Any:  # until its two readers have moved
-        from types import SimpleNamespace
-
-        def begin_at(inputs: BakeInput) -> None:
-            self._begin(BakedMesh(inputs.settings, inputs, self.tiles), LinkChanges())
-
-        return SimpleNamespace(running=self.updating, begin_at=begin_at)
-
     def __repr__(self) -> str:
         return f"<NavMesh of {self.polygon_count} polygons for a radius of {self.settings.radius:g} m>"
 

@@ -18,7 +18,7 @@ class Sight:
 
     def __init__(self, geometry: Geometry | None) -> None:
         nothing = np.zeros((0, 3, 3))
-        self.rays = self._rays = Rays(Tree(nothing), Tree(nothing))  # never replaced, so kernels may keep it
+        self.rays = Rays(Tree(nothing), Tree(nothing))  # never replaced, so kernels may keep it
         self._floors: FloorGrid | None = None
         self._geometry: Geometry | None = None
         self.set_triangles(geometry, nothing)

@@ -183,7 +183,9 @@ class AStar:
             at_x += share * along_x
             at_y += share * along_y
             spent: cython.double = self.nodes[node, SPENT] + cost * length(at_x - x, at_y - y)
-            rest: cython.double = self.by_landmark(way, share, self.nodes[other, WIDTH]) if self.guided else 0.0
+            rest: cython.double = (
+                self.by_landmark(way, share, self.nodes[other, WIDTH]) if self.guided else 0.0
+            )
             link: cython.int = -1 - self.exits[way, CROSSING]
             if link >= 0:
                 rest = 0.0

@@ -14,6 +14,8 @@ cdef enum:
 
 @cython.final
 cdef class Corners:
+    cdef Surface surface
+    cdef AreaMask barred
     cdef Ints first_edge
     cdef Doubles2 edges
     cdef Ints2 joins

@@ -21,6 +21,7 @@ if not cython.compiled:
 class Corners:
     def __init__(self, surface: Surface, barred: AreaMask) -> None:
         """The border of a barred area counts as a wall."""
+        self.surface, self.barred = surface, barred
         self.cell, self.first_edge = surface.ground.cell, surface.first_edge
         lattice = np.rint(np.asarray(surface.edges) / self.cell)
         along = lattice[:, END_X : END_Y + 1] - lattice[:, : Y + 1]

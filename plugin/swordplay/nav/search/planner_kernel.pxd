@@ -46,6 +46,7 @@ cdef class Planner:
         double max_range, double margin, bint complete, bint exact,
     )
     cdef void find_way(self, Path path, int first, double x, double y, double z, int last, bint exact)
+    cdef bint shorten(self, Path path, Polyanya polyanya, int first, int last, double metres)
     cdef void take_route(self, Path path, int steps, double x, double y, double z)
     cdef void add_link(self, Path path, int link)
     cdef double dearest_on_route(self, int first, int steps) noexcept

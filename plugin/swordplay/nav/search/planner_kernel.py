@@ -192,22 +192,33 @@ class Planner:
         if to_beat <= (least if aims else self.landmarks.aim(first, x, y, last, goal_x, goal_y)):
             return
         dearest: cython.double = 1.0 if self.equal_costs else self.dearest_on_route(first, steps)
-        polyanya: Polyanya = self.polyanya_within(dearest)
-        node: cython.int = polyanya.shorter(first, x, y, last, goal_x, goal_y, to_beat)
-        path.work += polyanya.work
-        if node == NO_PATH:
-            return
-        if dearest == 1:
-            self.take_corners(path, polyanya, node)
-            return
-        # A path that was pulled along the border of cheap ground is worth what the search priced it at.
-        cost: cython.double = min(self.price(path, first), self.astar.route_cost())
-        self.take_corners(path, polyanya, node)
-        if self.price(path, first) > cost:
+        if dearest > 1:
+            if not self.shorten(path, self.polyanya_within(dearest), first, last, to_beat):
+                return
+            shortest_cost: cython.double = self.price(path, first)
             self.take_route(path, steps, x, y, z)
+            # A route that was pulled along the border of cheap ground is worth what the search priced it at.
+            if shortest_cost <= min(self.price(path, first), self.astar.route_cost()):
+                self.take_corners(path, self.polyanya, self.polyanya.last)
+                return
+        self.shorten(path, self.polyanya_within(1.0), first, last, to_beat)
 
-    def take_route(self, path: Path, steps: cython.int, x: cython.double, y: cython.double, z: cython.double) -> None:
-        """Give a path the points of the quick search's route, pulled tight one leg between links at a time."""
+    def shorten(
+        self, path: Path, polyanya: Polyanya, first: cython.int, last: cython.int, metres: cython.double
+    ) -> cython.bint:
+        """Replace a path by the shortest, if that is under `metres`. Returns whether it was."""
+        x: cython.double = self.funnel.points[0, X]
+        y: cython.double = self.funnel.points[0, Y]
+        node: cython.int = polyanya.shorter(first, x, y, last, self.astar.goal_x, self.astar.goal_y, metres)
+        path.work += polyanya.work
+        if node != NO_PATH:
+            self.take_corners(path, polyanya, node)
+        return node != NO_PATH
+
+    def take_route(
+        self, path: Path, steps: cython.int, x: cython.double, y: cython.double, z: cython.double
+    ) -> None:
+        """Give a path the quick search's route, pulled tight one leg between links at a time."""
         step: cython.int
         self.funnel.point_count, self.link_extra, path.links = 0, 0.0, ()
         self.funnel.add_point(x, y, z)

@@ -13,8 +13,8 @@ import numpy as np
 
 if not cython.compiled:
     from builtins import round as rint
-    from math import inf as INFINITY  # noqa: N812
     from math import fabs, sqrt
+    from math import inf as INFINITY  # noqa: N812
 
     from swordplay.core.arrays import Doubles2, Ints, Ints2
     from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, X, Y
@@ -83,6 +83,8 @@ class Polyanya:
             self.links[link, X], self.links[link, Y] = self.x, self.y
             self.move_inside(link_ends[link, TO_POLYGON], links[link, END_X], links[link, END_Y])
             self.links[link, END_X], self.links[link, END_Y] = self.x, self.y
+            if not mesh.surface.allows(link_ends[link, TO_POLYGON], mesh.barred):
+                self.links[link, LINK_COST] = INFINITY
 
     def shorter(
         self,
@@ -298,7 +300,12 @@ class Polyanya:
             self.add_cone(self.mesh.joins[twin, NEXT], twin, right_x, right_y, left_x, left_y)
 
     def straight_through(
-        self, edge: cython.int, along_x: cython.double, along_y: cython.double, low: cython.double, high: cython.double
+        self,
+        edge: cython.int,
+        along_x: cython.double,
+        along_y: cython.double,
+        low: cython.double,
+        high: cython.double,
     ) -> cython.double:
         """The shortest way from the root to the goal that touches part of an edge, if there were no walls."""
         x: cython.double = self.x - self.mesh.edges[edge, X]
@@ -308,7 +315,9 @@ class Polyanya:
         # Unsigned distances from the edge's line mirror a goal that lies on the near side.
         near: cython.double = fabs(along_x * y - along_y * x)
         far: cython.double = fabs(along_x * goal_y - along_y * goal_x)
-        share: cython.double = far * (along_x * x + along_y * y) + near * (along_x * goal_x + along_y * goal_y)
+        share: cython.double = far * (along_x * x + along_y * y) + near * (
+            along_x * goal_x + along_y * goal_y
+        )
         share = min(max(share / ((near + far) * (along_x * along_x + along_y * along_y) + 1e-30), low), high)
         along_x, along_y = share * along_x, share * along_y
         return length(x - along_x, y - along_y) + length(goal_x - along_x, goal_y - along_y)
