@@ -67,6 +67,16 @@ def test_the_blade_is_ahead_of_the_body_and_at_its_height_at_the_hit(soldier, ro
     assert 0.7 < up < soldier.height
 
 
+@pytest.mark.parametrize("role", MELEE_ROLES)
+def test_a_blow_sinks_before_it_winds_up_and_the_hips_lead_the_swing(soldier, role):
+    keys, names = keys_of(soldier, role), soldier.rig.skeleton.names
+    heights = poses(soldier, role, np.linspace(0, keys["min attack"], 7))[:, names.index("hips"), 3, 2]
+    assert heights.min() < heights[0] - 0.02
+    swing = poses(soldier, role, np.linspace(keys["max attack"], keys["hit"], 3))
+    hips, hand = (swing[:, names.index(joint), 3, 1] for joint in ("hips", "hand.R"))
+    assert np.interp(hips[1], hips[::2], (0, 1)) > np.interp(hand[1], hand[::2], (0, 1)) + 0.15
+
+
 @pytest.mark.parametrize("group", ["bow", "crossbow", "thrown"])
 def test_a_ranged_clip_has_its_keys_in_order(soldier, group):
     keys = keys_of(soldier, f"{group}-shoot")

@@ -36,7 +36,9 @@ def test_the_committed_content_is_what_the_generator_makes(tmp_path):
         [sys.executable, ROOT / "tools/make_content.py", tmp_path], check=True, capture_output=True
     )
     made = {path.relative_to(tmp_path) for path in tmp_path.rglob("*.*")}
-    assert made == {path.relative_to(MODELS) for path in MODELS.rglob("*.*") if path.suffix != ".toml"}
+    assert made == {
+        path.relative_to(MODELS) for path in MODELS.rglob("*.*") if path.suffix in (".glb", ".wav")
+    }
     for name in sorted(made):
         if (tmp_path / name).read_bytes() != (MODELS / name).read_bytes():
             (names, arrays), (old_names, old_arrays) = contents(tmp_path / name), contents(MODELS / name)

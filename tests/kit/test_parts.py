@@ -97,6 +97,16 @@ def test_a_bar_shows_health_and_the_white_of_a_wound_drains_away(base, world, he
     assert box_widths(base) == []
 
 
+def test_a_barrel_has_a_bar_only_once_it_is_hurt(base, world):
+    barrel = world.add_target((0, 8, -1), radius=0.4, height=1, health=20)
+    kit.HealthBars(world), kit.VisualEffects(world)
+    run_frames(base, 1)
+    assert not box_widths(base)
+    barrel.damage(5)
+    run_frames(base, 2)
+    assert box_widths(base)
+
+
 def test_a_number_shows_the_damage_and_waits_while_the_world_is_paused(base, world, hero, enemy):
     kit.DamageNumbers(world)
     strike(base, hero)

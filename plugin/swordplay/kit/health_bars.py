@@ -15,6 +15,7 @@ class HealthBars(KitPart):
     """Draws a bar in its team's colour over each of the 24 nearest fighters that the camera can see.
 
     `player` gets no bar, and the nearest are counted from it instead of from the camera.
+    A target with no team, such as a barrel, gets one only once it is hurt.
     """
 
     def __init__(self, world: World, *, player: Fighter | None = None) -> None:
@@ -26,9 +27,7 @@ class HealthBars(KitPart):
 
     def _update(self, dt: float) -> None:
         nearest = [
-            each
-            for each in nearest_fighters(self._base, self._world, self._player)
-            if each is not self._player
+            each for each in nearest_fighters(self._base, self._world, self._player) if self._has_bar(each)
         ]
         others = fighters_on_screen(self._base, self._world, nearest, self._canvas)
         self._bars.advance(self._time, (each.fighter for each in others))
@@ -38,6 +37,10 @@ class HealthBars(KitPart):
             box = (x - width / 2, y - 8 - size / 6, width, max(3, round(size / 11)))
             self._bars.draw(fighter, box, team_color(self._world, fighter.team))
         self._canvas.flush()
+
+    def _has_bar(self, fighter: Fighter) -> bool:
+        is_prop = fighter.team is None and not fighter.character.model.meshes  # from `add_target`
+        return fighter is not self._player and not (is_prop and health_share(fighter) == 1)
 
 
 class DrainingBars:
