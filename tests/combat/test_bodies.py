@@ -29,7 +29,7 @@ def test_a_blocked_blow_pushes_nobody():
 
 @pytest.mark.parametrize(("fall_damage", "dies"), [(0, False), (50, True)])
 def test_a_fall_hurts_only_by_the_rules_and_is_credited_to_whoever_pushed(fall_damage, dies):
-    world = World(yard((-3, -3, 3, 3, 8), half=8), rules=Rules(fall_damage=fall_damage))
+    world = World(yard((-3, -3, 3, 3, 8), half=14), rules=Rules(fall_damage=fall_damage))
     hero, victim = world.spawn("soldier", (0, 1, 8), weapon="maul"), world.spawn("soldier", (0, 2.2, 8))
     hero.components.combatant.attack(1)
     events = {event.kind: event for event in world.step(4)}

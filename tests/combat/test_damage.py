@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from support.combat import Bout, caster, lost, swordsman
+from support.combat import Bout, built_in, caster, lost, swordsman
 from swordplay import Outcome, SwordplayError, Weapon, World
 
+WOLF = built_in("wolf")
 PARRYING = Weapon(name="parrying", type="two-handed", reach=1, parry_window=0.2, riposte=3, chop=10)
 
 
@@ -132,21 +133,26 @@ MEDDLING = {
     "kill the source": lambda world, source, victim: setattr(source, "health", 0),
     "replace the victim": lambda world, source, victim: (
         world.remove(victim),
-        world.spawn("wolf", (30, 0, 0)),
+        world.spawn(WOLF, (30, 0, 0)),
     ),
     "replace the source": lambda world, source, victim: (
         world.remove(source),
-        world.spawn("wolf", (30, 0, 0)),
+        world.spawn(WOLF, (30, 0, 0)),
     ),
+    "replace the others": lambda world, source, victim: [
+        (world.remove(each), world.spawn(WOLF, (30, each.id, 0)))
+        for each in world.fighters[1:]
+        if each is not victim
+    ],
     "remove everybody": lambda world, source, victim: [*map(world.remove, world.fighters)],
-    "spawn a crowd": lambda world, source, victim: [world.spawn("wolf", (30, n, 0)) for n in range(20)],
+    "spawn a crowd": lambda world, source, victim: [world.spawn(WOLF, (30, n, 0)) for n in range(20)],
     "change the source": lambda world, source, victim: (
         source.transform(victim.character),
         source.equip("bow"),
     ),
     "start an ability": lambda world, source, victim: (source.equip("axe"), source.use("heal")),
     "cure": lambda world, source, victim: victim.remove_effect("burning"),
-    "destroy": lambda world, source, victim: world.reload_weapons({"greatsword": {"type": "bow"}}),
+    "reload": lambda world, source, victim: world.reload_weapons({"greatsword": {"type": "bow"}}),
 }
 
 
@@ -246,7 +252,7 @@ def test_fx_07_the_attacker_staggers_and_is_open_to_a_riposte():
 
 def test_fighters_within_lists_the_living_nearest_first():
     world, rng = World(), np.random.default_rng(1)
-    fighters = [world.spawn("wolf", (*rng.uniform(-15, 15, 2), 0)) for _ in range(60)]
+    fighters = [world.spawn(WOLF, (*rng.uniform(-15, 15, 2), 0)) for _ in range(60)]
     for fighter in fighters[::7]:
         fighter.health = 0
     fighters[1].pos = (40, 40, 0)

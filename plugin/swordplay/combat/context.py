@@ -35,6 +35,7 @@ class CombatContext(State):
         self.clock = clock
         self.rng = rng
         self.emit = emit
+        self.emit_marker = emit  # most events are these, so the simulation may give them a shorter way
         self.weapons = weapons
         self.hooks = Hooks()
         self.collisions = Collisions(bodies, sight)

@@ -30,6 +30,7 @@ class AbilityUse(OwnedAttack):
         super().__init__(caster, moveset, moveset.cache.ability(ability.clip), ability.clip_speed)
         self.ability = ability  # as it was at the start, whatever is reloaded meanwhile
         self.target = target
+        self.whole_body = ability.whole_body
         self.wanted_charge = None if hold else 1.0
         self._team = caster.team  # kept, since a projectile may outlast its caster
         self._fixed_area: Area | None = None
@@ -37,10 +38,6 @@ class AbilityUse(OwnedAttack):
     @property
     def labels(self) -> tuple[str, str]:
         return self.ability.name, self.ability.delivery
-
-    @property
-    def whole_body(self) -> bool:
-        return self.ability.whole_body
 
     def area(self) -> Area | None:
         """Where an area or a cone will fall. An aimed one is fixed on release, leaving time to escape."""

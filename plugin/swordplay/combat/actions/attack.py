@@ -17,6 +17,7 @@ class Attack(State):
         self.combo_index = 0  # how many attacks of a combo came before
         self.charge = NO_CHARGE
         self.strength: float | None = None
+        self.whole_body = False  # whether its clip takes the legs too
         self.size = 0  # of the follow-through
         self.has_struck = False
 
@@ -27,11 +28,6 @@ class Attack(State):
     @property
     def timeline(self) -> Timeline:
         return self.move.timeline
-
-    @property
-    def whole_body(self) -> bool:
-        """Whether its clip takes the legs too."""
-        return False
 
     @property
     def has_combo_left(self) -> bool:

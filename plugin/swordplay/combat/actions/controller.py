@@ -185,10 +185,10 @@ class Controller(State):
 
     def key_reached(self, key: KeyType) -> None:
         match key:
-            case KeyType.STRIKE if self.attack:
-                self.attack.strike_once()
             case KeyType.SWEEP if self.attack:
                 self.attack.sweep(self.playhead.time)
+            case KeyType.STRIKE if self.attack:
+                self.attack.strike_once()
             case KeyType.OPEN_COMBO:
                 self.move_on()
             case KeyType.LOAD:

@@ -44,7 +44,8 @@ class Playhead(State):
     @property
     def time(self) -> float:
         """Seconds on the clip's clock."""
-        return min(self._heading_for, self._reached + (self._clock.now - self._since) * self.rate)
+        time = self._reached + (self._clock.now - self._since) * self.rate
+        return time if time < self._heading_for else self._heading_for
 
     def play(self, section: Section, start: float, until: float, rate: float, whole_body: bool) -> None:
         """Play from `start` and hold at `until`. If they are equal, that is at once (ATK-16)."""
@@ -71,7 +72,9 @@ class Playhead(State):
 
     def stop(self) -> None:
         """Drop every key still to come. The pose holds while the graph fades it out (ATK-40)."""
-        self._cancel_alarm()
+        if self._alarm is not None:
+            self._alarm.cancel()
+            self._alarm = None
         if self._clip is not None:
             if (time := self.time) < self._until:
                 self._show(time, time)
@@ -84,7 +87,7 @@ class Playhead(State):
 
     def _first_key(self, section: Section, start: float) -> int:
         keys = section.keys
-        index = bisect_left(keys, (start,))
+        index = 0 if start == section.start else bisect_left(keys, (start,))
         if start == self._reached and section.clip == self._clip:
             # The last section ended here, and has reported the markers on the border.
             while index < len(keys) and keys[index].time == start and isinstance(keys[index].what, str):
@@ -92,33 +95,34 @@ class Playhead(State):
         return index
 
     def _run(self, start: float, until: float) -> None:
-        self._cancel_alarm()
-        self._heading_for, self._until = start, max(start, until)
+        if self._alarm is not None:
+            self._alarm.cancel()
+        self._heading_for, self._until = start, until if until > start else start
         self._show(start, self._until)
         self._arrive()
 
     def _arrive(self) -> None:
-        """Report the markers that are due, as far as the first other key, and wait for the rest or stop."""
+        """Report the markers that are due, as far as the first other key, and wait for the rest or stop.
+
+        It runs ten times for each attack, so it compares where `min` and `max` would cost a call.
+        """
         assert self.section is not None
-        keys, now, host = self.section.keys, self._clock.now, self._host
         time = self._reached = self._heading_for
-        self._since, self._alarm = now, None
-        index, reached, upcoming = self._next_key, None, self._until
-        while index < len(keys):
-            key_time, what = keys[index]
+        now = self._since = self._clock.now
+        reached, upcoming, self._alarm = None, self._until, None
+        for key_time, what in self.section.keys[self._next_key :]:
             if key_time > time or reached is not None:
-                upcoming = min(key_time, upcoming)
+                upcoming = key_time if key_time < upcoming else upcoming
                 break
-            index += 1
+            self._next_key += 1
             if isinstance(what, str):
-                host.combat.emit(MarkerEvent(now, host.owner, what, self._clip or ""))
+                self._host.combat.emit_marker(MarkerEvent(now, self._host.owner, what, self._clip or ""))
             else:
                 reached = what
-        self._next_key = index
         if reached is None and time >= self._until:
             self._listener.section_ended()
             return
-        self._heading_for = max(time, upcoming)
+        self._heading_for = upcoming if upcoming > time else time
         self._alarm = self._clock.at(now + (self._heading_for - time) / self.rate, self._arrive)
         if reached is not None:  # last, since it may stop this playhead, or raise in a game's hook
             self._listener.key_reached(reached)
@@ -127,8 +131,3 @@ class Playhead(State):
         if self._clip is not None:
             now = self._clock.now
             self._host.animation.show(_ACTION, self._clip, time, at=now, rate=self.rate, until=until)
-
-    def _cancel_alarm(self) -> None:
-        if self._alarm is not None:
-            self._alarm.cancel()
-            self._alarm = None

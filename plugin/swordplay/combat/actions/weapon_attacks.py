@@ -149,19 +149,30 @@ class SweptAttack(MeleeAttack):
         super().__init__(attacker, moveset, move)
         self._touched: tuple[Participant, ...] = ()
         self._is_live = False
+        self._slope: float | None = None  # degrees up that the blade takes in place of the aim
 
     def commit(self) -> None:
-        self._is_live = True
+        """A player's blade follows the aim. AI aims at the chest, so its blade follows the ground."""
+        self._is_live, attacker = True, self.attacker
+        if attacker.targets:
+            target, bodies = attacker.targets[0], attacker.combat.bodies
+            (x, y, z), (to_x, to_y, to_z) = bodies.point(attacker.slot), bodies.point(target.slot)
+            is_level = abs(to_z - z) < _LEVEL_GROUND or not target.alive
+            self._slope = (
+                0.0 if is_level else math.degrees(math.atan2(to_z - z, math.hypot(to_x - x, to_y - y)))
+            )
 
     def sweep(self, time: float) -> None:
         if not self._is_live or self.has_struck:
             return
         attacker, move = self.attacker, self.move
-        sample = min(bisect_left(move.sweep_times, time), len(move.sweep_times) - 1)
+        pitch = attacker.combat.bodies.pitch.item(attacker.slot) if self._slope is None else self._slope
+        sample = bisect_left(move.sweep_times, time, 0, len(move.sweep_times) - 1)
         touched, is_in_wall = attacker.combat.collisions.cut(
-            attacker.slot, move.blade_path, sample, self.moveset.weapon.thickness, self._pitch()
+            attacker.slot, move.blade_path, sample, self.moveset.weapon.thickness, pitch
         )
-        for other, point in [(attacker.others[slot], point) for _, slot, point in touched]:
+        # All are looked up first, since a hook may give the slot of one to somebody else.
+        for other, point in [(attacker.others[slot], point) for _, slot, point in touched] if touched else ():
             if self._is_live and other not in self._touched and targeting.may_cleave(attacker, other):
                 self._touch(other, point)
         if is_in_wall:
@@ -177,15 +188,6 @@ class SweptAttack(MeleeAttack):
 
     def end(self) -> None:
         self._is_live = False
-
-    def _pitch(self) -> float:
-        """A player's blade follows the aim. AI aims at the chest, so its blade follows the ground."""
-        attacker, bodies = self.attacker, self.attacker.combat.bodies
-        if attacker.targets and (target := attacker.targets[0]).alive:
-            (x, y, z), (to_x, to_y, to_z) = bodies.point(attacker.slot), bodies.point(target.slot)
-            is_level = abs(to_z - z) < _LEVEL_GROUND
-            return 0.0 if is_level else math.degrees(math.atan2(to_z - z, math.hypot(to_x - x, to_y - y)))
-        return 0.0 if attacker.targets else float(bodies.pitch.item(attacker.slot))
 
     def _touch(self, victim: Participant, point: Point) -> None:
         if victim.status.evading:

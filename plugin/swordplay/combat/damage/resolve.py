@@ -66,9 +66,7 @@ def deal(
         _report_defence(victim, impact, defence or Block)
     elif impact and isinstance(impact.entry, Weapon):
         _resolve_hit(victim, impact, damage, was_harmless=amount == 0)
-    if victim.alive:
-        _lose_health(victim, damage, source)
-    if victim.alive:
+    if victim.alive and _survives(victim, damage, source):
         _react(victim, damage, impact if landed else None)
     return landed
 
@@ -119,13 +117,15 @@ def _resolve_hit(victim: Participant, impact: Impact, damage: Damage, was_harmle
     combat.emit(hit)
 
 
-def _lose_health(victim: Participant, damage: Damage, source: Participant | None) -> None:
+def _survives(victim: Participant, damage: Damage, source: Participant | None) -> bool:
+    """Take the damage off its health."""
     if loss := min(damage.amount, victim.health):
         victim.health -= loss
         owner = victim.owner
         victim.combat.emit(Damaged(victim.combat.clock.now, owner, owner, loss, damage.kind, damage.source))
         if victim.health == 0:
             victim.die(source)
+    return victim.health > 0
 
 
 def _react(victim: Participant, damage: Damage, impact: Impact | None) -> None:
