@@ -286,3 +286,14 @@ def test_bad_arguments_are_refused(call, message):
     with pytest.raises(SwordplayError, match=message):
         call(hero)
     assert (hero.health, hero.abilities, hero.effects) == (100, [], {})
+
+
+@pytest.mark.parametrize("delivery", ["area", "cone"])
+@pytest.mark.parametrize(("leaves_at", "damage"), [(0.3, 10), (0.7, 0)])
+def test_an_aimed_blast_follows_its_target_only_until_the_release(delivery, leaves_at, damage):
+    bout = mage(delivery=delivery, radius=4)
+    bout.hero.use("test", bout.dummy)
+    bout.run(leaves_at)
+    bout.dummy.pos = (0, -3, 0)
+    bout.run(1)
+    assert (lost(bout.dummy), bout.one("ability").target) == (damage, bout.dummy)

@@ -7,11 +7,8 @@ from typing import NamedTuple
 
 from swordplay.anim.runtime.instance import Answer, GraphInstance
 from swordplay.character.character import Character
-from swordplay.combat import dodging, resources
-from swordplay.combat.abilities import aiming
-from swordplay.combat.abilities.aiming import Target
-from swordplay.combat.abilities.effects import ActiveEffect
-from swordplay.combat.abilities.use import AbilityUse
+from swordplay.combat import dodging
+from swordplay.combat.abilities.caster import Caster
 from swordplay.combat.actions import select_attack
 from swordplay.combat.actions.attack import Attack
 from swordplay.combat.actions.controller import READY, SHEATHED, AttackState
@@ -21,12 +18,10 @@ from swordplay.combat.actions.timeline import NO_CHARGE
 from swordplay.combat.context import CombatContext
 from swordplay.combat.damage import resolve, targeting
 from swordplay.combat.damage.record import ChosenReaction
-from swordplay.combat.damage.targeting import MissCause
 from swordplay.combat.equipment import Held
 from swordplay.combat.events import Dodge
 from swordplay.combat.participant import Participant
 from swordplay.combat.status import STAGGERING
-from swordplay.combat.tuning.abilities import Ability, Effect
 from swordplay.combat.tuning.settings import between
 from swordplay.combat.tuning.weapons import AttackEntry, Weapon
 from swordplay.core import names
@@ -37,7 +32,6 @@ from swordplay.formats.model import Marker
 PUSH_CREDIT = 5.0  # seconds for which a fall counts as the doing of whoever knocked it back
 _PARALYSIS = Modifier(locks_move=True, locks_act=True)
 _PLAIN_ATTACK = AttackEntry.model_construct()
-_ROUNDING = 1e-9  # seconds
 
 
 class Playback(NamedTuple):
@@ -47,7 +41,7 @@ class Playback(NamedTuple):
     markers: tuple[Marker, ...]
 
 
-class Combatant(Participant):
+class Combatant(Caster):
     def __init__(
         self,
         combat: CombatContext,
@@ -59,10 +53,6 @@ class Combatant(Participant):
         weapon: Weapon,
     ) -> None:
         super().__init__(combat, others, slot, character, animation, weapon)
-        self.abilities: tuple[str, ...] = ()  # that its AI may use
-        self.cooldowns: dict[str, float] = {}  # the world time at which each ability is ready again
-        self.resources: resources.Resources = {}
-        self.effects: dict[str, ActiveEffect] = {}
         self.dodge_distance: float | None = None
         self._dodges = dodges
 
@@ -107,22 +97,12 @@ class Combatant(Participant):
         return self.controller.state
 
     @property
-    def ready(self) -> bool:
-        """Whether it is free to start an attack (ATK-03)."""
-        return self.controller.state is READY and not self.status.hindered
-
-    @property
     def ready_since(self) -> float:
         return max(self.controller.ready_since, self.status.free_since)
 
     @property
     def attacking(self) -> bool:
         return self.controller.attack is not None
-
-    @property
-    def casting(self) -> Ability | None:
-        attack = self.controller.attack
-        return attack.ability if isinstance(attack, AbilityUse) else None
 
     @property
     def sheathed(self) -> bool:
@@ -179,7 +159,7 @@ class Combatant(Participant):
         if not self.ready or self.equipment.rounds == 0:
             return False
         attack = select_attack.for_ai(self, strength)
-        if may_start := self._start_paying(attack.move.type, attack.moveset.weapon.cost):
+        if may_start := self.pay_for(attack.move.type, attack.moveset.weapon.cost):
             self.controller.start(attack)
         return may_start
 
@@ -195,7 +175,7 @@ class Combatant(Participant):
         if not self.can_pay(self.weapon.cost):  # before a type is drawn, so that waiting changes nothing
             return None
         attack = select_attack.for_input(self, wanted, after)
-        return attack if self._start_paying(attack.move.type, attack.weapon.cost) else None
+        return attack if self.pay_for(attack.move.type, attack.weapon.cost) else None
 
     def block(self, held: bool) -> None:
         self.guard.hold(held)
@@ -206,7 +186,7 @@ class Combatant(Participant):
         is_rooted = any(each.locks_move for source, each in status.modifiers.sources if source != "ability")
         is_free = not (status.hindered or is_rooted or self.combat.bodies.airborne.item(self.slot))
         can = self.weapon.dodge and is_free and self.controller.can_cancel
-        if direction is None or not can or not self._start_paying("dodge", self.weapon.dodge_cost):
+        if direction is None or not can or not self.pay_for("dodge", self.weapon.dodge_cost):
             return False
         self._dodges.begin(self, direction, self.dodge_distance, status.dodge(f"dodge-{direction}"))
         self.controller.interrupt()
@@ -231,73 +211,7 @@ class Combatant(Participant):
     def sheathe(self) -> None:
         self.controller.want_drawn(False)
 
-    # Abilities and what they cost
-
-    def use(self, name: str | Ability, target: Target = None, hold: bool = False) -> bool:
-        """Start an ability, if it can now (FX-02). One that is held winds up until `release_attack`."""
-        ability = self.combat.weapons.ability(name)
-        if not self.ready or self.cooldown(ability.name):
-            return False
-        needs_target = ability.delivery == "target" and target is not None
-        if needs_target and isinstance(aiming.chosen(self, ability, target), MissCause):
-            return False
-        if not self._start_paying(ability.name, ability.cost):
-            return False
-        if ability.cooldown:
-            self.cooldowns[ability.name] = self.combat.clock.now + ability.cooldown
-        use = AbilityUse(self, ability, target, hold)
-        if ability.delivery != "self" and not self.status.modifiers.total.locks_move:
-            self.combat.bodies.heading[self.slot] = aiming.heading_to(self, use.present_target())
-        self.controller.start(use)
-        return True
-
-    def cooldown(self, name: str) -> float:
-        left = self.cooldowns.get(name, 0.0) - self.combat.clock.now
-        return left if left > _ROUNDING else 0.0
-
-    def usable_abilities(self) -> list[Ability]:
-        """Those of its own that have cooled down, and that it can pay for."""
-        cooled = (self.combat.weapons.abilities[name] for name in self.abilities if not self.cooldown(name))
-        return [ability for ability in cooled if self.can_pay(ability.cost)]
-
-    def would_reach(self, ability: Ability, target: Target) -> list[Participant]:
-        """Whom it would touch if it took effect now, friends included."""
-        return AbilityUse(self, ability, target, hold=False).would_reach()
-
-    def can_pay(self, cost: Mapping[str, float]) -> bool:
-        return not (cost and self.resources) or resources.can_pay(self.resources, cost, self.combat.clock.now)
-
-    def _start_paying(self, action: str, cost: Mapping[str, float]) -> bool:
-        """Pay for an action, unless it cannot or a hook vetoes it (FX-02, 03)."""
-        if not self.can_pay(cost) or (self.combat.hooks.start and not self._hooks_allow(action, cost)):
-            return False
-        if cost and self.resources:
-            resources.pay(self.resources, cost, self.combat.clock.now)
-        return True
-
-    def _hooks_allow(self, action: str, cost: Mapping[str, float]) -> bool:
-        """A hook that has hindered the fighter, or started something else, has vetoed the action too."""
-        hooks, before = self.combat.hooks, self._situation()
-        for hook in hooks.start:
-            if hooks.call(hook, self.owner, action) or self._situation() != before:
-                return False
-        return self.can_pay(cost)
-
-    def _situation(self) -> tuple[object, ...]:
-        controller, status, equipment = self.controller, self.status, self.equipment
-        return controller.state, controller.attack, status.posture, status.hindered, equipment.moveset
-
-    # Effects and locks
-
-    def add_effect(self, effect: Effect, source: Participant | None) -> None:
-        """One that it already has restarts its time, and gains a stack (FX-05)."""
-        if self.alive:
-            active = self.effects.get(effect.name) or ActiveEffect(self, self.effects, effect)
-            active.renew(effect, source, active.stacks + 1, effect.duration)
-
-    def remove_effect(self, name: str) -> None:
-        if active := self.effects.get(name):
-            active.end()
+    # Locks
 
     def set_locks(self, source: str, locks: Iterable[str]) -> None:
         """Replace the locks that one source, such as the animation graph, holds."""
@@ -357,19 +271,12 @@ class Combatant(Participant):
         """It has left the level, which nothing survives."""
         self.die(self._pusher())
 
-    def die(self, killer: Participant | None) -> None:
-        super().die(killer)
-        for active in list(self.effects.values()):
-            active.end()
-
     def revive(self) -> None:
         if self.alive:
             return
         self.set_alive(True)
         self.health, self.paralysed, self.last_push = self.max_health, False, None
-        now = self.combat.clock.now
-        self.resources.update({name: each.set_to(each.maximum, now) for name, each in self.resources.items()})
-        self.cooldowns.clear()
+        self.refresh()
         self.status.revive()
         self.equipment.restock()
         self.controller.reset()

@@ -9,7 +9,7 @@ from swordplay.anim.roles import WEAPON_GROUPS
 from swordplay.anim.runtime.instance import GraphInstance
 from swordplay.character.character import Character
 from swordplay.combat.actions.attack import Attack
-from swordplay.combat.actions.controller import Controller
+from swordplay.combat.actions.controller import READY, Controller
 from swordplay.combat.actions.input import AttackInput
 from swordplay.combat.context import CombatContext
 from swordplay.combat.damage.blocking import Guard
@@ -25,7 +25,7 @@ _STANCES = {group: index + 1.0 for index, group in enumerate(WEAPON_GROUPS)}
 
 
 class Participant(State):
-    """The lower half of a `Combatant`. Attacks and effects act on this, and know nothing of orders."""
+    """The base of a `Combatant`. Attacks and effects act on this, and know nothing of orders."""
 
     def __init__(
         self,
@@ -59,6 +59,11 @@ class Participant(State):
     @property
     def alive(self) -> bool:
         return not self.removed and self.combat.bodies.alive.item(self.slot) != 0
+
+    @property
+    def ready(self) -> bool:
+        """Whether it is free to start an attack (ATK-03)."""
+        return self.controller.state is READY and not self.status.hindered
 
     @property
     def down(self) -> bool:
@@ -142,7 +147,7 @@ class Participant(State):
         if before.locks_act and not after.locks_act:
             self.controller.move_on()
 
-    # What `Combatant` supplies, from the layers above
+    # What its subclasses supply, from the layers above
 
     def add_effect(self, effect: Effect, source: Participant | None) -> None:
         raise NotImplementedError

@@ -54,16 +54,15 @@ class ActiveEffect(State):
             self._alarm.cancel()
 
     def _accrue(self, now: float) -> None:
-        until = min(now, self.ends_at)
-        self._owed += max(0.0, until - self._owed_at) * self.stacks
+        if self.effect.pulses:
+            self._owed += max(0.0, min(now, self.ends_at) - self._owed_at) * self.stacks
         self._owed_at = now
 
     def _set_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
-        pulses = self.effect.damage_per_second or self.effect.heal_per_second
         clock = self._victim.combat.clock
-        if pulses and self._next_pulse < self.ends_at - _ROUNDING:
+        if self.effect.pulses and self._next_pulse < self.ends_at - _ROUNDING:
             self._alarm = clock.at(self._next_pulse, self._pulse)
         else:
             self._alarm = clock.at(self.ends_at, self._run_out)

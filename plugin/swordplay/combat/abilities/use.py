@@ -43,7 +43,11 @@ class AbilityUse(OwnedAttack):
         """Where an area or a cone will fall. An aimed one is fixed on release, leaving time to escape."""
         if self.ability.delivery not in ("area", "cone"):
             return None
-        return self._fixed_area or aiming.area_of(self.attacker, self.ability, self.present_target())
+        fixed = self._fixed_area
+        if fixed and self.ability.delivery == "area":
+            return fixed
+        area = aiming.area_of(self.attacker, self.ability, self.present_target())
+        return area._replace(heading=fixed.heading) if fixed else area  # a cone goes with its caster
 
     def would_reach(self) -> list[Participant]:
         """Whom it would touch if it took effect now, friends included."""
@@ -74,10 +78,8 @@ class AbilityUse(OwnedAttack):
 
     def release(self, charge: float) -> None:
         self.fix_strength(charge, 1.0 if charge == NO_CHARGE else charge)
-        if self.ability.delivery == "area" and self.ability.range and self.target:
+        if self.target and (self.ability.range or self.ability.delivery == "cone"):
             self._fixed_area = self.area()
-        elif self.ability.delivery == "cone" and (target := self.present_target()):
-            self.target = aiming.point_of(target, 0.0)
 
     def strike(self) -> None:
         caster, combat, ability = self.attacker, self.attacker.combat, self.ability

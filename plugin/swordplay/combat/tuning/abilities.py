@@ -127,6 +127,11 @@ class Effect(EffectEntry):
         return Modifier("move" in self.locks, "act" in self.locks, **vars(self.multiply))
 
     @property
+    def pulses(self) -> bool:
+        """Whether it deals damage or healing as it goes."""
+        return self.damage_per_second > 0 or self.heal_per_second > 0
+
+    @property
     def helps(self) -> bool:
         """Whether a fighter would want it: it does some good, and neither hurts nor locks."""
         multiply = self.multiply
