@@ -11,7 +11,7 @@ import swordplay
 from support.showbase import run_frames, windowless_base
 from support.skinning import vertices_under
 from swordplay import SwordplayError
-from swordplay.panda.sound import cue
+from swordplay.panda.sound import sound_for
 
 
 @pytest.fixture
@@ -201,7 +201,7 @@ def test_atk_11_a_swish_sounds_with_its_own_volume_and_pitch(soldier):
     fighter.begin_attack()
     world.step(2)
     fighter.release_attack()
-    (swish,) = [cue(event) for event in world.step(2) if event.kind == "swish"]
+    (swish,) = [sound_for(event) for event in world.step(2) if event.kind == "swish"]
     assert swish == ("swish", pytest.approx(1.0), pytest.approx(1.15))
 
 
@@ -222,3 +222,34 @@ def test_a_socket_follows_a_joint_that_moves_no_mesh(base, samples):
     world.step(0.6)
     world.update_poses()
     assert list(socket.get_pos(base.render)) == pytest.approx(fighter.joint_positions()[joint], abs=1e-4)
+
+
+@pytest.mark.parametrize("instanced", [False, True])
+@pytest.mark.parametrize("by_file", [False, True])
+def test_save_02_the_display_follows_a_restore_and_a_load(base, soldier, tmp_path, by_file, instanced):
+    world, restores = swordplay.init(base, instanced=instanced), []
+    base.accept("swordplay-restored", restores.append)
+    stays, goes = duel(world, soldier)
+    hat = stays.node.attach_new_node("hat")
+    run_frames(base, 40)
+    world.update_poses()
+    before, joints, nodes = world.snapshot(), goes.joint_positions(), (stays.node, goes.node)
+    world.save(tmp_path / "game.save")
+
+    world.remove(goes)
+    stays.transform("wolf")
+    newcomers = [world.spawn(soldier, (x, 5, 0)) for x in range(20)]
+    assert newcomers[0].node.get_parent() == base.render
+    run_frames(base, 20)
+    world.load(tmp_path / "game.save") if by_file else world.restore(before)
+    world.update_poses()
+
+    assert (restores, stays.character, hat.get_parent()) == ([world], soldier, stays.node)
+    assert [node.get_parent() for node in nodes] == [base.render] * 2
+    assert not newcomers[0].node.has_parent()
+    assert (goes.node.get_pos() - goes.pos).length() < 1e-5
+    assert goes.joint_positions() == pytest.approx(joints, abs=0.05)
+    hits = []
+    base.accept("swordplay-hit", hits.append)
+    run_frames(base, 200)
+    assert hits

@@ -104,6 +104,7 @@ class Display:
         self._figures.restyle(fighter)
 
     def restored(self) -> None:
+        """The fight was restored or loaded, so there is no last tick to draw from."""
         self._interpolation = Interpolation(self.world.simulation.bodies)
         self._owed, self._just_restored = CAUGHT_UP, True
 

@@ -12,12 +12,15 @@ CHATTER = frozenset({"marker", "transition", "signal"})
 
 
 class Events(list[Event]):
+    """A list of events that can be filtered and summed."""
+
     def of(self, kind: str | type[Event] = Event, **fields: Any) -> "Events":
         """Those of one kind whose fields equal those given: `events.of("hit", victim=wolf)`."""
         wanted = event_class(kind)
         return Events(event for event in self if isinstance(event, wanted) and has_fields(event, fields))
 
     def between(self, start: float, end: float) -> "Events":
+        """Those from one time to another, both included."""
         return Events(event for event in self if start <= event.time <= end)
 
     def total(self, field: str) -> float:

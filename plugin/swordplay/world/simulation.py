@@ -259,11 +259,11 @@ class Simulation(State):
 
     def _from_motion(self, event: Event) -> None:
         self.events.append(event)
-        if event.kind == "fell-out":
-            event.fighter.components.combatant.fall_out()
+        if event.kind == "fell-out":  # by an alarm, so that the death comes after it
+            self.clock.at(event.time, event.fighter.components.combatant.fall_out)
         elif event.kind == "landed" and self.rules.fall_damage and event.height > self.rules.safe_fall:
             damage = self.rules.fall_damage * (event.height - self.rules.safe_fall)
-            event.fighter.components.combatant.take_fall_damage(damage)
+            self.clock.at(event.time, event.fighter.components.combatant.take_fall_damage, damage)
 
     def _push(self, slot: int, velocity: Point) -> None:
         self.motion.movers[slot].push(velocity)

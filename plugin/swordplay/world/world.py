@@ -105,6 +105,7 @@ class World(WorldLevel, WorldCombat):
 
     @property
     def time(self) -> float:
+        """Seconds of simulated time so far."""
         return self.simulation.clock.now
 
     @property

@@ -22,7 +22,7 @@ ATTACK_ROLES = {
 _RANGED = ("shoot", "throw")
 _DAMAGE_ORDER = {"chop": 0, "slash": 1, "thrust": 2}  # that a creature's three attacks deal
 _USUAL_WEAPONS = {
-    "one-handed": "longsword", "two-handed": "greatsword", 
+    "one-handed": "longsword", "two-handed": "greatsword",
     "bow": "bow", "crossbow": "crossbow", "thrown": "thrown",
 }  # fmt: skip
 _BY_FOLDED_NAME = {fold(role): role for role in ROLES}

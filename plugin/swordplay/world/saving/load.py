@@ -103,8 +103,9 @@ class Loading:
             }
             return parts[kind]
 
-        self._simulation: Simulation = exact_state.decode(*exact, named)
-        return self._simulation.level.attach(level)
+        simulation: Simulation = exact_state.decode(*exact, named)
+        self._simulation = simulation
+        return simulation.level.attach(level)
 
     def _rebuild(self, characters: Sequence[Character], level: Level) -> Simulation:
         """The fight from the records that every release reads. It goes on alike, but not exactly."""

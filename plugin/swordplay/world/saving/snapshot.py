@@ -24,6 +24,7 @@ class Snapshot:
         self.time = context.simulation.clock.now
 
     def take(self) -> None:
+        """Not public. The world calls it as soon as the state is whole."""
         simulation, journal = self._context.simulation, self._context.inputs.journal
         self.time = simulation.clock.now
         self._simulation, self._fighters = simulation, simulation.fighters.copy()
