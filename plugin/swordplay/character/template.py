@@ -53,7 +53,8 @@ def _top(character: Character, sources: Mapping[str, Any]) -> Iterator[str]:
     yield "format = 1"
     yield from (_line(key, value) for key, value in sources.items())
     yield _line("body", "biped" if character.biped else "creature", '"biped" or "creature"')
-    yield _line("height", round(character.height, 3), "metres; the model is scaled to it")
+    guess = ", which is only a guess" if measurements.size_is_guessed else ""
+    yield _line("height", round(character.height, 3), f"metres{guess}; the model is scaled to it")
     yield _line("radius", character.radius, "metres")
     if measurements.up != "+y":
         yield _line("up", measurements.up, "the file's axis that points up")

@@ -29,7 +29,8 @@ class RoleGuesser:
         self.meanings = clip_roles.understand(self._clips, sources.names)
         self._nameless = [name for name in self._unknown() if is_nameless(sources.names[name])]
         self._recognise(self._nameless)
-        if len(self._clips) == 1 and not (self.meanings or chosen):  # playing it beats standing frozen
+        # Playing an only clip beats standing frozen, though not borrowing a real idle.
+        if len(self._clips) == 1 and not (self.meanings or chosen or body.humanoid):
             self.meanings = dict.fromkeys(self._clips, Meaning("idle"))
 
     def first_guess(self) -> dict[str, str]:

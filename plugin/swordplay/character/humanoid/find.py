@@ -5,7 +5,7 @@ each end's ancestors by its proportions, which passes over twist and helper join
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,30 +13,27 @@ import numpy as np
 from swordplay.character.humanoid import bones
 from swordplay.character.humanoid.fingers import find_fingers
 from swordplay.character.humanoid.joint_names import JointNames
+from swordplay.character.humanoid.limb_shapes import LimbShapes
 from swordplay.character.skeleton.body_parts import BodyParts
 from swordplay.character.skeleton.name_words import Side
 from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core.transforms import Reals, unit
 
-_UPPER_TO_LOWER = 1.08  # the usual ratio of a limb's two bones
-_WORST_RATIO = math.log(3)
-_LONGEST_HAND = 0.45  # of the arm with the hand
 _UPRIGHT = math.cos(math.radians(25))
-_LONGEST_LIMB = 24  # joints that are tried
 
 
 def is_named_as_humanoid(shape: BodyShape, names: JointNames, pose: Reals) -> bool:
-    """Whether it has a head, hands and feet by name, and stands with the hands off the ground."""
-    hands, feet = (
-        [names.hand(side) for side in bones.SIDES],
-        [names.first("Foot", side) for side in bones.SIDES],
-    )
-    ends = [node for node in (names.first("head"), *hands, *feet) if node is not None]
-    if len(ends) < 5 or shape.named("tail"):
+    """Whether it has hands and feet by name, and stands upright with the hands off the ground."""
+    tops = names.every("head")[:1] or [
+        node for side in bones.SIDES for node in names.every("UpperArm", side)[:1]
+    ]
+    hands = [hand for side in bones.SIDES if (hand := names.hand(side)) is not None]
+    feet = [foot for side in bones.SIDES for foot in names.every("Foot", side)[:1]]
+    if not tops or len(hands) + len(feet) < 4:
         return False
-    head, *limbs = pose[ends, 3, :3]
-    up = head - (limbs[2] + limbs[3]) / 2
-    return bool(unit(up)[2] > _UPRIGHT and min(limbs[0][2], limbs[1][2]) - limbs[2][2] > 0.2 * up[2])
+    ground = pose[feet, 3, :3].mean(axis=0)
+    up = pose[tops, 3, :3].mean(axis=0) - ground
+    return bool(unit(up)[2] > _UPRIGHT and pose[hands, 3, 2].min() - ground[2] > 0.2 * up[2])
 
 
 def find_humanoid(
@@ -74,6 +71,7 @@ class _Finder:
         self, shape: BodyShape, names: JointNames, pose: Reals, parts: BodyParts, given: Mapping[str, int]
     ) -> None:
         self._shape, self._names, self._pose, self._parts = shape, names, pose, parts
+        self._shapes = LimbShapes(shape, names, pose)
         self._points = pose[:, 3, :3]
         self._joints = set(shape.joints)
         self._found = dict(given)
@@ -85,7 +83,7 @@ class _Finder:
             if (hand := hands[side]) is not None:
                 self._add_arm(side, self._limb_above(hand, hands[other]))
             if (foot := feet[side]) is not None:
-                self._add_leg(side, self._leg_above(foot, feet[other]))
+                self._add_leg(side, self._leg_above(side, foot, feet[other]))
         if all(bone in self._found for bone in bones.REQUIRED[1:]):
             self._add_trunk()
         return {bone: self._found[bone] for bone in bones.BONES if bone in self._found}
@@ -96,26 +94,19 @@ class _Finder:
 
     def _known(self, side: Side | None, part: str) -> int | None:
         """What is given, or else what is named so."""
-        named = self._names.hand(side) if side and part == "Hand" else self._names.first(part, side)
+        finders = {"Hand": self._names.hand, "LowerLeg": self._names.knee}
+        named = finders[part](side) if side and part in finders else self._names.first(part, side)
         return self._found.get((side or "") + part, named)
-
-    def _distance(self, first: int, second: int) -> float:
-        return float(np.linalg.norm(self._points[first] - self._points[second])) + 1e-9
 
     def _hand(self, side: Side) -> int | None:
         """The end of the arm: its hand, or its last joint."""
-        shape, known = self._shape, self._known(side, "Hand")
-        if known is not None or side not in self._parts.arms:
-            return self._parts.hands.get(side) if known is None else known
-        arm = shape.chain(self._parts.arms[side])
-        skin = shape.skin(self._pose, shape.below(arm[0]))
-        tip = skin[np.linalg.norm(skin - self._points[arm[0]], axis=1).argmax()]
-        left = np.linalg.norm(self._points[arm] - tip, axis=1)
-        for node, remaining in zip(arm, left, strict=True):
-            fingers = [child for child in shape.skinned(shape.children[node]) if len(shape.chain(child)) > 1]
-            if len(fingers) > 1 and remaining < _LONGEST_HAND * left[0] and node > arm[1]:
-                return node
-        return self._parts.hands[side]
+        known = self._known(side, "Hand")
+        if (
+            known is None
+            and (top := self._found.get(f"{side}UpperArm", self._parts.arms.get(side))) is not None
+        ):
+            return self._shapes.hand_of(top)
+        return known
 
     def _feet(self, hands: Mapping[Side, int | None]) -> dict[Side, int | None]:
         """Feet with no names to go by take the side of the hand that is above them."""
@@ -128,19 +119,25 @@ class _Finder:
 
     def _limb_above(self, end: int, other_end: int | None) -> list[int]:
         """The joints from the trunk to `end`, which are those that the opposite limb does not share."""
-        shared = set(self._shape.above(self._parts.head if other_end is None else other_end))
-        above = [node for node in self._shape.above(end)[:-1] if node in self._joints - shared]
-        return [*above[-_LONGEST_LIMB:], end]
+        own = self._joints - set(self._shape.above(self._parts.head if other_end is None else other_end))
+        return [*(node for node in self._shape.above(end)[:-1] if node in own), end]
 
-    def _leg_above(self, foot: int, other_foot: int | None) -> list[int]:
+    def _leg_above(self, side: Side, foot: int, other_foot: int | None) -> list[int]:
         """A foot that hangs on an IK control ends the leg that comes nearest to it."""
         shape, heights = self._shape, self._points[:, 2]
-        leg = self._limb_above(foot, other_foot)
-        tall = [shape.chain(top) for top in self._parts.legs if heights[top] > 2 * heights[leg].max()]
-        if not tall:
-            return leg
-        nearest = min(tall, key=lambda chain: self._distance(chain[-1], foot))
-        return [*(node for node in nearest if heights[node] > 1.5 * heights[foot]), foot]
+        leg, thigh = self._limb_above(foot, other_foot), self._known(side, "UpperLeg")
+        tops = self._parts.legs if thigh is None else (thigh,)
+        apart = [
+            top for top in tops if foot not in shape.below(top) and heights[top] > 2 * heights[leg].max()
+        ]
+        if apart:
+            top = min(apart, key=lambda top: self._shapes.distance(shape.chain(top)[-1], foot))
+            ankle = next((node for node in leg if shape.area[node] > 0), foot)
+            clear = heights[ankle] + 0.15 * (heights[top] - heights[ankle])
+            return [*(node for node in shape.skinned(shape.below(top)) if heights[node] > clear), ankle]
+        if self._known(side, "Foot") is None:
+            return self._limb_above(self._shapes.foot_of(leg[0]), other_foot)
+        return leg
 
     def _add_arm(self, side: Side, path: list[int]) -> None:
         self._add_limb(side, bones.ARM, path)
@@ -151,7 +148,7 @@ class _Finder:
         named = [node for node in self._names.every("Shoulder", side) if node not in self._shape.below(upper)]
         self._add(f"{side}Shoulder", next(iter(named or inner[-1:]), None))
         if hand is not None:
-            reach = 0.7 * self._distance(upper, hand)
+            reach = 0.7 * self._shapes.distance(upper, hand)
             for bone, node in find_fingers(self._shape, self._names, self._points, side, hand, reach).items():
                 self._add(bone, node)
 
@@ -166,59 +163,17 @@ class _Finder:
             self._add(f"{side}Toes", next(iter(self._names.every("Toes", side) or ahead), None))
 
     def _add_limb(self, side: Side, parts: tuple[str, ...], path: list[int]) -> None:
-        """A simple rig may lack the hand or foot, or the lower bone too."""
         upper, lower, end = (self._known(side, part) for part in parts)
-        if end is None and path[-1] not in (upper, lower):
-            end = path[-1]
-        above = [node for node in path if node != end]
-        uppers = above if upper is None or upper == end else [upper]
-        lowers = above if lower is None or lower == end else [lower]
-        pairs = [
-            (first, second) for first in uppers for second in lowers if self._precedes(first, second, above)
-        ]
-        costs = {pair: self._cost(*pair, end) for pair in pairs}
-        best = min(costs, key=costs.__getitem__, default=None)
-        is_guess = self._known(side, parts[2]) is None
-        chosen: Sequence[int | None]
-        if best and not (is_guess and end is not None and self._mismatch(*best, end) > _WORST_RATIO):
-            chosen = (*best, end)
-        elif not uppers:
-            chosen = (end, None, None)
-        else:
-            chosen = (uppers[-1], end, None) if is_guess else (uppers[-1], None, end)
-        for part, node in zip(parts, chosen, strict=True):
+        for part, node in zip(
+            parts, self._shapes.pick(path[:-1], (upper, lower, end), path[-1]), strict=True
+        ):
             self._add(side + part, node)
-
-    def _precedes(self, upper: int, lower: int, path: list[int]) -> bool:
-        return upper != lower and not (
-            upper in path and lower in path and path.index(lower) < path.index(upper)
-        )
-
-    def _mismatch(self, upper: int, lower: int, end: int) -> float:
-        return abs(math.log(self._distance(upper, lower) / self._distance(lower, end) / _UPPER_TO_LOWER))
-
-    def _cost(self, upper: int, lower: int, end: int | None) -> float:
-        """Low for two long bones in the usual proportion, whose names are not those of other things."""
-        misnamed: float = sum(self._names.parts.get(node) in ("helper", "hips") for node in (upper, lower))
-        misnamed += 0.5 * (self._names.parts.get(upper) == "Shoulder")
-        if end is None:
-            return misnamed - upper / len(self._points)
-        length = self._distance(upper, lower) + self._distance(lower, end)
-        # A clavicle runs across to the arm, so the last joint that fits is the likelier one.
-        clavicle = abs(float(self._points[upper, 0])) < 0.75 * self._widest_child(upper, lower)
-        return self._mismatch(upper, lower, end) - 0.5 * math.log(length) + misnamed + 0.5 * clavicle
-
-    def _widest_child(self, upper: int, lower: int) -> float:
-        """How far to the side the first joint between two bones is, if it is near the upper one."""
-        between = [node for node in self._shape.above(lower)[:-1] if node > upper]
-        near = [node for node in between if self._distance(upper, node) < 0.42 * self._distance(upper, lower)]
-        return float(np.abs(self._points[near, 0]).max(initial=0))
 
     def _add_trunk(self) -> None:
         shape, found, heights = self._shape, self._found, self._points[:, 2]
         arms = [found[f"{side}UpperArm"] for side in bones.SIDES]
         head = self._known(None, "head")
-        head = self._parts.head if head is None else head
+        head = self._head() if head is None else head
         hips = found.get("hips", self._hips(head))
         self._add("hips", hips)
         if head in shape.below(min(arms)) or head in shape.below(max(arms)) or head in shape.above(arms[0]):
@@ -242,6 +197,14 @@ class _Finder:
             torso = [torso[0], torso[(len(torso) - 1) // 2], torso[-1]]
         for bone, node in zip(bones.TORSO[1:], torso, strict=False):
             self._add(bone, node)
+
+    def _head(self) -> int:
+        """The guess may be a leaf inside the head: a short step on from a joint that tops a neck."""
+        head = self._parts.head
+        line = [node for node in self._shape.above(head) if node > self._parts.chest][-3:]
+        if len(line) < 3 or self._shape.skinned(self._shape.children[head]):
+            return head
+        return line[1] if self._shapes.distance(*line[1:]) < 0.75 * self._shapes.distance(*line[:2]) else head
 
     def _hips(self, head: int) -> int:
         """The joint of that name if the back hangs on it, or else the one where the legs meet the back."""

@@ -10,12 +10,13 @@ _PARTS = name_words.vocabulary({
     "hips": "hips pelvis hip",
     "neck": "neck",
     "head": "head",
-    "Shoulder": "clavicle collar collarbone shoulder",
+    "Shoulder": "clavicle collar collarbone scapula shoulder",
     "UpperArm": "upperarm uparm armupper shldr humerus bicep",
     "LowerArm": "forearm lowerarm lowarm armlower elbow",
     "Hand": "hand",
     "wrist": "wrist",
     "UpperLeg": "thigh upleg upperleg legupper femur",
+    "leg": "leg",
     "LowerLeg": "shin calf knee lowerleg lowleg leglower",
     "Foot": "foot ankle",
     "Toes": "toe toes ball",
@@ -47,6 +48,12 @@ class JointNames:
         """Parents first. Where a rig has the part twice, as Rigify does, only those that move skin."""
         nodes = self._nodes.get((side, part), [])
         return [node for node in nodes if self._shape.area[node] > 0 or part == "hips"] or nodes
+
+    def knee(self, side: Side) -> int | None:
+        """Mixamo and HumanIK call it the leg, below an `UpLeg`."""
+        thigh = self.first("UpperLeg", side)
+        legs = [node for node in self.every("leg", side) if thigh is not None and node > thigh]
+        return next(iter(self.every("LowerLeg", side) or legs), None)
 
     def first(self, part: str, side: Side | None = None) -> int | None:
         return next(iter(self.every(part, side)), None)

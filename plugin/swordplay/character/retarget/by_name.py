@@ -18,6 +18,7 @@ class Likeness:
     """How two skeletons compare at rest, among the joints whose names match."""
 
     shared: float  # of the smaller one's joints
+    unbroken: bool  # no joint between two that match is named differently
     same_bones: bool  # in direction from their parents' axes, and in proportion
     similar_bones: bool  # in direction
     same_rotations: bool
@@ -59,6 +60,9 @@ class NameRetarget:
         sizes = [len(each.joints) or len(each.names) for each in (source, target)]
         return Likeness(
             shared=len(self.matches) / max(min(sizes), 1),
+            unbroken=not (
+                _has_gap(source, set(self.matches)) and _has_gap(target, set(self.matches.values()))
+            ),
             same_bones=_most((cosines > _cosine(2)) & (stretches < 0.03), 0.85),
             similar_bones=_most(cosines > _cosine(25), 0.75),
             same_rotations=_most(turns > _cosine(1), 1),
@@ -68,6 +72,11 @@ class NameRetarget:
     def clip(self, clip: Clip) -> Clip:
         channels = tuple(self._channel(channel) for channel in clip.channels if channel.node in self.matches)
         return replace(clip, channels=channels)
+
+    def copy(self, clip: Clip) -> Clip:
+        """Unchanged, for a source that has no rest pose to compare with."""
+        kept = (channel for channel in clip.channels if channel.node in self.matches)
+        return replace(clip, channels=tuple(replace(each, node=self.matches[each.node]) for each in kept))
 
     def _change_of_frame(self, node: int) -> Reals:
         """(3, 3) from the space of the node's parent in the source to that in the target."""
@@ -130,6 +139,15 @@ def _alike(source: Skeleton, node: int, target: Skeleton, twin: int) -> bool:
 
 def _plain(name: str) -> str:
     return _PUNCTUATION.sub("", _NAMESPACE.sub("", name)).casefold() or name
+
+
+def _has_gap(skeleton: Skeleton, matched: set[int]) -> bool:
+    under_match = [False] * (len(skeleton.names) + 1)
+    for node, parent in enumerate(skeleton.parents.tolist()):
+        if node in matched and parent not in matched and under_match[parent]:
+            return True
+        under_match[node] = under_match[parent] or (node in matched and node in skeleton.joints)
+    return False
 
 
 def _cosine(degrees: float) -> float:

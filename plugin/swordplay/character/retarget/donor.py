@@ -12,7 +12,7 @@ from swordplay.formats.model import Clip, Model
 from swordplay.formats.reading import model_name
 
 _MOST_LISTED = 20
-_LEAST_SHARED = 0.5  # of the smaller skeleton's joints
+_LEAST_SHARED, _ALL_SHARED = 0.5, 0.9  # of the smaller skeleton's joints
 
 
 class Donor:
@@ -29,7 +29,7 @@ class Donor:
     def is_same_rig(self) -> bool:
         """A file with no mesh need not be at rest, so its rotations say nothing against it."""
         likeness = self._by_name.compare()
-        if likeness.shared < _LEAST_SHARED:
+        if likeness.shared < _ALL_SHARED or not likeness.unbroken:
             return False
         if not self.model.has_rest_pose:
             return likeness.similar_bones
@@ -73,7 +73,9 @@ class Donor:
 
     def fitted(self, clip: Clip) -> Clip:
         """One of the donor's clips on the character's skeleton."""
-        return self._by_name.clip(clip) if self.copies else self._by_humanoid.clip(clip)
+        if not self.copies:
+            return self._by_humanoid.clip(clip)
+        return self._by_name.clip(clip) if self.model.has_rest_pose else self._by_name.copy(clip)
 
     def marked(self, name: str) -> Clip | None:
         """The clip with the markers that it has on its own body, if they are known there."""

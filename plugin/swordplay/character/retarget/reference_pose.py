@@ -95,12 +95,15 @@ class ReferencePose:
         shape, own = self.body.shape, dict(zip(self.nodes, range(len(self.nodes)), strict=True))
         carriers = {mesh.node for mesh in self.body.model.meshes if mesh.skin is None}
         spine = set(shape.above(self.nodes[0]))
+        is_whole = self.body.humanoid["leftUpperArm"] in shape.below(self.nodes[0])
         movers = np.full(len(shape.parents) + 1, -1)  # the last is for the parent of a root
         for node, parent in enumerate(shape.parents):
             movers[node] = own.get(node, movers[parent])
             stray = movers[node] < 0 and node not in spine and (shape.area[node] > 0 or node in carriers)
             if stray and shape.meeting([node, self.nodes[0]]) in shape.above(node)[:-1]:
                 movers[node] = self._nearest_bone(shape.skin(self.pose, range(node, node + 1)).mean(axis=0))
+                if self.bones[movers[node]] in bones.TORSO and is_whole:  # a belly, or a belt
+                    movers[node] = 0
         below = shape.below(self.pelvis)
         loose = movers[below.start : below.stop]
         loose[loose < 0] = 0

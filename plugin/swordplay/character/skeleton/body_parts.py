@@ -117,10 +117,22 @@ class LimbFinder:
         low = [
             pair for pair in grounded if self._level(pair.root(self._pose)) < _GROUND and len(pair.first) < 3
         ]
+        low += [
+            pair
+            for pair in grounded
+            if pair not in low and any(self._is_foot_of(pair, leg) for leg in grounded)
+        ]
         legs = [pair for pair in grounded if pair not in low]
         if not legs:
             return low, []
         return [pair for pair in legs if pair.area > 0.15 * legs[0].area], low
+
+    def _is_foot_of(self, foot: Pair, leg: Pair) -> bool:
+        """Whether it lies on the ground, right under the last joint of the other."""
+        joints = self._pose[:, 3, :3]
+        top, knee, ankle = joints[leg.first[0]], joints[leg.first[-1]], foot.root(self._pose)
+        under = np.linalg.norm((leg.root(self._pose) - ankle)[:2]) < 0.5 * (top[2] - ankle[2])
+        return bool(under and joints[foot.first, 2].max() < knee[2] and self._level(ankle) < _GROUND)
 
     def _find_arms(self) -> Pair | None:
         """The likeliest pair to hold a weapon, even if it turns out to be forelegs."""

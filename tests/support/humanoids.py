@@ -1,0 +1,250 @@
+"""Variants of a humanoid, as other tools would have rigged and exported the same body."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from support.gltf_writer import Gltf
+from swordplay.character.humanoid import bones
+from swordplay.core import quaternions, transforms
+
+LIMBS = [bones.limb(side, parts) for side in bones.SIDES for parts in (bones.ARM, bones.LEG)]
+MAIN_BONES = ["hips", "head", *(bone for limb in LIMBS for bone in limb)]
+
+_PARTS = "hips spine chest upperChest neck head Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot Toes"
+_MIXAMO = "Hips Spine Spine1 Spine2 Neck Head Shoulder Arm ForeArm Hand UpLeg Leg Foot ToeBase"
+# How each tool joins a side and a part, its parts in the order above, and how it numbers fingers.
+NAMINGS = {
+    "mixamo": ("mixamorig:{Side}{part}", _MIXAMO, "Hand{Finger}{number}"),
+    "ready-player-me": ("{Side}{part}", _MIXAMO, "Hand{Finger}{number}"),
+    "human-ik": ("Character1_{Side}{part}", _MIXAMO, "Hand{Finger}{number}"),
+    "vroid": (
+        "J_Bip_{C}_{part}",
+        "Hips Spine Chest UpperChest Neck Head Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot ToeBase",
+        "{Finger}{number}",
+    ),
+    "quaternius": (
+        "{part}.{S}",
+        "Hips Abdomen Torso Chest Neck Head Shoulder UpperArm LowerArm Wrist UpperLeg LowerLeg Foot Toe",
+        "{Finger}{number}",
+    ),
+    "unreal": (
+        "{part}_{s}",
+        "pelvis spine_01 spine_02 spine_03 neck_01 head clavicle upperarm lowerarm hand thigh calf foot ball",
+        "{finger}_0{number}",
+    ),
+    "rigify": (
+        "DEF-{part}.{S}",
+        "spine spine.001 spine.002 spine.003 spine.004 spine.006 shoulder upper_arm forearm hand thigh shin "
+        "foot toe",
+        "f_{finger}.0{number}",
+    ),
+    "maya": (
+        "{part}_{S}_jnt",
+        "Root Spine1 Spine2 Chest Neck Head Scapula Shoulder Elbow Wrist Hip Knee Ankle Toes",
+        "{Finger}Finger{number}",
+    ),
+    "biped": (
+        "Bip01 {S} {part}",
+        "Pelvis Spine Spine1 Spine2 Neck Head Clavicle UpperArm Forearm Hand Thigh Calf Foot Toe0",
+        "Finger{digit}{number}",
+    ),
+    "daz": (
+        "{s}{part}",
+        "hip abdomen chest chestUpper neck head Collar Shldr ForeArm Hand Thigh Shin Foot Toe",
+        "{Finger}{number}",
+    ),
+    "none": None,
+}
+
+
+@dataclass(eq=False)
+class Joint:
+    parent: "Joint | None"
+    matrix: np.ndarray  # in the file's scene
+    name: str
+    bone: str | None = None
+
+
+class Variant:
+    """A character's skinned body, 1 m to the unit, Y up and facing +Z, with no clips. Changes chain."""
+
+    def __init__(self, character):
+        model, skeleton = character.model, character.model.skeleton
+        into_file = np.array([[-1, 0, 0, 0], [0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+        pose = character.body.pose @ into_file
+        pose[:, :3, :3] = transforms.unit(pose[:, :3, :3])
+        bone_of, by_node = {node: bone for bone, node in character.body.humanoid.items()}, {}
+        for node in sorted(skeleton.joints.tolist()):
+            parent = by_node.get(skeleton.parents[node])
+            by_node[node] = Joint(parent, pose[node], skeleton.names[node], bone_of.get(node))
+        self.joints = list(by_node.values())
+        self.bones = {joint.bone: joint for joint in self.joints if joint.bone}
+        self._points, self._owners, self._triangles = np.zeros((0, 3)), [], []
+        for mesh in (mesh for mesh in model.meshes if mesh.skin):
+            heaviest = mesh.bones[np.arange(len(mesh.bones)), mesh.weights.argmax(axis=1)]
+            matrices = (mesh.skin.inverse_binds @ character.body.pose[mesh.skin.nodes] @ into_file)[heaviest]
+            points = np.einsum("vi,vij->vj", mesh.positions, matrices[:, :3, :3]) + matrices[:, 3, :3]
+            self._triangles.append(mesh.triangles + len(self._points))
+            self._points = np.concatenate([self._points, points])
+            self._owners += [by_node[node] for node in mesh.skin.nodes[heaviest].tolist()]
+        self._owners = np.array(self._owners)
+
+    @property
+    def names(self):
+        return {bone: joint.name for bone, joint in self.bones.items()}
+
+    def named(self, naming):
+        for number, joint in enumerate(self.joints):
+            if NAMINGS[naming] is None:
+                joint.name = f"Bone.{number:03}"
+            elif joint.bone:
+                joint.name = _name(joint.bone, *NAMINGS[naming])
+        return self
+
+    def bent(self, bone, axis, degrees):
+        """Model it in another pose. The right side takes the mirror image of the left's turn."""
+        for side, mirror in (("left", (1, 1, 1)), ("right", (1, -1, -1))):
+            top, turn = self.bones[side + bone], np.eye(4)
+            turn[:3, :3] = _rotation(np.multiply(axis, mirror) * np.radians(degrees))
+            turn[3, :3] = top.matrix[3, :3] - top.matrix[3, :3] @ turn[:3, :3]
+            for joint in self._below(top):
+                joint.matrix = joint.matrix @ turn
+                own = self._owners == joint
+                self._points[own] = transforms.moved(self._points[own], turn)
+        return self
+
+    def with_any_axes(self, seed):
+        random = np.random.default_rng(seed)
+        for joint in self.joints:
+            joint.matrix[:3, :3] = _rotation(random.normal(size=3) * 2)
+        return self
+
+    def with_twists(self, *, in_line):
+        """A joint halfway along each long bone takes half of its skin: as a link, or as a leaf."""
+        for upper, lower, end in ([self.bones[bone] for bone in limb] for limb in LIMBS):
+            for start, stop in ((upper, lower), (lower, end)):
+                twist = self._add(start, start.name + (".001" if in_line else "_twist"), start.matrix.copy())
+                way = stop.matrix[3, :3] - start.matrix[3, :3]
+                twist.matrix[3, :3] += way / 2
+                self._owners[(self._owners == start) & ((self._points - twist.matrix[3, :3]) @ way > 0)] = (
+                    twist
+                )
+                if in_line:
+                    stop.parent = twist
+        return self
+
+    def with_feet_on_controls(self):
+        for side in bones.SIDES:
+            foot = self.bones[f"{side}Foot"]
+            foot.parent = self._add(self._root(), f"control {len(self.joints)}", foot.matrix.copy())
+        return self
+
+    def with_limbs_on_controls(self):
+        """As Blender exports all of a Rigify rig: each limb hangs on a copy of the trunk."""
+        for top in [*(self.bones[limb[0]] for limb in LIMBS)]:
+            top.parent = self._add(self._root(), f"control {len(self.joints)}", top.parent.matrix.copy())
+        return self
+
+    def save(self, path, *, scale=1.0, heading=0, mirrored=False, vrm=None):
+        """`scale` is in the bones, as in a file in centimetres. `vrm` is 0 or 1 for a map of that version."""
+        gltf = Gltf()
+        turn = quaternions.from_matrices(_rotation(np.array((0, np.radians(heading), 0))))
+        nodes = {None: gltf.node(name="Armature", rotation=turn, scale=(-1 if mirrored else 1, 1, 1))}
+        placed = {None: np.eye(4)}
+        for joint in sorted(self.joints, key=lambda joint: len(self._above(joint))):
+            placed[joint] = joint.matrix.copy()
+            placed[joint][3, :3] *= scale
+            local = placed[joint] @ np.linalg.inv(placed[joint.parent])
+            rotation = quaternions.from_matrices(local[:3, :3])
+            nodes[joint] = gltf.node(
+                nodes[joint.parent], name=joint.name, translation=local[3, :3], rotation=rotation
+            )
+        number = {joint: index for index, joint in enumerate(self.joints)}
+        attributes = {
+            "POSITION": gltf.accessor(self._points * scale),
+            "JOINTS_0": gltf.accessor(
+                np.outer([number[owner] for owner in self._owners], (1, 0, 0, 0)), "uint16"
+            ),
+            "WEIGHTS_0": gltf.accessor(np.tile((1, 0, 0, 0), (len(self._points), 1))),
+        }
+        mesh = gltf.mesh(attributes, indices=gltf.accessor(np.concatenate(self._triangles).ravel(), "uint32"))
+        binds = gltf.accessor([np.linalg.inv(placed[joint]) for joint in self.joints])
+        skin = gltf.add(
+            "skins", {"joints": [nodes[joint] for joint in self.joints], "inverseBindMatrices": binds}
+        )
+        gltf.node(name="Body", mesh=mesh, skin=skin)
+        if vrm is not None:
+            gltf.json["extensions"] = _vrm_extension(
+                {bone: nodes[joint] for bone, joint in self.bones.items()}, vrm
+            )
+        return gltf.save(path)
+
+    def _add(self, parent, name, matrix):
+        self.joints.append(Joint(parent, matrix, name))
+        return self.joints[-1]
+
+    def _root(self):
+        return self._above(self.bones["hips"])[-1]
+
+    def _above(self, joint):
+        return [joint, *self._above(joint.parent)] if joint else []
+
+    def _below(self, top):
+        return [joint for joint in self.joints if top in self._above(joint)]
+
+
+def limb_directions(character, clip, times):
+    """(times, 8, 3) where the long bones point, in body space."""
+    points = bone_points(character, clip, times)
+    return transforms.unit(
+        np.stack([points[b] - points[a] for limb in LIMBS for a, b in (limb[:2], limb[1:])], 1)
+    )
+
+
+def limb_errors(character, source, clip, name=None):
+    """(times, 8) degrees between a retargeted clip's limbs and the source's."""
+    times = np.linspace(0, source.clips[clip].duration, 17)
+    cosines = (limb_directions(character, name or clip, times) * limb_directions(source, clip, times)).sum(-1)
+    return np.degrees(np.arccos(cosines.clip(-1, 1)))
+
+
+def bone_points(character, clip, times):
+    """(times, 3) in body space for each humanoid bone."""
+    points = np.array([character.joint_positions(clip, time) for time in times])
+    points = transforms.moved(points, character.measurements.placement)
+    return {bone: points[:, character.joint_names.index(joint)] for bone, joint in character.humanoid.items()}
+
+
+def _rotation(vector):
+    angle = np.linalg.norm(vector)
+    return quaternions.to_matrices(np.append(transforms.unit(vector) * np.sin(angle / 2), np.cos(angle / 2)))
+
+
+def _name(bone, pattern, parts, finger_pattern):
+    side, part = re.fullmatch("(left|right|)(.*)", bone).groups()
+    if (name := dict(zip(_PARTS.split(), parts.split(), strict=True)).get(part)) is None:
+        digit, finger = next(
+            each for each in enumerate(("Thumb", *bones.FINGERS)) if part.startswith(each[1])
+        )
+        number = bones.digit(side, finger).index(bone) + 1
+        finger = finger.replace("Little", "Pinky")
+        name = finger_pattern.format(Finger=finger, finger=finger.lower(), number=number, digit=digit)
+    letter = side[:1].upper()
+    name = pattern.format(part=name, Side=side.title(), S=letter, s=letter.lower(), C=letter or "C")
+    return name.replace("  ", " ").replace("__", "_").rstrip("._")
+
+
+def _vrm_extension(nodes, version):
+    if version:
+        return {
+            "VRMC_vrm": {"humanoid": {"humanBones": {bone: {"node": node} for bone, node in nodes.items()}}}
+        }
+    older = {
+        bone: bone.replace("ThumbProximal", "ThumbIntermediate").replace("Metacarpal", "Proximal")
+        for bone in nodes
+    }
+    return {
+        "VRM": {"humanoid": {"humanBones": [{"bone": older[bone], "node": nodes[bone]} for bone in nodes]}}
+    }
