@@ -84,10 +84,12 @@ class NavMesh(Queries, State):
 
     @property
     def baked(self) -> BakedMesh:
+        """What queries answer from now. It never changes; an update replaces it."""
         return self._baked
 
     @property
     def tiles(self) -> Mapping[TileKey, Tile]:
+        """The baked squares of ground, by their x and y."""
         return self._baked.tiles
 
     @property
@@ -198,6 +200,7 @@ class NavMesh(Queries, State):
         self._alter(focus=focus)
 
     def set_alterations(self, alterations: Alterations) -> None:
+        """Replace the closed doors, obstacles and focus together."""
         self._wanted = Revision(self._wanted.edited, alterations)
 
     def start_update(self) -> Update | None:
@@ -210,6 +213,7 @@ class NavMesh(Queries, State):
         return self._baking is not None
 
     def finish_update(self) -> None:
+        """Wait for the update that is under way, if any, and put it in."""
         if self._baking is not None:
             self._finish(self._baking)
 
@@ -264,6 +268,7 @@ class NavMesh(Queries, State):
         return self._baked.checksum == self._restored_checksum
 
     def restored(self) -> None:
+        """Show the bake that the restored state calls for, and resume its update. A world calls this."""
         if self._restored_links is not self._link_changes:
             self.set_link_changes(self._restored_links)
         if (baked := self._shown.bake(self.original, self._baked).result()) is not self._baked:

@@ -62,6 +62,7 @@ class Queries(ABC):
 
     @property
     def polygon_count(self) -> int:
+        """How many convex polygons cover the ground."""
         return int(self.surface.count)
 
     @property

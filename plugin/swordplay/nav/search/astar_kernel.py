@@ -68,7 +68,7 @@ class AStar:
         self.sorted_estimates = np.full(MOST_SORTED + 1, np.inf)  # the first is a sentinel
         self.heap = Heap(count)
         self.weight = 0.999  # of the distance that remains
-        self.guided = False  # whether `landmarks` is aimed, and says more than the straight line
+        self.guided = False  # whether `landmarks` is aimed at this goal
         self.costs = np.ones(64)  # (areas,) per metre, or 0 where barred
         self.route = np.zeros(count, np.int32)  # the CROSSINGs of the path found
         self.sorted_count = self.visit = self.work = 0

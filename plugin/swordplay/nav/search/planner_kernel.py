@@ -176,7 +176,7 @@ class Planner:
         straight: cython.double = sqrt((goal_x - x) ** 2 + (goal_y - y) ** 2)
         aims: cython.bint = first != last and self.surface.count > SMALL_MESH and not self.version_1
         least: cython.double = self.landmarks.aim(first, x, y, last, goal_x, goal_y) if aims else 0.0
-        self.astar.guided = least > GREEDY * straight
+        self.astar.guided = aims
         steps: cython.int = self.astar.run(first, x, y, last)
         path.work = self.astar.work
         self.take_route(path, steps, x, y, z)
@@ -184,12 +184,13 @@ class Planner:
             return
 
         # The tolerance holds for `Path.length` too, which counts height where the searches do not.
-        to_beat: cython.double = self.funnel.length(0.0) + self.link_extra
-        if not exact and to_beat > straight:
-            to_beat = min(to_beat, (self.funnel.length(1.0) + self.link_extra) / TOLERANCE)
+        to_beat: cython.double = (self.funnel.length(1.0) + self.link_extra) / (1.0 if exact else TOLERANCE)
         if to_beat <= straight:
             return
-        if to_beat <= (least if aims else self.landmarks.aim(first, x, y, last, goal_x, goal_y)):
+        least = max(straight, least if aims else self.landmarks.aim(first, x, y, last, goal_x, goal_y))
+        if to_beat > least:
+            to_beat = min(to_beat, self.funnel.length(0.0) + self.link_extra)
+        if to_beat <= least:
             return
         dearest: cython.double = 1.0 if self.equal_costs else self.dearest_on_route(first, steps)
         if dearest > 1:

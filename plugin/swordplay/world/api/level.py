@@ -40,6 +40,7 @@ class WorldLevel(WorldBase):
 
     @recorded("remove_obstacle")
     def remove_obstacle(self, obstacle: Obstacle) -> None:
+        """Take away what `add_obstacle` returned."""
         self.simulation.level.remove_obstacle(obstacle)
 
     @recorded("add_link")
@@ -53,6 +54,7 @@ class WorldLevel(WorldBase):
 
     @recorded("remove_link")
     def remove_link(self, link: Link) -> None:
+        """Take away one of `navmesh.links`, such as what `add_link` returned."""
         self.simulation.level.remove_link(link)
 
     @recorded("focus")
