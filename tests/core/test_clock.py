@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,3 +21,15 @@ def test_an_alarm_may_set_and_cancel_others():
     clock.at(0.1, lambda: (late.cancel(), clock.at(0.0, lambda: rung.append(clock.now))))
     clock.advance_to(1)
     assert rung == [0.1]
+
+
+@pytest.mark.kernel
+@given(st.lists(st.integers(0, 9), max_size=80))
+def test_alarms_ring_by_time_and_then_in_the_order_that_they_were_set(times):
+    clock, rung = Clock(), []
+    for number, time in enumerate(times):
+        clock.at(time, rung.append, (time, number))
+    clock.advance_to(4)
+    assert all(time <= 4 for time, _ in rung)
+    clock.advance_to(9)
+    assert rung == sorted((time, number) for number, time in enumerate(times))

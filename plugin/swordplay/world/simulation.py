@@ -71,6 +71,7 @@ class Simulation(State):
         shared = AiContext(self.bodies, self.clock, self.rng, self.events.append, rules.strikers)
         shared.eye_height = weapons.settings.eye_height
         self.ai = AiSystem(shared, rules.ai, rules.allies)
+        self.combat.emit_marker = self.events.append
         self.combat.on_push = self._push
         self.combat.are_allied = shared.teams.are_allied
 
@@ -103,6 +104,7 @@ class Simulation(State):
         """Rebuild what is transient, after a restore or a load."""
         self.level.restored()
         self.bodies.restored()
+        self.clock.restored()
         self.motion.restored()
         self.combat.sight = self.level.sight
         self.animation.restored()
