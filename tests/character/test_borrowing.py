@@ -10,6 +10,7 @@ from direct.actor.Actor import Actor
 from support.humanoids import bone_points
 from support.puppet import Puppet
 from swordplay import Marker, SwordplayError, load_character
+from swordplay.anim.roles import HUMANOID_ROLES
 from swordplay.character.loading import load_source
 from swordplay.character.source import Source
 from swordplay.cli import main
@@ -24,7 +25,7 @@ def with_file(puppet, folder, text):
 @pytest.mark.parametrize("name", ["zombie", "Knight", "cesium_man"])
 def test_rig_03_a_humanoid_has_every_role_of_the_soldier(name, sample):
     character = sample(name)
-    assert character.roles.keys() >= sample("soldier").roles.keys() >= {"cast", "jump", "bow-shoot"}
+    assert character.roles.keys() >= sample("soldier").roles.keys() == set(HUMANOID_ROLES)
     assert set(character.roles.values()) <= set(character.clips)
     assert not character.swims
 

@@ -59,7 +59,7 @@ def test_a_biped_spawns_with_a_weapon_that_its_only_attack_is_for(name, weapon, 
 
 
 def horse():
-    """The wolf's body, with only its idle and two blows: the hind legs' backwards, and the head's forwards."""
+    """The wolf's body, with its idle, a backward kick and a forward butt."""
     gltf = Gltf.from_glb(files.content("models") / "wolf.glb")
     gltf.json["animations"] = [clip for clip in gltf.json["animations"] if clip["name"] == "idle"]
     wolf, names = load_character("wolf"), [node.get("name") for node in gltf.json["nodes"]]

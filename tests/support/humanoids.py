@@ -21,7 +21,8 @@ NAMINGS = {
     "human-ik": ("Character1_{Side}{part}", _MIXAMO, "Hand{Finger}{number}"),
     "vroid": (
         "J_Bip_{C}_{part}",
-        "Hips Spine Chest UpperChest Neck Head Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot ToeBase",
+        "Hips Spine Chest UpperChest Neck Head Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot "
+        "ToeBase",
         "{Finger}{number}",
     ),
     "quaternius": (

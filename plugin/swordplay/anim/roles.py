@@ -31,4 +31,7 @@ WEAPON_ROLES = (
     *(f"{group}-{action}" for group, actions in WEAPON_GROUPS.items() for action in (*actions, *HANDLING)),
 )
 
+# Those that the built-in soldier has, and any humanoid can borrow.
+HUMANOID_ROLES = (*LOCOMOTION, *REACTIONS, *ABILITIES, *WEAPON_ROLES[len(WEAPON_GROUPS) :])
+
 ROLES = (*LOCOMOTION, *REACTIONS, *ABILITIES, *CREATURE_ATTACKS, *SWIMMING_ATTACKS, *WEAPON_ROLES)

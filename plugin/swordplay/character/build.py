@@ -1,10 +1,8 @@
 """Putting a character together. Each step takes the user's choices and guesses the rest."""
 
 import math
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import cache, lru_cache, partial
+from collections.abc import Mapping
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -19,16 +17,16 @@ from swordplay.character.clips.analyse import ClipAnalyser
 from swordplay.character.clips.borrowing import fill_roles
 from swordplay.character.clips.guess_roles import RoleGuesser
 from swordplay.character.clips.lazy import ByClip, BySomeClips
+from swordplay.character.clips.other_files import OtherFiles
 from swordplay.character.clips.sampled import BodySampler, finite, first_key
 from swordplay.character.clips.sources import ClipSources
 from swordplay.character.equipment.attachments import default_weapon, find_attachments
 from swordplay.character.equipment.blades import BladeFinder
 from swordplay.character.equipment.sockets import Socket, SocketBuilder
-from swordplay.character.retarget.donor import Donor
 from swordplay.character.retarget.reference_pose import ReferencePose
 from swordplay.character.skeleton.masks import make_masks
 from swordplay.character.skeleton.size_and_facing import Poses
-from swordplay.character.source import LENDER, Source, built_in_name, is_folder, models_in
+from swordplay.character.source import Source
 from swordplay.core.errors import SwordplayError
 from swordplay.core.transforms import Reals
 from swordplay.formats.model import Model
@@ -36,52 +34,34 @@ from swordplay.formats.reading import read_model
 
 # Metres a second: the least, what it is with no stride to go by, and the most.
 _SPEEDS = {"walk": (0.8, 1.4, 2.5), "run": (3.0, 4.0, 8.0)}
-_MOST_READERS = 4
 
 
 def build_character(
-    choices: Choices, source: Source, model: Model | None = None, borrowers: frozenset[Path] = frozenset()
+    choices: Choices, source: Source, model: Model | None = None, waiting: frozenset[Path] = frozenset()
 ) -> Character:
-    """`borrowers` are the models that wait for this one's clips, so that two files may name each other."""
+    """`waiting` are the models that wait for this one's clips, so that two files may name each other."""
     model = model or read_model(choices.model)
     if not model.skeleton.names:
         raise SwordplayError(f"{model.path}: it has no mesh and no joints; export it with its armature")
     with np.errstate(all="ignore"):  # a degenerate model gets poor guesses, not a stream of warnings
-        character = _Builder(model, choices, source, borrowers).character()
+        character = _Builder(model, choices, source, waiting).character()
     choices.refuse_faults()
     return character
 
 
-@lru_cache(maxsize=4)
-def _built_in(source: Source) -> tuple[Choices, Model, Callable[[], Character]]:
-    """A built-in never changes, so all who borrow from it share one copy."""
-    choices = Choices.read(source.path_of(source.file))
-    model = read_model(choices.model)
-    return choices, model, cache(partial(build_character, choices, source, model))
-
-
 class _Builder:
-    def __init__(self, model: Model, choices: Choices, source: Source, borrowers: frozenset[Path]) -> None:
-        self._model, self._choices, self._source, self._borrowers = model, choices, source, borrowers
+    def __init__(self, model: Model, choices: Choices, source: Source, waiting: frozenset[Path]) -> None:
+        self._model, self._choices, self._source = model, choices, source
         self._sources = sources = ClipSources(model, choices)
         every_node = frozenset(range(len(model.skeleton.names)))
         self._sampler = Sampler(Rig(model.skeleton, sources.fitted, animated=every_node))
-        given = [*self._named_donors(), *source.clips_from]
-        paths = [each for each in given if isinstance(each, Path)]
-        with ThreadPoolExecutor(_MOST_READERS) as readers:  # an FBX or egg is read by a child process
-            donors = [self._add_file(*each) for each in readers.map(_read_clip_file, paths)]
+        self._others = OtherFiles(sources, model, choices, source, build_character, waiting)
         sources.add_text_keys()
         self._body = examine_body(model, self._poses(), choices, first_release=source.first_release)
         self._attachments = find_attachments(model, self._body.shape, self._body.measurements, choices)
         self._socket_builder = SocketBuilder(self._body, self._attachments, choices)
         self._reference_pose = cache(partial(ReferencePose, self._body, self._socket_builder.grips))
-        for donor in donors:
-            self._connect(donor)
-        self._offered = [self._add_built_in(each) for each in given if isinstance(each, str)]
-        lends = choices.path == source.path_of(LENDER) or LENDER in given
-        self._spare = (
-            self._add_built_in(LENDER) if self._body.humanoid and choices.table.borrow and not lends else {}
-        )
+        self._others.connect(self._body, self._reference_pose)
         sources.add_markers()
 
     def character(self) -> Character:
@@ -89,16 +69,16 @@ class _Builder:
         sampler = BodySampler(self._sampler, body.measurements.placement)
         sockets = self._socket_builder.sockets()
         blades = BladeFinder(body.shape, body.measurements, sockets, self._attachments)
-        chosen = clip_roles.chosen_roles(choices, sources.written)
+        chosen = clip_roles.chosen_roles(choices, sources.fitted)
         guesser = RoleGuesser(sources, chosen, body, sampler)
         own_roles = guesser.first_guess() if self._source.first_release else guesser.reviewed(blades)
         roles = self._filled(own_roles, chosen)
         analyser = ClipAnalyser(
             body, sampler, blades, sources, clip_roles.as_assigned(guesser.meanings, roles),
-            choices.by_clip("root_motion", table.root_motion, sources.written),
+            choices.by_clip("root_motion", table.root_motion, sources.fitted),
             first_release=self._source.first_release,
         )  # fmt: skip
-        clips = ByClip(sources.written, lambda name: analyser.of(name).clip)
+        clips = ByClip(sources.fitted, lambda name: analyser.of(name).clip)
         sockets |= self._socket_builder.aimed(sockets, sampler, roles, clips)
         rig = self._rig(analyser, roles, sockets)
         walk_speed = table.walk_speed or _speed(rig, "walk")
@@ -124,69 +104,10 @@ class _Builder:
             flies=own_roles.get("walk", "") == own_roles.get("fly") if table.flies is None else table.flies,
             notices=(*self._model.notices, *sources.notices),
             reference_pose=self._reference_pose,
-            _files=(choices.origin, *self._model.files, *sources.files),
+            _files=sources.every_file,
             _sampler=self._sampler,
             _blades=blades,
         )
-
-    def _named_donors(self) -> list[Path | str]:
-        """What the character file takes clips from."""
-        choices, found = self._choices, list[Path | str]()
-        for name in choices.table.clips_from:
-            if built_in := built_in_name(name):
-                found.append(built_in)
-            elif is_folder(choices.file(name)):
-                found += models_in(choices.file(name))
-            else:
-                found.append(choices.locate("clips_from", name))
-        return found
-
-    def _add_file(self, model: Model, theirs: Choices | None) -> Donor:
-        donor = Donor(model, self._model, partial(self._load_donor, model, theirs))
-        self._sources.add_file(donor, trust_file_name=not self._source.first_release)
-        self._sources.files += (theirs.path, *model.files) if theirs else model.files
-        if self._source.first_release or donor.is_same_rig():
-            self._copy_by_name(donor)
-        return donor
-
-    def _load_donor(self, model: Model, choices: Choices | None) -> Character:
-        if model.path.resolve() in self._borrowers:
-            choices = Choices.none(model.path)
-        source = replace(self._source, file=model.path, clips_from=())
-        borrowers = self._borrowers | {self._model.path.resolve()}
-        return build_character(choices or Choices.of(model.path), source, model, borrowers)
-
-    def _add_built_in(self, name: str) -> dict[str, str]:
-        choices, model, load = _built_in(Source(name, built_ins=self._source.built_ins))
-        donor = Donor(model, self._model, load)
-        self._sources.files += (choices.path, *model.files)
-        if name == LENDER and self._body.humanoid:
-            donor.retarget_to(self._reference_pose)
-        else:
-            self._connect(donor)
-        return self._sources.add_built_in(donor)
-
-    def _connect(self, donor: Donor) -> None:
-        if donor.copies:
-            return
-        if self._body.humanoid and donor.character.humanoid:
-            donor.retarget_to(self._reference_pose)
-            self._sources.files += donor.character.files
-        elif donor.is_similar_rig():
-            self._copy_by_name(donor)
-        else:
-            raise donor.refusal(target_is_humanoid=bool(self._body.humanoid))
-
-    def _copy_by_name(self, donor: Donor) -> None:
-        unmatched, idle = donor.copy_by_name()
-        if unmatched:
-            self._sources.warn(
-                f"{donor.model.path}: these joints match none in {self._model.path.name}: {unmatched}"
-            )
-        if idle:
-            self._sources.notices.append(
-                f"{donor.model.path}: it lacks these joints, which stay at rest in its clips: {idle}"
-            )
 
     def _poses(self) -> Poses:
         """What the body is measured in. Clips that need retargeting cannot be played yet."""
@@ -224,9 +145,9 @@ class _Builder:
 
     def _filled(self, roles: dict[str, str], chosen: Mapping[str, str]) -> dict[str, str]:
         mirrored = bool(self._body.humanoid) and self._body.mirrored
-        for offered in (*self._offered, self._spare):
+        for offered in self._others.offers:
             roles = fill_roles(roles, offered, chosen, mirrored=mirrored)
-        self._sources.remove(set(self._spare.values()) - set(roles.values()))
+        self._sources.remove(set(self._others.spare.values()) - set(roles.values()))
         return roles
 
     def _default_weapon(self, own_roles: Mapping[str, str], roles: Mapping[str, str]) -> str | None:
@@ -237,7 +158,7 @@ class _Builder:
         return held or clip_roles.weapon_for(own_roles)
 
     def _rig(self, analyser: ClipAnalyser, roles: Mapping[str, str], sockets: Mapping[str, Socket]) -> Rig:
-        body, choices, clips = self._body, self._choices, self._sources.written
+        body, choices, clips = self._body, self._choices, self._sources.fitted
         parts, grip = body.measurements.body_parts, sockets.get("weapon")
         strides = choices.by_clip("strides", choices.table.strides, clips)
         return Rig(
@@ -268,12 +189,6 @@ class _Builder:
                 else {mesh.node for mesh in model.meshes if not mesh.skin}
             )
         return frozenset(nodes | set(self._body.humanoid.values()))
-
-
-def _read_clip_file(path: Path) -> tuple[Model, Choices | None]:
-    """A model, or a character file with its model."""
-    choices = Choices.read(path) if path.suffix.lower() == ".toml" else None
-    return read_model(choices.model if choices else path), choices
 
 
 def _drawn_nodes(model: Model) -> frozenset[int]:

@@ -51,7 +51,7 @@ class Character:
     flies: bool
     notices: tuple[str, ...]
     reference_pose: Callable[[], ReferencePose]  # of a humanoid, for those who borrow from it
-    _files: tuple[Path, ...]
+    _files: Callable[[], Iterable[Path]]
     _sampler: Sampler  # of `clips`, in the file's scene
     _blades: BladeFinder
     _warned: set[str] = field(default_factory=set)
@@ -76,7 +76,7 @@ class Character:
             with suppress(SwordplayError):  # a fault in the graph is reported where the graph is used
                 graphs = load_graph(self.graph_file).files
         built_in = content("anims")
-        return tuple(dict.fromkeys((*self._files, *(path for path in graphs if path.parent != built_in))))
+        return tuple(dict.fromkeys((*self._files(), *(path for path in graphs if path.parent != built_in))))
 
     @property
     def humanoid(self) -> dict[str, str]:
@@ -125,7 +125,7 @@ class Character:
 
     @property
     def overhang(self) -> float:
-        """How far a creature's head reaches past its radius, in metres. It must stop that far from an enemy."""
+        """How many metres a creature's head reaches past its radius, towards an enemy."""
         if self.biped or self.source.first_release:
             return 0.0
         return max(self.measurements.front - self.radius, 0.0)

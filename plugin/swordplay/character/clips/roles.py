@@ -1,6 +1,6 @@
 """Choosing a clip for each role."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 
 from swordplay.anim.roles import CREATURE_ATTACKS, ROLES, SWIMMING_ATTACKS, WEAPON_GROUPS
@@ -28,7 +28,7 @@ _USUAL_WEAPONS = {
 _BY_FOLDED_NAME = {fold(role): role for role in ROLES}
 
 
-def chosen_roles(choices: Choices, clips: Mapping[str, Clip]) -> dict[str, str]:
+def chosen_roles(choices: Choices, clips: Collection[str]) -> dict[str, str]:
     """The user's. A role that we do not know is the game's own, unless it looks like a slip of the pen."""
     chosen = {}
     for role, name in choices.table.roles.items():

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import numpy.ma  # which numpy would otherwise import in the middle of the first `unique` or `median`
 
 from swordplay.anim.pose.sampler import Sampler
 from swordplay.core.transforms import Reals

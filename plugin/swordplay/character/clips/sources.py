@@ -1,6 +1,7 @@
 """A character's clips from all of its files, with the markers that people wrote."""
 
-from collections.abc import Collection, Mapping
+from collections import ChainMap
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,8 +19,9 @@ from swordplay.formats.reading import model_name
 
 class ClipSources:
     def __init__(self, model: Model, choices: Choices) -> None:
-        self.written = dict(model.clips)  # a donor's are still on the donor's skeleton
-        self.fitted = ByClip(self.written, self._fit)
+        self.written = dict(model.clips)  # a donor's are still on its skeleton, and a built-in's are not here
+        self._originals: dict[str, str] = {}  # each clip's name in its donor
+        self.fitted = ByClip(ChainMap[str, object](self._originals, self.written), self._fit)  # type: ignore[arg-type]
         self.names = {name: name for name in model.clips}  # that say what each is for
         self.donors: dict[str, Donor] = {}  # by clip
         self.named_after_files: set[str] = set()
@@ -27,8 +29,7 @@ class ClipSources:
         self.notices: list[str] = []
         self.marker_file = choices.file(choices.stem + marker_file.SUFFIX)
         self._model, self._choices = model, choices
-        self._originals: dict[str, str] = {}  # each clip's name in its donor
-        self._fitted: dict[Clip, Clip] = {}
+        self._fitted: dict[str, Clip] = {}
 
     def add_file(self, donor: Donor, *, trust_file_name: bool) -> None:
         clips = [clip for clip in donor.model.clips.values() if clip.channels or not trust_file_name]
@@ -37,25 +38,29 @@ class ClipSources:
         for clip in clips:
             # Every Mixamo download calls its one clip "mixamo.com".
             alone = len(clips) == 1 and (is_nameless(clip.name) or clip.name in self.written)
-            name = self._add(donor, clip, free_name(donor.name if alone else clip.name, self.written))
+            name = free_name(donor.name if alone else clip.name, self.written)
+            self.written[name] = replace(clip, name=name)
+            self.donors[name], self._originals[name] = donor, clip.name
             self.names[name] = clip.name
             if alone and trust_file_name and is_nameless(clip.name):
                 self.names[name] = donor.name
                 self.named_after_files.add(name)
 
-    def add_built_in(self, donor: Donor) -> dict[str, str]:
+    def add_built_in(self, donor: Donor, roles: Iterable[str]) -> dict[str, str]:
         """A built-in's clips are named after their roles. Returns their names here, by role."""
-        taken = {names.fold(name) for name in self.written}
-        return {
-            role: self._add(
-                donor, clip, free_name(role, {role, *self.written} if names.fold(role) in taken else ())
-            )
-            for role, clip in donor.model.clips.items()
+        taken = {names.fold(name) for name in self.fitted}
+        named = {
+            role: free_name(role, {role, *self.fitted}) if names.fold(role) in taken else role
+            for role in roles
         }
+        for role, name in named.items():
+            self.donors[name], self._originals[name] = donor, role
+        return named
 
     def remove(self, clips: Collection[str]) -> None:
         for name in clips:
-            del self.written[name], self.donors[name]
+            del self._originals[name], self.donors[name]
+            self.written.pop(name, None)
 
     def add_text_keys(self) -> None:
         choices, table, clips = self._choices, self._choices.table, self.written
@@ -80,7 +85,7 @@ class ClipSources:
 
     def add_markers(self) -> None:
         choices, table = self._choices, self._choices.table
-        own = choices.by_clip("markers", table.markers, self.written)
+        own = choices.by_clip("markers", table.markers, self.fitted)
         self._mark({clip: marker_file.as_markers(entries) for clip, entries in own.items()}, choices.path)
         found = (
             choices.locate("marker_file", table.marker_file)
@@ -90,7 +95,13 @@ class ClipSources:
         if found:
             self.marker_file = found
             self.files.append(found)
-            self._mark(marker_file.read_markers(found, self.written), found)
+            self._mark(marker_file.read_markers(found, self.fitted), found)
+
+    def every_file(self) -> Iterator[Path]:
+        yield from (self._choices.origin, *self._model.files, *self.files)
+        for donor in dict.fromkeys(self.donors.values()):
+            if donor.is_built_in or not donor.copies:
+                yield from donor.character.files
 
     def marked_by_donor(self, name: str) -> Clip | None:
         return self.donors[name].marked(self._originals[name]) if name in self._originals else None
@@ -99,23 +110,22 @@ class ClipSources:
         self.notices.append(message)
         warn(message)
 
-    def _add(self, donor: Donor, clip: Clip, name: str) -> str:
-        self.written[name], self.donors[name], self._originals[name] = (
-            replace(clip, name=name),
-            donor,
-            clip.name,
-        )
-        return name
+    def _unfitted(self, name: str) -> Clip:
+        if name in self.written:
+            return self.written[name]
+        return replace(self.donors[name].model.clips[self._originals[name]], name=name)
 
     def _fit(self, name: str) -> Clip:
-        clip = self.written[name]
-        if name in self.donors and clip not in self._fitted:
-            self._fitted[clip] = self.donors[name].fitted(clip)
-        return self._fitted.get(clip, clip)
+        if name not in self.donors:
+            return self.written[name]
+        if name not in self._fitted:
+            self._fitted[name] = self.donors[name].fitted(self._unfitted(name))
+        return self._fitted[name]
 
     def _mark(self, written: Mapping[str, list[Marker]], origin: Path) -> None:
         for name, given in written.items():
-            clip = self.written[name]
+            clip = self._unfitted(name)
+            self._fitted.pop(name, None)
             try:
                 placed = marker_lists.placed(
                     given, clip.duration, marker_lists.about(name, origin, self.warn)

@@ -52,7 +52,7 @@ class LimbShapes:
         def cost(hand: int) -> float:
             above = arm[: arm.index(hand)]
             fit = min(self._cost(*pair, hand) for pair in self._pairs(above, above))
-            return fit + 3 * abs(shares[hand] - _USUAL_HAND)
+            return fit + 3 * abs(float(shares[hand]) - _USUAL_HAND)
 
         return min(arm[2:], key=cost, default=arm[-1])
 
@@ -63,9 +63,8 @@ class LimbShapes:
         hip = int(points[:, 2].argmax())
         for at in range(len(chain) - 1, hip + 1, -1):
             last, rest = points[at] - points[at - 1], points[at - 1] - points[hip]
-            if unit(last) @ unit(rest) > _TOE_ANGLE and np.linalg.norm(
-                last
-            ) > _SHORTEST_SHIN * np.linalg.norm(rest):
+            is_long = np.linalg.norm(last) > _SHORTEST_SHIN * np.linalg.norm(rest)
+            if is_long and unit(last) @ unit(rest) > _TOE_ANGLE:
                 return chain[at]
         return chain[min(hip + 2, len(chain) - 1)]
 
@@ -78,8 +77,10 @@ class LimbShapes:
         above = [node for node in (*above[-_MOST_TRIED:], last) if node != end]
         uppers = above if upper in (None, end) else [upper]
         lowers = above if lower in (None, end) else [lower]
-        pairs = self._pairs(uppers, lowers) or ([(upper, lower)] if None not in (upper, lower) else [])
-        best = min(pairs, key=lambda pair: self._cost(*pair, end), default=None)
+        pairs = self._pairs(uppers, lowers)
+        if upper is not None and lower is not None and end not in (upper, lower):
+            pairs = [(upper, lower)]
+        best = min(pairs, key=lambda pair: self._cost(pair[0], pair[1], end), default=None)
         if best and not (is_guess and end is not None and self._mismatch(*best, end) > _WORST_RATIO):
             return *best, end
         if not uppers:

@@ -108,7 +108,7 @@ class HumanoidRetarget:
         frames = [source.frames[bone] @ original.turns[:, source.index[bone]] for bone in theirs]
         for bone, place in zip(ours, np.linspace(0, len(theirs) - 1, len(ours)), strict=True):
             below, share = divmod(place, 1)
-            frame = frames[int(below)]
+            frame: Reals = frames[int(below)]
             if share:
                 frame = rotations.blend(frame, frames[int(below) + 1], share)
             turns[:, target.index[bone]] = target.frames[bone].T @ frame

@@ -9,7 +9,6 @@ from swordplay.character.retarget.by_name import NameRetarget
 from swordplay.character.retarget.reference_pose import ReferencePose
 from swordplay.core.errors import SwordplayError
 from swordplay.formats.model import Clip, Model
-from swordplay.formats.reading import model_name
 
 _MOST_LISTED = 20
 _LEAST_SHARED, _ALL_SHARED = 0.5, 0.9  # of the smaller skeleton's joints
@@ -18,13 +17,23 @@ _LEAST_SHARED, _ALL_SHARED = 0.5, 0.9  # of the smaller skeleton's joints
 class Donor:
     """Clips of the very same rig are copied by joint name. Others wait until the body is known."""
 
-    def __init__(self, model: Model, target: Model, load: Callable[[], Character]) -> None:
-        self.model = model
-        self.name = model_name(model.path)
+    def __init__(
+        self,
+        name: str,
+        target: Model,
+        read: Callable[[], Model],
+        load: Callable[[], Character],
+        *,
+        is_built_in: bool = False,
+    ) -> None:
+        self.name, self.is_built_in = name, is_built_in
         self.copies = False  # by joint name
-        self._load = load
-        self._target = target
+        self._target, self._read, self._load = target, read, load
         self._target_pose: Callable[[], ReferencePose] | None = None
+
+    @property
+    def model(self) -> Model:
+        return self._read()
 
     def is_same_rig(self) -> bool:
         """A file with no mesh need not be at rest, so its rotations say nothing against it."""
