@@ -11,8 +11,9 @@
 #define SWORDPLAY_FETCH texture2DLod
 #endif
 
-uniform sampler2D swordplay_palette;  // a row for each figure, three texels for each bone, then morph weights
-uniform vec2 swordplay_texel;
+// The palette has a row for each figure: its position and heading in degrees, its tint and flash,
+// three texels for each bone, and then its morph weights.
+uniform vec2 swordplay_size;  // its columns and rows
 
 SWORDPLAY_INPUT vec4 p3d_Vertex;
 SWORDPLAY_INPUT vec3 swordplay_extras;  // its share of the tint, its first morph entry, and their number
@@ -24,9 +25,7 @@ SWORDPLAY_INPUT vec4 p3d_Tangent;
 #endif
 #ifdef SWORDPLAY_Color
 SWORDPLAY_INPUT vec4 p3d_Color;
-SWORDPLAY_INPUT vec4 swordplay_tint;  // for each instance: the colour, and how bright its flash is
 #endif
-SWORDPLAY_INPUT vec4 swordplay_place;  // for each instance: position, and heading in degrees
 SWORDPLAY_INPUT float swordplay_row;  // for each instance
 #ifdef SWORDPLAY_CUT_OUT
 SWORDPLAY_INPUT vec4 swordplay_cut_out;
@@ -38,15 +37,25 @@ vec4 swordplay_x = vec4(0.0);
 vec4 swordplay_y = vec4(0.0);
 vec4 swordplay_z = vec4(0.0);
 
+#if __VERSION__ >= 140 && !defined(GL_ES)
+uniform samplerBuffer swordplay_buffer;
+
 vec4 swordplay_column(float column) {
-    // Panda3D keeps a texture in memory as BGRA.
-    return SWORDPLAY_FETCH(swordplay_palette, (vec2(column, swordplay_row) + 0.5) * swordplay_texel, 0.0).bgra;
+    return texelFetch(swordplay_buffer, int(swordplay_row) * int(swordplay_size.x) + int(column));
 }
+#else
+uniform sampler2D swordplay_palette;
+
+vec4 swordplay_column(float column) {
+    // Panda3D keeps a 2D texture in memory as BGRA.
+    return SWORDPLAY_FETCH(swordplay_palette, (vec2(column, swordplay_row) + 0.5) / swordplay_size, 0.0).bgra;
+}
+#endif
 
 void swordplay_blend(float bone, float weight) {
-    swordplay_x += weight * swordplay_column(3.0 * bone);
-    swordplay_y += weight * swordplay_column(3.0 * bone + 1.0);
-    swordplay_z += weight * swordplay_column(3.0 * bone + 2.0);
+    swordplay_x += weight * swordplay_column(3.0 * bone + 2.0);
+    swordplay_y += weight * swordplay_column(3.0 * bone + 3.0);
+    swordplay_z += weight * swordplay_column(3.0 * bone + 4.0);
 }
 
 vec3 swordplay_position_offset = vec3(0.0);
@@ -82,12 +91,13 @@ void main() {
 #ifdef SWORDPLAY_CUT_OUT
     swordplay_cut = swordplay_cut_out;
 #endif
-    float cosine = cos(radians(swordplay_place.w));
-    float sine = sin(radians(swordplay_place.w));
+    vec4 place = swordplay_column(0.0);
+    float cosine = cos(radians(place.w));
+    float sine = sin(radians(place.w));
     mat4 skin = mat4(
-        cosine * swordplay_x - sine * swordplay_y + vec4(0.0, 0.0, 0.0, swordplay_place.x),
-        sine * swordplay_x + cosine * swordplay_y + vec4(0.0, 0.0, 0.0, swordplay_place.y),
-        swordplay_z + vec4(0.0, 0.0, 0.0, swordplay_place.z),
+        cosine * swordplay_x - sine * swordplay_y + vec4(0.0, 0.0, 0.0, place.x),
+        sine * swordplay_x + cosine * swordplay_y + vec4(0.0, 0.0, 0.0, place.y),
+        swordplay_z + vec4(0.0, 0.0, 0.0, place.z),
         vec4(0.0, 0.0, 0.0, 1.0));
     swordplay_Vertex = SWORDPLAY_Vertex((p3d_Vertex + vec4(swordplay_position_offset, 0.0)) * skin);
 #ifdef SWORDPLAY_Normal
@@ -98,8 +108,9 @@ void main() {
     swordplay_Tangent = SWORDPLAY_Tangent(vec4((vec4(p3d_Tangent.xyz, 0.0) * skin).xyz, p3d_Tangent.w));
 #endif
 #ifdef SWORDPLAY_Color
-    vec3 tinted = p3d_Color.rgb * mix(vec3(1.0), swordplay_tint.rgb, swordplay_extras.x);
-    swordplay_Color = SWORDPLAY_Color(vec4(mix(tinted, vec3(SWORDPLAY_FLASH), swordplay_tint.a), p3d_Color.a));
+    vec4 tint = swordplay_column(1.0);
+    vec3 tinted = p3d_Color.rgb * mix(vec3(1.0), tint.rgb, swordplay_extras.x);
+    swordplay_Color = SWORDPLAY_Color(vec4(mix(tinted, vec3(SWORDPLAY_FLASH), tint.a), p3d_Color.a));
 #endif
     swordplay_main();
 }

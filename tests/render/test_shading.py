@@ -82,7 +82,7 @@ def instanced_picture(base, character, pose):
     for _ in rows:
         Figure(character, batch, instanced=True).shade(shading)
     batch.pose(np.stack([batch.mesh_set.rest] * 3 + [pose]), rows)
-    crowd.draw(np.array([[0, 50, 0, 0]] * 3 + [[0, 0, 0, 0]]), shading)  # only the last is in view
+    crowd.draw(np.array([[0.0, 50, 0, 0]] * 3 + [[0, 0, 0, 0]]), rows, shading)  # only the last is in view
     picture = photograph(base)
     crowd.clear()
     return picture

@@ -1,6 +1,8 @@
 """Choosing the reader for a model by its suffix. Every reader returns a `Model`."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +32,20 @@ SUFFIXES = tuple(_READERS)
 def read_model(file: files.File) -> Model:
     """A file with an unknown suffix is tried as a glTF."""
     path = files.locate(file)
-    return _READERS.get(_suffix(path), gltf.read_model)(path)
+    with collector_paused():
+        return _READERS.get(_suffix(path), gltf.read_model)(path)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Loading makes many small objects. Searching them for cycles would take a third of its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def read_static(file: files.File) -> list[StaticMesh]:

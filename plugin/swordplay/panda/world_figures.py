@@ -34,17 +34,19 @@ class _Group:
         self.batch = batch
         self.instancing = InstancedFigures(batch, render) if instanced else None
         self.graph_batches: Counter[Any] = Counter()  # where their poses are
-        self.slot_of_row = np.zeros(1, np.intp)  # anything for an empty row
+        self.slot_of_row = np.full(1, -1, np.int32)  # -1 for an empty row
         self._row_of_slot = np.full(1, -1, np.int32)  # -1 for others; the last answers for all beyond
 
     def assign(self, slot: int, row: int) -> None:
         if slot + 1 >= len(self._row_of_slot):
             self._row_of_slot = grown(self._row_of_slot, 2 * slot + 2, -1)
         if len(self.slot_of_row) < len(self.batch.figures):
-            self.slot_of_row = grown(self.slot_of_row, len(self.batch.figures))
-        self._row_of_slot[slot] = row
+            self.slot_of_row = grown(self.slot_of_row, len(self.batch.figures), -1)
         if row >= 0:
             self.slot_of_row[row] = slot
+        else:
+            self.slot_of_row[self._row_of_slot[slot]] = -1
+        self._row_of_slot[slot] = row
 
     def pose(self, due: Bytes | None) -> None:
         for source in self.graph_batches:
@@ -156,7 +158,7 @@ class WorldFigures:
         for group in self._groups.values():
             group.pose(due)
             if group.instancing is not None:
-                group.instancing.draw(places[group.slot_of_row], self._shading)
+                group.instancing.draw(places, group.slot_of_row, self._shading)
         self._unposed.clear()
 
     def clear(self) -> None:
@@ -167,7 +169,7 @@ class WorldFigures:
     def _make_figure(self, fighter: Fighter) -> _Entry:
         character, slot = fighter.character, fighter.components.slot
         if character not in self._groups:
-            batch = FigureBatch(character)
+            batch = FigureBatch(character, instanced=self._instanced)
             self._groups[character] = _Group(batch, self._render, self._instanced)
         group = self._groups[character]
         figure = Figure(character, group.batch, instanced=self._instanced)

@@ -14,8 +14,7 @@ from swordplay.core.errors import SwordplayError
 from swordplay.core.names import find, unknown
 from swordplay.formats.colors import to_linear
 from swordplay.render.blend_table import BlendTables
-from swordplay.render.figure_batch import FLASH, TINT, FigureBatch, set_instances
-from swordplay.render.materials import Finish
+from swordplay.render.figure_batch import FigureBatch, set_instances
 from swordplay.render.mesh_set import Loadout
 from swordplay.render.morphs import Playing
 from swordplay.render.props import Item
@@ -44,6 +43,7 @@ class Figure:
         self._instanced = instanced
         self.follows_undrawn_nodes = False  # with a socket
         self._ghostly = False
+        self._flash = 0.0
         self._body: p3d.NodePath[p3d.GeomNode] = p3d.NodePath()
         self._shading: Shading | None = None
         self._blends: BlendTables | None = None
@@ -60,10 +60,14 @@ class Figure:
 
     def pose(self, matrices: Floats3) -> None:
         """Show a pose, (nodes, 4, 4) in body space, shaded as the scene that `node` is or will be in."""
-        self._pose = np.asarray(matrices, np.float32)
-        self._batch.pose(self._pose[None], np.array([self.row], np.int32))
+        self.set_pose(matrices)
         graphics = survey()
         self.shade(shading_of(self.node if self.node.has_parent() else graphics.scene or self.node, graphics))
+
+    def set_pose(self, matrices: Floats3) -> None:
+        """Show a pose and leave the shading alone, as suits a figure that a world draws."""
+        self._pose = np.asarray(matrices, np.float32)
+        self._batch.pose(self._pose[None], np.array([self.row], np.int32))
 
     def socket(self, name: str) -> p3d.NodePath:
         """A node that follows a socket or a joint. Anything parented to it is in metres."""
@@ -121,11 +125,11 @@ class Figure:
     @property
     def flash(self) -> float:
         """How brightly the whole figure glares, from 0 to 1."""
-        return float(self._batch.instances[self.row, FLASH])
+        return self._flash
 
     @flash.setter
     def flash(self, amount: float) -> None:
-        self._batch.instances[self.row, FLASH] = checks.number(amount, "flash", 0, 1)
+        self._flash = checks.number(amount, "flash", 0, 1)
         self._update_color()
 
     @property
@@ -188,23 +192,23 @@ class Figure:
 
     def _rebuild(self) -> None:
         batch, shading = self._batch, self._shading
-        finish = shading.finish if shading else Finish(pbr=False, linear=False)
-        batch.instances[self.row, TINT] = tint = finish.colors(self._tint)[0]
+        self._shown_tint = shading.finish.colors(self._tint)[0] if shading else self._tint[0]
+        batch.set_color(self.row, self._shown_tint, self._flash)
         if self._instanced:
-            number = batch.loadouts.setdefault(self._loadout, len(batch.loadouts))
-            batch.loadout_of_row[self.row] = -1 if self._ghostly else number
+            batch.set_loadout(self.row, None if self._ghostly else self._loadout)
         if self._instanced or shading is None:
             return
         body = p3d.GeomNode("body")
         body.set_final(True)  # our bounds hold the pose; those of the geoms hold only the rest pose
         if shading.shader is None:
             self._blends = self._blends or BlendTables(batch.mesh_set)
-            self._blends.fill(body, self._loadout, shading, tint, self._morph_changes)
+            self._blends.fill(body, self._loadout, shading, self._shown_tint, self._morph_changes)
             batch.followers.add(self.row)
             self.follow(self._pose)
         else:
             self._blends = None
             batch.fill(body, self._loadout, shading)
+            set_instances(body, [self.row])
         self._body.remove_node()
         self._body = self.node.attach_new_node(body)
         if self._ghostly:
@@ -217,8 +221,8 @@ class Figure:
         if self._blends is not None:
             glare = 1 + self.flash * (FLASH_BRIGHTNESS - 1)
             self._body.set_color_scale(glare, glare, glare, self._body.get_sa())
-        elif self._body:
-            set_instances(self._body.node(), self._batch.instances[self.row])
+        else:
+            self._batch.set_color(self.row, self._shown_tint, self._flash)
 
     def _add_socket(self, name: str, path: p3d.NodePath) -> None:
         node, matrix = self._anchor(name)

@@ -8,25 +8,25 @@ from typing import Any, Protocol
 
 import numpy as np
 import panda3d.core as p3d
+from numpy.typing import ArrayLike
 
 from swordplay.character.character import Character
-from swordplay.core.arrays import Doubles, Floats2, Floats3, Ints, grown
+from swordplay.core.arrays import Doubles, Doubles2, Floats, Floats2, Floats3, Ints, grown
 from swordplay.core.errors import SwordplayError
 from swordplay.render import merged_meshes
 from swordplay.render.materials import Finish, data_texture, material_state
 from swordplay.render.merged_meshes import MAPS, Submesh
 from swordplay.render.mesh_set import WEIGHTS_IN_A_SET, Loadout, mesh_set_of
-from swordplay.render.palette_kernel import write_palette
+from swordplay.render.palette_kernel import measure_reaches, write_palette, write_places
 from swordplay.render.shaders import Features, reads_maps, with_skinning
 from swordplay.render.shading import Shading
 
 MOST_TEXELS = 16384  # along either side of the palette
+MEASURED_ROWS = 128  # in a frame, of instanced figures: they share bounds, so a sample finds the farthest
 BOUNDS_MARGIN = 1.2  # so that bounds seldom need to grow
 
-# The columns of an instance, which skinning.glsl reads.
-PLACE, TINT, FLASH, ROW = slice(0, 4), slice(4, 7), 7, 8
-_INSTANCE_WIDTHS = {"swordplay_place": 4, "swordplay_tint": 4, "swordplay_row": 1}
-_TEXELS_IN_A_BONE = 3
+# A row of the palette has a figure's place, its colour, its bones and then its morph weights.
+_COLOR, _FIRST_BONE, _TEXELS_IN_A_BONE = 1, 2, 3
 
 
 class RowOwner(Protocol):
@@ -41,29 +41,34 @@ class RowOwner(Protocol):
 class FigureBatch:
     """Each figure has a row in the palette texture and in the arrays here.
 
-    Figures differ only in their instance array, never in render state, which is what makes
+    Figures differ only in that row, never in render state, which is what makes
     hundreds of them cheap for Panda3D to draw.
     """
 
-    def __init__(self, character: Character) -> None:
+    def __init__(self, character: Character, *, instanced: bool = False) -> None:
         self.mesh_set = mesh_set = mesh_set_of(character)
         self.middle = character.height / 2
         self.figures: list[RowOwner | None] = []
         self.followers: set[int] = set()  # rows whose figures have sockets or skinning to update
         self.loadouts: dict[Loadout, int] = {}  # numbered
         self.loadout_of_row = np.zeros(0, np.int32)  # -1 where instancing has nothing to draw
-        self.instances = np.zeros((0, sum(_INSTANCE_WIDTHS.values())), np.float32)
+        self.changed_loadouts: set[int] = set()  # those that have gained or lost a row
         self.radii = np.zeros(0, np.float32)  # of each figure's bounds, metres
         self._reaches = np.zeros(0, np.float32)  # the farthest that it has needed
         self._free: list[int] = []
-        self._bone_texels = _TEXELS_IN_A_BONE * max(len(mesh_set.nodes), 1)
-        self._width = self._bone_texels + math.ceil(len(mesh_set.morph_targets.defaults) / 4)
+        self._instanced, self._frames = instanced, 0
+        self._first_weight = _FIRST_BONE + _TEXELS_IN_A_BONE * len(mesh_set.nodes)
+        self._width = self._first_weight + math.ceil(len(mesh_set.morph_targets.defaults) / 4)
         if self._width > MOST_TEXELS:
             most = MOST_TEXELS // _TEXELS_IN_A_BONE
             raise SwordplayError(f"{character.path}: at most {most:,} joints that move a mesh can be drawn")
         self._binds = np.ascontiguousarray(mesh_set.binds.transpose(0, 2, 1)).reshape(-1, 1, 16)
-        self._texel = p3d.PTA_LVecBase2f.empty_array(1)
-        self._texture = data_texture("swordplay palette")
+        self._size = p3d.PTA_LVecBase2f.empty_array(1)
+        # Two views of one memory. Only one that a shader reads is uploaded, and the buffer much more quickly.
+        self._texture, self._buffer = (
+            data_texture("swordplay palette"),
+            data_texture("swordplay palette buffer"),
+        )
         self._grow(1)
 
     def join(self, figure: RowOwner) -> int:
@@ -71,19 +76,33 @@ class FigureBatch:
             self._grow(2 * len(self.figures))
         row = heapq.heappop(self._free)
         self.figures[row] = figure
-        self.instances[row] = 0
-        self.instances[row, ROW] = row
+        self._palette()[row] = 0
         self.radii[row] = self._reaches[row] = 0
-        self.set_morphs(row, np.zeros_like(self.mesh_set.morph_targets.defaults))
         return row
+
+    def set_loadout(self, row: int, loadout: Loadout | None) -> None:
+        """What instancing draws for the row."""
+        number = -1 if loadout is None else self.loadouts.setdefault(loadout, len(self.loadouts))
+        if number != (before := self.loadout_of_row.item(row)):
+            self.loadout_of_row[row] = number
+            self.changed_loadouts |= {before, number}
+
+    def set_color(self, row: int, tint: Floats, flash: float) -> None:
+        self._palette()[row, _COLOR] = (*tint, flash)
+
+    def set_places(self, places: Doubles2, slots: Ints) -> Floats2:
+        """Put each row at `places[slots[row]]`, and return the low and high corners of all their feet."""
+        box = np.array([(np.inf,) * 3, (-np.inf,) * 3], np.float32)
+        write_places(places, slots, self._palette(), box)
+        return box
 
     def set_morphs(self, row: int, changes: Doubles) -> None:
         """`changes` is how far each target's weight is from its default."""
-        self._palette()[row, self._bone_texels :].flat[: len(changes)] = changes
+        self._palette()[row, self._first_weight :].flat[: len(changes)] = changes
 
     def leave(self, row: int) -> None:
         self.figures[row] = None
-        self.loadout_of_row[row] = -1
+        self.set_loadout(row, None)
         self.followers.discard(row)
         heapq.heappush(self._free, row)
 
@@ -97,8 +116,12 @@ class FigureBatch:
             expected = mesh_set.rest.shape
             raise SwordplayError(f"a pose of this character has the shape {expected}, not {poses.shape[1:]}")
         flat = np.ascontiguousarray(poses, np.float32).reshape(len(rows), len(mesh_set.rest), 16)
-        spheres, palette = mesh_set.spheres[:, None], self._palette()
-        write_palette(flat, rows, mesh_set.nodes, self._binds, spheres, self.middle, palette, self._reaches)
+        palette, step = self._palette(), 1 + self._instanced * (len(self.figures) // MEASURED_ROWS)
+        write_palette(flat, rows, mesh_set.nodes, self._binds, palette)
+        measure_reaches(
+            palette, mesh_set.spheres[:, None], self.middle, self._reaches, self._frames % step, step
+        )
+        self._frames += 1
         for row in (self._reaches > self.radii).nonzero()[0].tolist():
             self.radii[row] = BOUNDS_MARGIN * self._reaches[row]
             if figure := self.figures[row]:
@@ -121,17 +144,25 @@ class FigureBatch:
         features, states = mesh_set.geoms[loadout, finish]
         for geom, state in states:
             node.add_geom(geom.make_copy(), state)
-        inputs: dict[str, Any] = {"swordplay_palette": self._texture, "swordplay_texel": self._texel}
+        inputs: dict[str, Any] = {
+            "swordplay_palette": self._texture,
+            "swordplay_buffer": self._buffer,
+            "swordplay_size": self._size,
+        }
         if features.morphs:
             table = mesh_set.morph_table.texture
-            inputs |= {"swordplay_morphs": table, "swordplay_morph_layout": (table.y_size, self._bone_texels)}
+            inputs |= {
+                "swordplay_morphs": table,
+                "swordplay_morph_layout": (table.y_size, self._first_weight),
+            }
         attrib = p3d.ShaderAttrib.make(with_skinning(shading.shader, features), shading.priority)
         attrib = attrib.set_shader_inputs(**inputs).set_flag(p3d.ShaderAttrib.F_hardware_skinning, False)
         node.set_attrib(attrib, shading.override)
         shading.tag(node, features)
 
     def _palette(self) -> Floats3:
-        """(rows, texels, 4), in the texture's own memory, which this marks as changed."""
+        """(rows, texels, 4), in the textures' own memory, which this marks as changed."""
+        self._buffer.modify_ram_image()
         texels = np.asarray(self._texture.modify_ram_image()).view(np.float32)
         return texels.reshape(len(self.figures), -1, 4)
 
@@ -142,23 +173,26 @@ class FigureBatch:
         before = len(self.figures)
         kept = self._palette().copy() if before else 0
         self._texture.setup_2d_texture(self._width, rows, p3d.Texture.T_float, p3d.Texture.F_rgba32)
-        self._texel[0] = p3d.LVecBase2f(1 / self._width, 1 / rows)
+        self._buffer.setup_buffer_texture(
+            self._width * rows, p3d.Texture.T_float, p3d.Texture.F_rgba32, p3d.Geom.UH_stream
+        )
+        self._buffer.set_ram_image(self._texture.modify_ram_image())
+        self._size[0] = p3d.LVecBase2f(self._width, rows)
         self.figures += [None] * (rows - before)
         self._palette()[:before] = kept
         self._free = list(range(before, rows))
         self.loadout_of_row = grown(self.loadout_of_row, rows, -1)
-        self.instances = grown(self.instances, rows)
         self.radii = grown(self.radii, rows)
         self._reaches = grown(self._reaches, rows)
 
 
-def set_instances(node: p3d.GeomNode, instances: Floats2) -> None:
-    """Give every geom of a filled node these rows of `FigureBatch.instances`."""
+def set_instances(node: p3d.GeomNode, rows: ArrayLike) -> None:
+    """Have every geom of a filled node draw the figures in these rows."""
     if not node.get_num_geoms():
         return
     layout = node.get_geom(0).get_vertex_data().get_array(1).array_format
     array = p3d.GeomVertexArrayData(layout, p3d.Geom.UH_dynamic)
-    merged_meshes.fill(array, instances)
+    merged_meshes.fill(array, np.asarray(rows, np.float32))
     for index in range(node.get_num_geoms()):
         node.modify_geom(index).modify_vertex_data().set_array(1, array)
 
@@ -194,7 +228,7 @@ def _geom(submesh: Submesh, finish: Finish, features: Features) -> p3d.Geom:
         columns["swordplay_cut_out"] = np.column_stack(
             [submesh.uvs, submesh.colors[:, 3], np.full(len(submesh.uvs), cutoff)]
         )
-    layout = merged_meshes.array_format(_INSTANCE_WIDTHS)
+    layout = merged_meshes.array_format({"swordplay_row": 1})
     layout.divisor = 1
     data = merged_meshes.with_array(merged_meshes.vertex_data(submesh, finish, **columns), layout)
     return merged_meshes.make_geom(data, submesh.triangles)

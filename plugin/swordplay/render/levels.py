@@ -1,4 +1,4 @@
-"""A level file as a node to loadout at. Navigation reads the same file for itself."""
+"""A level file as a node to look at. Navigation reads the same file for itself."""
 
 from collections import defaultdict
 

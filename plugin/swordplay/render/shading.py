@@ -41,7 +41,7 @@ class Graphics:
 
     @property
     def scene(self) -> p3d.NodePath | None:
-        """ShowBase's `render`, if a camera loadouts at it."""
+        """ShowBase's `render`, if a camera looks at it."""
         return next((top for camera in self.cameras if (top := camera.get_top()).name == "render"), None)
 
 

@@ -16,6 +16,7 @@ _COMPONENTS: dict[int, np.dtype[Any]] = {
     code: np.dtype(name)
     for code, name in {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}.items()
 }
+_FLOAT = 5126
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 
 
@@ -25,7 +26,7 @@ class Accessors:
     def __init__(self, gltf: GltfFile) -> None:
         self._gltf = gltf
         self._accessors = gltf.json.get("accessors", [])
-        self._buffers: dict[int, memoryview] = {}
+        self._buffers: dict[int, bytearray] = {}
         self._views: dict[int, tuple[memoryview, int]] = {}
 
     def floats(self, index: int, what: str, *widths: int) -> Floats2:
@@ -35,6 +36,8 @@ class Accessors:
 
     def unchecked_floats(self, index: int, what: str, *widths: int) -> Floats2:
         """For callers that check many small arrays at once, which is much quicker."""
+        if (plain := self._plain_floats(index, widths[0])) is not None:
+            return plain
         values = self._array(index, what, widths)
         if values.dtype.kind == "f":
             return values
@@ -64,7 +67,7 @@ class Accessors:
             name = self._gltf.json["buffers"][view["buffer"]].get("uri", "data:")
             label = view["buffer"] if name.startswith("data:") else repr(name)
             raise self._gltf.damaged(f"buffer {label} is truncated: it has {len(buffer):,} of {end:,} bytes")
-        return buffer[start:end]
+        return memoryview(buffer)[start:end]
 
     def _decode_meshopt(self) -> None:
         """Every compressed view at once, since each call starts a process."""
@@ -105,7 +108,7 @@ class Accessors:
                 arrays[primitive["attributes"][name]] = attributes[draco["attributes"][name]]
         return arrays
 
-    def _buffer(self, index: int) -> memoryview:
+    def _buffer(self, index: int) -> bytearray:
         if index not in self._buffers:
             uri = self._gltf.pick(self._gltf.json.get("buffers"), index, "buffer").get("uri")
             try:
@@ -117,8 +120,31 @@ class Accessors:
                 raise self._gltf.damaged(
                     f"buffer {index} is missing: it has neither a file nor a binary chunk"
                 )
-            self._buffers[index] = memoryview(data)
+            self._buffers[index] = data
         return self._buffers[index]
+
+    def _plain_floats(self, index: int, width: int) -> Floats2 | None:
+        """The usual accessor in a few steps, since clips have thousands. None for any other or a fault."""
+        try:
+            accessor = self._accessors[index]
+            view = self._gltf.json["bufferViews"][accessor["bufferView"]]
+            buffer = self._buffers[view["buffer"]]
+        except LookupError:
+            return None
+        count, offset = accessor["count"], accessor.get("byteOffset", 0)
+        start = view.get("byteOffset", 0)
+        if (
+            accessor["componentType"] != _FLOAT
+            or _WIDTHS[accessor["type"]] != width
+            or "sparse" in accessor
+            or "byteStride" in view
+            or "extensions" in view
+            or (start + offset) % 4
+            or not offset + 4 * count * width <= view["byteLength"] <= len(buffer) - start
+        ):
+            return None
+        self._gltf.spend(count * width)
+        return np.ndarray((count, width), _COMPONENTS[_FLOAT], buffer, start + offset)
 
     def _array(self, index: int, what: str, widths: tuple[int, ...]) -> NDArray[Any]:
         accessor = self._gltf.pick(self._accessors, index, "accessor")
