@@ -68,6 +68,8 @@ class MorphChannel:
 
 @dataclass(frozen=True)
 class Marker:
+    """A named moment in a clip, such as `hit` or `footstep`."""
+
     name: str
     time: float  # seconds on the clip's clock
 

@@ -231,7 +231,7 @@ class WorldFigures:
     def _place_nodes(self, places: Doubles2) -> None:
         if not self._has_nodes:
             return
-        moved = np.flatnonzero((np.abs(places - self._placed) > 0).any(axis=1))
+        moved = np.flatnonzero((np.abs(places - self._placed[: len(places)]) > 0).any(axis=1))
         self._placed[moved] = places[moved]
         x, y, z, heading = places[moved].T.tolist()
         # `map` keeps the loop out of Python.

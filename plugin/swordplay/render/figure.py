@@ -181,6 +181,7 @@ class Figure:
         self.node = node
 
     def remove(self) -> None:
+        """Stop drawing it, and detach its sockets."""
         self._batch.leave(self.row)
         self._body.remove_node()
         self.release_sockets()

@@ -156,9 +156,10 @@ def fill(array: p3d.GeomVertexArrayData, rows: NDArray[Any]) -> None:
     array.modify_handle().copy_data_from(np.ascontiguousarray(rows).reshape(-1).view(np.uint8).data)
 
 
-def make_geom(data: p3d.GeomVertexData, triangles: Ints2) -> p3d.Geom:
+def make_geom(data: p3d.GeomVertexData, triangles: Ints2, *, wide: bool = False) -> p3d.Geom:
+    """`wide` asks for 32-bit indices even if there are few vertices."""
     primitive = p3d.GeomTriangles(p3d.Geom.UH_static)
-    small = data.get_num_rows() < 0xFFFF
+    small = data.get_num_rows() < 0xFFFF and not wide
     primitive.set_index_type(p3d.Geom.NT_uint16 if small else p3d.Geom.NT_uint32)
     fill(primitive.modify_vertices(), triangles.astype(np.uint16 if small else np.uint32))
     geom = p3d.Geom(data)
