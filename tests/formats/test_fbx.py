@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 
 import numpy as np
@@ -68,4 +69,4 @@ def test_a_missing_library_gives_the_command_that_installs_it(tmp_path, monkeypa
 
 def test_a_crash_in_a_reader_is_an_error_that_names_the_file(tmp_path):
     with pytest.raises(SwordplayError, match=r"a\.fbx: ufbx crashed"):
-        isolation.call(tmp_path / "a.fbx", "ufbx", "os:abort")
+        isolation.call(tmp_path / "a.fbx", "ufbx", os.abort)

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 
 from swordplay.core.errors import SwordplayError
-from swordplay.formats import isolation
+from swordplay.formats import decoders, isolation
 
 _PNG, _JPEG, _KTX2 = b"\x89PNG", b"\xff\xd8", b"\xabKTX 20"
 _CONVERTED = ("WEBP", "BMP", "TGA", "GIF", "TIFF", "DDS", "PSD")
@@ -14,7 +14,7 @@ def png_or_jpeg(name: str, data: bytes) -> bytes:
     if data.startswith((_PNG, _JPEG)):
         return data
     if data.startswith(_KTX2):
-        return bytes(isolation.call(Path(name), "opengl_basisu", "swordplay.formats.decoders:ktx2", data))
+        return isolation.call(Path(name), "opengl_basisu", decoders.ktx2, data)
     from PIL import Image as Pillow  # slow to import, and seldom needed
 
     converted = io.BytesIO()

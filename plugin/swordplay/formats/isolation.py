@@ -4,19 +4,21 @@
 """
 
 import gc
-import importlib
 import importlib.util
 import os
 import pickle
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar, cast
 
 from swordplay.core.errors import SwordplayError
 
 MOST_SECONDS = 300
+
+_Result = TypeVar("_Result")
 
 _FOLDER_VARIABLE = "SWORDPLAY_READER_FOLDER"
 _REQUEST, _REPLY = "request", "reply"  # files, since a windowed game has no standard streams
@@ -31,8 +33,8 @@ serve_if_child()
 """
 
 
-def call(path: Path, library: str, function: str, *arguments: Any) -> Any:
-    """The result of `function`, named as "module:name", which reads `path` with the module `library`."""
+def call(path: Path, library: str, function: Callable[..., _Result], *arguments: Any) -> _Result:
+    """The result of `function`, which reads `path` with the module `library` and imports that itself."""
     if importlib.util.find_spec(library) is None:
         raise SwordplayError(f"{path}: {_advice_to_install(library)}")
     with tempfile.TemporaryDirectory(prefix="swordplay-") as folder:
@@ -48,7 +50,7 @@ def call(path: Path, library: str, function: str, *arguments: Any) -> Any:
             )
     if refusal:
         raise SwordplayError(refusal if refusal.startswith(str(path)) else f"{path}: {refusal}")
-    return result
+    return cast(_Result, result)
 
 
 def serve_if_child() -> None:
@@ -76,10 +78,9 @@ def _run_child(folder: str) -> None:
 def _serve(folder: Path) -> NoReturn:
     gc.disable()  # ufbx crashes when its objects are collected, which is also why this ends with _exit
     library, function, arguments = pickle.loads((folder / _REQUEST).read_bytes())
-    module, name = function.split(":")
     reply: tuple[str, Any]
     try:
-        reply = "", getattr(importlib.import_module(module), name)(*arguments)
+        reply = "", function(*arguments)
     except ImportError:
         reply = _advice_to_install(library), None
     except SwordplayError as error:

@@ -74,7 +74,7 @@ def heaviest_weights(
     return row_bones, row_weights / np.maximum(row_weights.sum(axis=1, keepdims=True), np.float32(1e-30))
 
 
-def following_neighbours(mesh: Mesh, lost: NDArray[np.bool_]) -> Mesh:
+def following_neighbours(mesh: Mesh, lost: NDArray[Any]) -> Mesh:
     """Give each `lost` vertex the weights of the nearest that shares a triangle, or else of any other."""
     assert mesh.bones is not None
     assert mesh.weights is not None

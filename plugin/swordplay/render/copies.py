@@ -24,7 +24,9 @@ class MeshCopies:
         self._count = -1
         for each in merged:
             data = vertex_data(replace(each, positions=each.positions - tip), finish)
-            self._models.append(np.frombuffer(data.get_array(0), np.float32).reshape(-1, WIDTH).copy())
+            self._models.append(
+                np.frombuffer(data.get_array(0).get_handle().get_data(), np.float32).reshape(-1, WIDTH).copy()
+            )
             data.usage_hint = p3d.Geom.UH_stream
             geom = make_geom(data, each.triangles, wide=True)
             self.node.add_geom(geom, material_state(each.material, finish))

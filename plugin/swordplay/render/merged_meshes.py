@@ -85,7 +85,7 @@ def placed(submesh: Submesh, matrices: Reals) -> Submesh:
     firsts = count * np.arange(len(matrices), dtype=np.int32)[:, None, None]
     triangles = np.where(mirrored[:, None, None], submesh.triangles[:, ::-1], submesh.triangles) + firsts
     handedness = np.outer(np.where(mirrored, -1, 1), submesh.tangents[:, 3]).reshape(-1, 1)
-    moved = {
+    moved: dict[str, Any] = {
         "positions": (submesh.positions @ bases + matrices[:, 3:, :3]).reshape(-1, 3).astype(np.float32),
         "normals": _unit((submesh.normals @ transforms.for_normals(matrices)).reshape(-1, 3)),
         "tangents": np.hstack(

@@ -88,7 +88,7 @@ class Meshes:
         vertices, bones = listed[:, :2].T.astype(np.int32)
         row_bones, weights = meshes.heaviest_weights(vertices, bones, listed[:, 2], len(points))
         mesh = replace(mesh, skin=Skin(nodes, binds), bones=row_bones, weights=weights)
-        lost = ~weights.any(axis=1)
+        lost = weights.sum(axis=1) == 0
         return meshes.following_neighbours(mesh, lost) if lost.any() else mesh
 
     def _with_material(self, mesh: Mesh, source: Any, material: Any) -> Mesh:

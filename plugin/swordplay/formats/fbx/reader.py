@@ -7,6 +7,7 @@ from typing import Any
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError, warn
 from swordplay.formats import isolation
+from swordplay.formats.fbx.scene import read_scene
 from swordplay.formats.images import png_or_jpeg
 from swordplay.formats.model import Image, Material, Model
 
@@ -15,7 +16,7 @@ def read_model(path: Path) -> Model:
     data = files.read_bytes(path)
     if not data:
         raise SwordplayError(f"{path}: the file is empty")
-    model: Model = isolation.call(path, "ufbx", "swordplay.formats.fbx.scene:read_scene", path, data)
+    model = isolation.call(path, "ufbx", read_scene, path, data)
     textures = _Textures(path)
     materials = {
         each: textures.filled(each) for each in dict.fromkeys(mesh.material for mesh in model.meshes)
@@ -38,13 +39,12 @@ class _Textures:
         self._images: dict[Image, Image | None] = {}
 
     def filled(self, material: Material) -> Material:
-        maps: dict[str, Any] = {
-            name: each for name, each in vars(material).items() if isinstance(each, Image)
-        }
+        maps = {name: each for name, each in vars(material).items() if isinstance(each, Image)}
         for image in maps.values():
             if image not in self._images:
                 self._images[image] = self._read(image)
-        return replace(material, **{name: self._images[image] for name, image in maps.items()})
+        found: dict[str, Any] = {name: self._images[image] for name, image in maps.items()}
+        return replace(material, **found)
 
     def _read(self, image: Image) -> Image | None:
         try:

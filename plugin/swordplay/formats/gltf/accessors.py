@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from swordplay.core.arrays import Floats2, Ints2
 from swordplay.core.errors import SwordplayError
-from swordplay.formats import isolation
+from swordplay.formats import decoders, isolation
 from swordplay.formats.gltf import schema
 from swordplay.formats.gltf.container import GltfFile
 
@@ -78,7 +78,7 @@ class Accessors:
             self._gltf.spend((each["count"] * each["byteStride"] + each["byteLength"]) // 4)
             how = each["count"], each["byteStride"], each["mode"], each.get("filter", "NONE")
             streams.append((bytes(self._slice(each)), *how))
-        decoded = isolation.call(self._gltf.path, "meshopt", "swordplay.formats.decoders:meshopt", streams)
+        decoded = isolation.call(self._gltf.path, "meshopt", decoders.meshopt, streams)
         for index, data in zip(packed, decoded, strict=True):
             self._views[index] = memoryview(bytearray(data)), views[index].get("byteStride", 0)
 
@@ -95,8 +95,10 @@ class Accessors:
         if not streams:
             return {}
         self._gltf.spend(sum(map(len, streams.values())))
-        job = "swordplay.formats.decoders:draco", list(map(bytes, streams.values()))
-        decoded = dict(zip(streams, isolation.call(self._gltf.path, "DracoPy", *job), strict=True))
+        results = isolation.call(
+            self._gltf.path, "DracoPy", decoders.draco, list(map(bytes, streams.values()))
+        )
+        decoded = dict(zip(streams, results, strict=True))
         arrays = {}
         for primitive, draco in packed:
             corners, attributes = decoded[draco["bufferView"]]

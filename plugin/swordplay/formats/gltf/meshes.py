@@ -165,7 +165,7 @@ class Meshes:
         if any(len(values) != len(mesh.positions) for values in (*bone_sets, *weight_sets)):
             raise self._gltf.damaged(f"the attributes of mesh {mesh.name!r} differ in length")
         bones, weights = np.hstack(bone_sets), np.hstack(weight_sets)
-        lost = ~(np.abs(weights) <= LARGEST_NUMBER).all(axis=1)
+        lost = ~(np.abs(weights).max(axis=1) <= LARGEST_NUMBER)
         weights = np.maximum(weights, 0)
         weights[lost] = 0
         strays = (bones < 0) | (bones >= len(skin.nodes))

@@ -46,7 +46,7 @@ def _loaded(path: Path, as_model: bool) -> Any:
     if not path.is_file():  # it is in one of the game's own multifiles, which only this process has mounted
         return load_here(path, as_model, [])
     model_path = [folder.get_fullpath() for folder in p3d.get_model_path().directories]
-    return isolation.call(path, "panda3d", f"{__name__}:load_here", path, as_model, model_path)
+    return isolation.call(path, "panda3d", load_here, path, as_model, model_path)
 
 
 def _damaged(path: Path) -> SwordplayError:

@@ -55,7 +55,7 @@ class Meshes:
 
     def __init__(self, joints: Mapping[int, Joint]) -> None:
         self.files: list[Path] = []  # of textures
-        self._bones = {address: bone for bone, address in enumerate(joints)}
+        self._bones = {joint: bone for bone, joint in enumerate(joints)}
         nodes = np.array([node for node, _ in joints.values()], np.int32)
         self._skin = Skin(nodes, np.array([bind for _, bind in joints.values()], np.float32))
         self._images: dict[p3d.Texture, Image | None] = {}
@@ -77,25 +77,25 @@ class Meshes:
             mesh = self._skinned(mesh, data)
             yield meshes.flat_shaded(mesh) if normals is None else meshes.without_unused_vertices(mesh)
 
-    def _skinned(self, mesh: Mesh, data: p3d.GeomVertexData) -> Mesh:
+    def _skinned(self, mesh: Mesh, data: Any) -> Mesh:
         table, blend_of_vertex = data.get_transform_blend_table(), _column(data, "transform_blend", 1)
         if table is None or blend_of_vertex is None:
             return mesh
-        if table.this not in self._blends:
+        if address(table) not in self._blends:
             listed = [
-                (number, self._bones[transform.get_joint().this], blend.get_weight(index))
+                (number, self._bones[address(transform.get_joint())], blend.get_weight(index))
                 for number, blend in enumerate(table.get_blends())
                 for index, transform in enumerate(blend.get_transforms())
                 if isinstance(transform, p3d.JointVertexTransform)
-                and transform.get_joint().this in self._bones
+                and address(transform.get_joint()) in self._bones
             ]
             numbers, bones, weights = np.nan_to_num(np.reshape(listed, (-1, 3)), posinf=0).T
-            self._blends[table.this] = meshes.heaviest_weights(
+            self._blends[address(table)] = meshes.heaviest_weights(
                 numbers.astype(np.int32), bones.astype(np.int32), weights, table.get_num_blends()
             )
         bones, weights = (
             each.take(blend_of_vertex[:, 0].astype(int), axis=0, mode="clip")
-            for each in self._blends[table.this]
+            for each in self._blends[address(table)]
         )
         lost = ~weights.any(axis=1)
         if lost[mesh.triangles].all():
@@ -127,11 +127,16 @@ class Meshes:
         return self._images[texture]
 
 
+def address(wrapper: Any) -> int:
+    """What identifies a Panda3D object, which gets a new Python wrapper each time that it is fetched."""
+    return int(wrapper.this)
+
+
 def _as_image(texture: p3d.Texture) -> Image | None:
     if texture.texture_type != p3d.Texture.TT_2d_texture or not texture.get_uncompressed_ram_image():
         return None
     channels = "RGBA" if texture.num_components in (2, 4) else "RGB"
-    pixels = np.frombuffer(texture.get_ram_image_as(channels), np.uint8)[
+    pixels = np.frombuffer(texture.get_ram_image_as(channels).get_data(), np.uint8)[
         texture.component_width - 1 :: texture.component_width
     ]
     png = io.BytesIO()
@@ -159,13 +164,14 @@ def _surface(state: Any, colors: Floats2 | None) -> tuple[Material, Floats2 | No
     blending, test, culling = (
         state.get_attrib(kind) for kind in (p3d.TransparencyAttrib, p3d.AlphaTestAttrib, p3d.CullFaceAttrib)
     )
+    glow = surface.get_emission()
     mode = blending.mode if blending else p3d.TransparencyAttrib.M_none
     material = Material(
         name=surface.name,
         base_color=tuple(finite(color)[0].tolist()),
         metallic=surface.metallic if surface.has_metallic() else 0.0,
         roughness=surface.roughness if surface.has_roughness() else 1.0,
-        emission=tuple(surface.get_emission().xyz),
+        emission=(glow.x, glow.y, glow.z),
         alpha_mode="mask"
         if test or mode == p3d.TransparencyAttrib.M_binary
         else "blend"

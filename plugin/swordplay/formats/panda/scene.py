@@ -23,7 +23,7 @@ from swordplay.formats.model import (
     Skeleton,
     finite,
 )
-from swordplay.formats.panda.meshes import Joint, Meshes
+from swordplay.formats.panda.meshes import Joint, Meshes, address
 
 _Z_UP_TO_Y_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]], np.float64)
 _PROPERTIES: tuple[Property, ...] = ("translation", "rotation", "scale")
@@ -32,7 +32,7 @@ _LOOP_STEP = 2.0  # a clip loops if its last frame is within this many of its la
 
 def model_of(root: p3d.NodePath, path: Path) -> Model:
     tree = _Tree(root)
-    bundles = list(root.find_all_matches("**/+AnimBundleNode"))
+    bundles: list[Any] = list(root.find_all_matches("**/+AnimBundleNode"))
     has_rest_pose = bool(tree.joints) or not bundles
     if not has_rest_pose:
         for bundle in bundles:
@@ -94,8 +94,8 @@ class _Tree:
         )
         if node.is_overall_hidden() or not wanted:
             return
-        if node.this in self._exposed:
-            here = self._exposed[node.this]
+        if address(node) in self._exposed:
+            here = self._exposed[address(node)]
         else:
             here = self._add(node.name or f"node_{len(self._names)}", parent, np.array(path.get_mat()))
         if isinstance(node, p3d.Character):
@@ -121,9 +121,9 @@ class _Tree:
     def _add_joints(self, group: Any, parent: int) -> None:
         if isinstance(group, p3d.CharacterJoint):
             parent = self._add_joint(group.name, parent, np.array(group.get_default_value()))
-            self.joints[group.this] = parent, _inverse_bind(group)
+            self.joints[address(group)] = parent, _inverse_bind(group)
             for follower in (*group.get_net_transforms(), *group.get_local_transforms()):
-                self._exposed[follower.node().this] = parent
+                self._exposed[address(follower.node())] = parent
         for child in group.children:
             self._add_joints(child, parent)
 
