@@ -11,6 +11,9 @@ varying vec2 uv;
 #ifdef TEXTURED
 varying vec3 haze;
 #endif
+#ifdef SWORDPLAY_MAPS  // defined for a figure that has a normal map or an emission map
+varying vec3 towards_sun;  // along the tangent, the bitangent and the normal
+#endif
 
 uniform struct {
     vec4 color;
@@ -38,6 +41,9 @@ uniform vec4 horizon;  // its colour, and the metres at which haze hides most of
 attribute vec4 p3d_Vertex;
 attribute vec3 p3d_Normal;
 attribute vec4 p3d_Color;
+#ifdef SWORDPLAY_MAPS
+attribute vec4 p3d_Tangent;
+#endif
 attribute vec2 p3d_MultiTexCoord0;
 
 void main() {
@@ -53,6 +59,11 @@ void main() {
     vec3 facing = (p3d_ViewMatrixInverse * vec4(normal, 0.0)).xyz;
     vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * facing.z) + dot(facing, FILL);
     float sun = max(dot(normal, normalize(p3d_LightSource[0].position.xyz)), 0.0);
+#ifdef SWORDPLAY_MAPS
+    vec3 tangent = normalize(mat3(p3d_ModelViewMatrix) * p3d_Tangent.xyz);
+    towards_sun = p3d_LightSource[0].position.xyz * mat3(tangent, cross(normal, tangent) * p3d_Tangent.w, normal);
+    sun = 1.0;  // left to each fragment
+#endif
     sunlit = color.rgb * p3d_LightSource[0].color.rgb * sqrt(sun) * (1.0 - hazy);
 #ifdef TEXTURED
     float edge = 1.0 - abs(dot(normal, normalize(position.xyz)));
@@ -75,6 +86,11 @@ void main() {
 
 uniform sampler2D p3d_Texture0;
 uniform float osg_FrameTime;
+#ifdef SWORDPLAY_MAPS
+uniform sampler2D p3d_TextureNormal;
+uniform sampler2D p3d_TextureEmission;
+uniform struct { vec4 emission; } p3d_Material;
+#endif
 
 float sunshine(vec2 offset) {
     return shadow2D(p3d_LightSource[0].shadowMap, in_shadow_map.xyz + vec3(offset * TEXEL, 0.0)).r;
@@ -87,10 +103,17 @@ void main() {
 #else
     float sun = sunshine(vec2(0.0));
 #endif
+#ifdef SWORDPLAY_MAPS
+    vec3 bump = 2.0 * texture2D(p3d_TextureNormal, uv).rgb - 1.0;
+    sun *= sqrt(max(dot(normalize(bump), normalize(towards_sun)), 0.0));
+#endif
     vec4 color = vec4(shaded.rgb + sun * sunlit, shaded.a);
 #if defined(TEXTURED)
     color *= texture2D(p3d_Texture0, uv);
     color.rgb += haze;
+#ifdef SWORDPLAY_MAPS
+    color.rgb += p3d_Material.emission.rgb * texture2D(p3d_TextureEmission, uv).rgb;
+#endif
 #elif defined(WATER)
     float wave = sin(3.1 * uv.x + 1.1 * osg_FrameTime + 1.2 * sin(2.3 * uv.y + 0.7 * osg_FrameTime))
                + sin(3.7 * uv.y - 0.9 * osg_FrameTime + 1.2 * sin(1.9 * uv.x));

@@ -4,12 +4,12 @@ import numpy as np
 import panda3d.core as p3d
 
 from swordplay.combat.projectiles import Projectiles
-from swordplay.core.arrays import Doubles2, Floats3
+from swordplay.core.arrays import Doubles2
 from swordplay.core.checks import Point
 from swordplay.formats.colors import to_linear
 from swordplay.panda.styles import COLORS, Style, ability_style
-from swordplay.render import merged_meshes
-from swordplay.render.materials import Finish, material_state
+from swordplay.render.copies import MeshCopies
+from swordplay.render.materials import Finish
 from swordplay.render.props import item_parts
 
 SUNK = 0.06  # metres of a stuck projectile that are inside the level
@@ -57,7 +57,7 @@ class ProjectileMeshes:
             if style not in self._orbs:
                 self._orbs[style] = _Copies("orb", finish)
                 self._orbs[style].glow(COLORS[style], finish)
-            positions, velocities = np.array(states).transpose(1, 0, 2)
+            positions, velocities = np.array(states).transpose(1, 0, 2).copy()
             speeds = np.maximum(np.linalg.norm(velocities, axis=1, keepdims=True), 1e-9)
             self._orbs[style].show(self._render, positions - ago * velocities, velocities / speeds)
         for style in self._orbs.keys() - flights.keys():
@@ -68,39 +68,17 @@ class _Copies:
     """Copies of one model."""
 
     def __init__(self, model: str, finish: Finish) -> None:
-        self._node = p3d.NodePath(p3d.GeomNode("projectiles"))
+        self._copies = MeshCopies("projectiles", item_parts(model), finish)
+        self._node = p3d.NodePath(self._copies.node)
         self._node.set_tag("nav", "ignore")
         self._tips = np.zeros((0, 3))
-        pieces = merged_meshes.merge(item_parts(model), finish.pbr)
-        self._length = max((piece.positions[:, 2].max().item() for piece in pieces), default=0.0)
-        self._pieces = [
-            (
-                piece.triangles,
-                merged_meshes.vertex_data(piece, finish),
-                material_state(piece.material, finish),
-            )
-            for piece in pieces
-        ]
 
     def show(self, parent: p3d.NodePath, tips: Doubles2, directions: Doubles2) -> None:
         if not self._node.has_parent():
             self._node.reparent_to(parent)
-        if np.array_equal(tips, self._tips):
-            return
-        self._tips, turns, origins = tips, _turns(directions), tips - self._length * directions
-        self._node.node().remove_all_geoms()
-        for triangles, model, state in self._pieces:
-            rows = np.frombuffer(model.get_array(0).get_handle().get_data(), np.float32).reshape(
-                -1, merged_meshes.WIDTH
-            )
-            copies = rows @ turns
-            copies[..., :3] += origins[:, None]
-            data = p3d.GeomVertexData("", model.format, p3d.Geom.UH_stream)
-            merged_meshes.fill(data.modify_array(0), copies)
-            firsts = np.arange(0, len(tips) * len(rows), len(rows), dtype=np.int32)
-            self._node.node().add_geom(
-                merged_meshes.make_geom(data, triangles + firsts[:, None, None]), state
-            )
+        if not np.array_equal(tips, self._tips):
+            self._tips = tips
+            self._copies.place(tips, directions)
 
     def glow(self, color: tuple[float, float, float, float], finish: Finish) -> None:
         """Draw it in one colour, whatever the light."""
@@ -111,15 +89,3 @@ class _Copies:
 
     def hide(self) -> None:
         self._node.detach_node()
-
-
-def _turns(directions: Doubles2) -> Floats3:
-    """For each direction, what turns a vertex's position, normal and tangent so that +Z lies along it."""
-    x, y, z = directions.T
-    heading = np.arctan2(x, y)
-    cosine, sine = np.cos(heading), np.sin(heading)
-    axes = np.array([[cosine, -sine, 0 * z], [z * sine, z * cosine, -np.hypot(x, y)], [x, y, z]])
-    turns = np.tile(np.eye(merged_meshes.WIDTH, dtype=np.float32), (len(directions), 1, 1))
-    for first in (0, 3, 6):
-        turns[:, first : first + 3, first : first + 3] = axes.transpose(2, 0, 1)
-    return turns
