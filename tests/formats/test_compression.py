@@ -1,45 +1,15 @@
-import DracoPy
-import meshopt
+import io
+import sys
+
 import numpy as np
 import pytest
+from PIL import Image
 
-from support.gltf_writer import Gltf
 from support.skinning import farthest
+from support.small_models import FLOOR, TRIANGLES, with_draco, with_ktx2, with_meshopt
 from swordplay import SwordplayError, SwordplayWarning
 from swordplay.formats.gltf.reader import read_level
 from swordplay.formats.reading import read_model
-
-FLOOR = np.array([(0, 0, 0), (0, 0, 4), (4, 0, 4), (4, 0, 0)], np.float32)
-TRIANGLES = np.array([(0, 1, 2), (0, 2, 3)], np.uint32)
-
-
-def floor(extension):
-    gltf = Gltf()
-    gltf.json["extensionsRequired"] = [extension]
-    gltf.node(
-        mesh=gltf.mesh({"POSITION": gltf.accessor(FLOOR)}, indices=gltf.accessor(TRIANGLES.ravel(), "uint32"))
-    )
-    return gltf
-
-
-def with_draco(spoil=bytes):
-    gltf = floor("KHR_draco_mesh_compression")
-    for accessor in gltf.json["accessors"]:
-        del accessor["bufferView"]
-    draco = {"bufferView": gltf.view(spoil(DracoPy.encode(FLOOR, TRIANGLES))), "attributes": {"POSITION": 0}}
-    gltf.json["meshes"][0]["primitives"][0]["extensions"] = {"KHR_draco_mesh_compression": draco}
-    return gltf
-
-
-def with_meshopt(spoil=bytes):
-    gltf = floor("EXT_meshopt_compression")
-    for view, (values, stride, mode) in enumerate(
-        [(FLOOR, 12, "ATTRIBUTES"), (TRIANGLES.ravel(), 4, "TRIANGLES")]
-    ):
-        packed = gltf.json["bufferViews"][gltf.view(spoil(meshopt.encode_gltf_buffer(values, mode)))]
-        how = packed | {"count": len(values), "byteStride": stride, "mode": mode}
-        gltf.json["bufferViews"][view] |= {"buffer": 1, "extensions": {"EXT_meshopt_compression": how}}
-    return gltf
 
 
 @pytest.mark.parametrize("compressed", [with_draco, with_meshopt])
@@ -56,12 +26,18 @@ def test_a_skin_comes_out_of_draco(samples):
     assert len(np.unique(mesh.bones[mesh.weights > 0])) > 2
 
 
-def test_a_ktx2_texture_that_cannot_be_decoded_is_left_out_with_a_warning(tmp_path):
-    gltf = floor("KHR_texture_basisu")
-    image = gltf.add("images", {"bufferView": gltf.view(b"\xabKTX 20\xbb\r\n\x1a\n")})
-    texture = gltf.add("textures", {"extensions": {"KHR_texture_basisu": {"source": image}}})
-    gltf.json["meshes"][0]["primitives"][0]["material"] = gltf.add(
-        "materials", {"emissiveTexture": {"index": texture}}
-    )
-    with pytest.warns(SwordplayWarning, match="texture 0 is missing.*opengl_basisu"):
-        assert read_model(gltf.save(tmp_path / "a.glb")).meshes[0].material.emission_image is None
+def test_a_ktx2_texture_is_decoded(tmp_path):
+    pytest.importorskip("opengl_basisu")
+    image = read_model(with_ktx2().save(tmp_path / "a.glb")).meshes[0].material.emission_image
+    assert np.asarray(Image.open(io.BytesIO(image.data)))[[0, -1], 0, :3].tolist() == [
+        [255, 0, 0],
+        [0, 0, 255],
+    ]
+
+
+def test_without_its_library_a_ktx2_texture_is_left_out_with_the_command_that_installs_it(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setitem(sys.modules, "opengl_basisu", None)
+    with pytest.warns(SwordplayWarning, match="texture 0 is missing.*pip install opengl-basisu"):
+        assert read_model(with_ktx2().save(tmp_path / "a.glb")).meshes[0].material.emission_image is None

@@ -5,25 +5,10 @@ from direct.actor.Actor import Actor
 
 from support.showbase import windowless_base
 from support.skinning import farthest, skinned_at
-from swordplay import SwordplayError
+from support.small_models import FACE
+from swordplay import SwordplayError, SwordplayWarning
 from swordplay.core import files
 from swordplay.formats.reading import actor_file, read_model
-
-FACE = """<CoordinateSystem> { Z-up }
-<Group> face { <Dart> { 1 }
-  <VertexPool> pool {
-    <Vertex> 0 { 0 0 0 } <Vertex> 1 { 1 0 0 } <Vertex> 2 { 0 0 1 <Dxyz> smile { 0 0 2 } }
-  }
-  <Group> skin { <Polygon> { <RGBA> { 0.5 0 0 1 } <VertexRef> { 0 1 2 <Ref> { pool } } } }
-  <Joint> neck { <VertexRef> { 0 1 2 <Ref> { pool } } }
-}
-<Table> { <Bundle> face {
-  <Table> "<skeleton>" {
-    <Table> neck { <Xfm$Anim_S$> xform { <Scalar> fps { 2 } <S$Anim> x { <V> { 0 1 } } } }
-  }
-  <Table> morph { <S$Anim> smile { <Scalar> fps { 2 } <V> { 0 1 } } }
-} }
-"""
 
 
 def skinned_by_panda3d(actor):
@@ -92,3 +77,12 @@ def test_a_damaged_file_is_refused(name, content, tmp_path):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(SwordplayError, match=f"{name}: Panda3D cannot load it"):
         read_model(tmp_path / name)
+
+
+def test_bad_syntax_is_placed_and_a_missing_texture_is_named(tmp_path):
+    (path := tmp_path / "a.egg").write_text(FACE.replace("<Dart>", "<Dirt>"))
+    with pytest.raises(SwordplayError, match="at line 2"):
+        read_model(path)
+    path.write_text("<Texture> t { lost.png }" + FACE.replace("<RGBA>", "<TRef> { t } <RGBA>"))
+    with pytest.warns(SwordplayWarning, match=r"lost\.png"):
+        assert read_model(path).meshes

@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["swordplay.formats", "swordplay.charact
     from support.puppet import Puppet
     from swordplay.character.description import describe
     from swordplay.character.template import template
-    from swordplay.formats.gltf.reader import read_level
+    from swordplay.formats.gltf.reader import read_level, read_static
 
 ODD_VALUES = [
     None, True, -1, 0, 1, 2, 3, 4, 5, 17, 5121, 5123, 5126, 2**31, 1e-30, 1e14, -1e14, "", "Sword", "hand.R",
@@ -34,6 +34,9 @@ def sound_file():
     puppet.swing("Attack", puppet.moving("root", {0: (0, 0, 0), 1: (0, 0, 1)}))
     puppet.swing("Throw", extras={"markers": [{"name": "release", "time": 0.5}]})
     puppet.prop("Sword", "hand.R")
+    face = {"POSITION": puppet.accessor([(0, 0, 0), (1, 0, 0), (0, 1, 0)])}
+    mask = puppet.node(mesh=puppet.mesh(face, targets=[face, face]), weights=[0.5, 0])
+    puppet.clip("Grin", (mask, "weights", [0, 1], [0, 0, 1, 1]))
     puppet.accessor([(1, 2, 3)] * 8, layout="sparse")
     return puppet
 
@@ -61,11 +64,13 @@ def change(gltf, choose):
 
 def use(file):
     read_level(file)
+    read_static(file)
     character = swordplay.load_character(file)
     describe(character)
     template(character, {})
     for clip in character.clips:
         character.joint_positions(clip, 0.3)
+    swordplay.Figure(character).set_morphs(dict.fromkeys(character.morph_names, 1))
     world = swordplay.World()
     fighter = world.spawn(character, (0, 0, 0), weapon="longsword")
     fighter.move(0, 1)
