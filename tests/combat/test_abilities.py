@@ -171,8 +171,10 @@ def test_fx_03_held_input_starts_once_the_resource_has_come_back():
 def test_fx_04_a_blast_reaches_each_body_once_and_in_full(delivery, friendly_fire):
     bout = caster(delivery=delivery, radius=2.5, damage=10, friendly_fire=friendly_fire)
     spawn = bout.world.spawn
-    aimed, near, far = (spawn("soldier", pos, team="red") for pos in [(0, 6, 0), (2, 6, 0), (3.3, 6, 0)])
-    friend = spawn("soldier", (-1.5, 6, 0), team="blue")
+    aimed, near, far = (
+        spawn(built_in("soldier"), pos, team="red") for pos in [(0, 6, 0), (2, 6, 0), (3.3, 6, 0)]
+    )
+    friend = spawn(built_in("soldier"), (-1.5, 6, 0), team="blue")
     bout.hero.use("test", aimed)
     bout.run(2)
     assert [*map(lost, (aimed, near, far, friend, bout.hero))] == [10, 10, 0, 10 * friendly_fire, 0]
@@ -239,7 +241,7 @@ def test_a_projectile_passes_friends_who_overlap_and_outlasts_its_caster():
     ((ability, _, velocity),) = bout.projectiles.without_models()
     assert (ability.name, velocity) == ("test", pytest.approx((0, 15, 0)))
     bout.world.remove(bout.hero)
-    bout.world.spawn("soldier", (9, 0, 0))
+    bout.world.spawn(built_in("soldier"), (9, 0, 0))
     bout.run(2)
     assert (bout.one("death").fighter, bout.one("death").killer) == (victim, bout.hero)
 
@@ -297,3 +299,13 @@ def test_an_aimed_blast_follows_its_target_only_until_the_release(delivery, leav
     bout.dummy.pos = (0, -3, 0)
     bout.run(1)
     assert (lost(bout.dummy), bout.one("ability").target) == (damage, bout.dummy)
+
+
+def test_fx_04_an_allied_team_is_healed_and_spared():
+    bout = caster(delivery="area", radius=5, damage=5, heal=30)
+    bout.world.set_hostile("blue", "green", False)
+    ally, enemy = bout.add_dummy(1, team="green"), bout.add_dummy(1, 90, team="red")
+    ally.health = enemy.health = 10
+    bout.hero.use("test")
+    bout.run(2)
+    assert (ally.health, enemy.health) == (40, 5)

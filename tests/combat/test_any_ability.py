@@ -15,7 +15,11 @@ EFFECT = {
     "heal_per_second": [0, 0, 40],
     "interval": [0.05, 1e9],
     "locks": [[], ["move"], ["act"]],
-    "multiply": [{}, {"attack_speed": 0, "speed": 100}, {"attack_speed": 100, "damage_dealt": 100, "speed": 0}],
+    "multiply": [
+        {},
+        {"attack_speed": 0, "speed": 100},
+        {"attack_speed": 100, "damage_dealt": 100, "speed": 0},
+    ],
 }
 ABILITY = {
     "delivery": ["self", "target", "projectile", "area", "cone"],

@@ -7,6 +7,7 @@ from support.combat import Bout, built_in, caster, lost, swordsman, wall
 from support.fights import yard
 from support.saving import assert_resumes
 from swordplay import Rules, SwordplayError, World, load_replay
+from swordplay.testing import run_until
 
 
 @pytest.mark.parametrize(("hold", "metres"), [(1.0, 4), (0.05, 1)])
@@ -30,7 +31,10 @@ def test_a_blocked_blow_pushes_nobody():
 @pytest.mark.parametrize(("fall_damage", "dies"), [(0, False), (50, True)])
 def test_a_fall_hurts_only_by_the_rules_and_is_credited_to_whoever_pushed(fall_damage, dies):
     world = World(yard((-3, -3, 3, 3, 8), half=14), rules=Rules(fall_damage=fall_damage))
-    hero, victim = world.spawn("soldier", (0, 1, 8), weapon="maul"), world.spawn("soldier", (0, 2.2, 8))
+    hero, victim = (
+        world.spawn(built_in("soldier"), (0, 1, 8), weapon="maul"),
+        world.spawn(built_in("soldier"), (0, 2.2, 8)),
+    )
     hero.components.combatant.attack(1)
     events = {event.kind: event for event in world.step(4)}
     assert (victim.pos.z, victim.alive) == (pytest.approx(0, abs=0.2), not dies)
@@ -103,7 +107,7 @@ def test_a_target_follows_its_node_and_is_hunted_there_in_a_replay_too(tmp_path)
     recording = world.record()
     node.set_pos(5, 5, 0)
     actor = world.add_target(node, radius=1.2, height=3, health=1000, team="red")
-    hunter = world.spawn("soldier", (0, 0, 0), team="blue", ai=True)
+    hunter = world.spawn(built_in("soldier"), (0, 0, 0), team="blue", ai=True)
     world.step(0.3)
     node.set_pos(-4, 2, 0)
     world.step(4)
@@ -128,3 +132,24 @@ def test_a_refused_target_leaves_nothing_behind(fault):
     with pytest.raises(SwordplayError):
         world.add_target(**{"pos": (0, 0, 0), "radius": 1, "height": 1, "health": 1} | fault)
     assert not world.fighters
+
+
+def test_a_long_creature_strikes_with_its_head_clear_of_its_enemy(samples):
+    world, sauropod = World(), built_in(samples / "creatures/Apatosaurus.glb")
+    beast = world.spawn(sauropod, (0, 0, 0), team="a", ai=True)
+    victim = world.spawn(built_in("soldier"), (0, 5, 0), team="b")
+    run_until(world, "hit", limit=10)
+    world.step(beast.components.combatant.timeline.duration - beast.components.combatant.timeline.time)
+    world.update_poses()
+    assert beast.joint_positions()[:, 1].max() < victim.pos.y - victim.radius < beast.pos.y + 2.2
+    ours, theirs = (each.components.combatant.equipment.moveset for each in (victim, beast))
+    assert ours.stand_off_from(theirs) == 0.9 * victim.reach
+
+
+@pytest.mark.parametrize("rise", [1.5, -1.5])
+def test_a_swept_blade_in_the_hands_of_ai_follows_the_slope_to_its_target(rise):
+    bout = Bout(weapon="greatsword", gap=None)
+    enemy = bout.world.add_target((0, 1.2, rise), radius=0.3, height=1.8, health=100)
+    hero = bout.hero.components.combatant
+    hero.targets = (enemy.components.combatant,)
+    assert bout.swing(type="thrust").of("hit")

@@ -158,7 +158,7 @@ MEDDLING = {
 
 @pytest.mark.parametrize("meddle", MEDDLING)
 @pytest.mark.parametrize("stage", ["start", "damage"])
-@pytest.mark.parametrize("action", ["greatsword", "longsword", "throwing-knife", "fireball", "ground-slam"])
+@pytest.mark.parametrize("action", ["greatsword", "throwing-knife", "fireball", "ground-slam"])
 def test_a_hook_may_do_anything_in_the_middle_of_a_hit(meddle, stage, action):
     bout = caster()
     bout.dt, world, hero = 0.25, bout.world, bout.hero

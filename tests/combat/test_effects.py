@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.combat import KEYS, Bout, caster, lost, swordsman
+from support.combat import KEYS, Bout, built_in, caster, lost, swordsman
 
 
 def with_effects(character="soldier", **effects):
@@ -80,7 +80,7 @@ def test_a_removed_fighters_effects_do_not_pass_to_whoever_takes_its_place():
     for name in ("burning", "slowed", "stunned"):
         bout.dummy.add_effect(name)
     bout.world.remove(bout.dummy)
-    heir = bout.world.spawn("soldier", (5, 0, 0))
+    heir = bout.world.spawn(built_in("soldier"), (5, 0, 0))
     heir.add_effect("slowed")
     heir.move(0, 1)
     bout.run(2.5)

@@ -36,7 +36,8 @@ Delivery: TypeAlias = Literal["blow", "sweep", "shot", "use", "ability"]
 _MOST_CACHED = 128
 _SHORTEST_REPEAT = 1 / 60  # seconds
 _TOUCHING = 0.1  # metres by which a snout may overlap a body
-_FULL_STRETCH = 0.9  # of the reach
+_FULL_STRETCH = 0.9  # of the reach: the farthest that AI stands to strike
+_ALLOWANCE = 0.25  # metres by which a blow may fall short, to keep the head clear
 _CROSSBOW_HASTE = 10.0  # it comes down to be reloaded this many times faster than a bow
 
 
@@ -109,10 +110,10 @@ class Moveset(Shared):
             clip_lookup.handling_keys(rig, weapon, "sheathe", "unequip"), "detach", KeyType.HIDE_WEAPON
         )
         given_reach = weapon.reach if weapon.ranged == self.ranged else None
-        self.reach = given_reach or max(self._measured_reach(), least_reach)
+        self.reach = given_reach or self._natural_reach()
         # AI closes to half its reach (AI-05), unless that would put a long creature's head inside its enemy.
-        is_long = cache.character.overhang > self.reach / 2 + _TOUCHING
-        self.stand_off = self.reach * (_FULL_STRETCH if is_long else 0.5)
+        self.is_long = cache.character.overhang > self.reach / 2 + _TOUCHING
+        self.stand_off = self.reach * (_FULL_STRETCH if self.is_long else 0.5)
         self.average_damage = {each: fmean(weapon.damage(each)) for each in self.moves}
         self.summed_damage = list(accumulate(self.average_damage.values()))  # for a weighted draw
 
@@ -123,6 +124,12 @@ class Moveset(Shared):
     def from_recipe(cls, *recipe: Any) -> Moveset:
         character, weapon, least_reach = recipe
         return MoveCache.of(character).moveset(weapon, least_reach)
+
+    def stand_off_from(self, target: Moveset) -> float:
+        """`stand_off`, or as much more as its reach allows to keep clear of a long creature's head."""
+        if not target.is_long:
+            return self.stand_off
+        return max(self.stand_off, min(_FULL_STRETCH * self.reach, target.cache.character.overhang))
 
     def _moves(self, clips: dict[str, ActionClip], swimming: bool = False) -> dict[str, Move]:
         return {each: self._move(each, action, swimming) for each, action in clips.items()}
@@ -152,6 +159,12 @@ class Moveset(Shared):
         if self.ranged:
             return "shot"
         return "sweep" if self.weapon.swept else "blow"
+
+    def _natural_reach(self) -> float:
+        """A creature whose neck is longer than its blow, as a tail's can be, gains a little."""
+        measured = self._measured_reach()
+        head_room = min(self.cache.character.overhang, measured + _ALLOWANCE)
+        return max(measured, self._least_reach, head_room / _FULL_STRETCH)
 
     def _measured_reach(self) -> float:
         """How far the blade extends past the body at `hit` (AI-05), averaged over the attack types."""
