@@ -233,7 +233,6 @@ def test_a_projectile_is_aimed_at_its_target_and_flies_only_its_range(gravity, g
 
 def test_a_projectile_passes_friends_who_overlap_and_outlasts_its_caster():
     bout = caster(delivery="projectile", damage=1e7)
-    victim = bout.add_dummy(9)
     for _ in range(2):
         bout.add_dummy(4, team="blue").paralysed = True
     bout.hero.use("test")
@@ -241,7 +240,7 @@ def test_a_projectile_passes_friends_who_overlap_and_outlasts_its_caster():
     ((ability, _, velocity),) = bout.projectiles.without_models()
     assert (ability.name, velocity) == ("test", pytest.approx((0, 15, 0)))
     bout.world.remove(bout.hero)
-    bout.world.spawn(built_in("soldier"), (9, 0, 0))
+    victim = bout.world.spawn(built_in("soldier"), (0, 9, 0))  # in the caster's slot
     bout.run(2)
     assert (bout.one("death").fighter, bout.one("death").killer) == (victim, bout.hero)
 

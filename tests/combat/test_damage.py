@@ -260,3 +260,14 @@ def test_fighters_within_lists_the_living_nearest_first():
         distances = {each: (each.pos - centre).length() for each in fighters if each.alive}
         expected = sorted((each for each in distances if distances[each] <= radius), key=distances.get)
         assert world.fighters_within(centre, radius) == expected != []
+
+
+def test_a_projectile_does_not_hit_whoever_replaces_its_victim_in_the_same_tick():
+    bout = caster(delivery="projectile", damage=5)
+    world, victim = bout.world, bout.add_dummy(4)
+    twin = world.spawn(bout.hero.character, (0, 2 * victim.pos.y, 0), team="blue")
+    world.add_hook("damage", lambda damage: (world.remove(damage.victim), world.spawn(WOLF, (30, 0, 0))))
+    for fighter in (bout.hero, twin):
+        fighter.use("test", victim)
+    bout.run(2)
+    assert (world.fighters[-1].id, bout.count("miss")) == (3, 1)

@@ -67,11 +67,6 @@ class Combatant(Caster):
         return self.equipment.moveset.reach
 
     @property
-    def stand_off(self) -> float:
-        """The gap that it closes to in melee."""
-        return self.equipment.moveset.stand_off
-
-    @property
     def ranged(self) -> bool:
         return self.equipment.moveset.ranged
 

@@ -165,6 +165,10 @@ class Projectiles(State):
     def stick(self, model: str, point: Point, velocity: Point, seconds: float) -> None:
         self._stuck.append(_Stuck(self._clock.now + seconds, model, (*point, *velocity)))
 
+    def forget(self, slot: int) -> None:
+        """A body is removed."""
+        contact_kernel.forget(self._flights, len(self._flying), slot)
+
     def advance(self, until: float) -> None:
         """Fly ahead to `until`. Each impact is an alarm, so it takes its turn among the tick's blows."""
         self._horizon = until
@@ -174,12 +178,15 @@ class Projectiles(State):
             self._fly(0, len(self._flying))
 
     def _fly(self, first: int, last: int, is_passing: bool = False) -> None:
-        until = max(self._horizon, self._clock.now)
+        until, owners = max(self._horizon, self._clock.now), self._collisions.bodies.owners
         for time, row, slot in self._collisions.fly(self._flights, first, last, until, is_passing):
-            self._clock.at(time, self._arrive, self._flying[row], slot)
+            self._clock.at(time, self._arrive, self._flying[row], slot, owners[slot] if slot >= 0 else None)
 
-    def _arrive(self, shot: _Flying, slot: int) -> None:
+    def _arrive(self, shot: _Flying, slot: int, owner: object) -> None:
         if shot.expiry is None:
+            return
+        if slot >= 0 and self._collisions.bodies.owners[slot] is not owner:  # a hook has removed it meanwhile
+            self._fly(shot.row, shot.row + 1)
             return
         if slot >= 0 and shot.payload.passes(slot):
             contact_kernel.spare(self._flights, shot.row, slot)

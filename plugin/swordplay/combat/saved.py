@@ -130,7 +130,7 @@ def apply(record: SavedCombatant, combatant: Combatant, by_id: Mapping[int, Comb
         combatant.equip(record.weapon if isinstance(record.weapon, str) else Weapon(**record.weapon))
     _apply_values(record, combatant)
     combatant.equipment.quivers |= record.ammunition
-    combatant.equipment.load(combatant.held.projectile is not None or combatant.weapon.type == "thrown")
+    combatant.equipment.take(combatant.weapon)  # again, since it may have no round left to load
     _apply_posture(record, combatant)
     for effect in combatant.combat.weapons.effects_named(record.effects) if combatant.alive else ():
         saved = record.effects.get(effect.name) or SavedEffect()

@@ -72,6 +72,7 @@ class CombatSystem(CombatContext):
 
     def remove(self, combatant: Combatant) -> None:
         combatant.leave()
+        self.projectiles.forget(combatant.slot)
         del self.combatants[combatant.slot]
 
     def replace_travel(self, travel: Doubles2, dt: float) -> None:

@@ -106,8 +106,8 @@ class AbilityUse(OwnedAttack):
     # What its projectile calls
 
     def passes(self, slot: int) -> bool:
-        other = self.attacker.others.get(slot)
-        return super().passes(slot) or other is None or not (self._harms(other) or self._helps(other))
+        other = self.attacker.others[slot]
+        return super().passes(slot) or not (self._harms(other) or self._helps(other))
 
     def hit_body(self, slot: int, point: Point, velocity: Point) -> None:
         victim = self.attacker.others[slot]

@@ -58,8 +58,8 @@ class OwnedAttack(Attack):
 
     def passes(self, slot: int) -> bool:
         """Its projectile flies through the dead, and through those who dodge."""
-        victim = self.attacker.others.get(slot)
-        if victim is None or not victim.alive:
+        victim = self.attacker.others[slot]
+        if not victim.alive:
             return True
         if victim.status.evading:
             self.miss_cause = MissCause("dodged", victim)
@@ -154,7 +154,9 @@ class SweptAttack(MeleeAttack):
     def commit(self) -> None:
         """A player's blade follows the aim. AI aims at the chest, so its blade follows the ground."""
         self._is_live, attacker = True, self.attacker
-        if attacker.targets:
+        if attacker.character.source.first_release:  # its replays were recorded with level blades
+            self._slope = 0.0
+        elif attacker.targets:
             target, bodies = attacker.targets[0], attacker.combat.bodies
             (x, y, z), (to_x, to_y, to_z) = bodies.point(attacker.slot), bodies.point(target.slot)
             is_level = abs(to_z - z) < _LEVEL_GROUND or not target.alive

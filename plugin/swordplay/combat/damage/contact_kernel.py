@@ -55,6 +55,16 @@ def spare(flights: Doubles2, row: cython.int, slot: cython.int) -> None:
     flights[row, SPARED_SLOT] = slot
 
 
+def forget(flights: Doubles2, count: cython.int, slot: cython.int) -> None:
+    """Stop sparing a slot, which is about to be somebody else's."""
+    row: cython.int
+    for row in range(count):
+        if flights[row, SHOOTER] == slot:
+            flights[row, SHOOTER] = -1
+        if flights[row, SPARED_SLOT] == slot:
+            flights[row, SPARED_SLOT] = -1
+
+
 class Contacts:
     """Holds one segment at a time, from (x, y, z) to (to_x, to_y, to_z)."""
 

@@ -10,8 +10,7 @@ from __future__ import annotations
 import math
 from typing import Literal, NamedTuple
 
-from swordplay.combat.damage.record import ChosenReaction, Damage
-from swordplay.combat.damage.record import Outcome as Outcome
+from swordplay.combat.damage.record import ChosenReaction, Damage, Outcome
 from swordplay.combat.events import Block, Damaged, Hit, Parry
 from swordplay.combat.participant import Participant
 from swordplay.combat.tuning.settings import between

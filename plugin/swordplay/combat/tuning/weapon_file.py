@@ -11,7 +11,7 @@ from pydantic import Field
 
 from swordplay.combat.tuning.abilities import Ability, AbilityEntry, Effect, EffectEntry
 from swordplay.combat.tuning.settings import CombatSettings
-from swordplay.combat.tuning.table import WeaponTable as WeaponTable
+from swordplay.combat.tuning.table import WeaponTable
 from swordplay.combat.tuning.weapons import Weapon, WeaponEntry
 from swordplay.config import document as config
 from swordplay.config.document import Document, Fault, Key, Table
