@@ -10,7 +10,7 @@ SHIPPED = [
     path
     for folder in ("scenes", "models", "anims", "navmesh")
     for path in sorted(content(folder).iterdir())
-    if path.suffix in (".toml", ".glb", ".navmesh")
+    if path.suffix in (".toml", ".glb", ".navmesh") and path.stem != "target"  # which is meant not to attack
 ]
 FLOOR = "v -{0} 0 -{0}\nv -{0} 0 {0}\nv {0} 0 {0}\nv {0} 0 -{0}\nf 1 2 3 4\n"
 
