@@ -86,3 +86,21 @@ def test_bad_syntax_is_placed_and_a_missing_texture_is_named(tmp_path):
     path.write_text("<Texture> t { lost.png }" + FACE.replace("<RGBA>", "<TRef> { t } <RGBA>"))
     with pytest.warns(SwordplayWarning, match=r"lost\.png"):
         assert read_model(path).meshes
+
+
+def test_render_state_and_the_finest_level_of_detail_are_read():
+    lod = p3d.NodePath(p3d.LODNode("body"))
+    for name, far, near in ("coarse", 90, 10), ("fine", 10, 0):
+        lod.node().add_switch(far, near)
+        lod.attach_new_node(p3d.CardMaker(name).generate())
+    texture = p3d.Texture("grey")
+    texture.load(p3d.PNMImage(2, 2, 1))
+    lod.set_texture(texture)
+    lod.set_tex_offset(p3d.TextureStage.get_default(), 2, 0)
+    lod.set_two_sided(True)
+    lod.set_color_scale(1, 0, 0, 1)
+    lod.set_attrib(p3d.AlphaTestAttrib.make(p3d.RenderAttrib.M_greater, 0.25))
+    (mesh,) = read_model(actor_file(lod)).meshes
+    material = mesh.material
+    assert (mesh.name, mesh.uvs[:, 0].min(), material.base_color) == ("fine", 2, pytest.approx((1, 0, 0, 1)))
+    assert (material.double_sided, material.alpha_mode, material.alpha_cutoff) == (True, "mask", 0.25)

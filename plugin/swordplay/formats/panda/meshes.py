@@ -178,7 +178,7 @@ def _surface(state: Any, colors: Floats2 | None) -> tuple[Material, Floats2 | No
         if mode
         else "opaque",
         alpha_cutoff=test.reference_alpha if test else 0.5,
-        double_sided=bool(culling) and culling.actual_mode == p3d.CullFaceAttrib.M_cull_none,
+        double_sided=bool(culling) and culling.effective_mode == p3d.CullFaceAttrib.M_cull_none,
     )
     return material, colors
 
