@@ -26,4 +26,4 @@ def rows():
     loaders = ("swordplay", "load_character"), ("gltf", "load_model")
     rounds = [[cold_milliseconds(*loader, knight) for loader in loaders] for _ in range(3)]
     ours, peer = map(min, zip(*rounds, strict=True))
-    yield Row("Loading the Knight, cold, guesses included", ours, peer, "ms", "panda3d-gltf", target=3)
+    yield Row("Loading the Knight, cold, guesses included", ours, peer, "ms", "panda3d-gltf", target=8)

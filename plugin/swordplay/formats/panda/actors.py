@@ -1,5 +1,6 @@
 """An `Actor` as a file, which is what a replay or a saved game can carry."""
 
+import hashlib
 import re
 import tempfile
 from functools import cache
@@ -10,6 +11,8 @@ import panda3d.core as p3d
 
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
+
+_PREFIX = "swordplay-actors-"
 
 
 def actor_file(actor: p3d.NodePath) -> Path:
@@ -34,6 +37,17 @@ def actor_file(actor: p3d.NodePath) -> Path:
     return path
 
 
+def lasting_file(path: Path, folder: Path) -> Path:
+    """`path`, unless `actor_file` made it. Then a copy in `folder`, which a saved game can name."""
+    if not path.parent.parent.name.startswith(_PREFIX):
+        return path
+    data = files.read_bytes(path)
+    copy = folder / "actors" / hashlib.sha256(data).hexdigest()[:16] / path.name
+    if not copy.is_file():
+        files.write_atomically(copy, data)
+    return copy
+
+
 def _add_clips(actor: Any, copy: p3d.NodePath) -> None:
     """Put each clip under the part that it moves, with the name that the actor has for it."""
     copy.find_all_matches("**/+AnimBundleNode").detach()
@@ -53,4 +67,4 @@ def _add_clips(actor: Any, copy: p3d.NodePath) -> None:
 
 @cache
 def _folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="swordplay-actors-")
+    return tempfile.TemporaryDirectory(prefix=_PREFIX)
