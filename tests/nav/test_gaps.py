@@ -29,9 +29,10 @@ def test_a_low_doorway_is_found_and_measured():
     assert gap.reason == "too low: 1.50 m of headroom, and the body is 1.8 m tall"
 
 
-def test_a_doorway_lost_to_coarse_cells_says_so():
-    (gap,) = bake(arrays(floor(), wall_with_doorway(1.3)), radius=0.6, cell=0.3).narrow_gaps()
-    assert gap.reason.endswith("a cell smaller than 0.3 m may open it")
+def test_a_plank_lost_to_cells_as_wide_as_the_body_says_so():
+    source = arrays(floor(north=-1), floor(south=1), floor(-0.45, -1, 0.45, 1))
+    (gap,) = bake(source, radius=0.4, cell=0.5).narrow_gaps()
+    assert gap.reason.endswith("a cell smaller than 0.5 m may open it")
 
 
 def test_a_doorway_under_two_cells_wide_is_found():

@@ -21,6 +21,8 @@ _SQUEEZE = 1.05  # a body this much bigger than a profile still uses it
 
 
 class BakeSettings(config.Table):
+    """The body that a navmesh is baked for, the fineness of the bake, and the links that it looks for."""
+
     radius: float = Field(default=0.4, ge=0, le=100)
     """Metres that the mesh keeps from walls and drops."""
     height: float = Field(default=1.8, ge=0.02, le=500)

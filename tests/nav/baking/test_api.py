@@ -9,6 +9,7 @@ from support.solids import COARSE, arrays, assert_sound, box, debris, fingerprin
 from swordplay import SwordplayError, SwordplayWarning
 from swordplay.core.files import content
 from swordplay.nav import bake, load
+from swordplay.nav.sources.reading import read_geometry
 
 
 def y_up(shape):
@@ -101,6 +102,22 @@ def test_pitfall_flipped_ground_is_called_so_whatever_stands_on_it(shapes):
     with pytest.raises(SwordplayError, match="faces are flipped"):
         bake(arrays(*shapes))
     assert bake(arrays(*shapes), two_sided=True).height_at((8, 8, 0)) == 0
+
+
+def test_flipped_slabs_are_called_flipped_though_they_leave_ground():
+    with pytest.warns(SwordplayWarning, match="faces are flipped"):
+        bake(arrays(flipped(box(-10, -10, 10, 10, 0, -0.2)), flipped(box(-2, -2, 2, 2, 4))))
+
+
+def test_a_flipped_dungeon_is_called_flipped_though_its_roofs_are_ground(samples):
+    dungeon = read_geometry(samples / "levels/dungeon.obj")
+    with pytest.warns(SwordplayWarning, match="faces are flipped"):
+        bake((dungeon.vertices, dungeon.triangles[:, ::-1]), cell=0.3)
+
+
+@pytest.mark.filterwarnings("error")
+def test_tall_platforms_apart_from_each_other_are_not_taken_for_roofs():
+    assert len(bake(arrays(*(box(x, 0, x + 5, 5, 0, -6) for x in range(0, 40, 8)))).island_areas) == 5
 
 
 def test_a_roof_wider_than_the_ground_is_not_taken_for_a_flipped_floor():

@@ -170,6 +170,35 @@ def test_pitfall_there_is_no_path_snap_or_spawn_inside_a_cube_on_a_floor(kind):
     )
 
 
+_TILES = [floor(x, y, x + 4, y + 4) for x in range(-10, 10, 4) for y in range(-10, 10, 4)]
+_RAMP = quad((10, -2, 0), (14, -2, -2), (14, 2, -2), (10, 2, 0))
+
+
+@pytest.mark.parametrize("ramp", [[], [_RAMP]], ids=["level", "with a ramp down"])
+@pytest.mark.parametrize(
+    "kind", ["closed", "with no base", "with a flipped side", "with a flipped base", "two-sided"]
+)
+def test_a_cube_whose_base_shares_its_edges_with_the_floor_is_solid(kind, ramp):
+    faces = np.random.default_rng(0).permutation(np.concatenate([*_TILES, *ramp, SOLIDS[kind]]))
+    mesh = bake(arrays(faces), cell=0.3)
+    assert mesh.nearest_point((0, 0, 0), within=1.9) is None
+    assert mesh.height_at((4, 0, 0)) == 0
+
+
+def test_a_tilted_cube_whose_open_base_is_buried_is_solid():
+    cube = CUBE[:-2] + np.outer(CUBE[:-2, :, 0] * 0.15 - 0.35, (0, 0, 1)).reshape(-1, 3, 3)
+    assert bake(arrays(floor(), cube), cell=0.3).nearest_point((0, 0, 0), within=1.9) is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stacked_blocks_have_ground_only_on_top(seed):
+    blocks = [
+        box(x, y, x + 3, y + 3, z + 3, z) for x in (0, 3, 6) for y in (0, 3) for z in range(0, 9 - x, 3)
+    ]
+    faces = np.random.default_rng(seed).permutation(np.concatenate([floor(-6, -6, 15, 15), *blocks]))
+    assert len(bake(arrays(faces), cell=0.3).island_areas) == 4
+
+
 def test_a_fighter_spawned_inside_a_cube_stands_outside_it(make_world):
     fighter = make_world(arrays(floor(), CUBE)).spawn("soldier", (1, 0, 0))
     assert max(abs(fighter.pos[0]), abs(fighter.pos[1])) > 2 or fighter.pos[2] == pytest.approx(4)

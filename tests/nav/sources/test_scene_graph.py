@@ -215,3 +215,17 @@ def test_an_empty_nodepath_is_refused():
         bake(p3d.NodePath())
     with pytest.raises(SwordplayError, match="the node 'bare': it has no triangles"):
         bake(p3d.NodePath("bare"))
+
+
+@pytest.mark.parametrize("flatten", [False, True])
+def test_pitfall_a_mirrored_floor_with_reversed_culling_faces_up(flatten):
+    card = p3d.CardMaker("floor")
+    card.set_frame(-5, 5, -5, 5)
+    root = p3d.NodePath("level")
+    mirror = root.attach_new_node("mirror")
+    mirror.attach_new_node(card.generate()).set_p(-90)
+    mirror.set_sx(-1)
+    mirror.set_attrib(p3d.CullFaceAttrib.make_reverse())
+    if flatten:
+        root.flatten_strong()
+    assert bake(root).height_at((0, 0, 0)) == 0

@@ -12,15 +12,17 @@ SKY = 2_000_000_000
 SURFACE, TWO_SIDED, SHELL, INSIDE_OUT_SHELL, WATER_FACE, DOOR_FACE = range(6)
 
 # A span is a solid stretch of one column of cells. TREAD is its highest walkable face, CENTRE its
-# highest face at the middle of the cell, ABOVE the next span up. Span 0 means "none".
-LOW, HIGH, TREAD, CENTRE, AREA, ABOVE, SPAN_COLUMNS = range(7)
+# highest face at the middle of the cell, ABOVE the next span up, COLUMN its cell. Span 0 means "none".
+LOW, HIGH, TREAD, CENTRE, AREA, ABOVE, COLUMN, SPAN_COLUMNS = range(8)
 
 # A mark says something of the heights from BOTTOM to TOP at the middle of a cell.
 BOTTOM, TOP, MEANING, EARLIER, MARK_COLUMNS = range(5)
 IN_HOLLOW, IN_SOLID, IN_WATER, IN_DOOR = -1, 1, 2, 3
 
-# A floor is the top of a span: its neighbours, and the nearest cell in which no body can stand.
-EAST, NORTH, WEST, SOUTH, GAP, OBSTACLE_X, OBSTACLE_Y, FLOOR_COLUMNS = range(8)
+# A floor is the top of a span: its neighbours, and the nearest cell in which no body can stand,
+# with the SOURCE floor that is in or beside that cell.
+EAST, NORTH, WEST, SOUTH, GAP, OBSTACLE_X, OBSTACLE_Y, SOURCE, FLOOR_COLUMNS = range(9)
+DROP = -1  # in place of a neighbour
 
 # A half-edge leaves CORNER with its face on the left. A corner is named after the half-edge that
 # first left it along the outline, and that half-edge's row holds its X and Y and a FLOOR that

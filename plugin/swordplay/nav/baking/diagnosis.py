@@ -1,14 +1,21 @@
 """Saying why a bake found no ground, or next to none."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from swordplay.core.arrays import Doubles, Doubles2
 from swordplay.core.errors import SwordplayError, warn
+from swordplay.nav.baking.baker import bake_tiles
 from swordplay.nav.baking.inputs import BakeInput
+from swordplay.nav.baking.solids.shell_kernel import Shells
+from swordplay.nav.mesh.stitching import stitch
 from swordplay.nav.mesh.surface_kernel import Surface
+from swordplay.nav.query.scatter import Scatter
+from swordplay.nav.search.islands_kernel import Islands
 from swordplay.nav.sources.areas import BLOCKED
+from swordplay.nav.sources.geometry import Geometry
 
 _FLIPPED = "its faces are flipped, so that its ground faces downward; reverse them, or give two_sided=True"
 _Y_IS_UP = 'its up axis seems to be Y, and Z was taken for it; give up="y"'
@@ -24,6 +31,10 @@ def check_ground(inputs: BakeInput, surface: Surface) -> None:
     little = ground <= _LITTLE * np.sort(size)[1:].prod()
     mostly_downward = -geometry.bounds.upward > ground + 1e-6
     if not (little or mostly_downward):
+        if not inputs.settings.two_sided and (
+            _solids_are_flipped(inputs) or _rooms_are_flipped(inputs, surface)
+        ):
+            warn(f"{geometry.origin}: it seems that {_FLIPPED}")
         return
     a, b, c = (geometry.vertices.take(geometry.triangles[:, corner], axis=0) for corner in range(3))
     faces = np.cross(b - a, c - a) / 2  # each as long as its triangle's area
@@ -38,6 +49,42 @@ def check_ground(inputs: BakeInput, surface: Surface) -> None:
             raise SwordplayError(f"{geometry.origin}: little walkable ground was found: {_FLIPPED}")
     if cause and little:
         warn(f"{geometry.origin}: little walkable ground was found: {cause}")
+
+
+def _solids_are_flipped(inputs: BakeInput) -> bool:
+    """Flipped slabs still leave ground of a kind. They look like rooms, but too low to stand in."""
+    geometry, height = inputs.geometry, inputs.settings.height
+    if not -2 * height < _mean_thickness(geometry) < 0:
+        return False
+    shells = Shells(geometry.vertices, geometry.solid_triangles)
+    cramped = (shells.volumes < -1e-9) & (-shells.volumes < height * shells.covered / 2)
+    return bool(shells.covered[cramped].sum() > shells.covered.sum() / 2)
+
+
+def _rooms_are_flipped(inputs: BakeInput, surface: Surface) -> bool:
+    """Flipped rooms leave only their roofs, in scraps. Turned back, far more of their ground is joined."""
+    geometry, settings = inputs.geometry, inputs.settings
+    if _mean_thickness(geometry) < settings.height or geometry.bounds.upward > geometry.bounds.covered / 4:
+        return False
+    roofs = _island_areas(surface)
+    if roofs.max() > roofs.sum() / 3:
+        return False
+    turned = BakeInput(
+        replace(geometry, triangles=geometry.triangles[:, ::-1].copy()), settings, inputs.alterations
+    )
+    tiles = bake_tiles((turned.level, turned.fittings), turned.grid, turned.keys)
+    rooms = _island_areas(stitch(tiles.values(), settings.cell, settings.seam))
+    return bool(rooms.max(initial=0) > max(3 * roofs.max(), rooms.sum() / 2))
+
+
+def _mean_thickness(geometry: Geometry) -> float:
+    """Metres from the undersides up to the tops. It is negative where floors lie beneath ceilings."""
+    bounds = geometry.bounds
+    return float(2 * (bounds.moment - bounds.upward * bounds.low[2]) / max(bounds.covered, 1e-9))
+
+
+def _island_areas(surface: Surface) -> Doubles:
+    return Scatter(surface, Islands(surface, 0, np.zeros((0, 2), np.int32))).island_areas
 
 
 def _inside_out(faces: Doubles2, heights: Doubles, size: Doubles) -> str | None:

@@ -15,6 +15,7 @@ MAX_CELLS = 1 << 28  # in the tiles that are baked at one time
 MAX_COVERED = 1 << 32  # cells, each counted once for every triangle over it
 MAX_TILES = 1 << 20  # in the rectangle round a level
 MAX_ENTRIES = 1 << 25  # triangles, each counted once for every tile that it reaches
+_MOST_GROOVE_CELLS = 32
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,13 @@ class Grid:
 
     @property
     def margin(self) -> int:
-        """The cells round a tile that can affect it: the radius, a neighbour, and that one's neighbour."""
-        return math.ceil(self.settings.radius / self.settings.cell) + 3
+        """The cells round a tile that can affect it: the radius, two neighbours, and a groove or doorway."""
+        return math.ceil(self.settings.radius / self.settings.cell) + 3 + max(self.groove_cells, 2)
+
+    @property
+    def groove_cells(self) -> int:
+        """Whole cells across the widest groove that is bridged."""
+        return min(int(2 * self.settings.foot / self.settings.cell), _MOST_GROOVE_CELLS)
 
     @property
     def side(self) -> float:

@@ -8,4 +8,4 @@ from swordplay.core.arrays cimport Doubles, Doubles2, Ints2
 cdef class Bounds:
     cdef readonly Doubles low
     cdef readonly Doubles high
-    cdef readonly double covered, upward
+    cdef readonly double covered, upward, moment

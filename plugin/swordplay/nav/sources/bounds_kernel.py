@@ -16,6 +16,7 @@ class Bounds:
         self.high: Doubles = np.full(3, -inf)
         self.covered = 0.0  # the sum of their areas, seen from above
         self.upward = 0.0  # the same, with those that face down counted against it
+        self.moment = 0.0  # that again, with each area times its height
         with cython.nogil:
             for triangle in range(triangles.shape[0]):
                 a, b, c = triangles[triangle, 0], triangles[triangle, 1], triangles[triangle, 2]
@@ -27,3 +28,6 @@ class Bounds:
                 cx, cy = vertices[c, 0] - vertices[a, 0], vertices[c, 1] - vertices[a, 1]
                 self.covered += fabs(bx * cy - by * cx) / 2
                 self.upward += (bx * cy - by * cx) / 2
+                self.moment += (
+                    (bx * cy - by * cx) * (vertices[a, 2] + vertices[b, 2] + vertices[c, 2]) * (1.0 / 6)
+                )

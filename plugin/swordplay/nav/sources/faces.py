@@ -41,14 +41,14 @@ def _cut_concave(vertices: Doubles2, face: Ints, normal: Doubles, fan: Ints2) ->
         (cutter.get_triangle_v0(index), cutter.get_triangle_v1(index), cutter.get_triangle_v2(index))
         for index in range(cutter.get_num_triangles())
     ]
-    return face[np.array(triangles, np.int32).reshape(-1, 3)]
+    return face.take(np.array(triangles, np.int32).reshape(-1, 3))
 
 
 def _inset(corners: Doubles2, normal: Doubles) -> Doubles2:
     """Flat, 1,000 units wide and slightly shrunk, which parts the two sides of a cut that leads to a hole."""
     corners = (corners - np.outer(corners @ normal, normal)) / np.abs(corners).max()
     inward = np.cross(normal, _unit(np.roll(corners, -1, axis=0) - corners))
-    return 1000 * (corners + _INSET * _unit(inward + np.roll(inward, 1, axis=0)))
+    return np.asarray(1000 * (corners + _INSET * _unit(inward + np.roll(inward, 1, axis=0))))
 
 
 def _crosses_itself(corners: Doubles2, normal: Doubles) -> bool:

@@ -56,9 +56,10 @@ def _from_file(path: Path) -> Iterator[Part]:
         for part in read_level(path):
             yield Part(part.vertices, part.triangles, tag_in(part.extras, f"{path}: {part.name}"), part.name)
     elif suffix in _PANDA_SUFFIXES:
-        from swordplay.nav.sources import panda_files, scene_graph
+        from swordplay.formats.panda.loading import load_node
+        from swordplay.nav.sources import scene_graph
 
-        yield from scene_graph.parts_under(panda_files.load(path))
+        yield from scene_graph.parts_under(load_node(path))
     else:
         raise SwordplayError(f"{path}: a level must be a .glb, .gltf, .obj, .egg or .bam file")
 

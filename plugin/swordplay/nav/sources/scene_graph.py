@@ -35,27 +35,29 @@ def root_of(source: Any) -> p3d.NodePath:
 def parts_under(root: p3d.NodePath) -> Iterator[Part]:
     planes, low, high = [], np.full(3, np.inf), np.full(3, -np.inf)
     shapes: dict[int, tuple[Doubles2, Ints2]] = {}  # so that an instanced Geom is read once
-    for node, matrix, tag, name in _walk(root):
-        for shape in _shapes_of(node, shapes):
+    for node, matrix, state, tag, name in _walk(root):
+        for shape, culls_front in _shapes_of(node, state, shapes):
             if isinstance(shape, p3d.CollisionPlane):
                 planes.append((shape, matrix, tag, name))
             elif len(shape[1]):
                 vertices = shape[0] @ matrix[:3, :3] + matrix[3, :3]
                 low, high = np.minimum(low, vertices.min(axis=0)), np.maximum(high, vertices.max(axis=0))
-                mirrored = np.linalg.det(matrix[:3, :3]) < 0
-                yield Part(vertices, shape[1][:, ::-1] if mirrored else shape[1], tag, name)
+                # Reversed culling is how Panda3D shows a mirror, and all that remains of a flattened one.
+                reverse = culls_front or np.linalg.det(matrix[:3, :3]) < 0
+                yield Part(vertices, shape[1][:, ::-1] if reverse else shape[1], tag, name)
     for plane, matrix, tag, name in planes:
         yield Part(*plane_across(plane, matrix, low, high), tag, name)
 
 
-def _walk(root: p3d.NodePath) -> Iterator[tuple[p3d.PandaNode, Doubles2, str, str]]:
-    """Each node of the level, with its matrix, its nearest tag and the name of that tag's node."""
+def _walk(root: p3d.NodePath) -> Iterator[tuple[p3d.PandaNode, Doubles2, p3d.RenderState, str, str]]:
+    """Each node of the level, with its matrix, its state, its nearest tag and the name of that tag's node."""
     above = np.array(root.get_parent().get_net_transform().get_mat() if root.has_parent() else np.eye(4))
-    pending = [(root.node(), above.astype(np.float64), "ground", "")]
+    state = root.get_parent().get_net_state() if root.has_parent() else p3d.RenderState.make_empty()
+    pending = [(root.node(), above.astype(np.float64), state, "ground", "")]
     for _ in range(MAX_NODES):
         if not pending:
             return
-        node, matrix, tag, name = pending.pop()
+        node, matrix, state, tag, name = pending.pop()
         if node.has_tag(TAG):
             tag, name = meaning(node.get_tag(TAG)), node.name
         if (
@@ -66,8 +68,9 @@ def _walk(root: p3d.NodePath) -> Iterator[tuple[p3d.PandaNode, Doubles2, str, st
             continue
         if not node.get_transform().is_identity():
             matrix = np.array(node.get_transform().get_mat(), np.float64) @ matrix
-        yield node, matrix, tag, name
-        pending += [(child, matrix, tag, name) for child in reversed(_shown_children(node))]
+        state = state.compose(node.get_state())
+        yield node, matrix, state, tag, name
+        pending += [(child, matrix, state, tag, name) for child in reversed(_shown_children(node))]
     raise SwordplayError(f"the node {root.name!r}: it has more than {MAX_NODES:,} nodes; flatten it")
 
 
@@ -81,18 +84,27 @@ def _shown_children(node: p3d.PandaNode) -> list[p3d.PandaNode]:
 
 
 def _shapes_of(
-    node: p3d.PandaNode, known: dict[int, tuple[Doubles2, Ints2]]
-) -> Iterator[tuple[Doubles2, Ints2] | p3d.CollisionPlane]:
+    node: p3d.PandaNode, state: p3d.RenderState, known: dict[int, tuple[Doubles2, Ints2]]
+) -> Iterator[tuple[tuple[Doubles2, Ints2] | p3d.CollisionPlane, bool]]:
+    """Each with whether it is drawn from the side on which its corners run clockwise."""
     if isinstance(node, p3d.GeomNode):
-        for geom in node.get_geoms():
+        for geom, own_state in zip(node.get_geoms(), node.get_geom_states(), strict=True):
             address = geom.this  # type: ignore[attr-defined]
             if address not in known:
                 known[address] = _triangles_of(geom, node.name)
-            yield known[address]
+            yield known[address], _culls_front(state.compose(own_state))
     elif isinstance(node, p3d.CollisionNode):
         for solid in node.get_solids():
             if solid.is_tangible():
-                yield solid if type(solid) is p3d.CollisionPlane else solid_shape(solid)
+                yield solid if type(solid) is p3d.CollisionPlane else solid_shape(solid), False
+
+
+def _culls_front(state: p3d.RenderState) -> bool:
+    culling = state.get_attrib(p3d.CullFaceAttrib)
+    return (
+        isinstance(culling, p3d.CullFaceAttrib)
+        and culling.get_effective_mode() == p3d.CullFaceAttrib.M_cull_counter_clockwise
+    )
 
 
 def _triangles_of(geom: p3d.Geom, name: str) -> tuple[Doubles2, Ints2]:

@@ -14,18 +14,24 @@ cdef class Floors:
     cdef Ints2 floors
     cdef Ints boundary
     cdef int boundary_count
+    cdef Ints eroded
+    cdef int eroded_count
     cdef int size
     cdef int margin
     cdef int headroom
     cdef int climb
     cdef int steepest
+    cdef int dip
+    cdef int source
     cdef int clear
 
-    cdef void classify(self) noexcept nogil
+    cdef void add_floor(self, int column, int high, int area) noexcept nogil
     cdef inline int area_of(self, int span, int column) noexcept nogil
-    cdef void connect(self) noexcept nogil
+    cdef inline void unlink(self, int span) noexcept nogil
     cdef inline void connect_floor(self, int span, int column) noexcept nogil
+    cdef int stride(self, int direction) noexcept nogil
+    cdef int neighbour(self, int span, int direction) noexcept nogil
     cdef inline int step_to(self, int high, int ceiling, int column) noexcept nogil
-    cdef void erode(self) noexcept nogil
+    cdef inline void erode_round(self, int span) noexcept nogil
     cdef void erode_row(self, int span, int direction, int across) noexcept nogil
     cdef inline void erode_column(self, int span, int direction, int across, int along) noexcept nogil

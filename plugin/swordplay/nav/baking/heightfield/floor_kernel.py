@@ -15,17 +15,18 @@ if not cython.compiled:
     from swordplay.nav.baking.heightfield.voxel_kernel import Voxels
     from swordplay.nav.sources.areas import BLOCKED, DOOR, NO_GROUND, WATER
 
-DROP = cython.declare(cython.int, -1)  # in place of a neighbour
+LEVEL = cython.declare(cython.int, 2)  # steps by which level ground may vary
 WET_MARGIN = cython.declare(cython.int, 10)  # steps: ground this little above the surface is still water
 
 
 class Floors:
-    def __init__(self, voxels: Voxels, margin: int, climb: int, steepest: int, clear: int) -> None:
+    def __init__(self, voxels: Voxels, margin: int, climb: int, steepest: int, dip: int, clear: int) -> None:
         self.voxels = voxels
         self.size, self.headroom = voxels.size, voxels.headroom
         self.margin = margin  # cells between the tile and the edge of the grid
         self.climb = climb  # steps, from a cell to the next
         self.steepest = steepest  # steps, between the neighbours of one cell
+        self.dip = dip  # steps: a narrow hollow that is deeper is bridged
         # A floor's GAP is the squared distance in half cells from its centre to the nearest obstacle's
         # side, up to `clear`, which a body needs. Only floors that have it are meshed.
         self.clear = clear
@@ -33,29 +34,32 @@ class Floors:
         spans: Ints2 = voxels.spans
         self.lowest_span, self.spans = lowest_span, spans
         self.floors = np.empty((spans.shape[0], FLOOR_COLUMNS), np.int32)  # (spans, FLOOR_COLUMNS)
-        self.boundary = np.empty(spans.shape[0], np.int32)  # the floors beside a wall or a drop
-
-    def find(self) -> None:
-        with cython.nogil:
-            self.classify()
-            self.connect()
-            self.erode()
+        self.boundary = np.empty(3 * spans.shape[0], np.int32)  # the floors beside a wall, a drop or a dip
+        self.eroded = np.empty(spans.shape[0], np.int32)  # the floors that are too near an obstacle
 
     def classify(self) -> None:
-        self.floors[0, GAP] = -1
-        for column in range(self.size * self.size):
-            span: cython.int = self.lowest_span[column]
-            while span:
-                self.spans[span, AREA] = self.area_of(span, column)
-                self.floors[span, GAP] = -1
+        with cython.nogil:
+            self.unlink(0)
+            for span in range(1, self.voxels.span_count):
+                self.spans[span, AREA] = self.area_of(span, self.spans[span, COLUMN])
                 if self.spans[span, HIGH] - self.spans[span, CENTRE] > self.steepest:
                     self.spans[span, CENTRE] = self.spans[span, HIGH]
-                span = self.spans[span, ABOVE]
+
+    def add_floor(self, column: cython.int, high: cython.int, area: cython.int) -> None:
+        """Make ground where no triangle has. It joins the boundary until the floors are connected again."""
+        span = self.voxels.add_ground(column, high, area)
+        if span:
+            self.spans[span, AREA] = self.area_of(span, column)
+        if span and self.spans[span, AREA] < NO_GROUND and self.boundary_count < self.boundary.shape[0]:
+            self.boundary[self.boundary_count] = span
+            self.boundary_count += 1
 
     def area_of(self, span: cython.int, column: cython.int) -> cython.int:
         """A floor is inside a solid if the solid's faces wind round a body that stands on it."""
         high, area = self.spans[span, HIGH], self.spans[span, AREA]
-        if area == BLOCKED or high - self.spans[span, TREAD] > self.climb:
+        if area == BLOCKED:
+            return BLOCKED
+        if high - self.spans[span, TREAD] > self.climb:
             return NO_GROUND
         waist = high + self.headroom // 2
         winding: cython.int = 0
@@ -75,49 +79,66 @@ class Floors:
 
     def connect(self) -> None:
         """Link the floors. The grid's outermost cells are only looked at."""
-        self.boundary_count = 0
-        for y in range(self.size):
-            for x in range(self.size):
-                column = y * self.size + x
-                inside: cython.bint = 0 < x < self.size - 1 and 0 < y < self.size - 1
-                span: cython.int = self.lowest_span[column]
-                while span:
-                    if inside and self.spans[span, AREA] != NO_GROUND:
-                        self.connect_floor(span, column)
-                    else:
-                        for direction in range(4):
-                            self.floors[span, direction] = 0
-                    span = self.spans[span, ABOVE]
+        with cython.nogil:
+            self.boundary_count = 0
+            for y in range(self.size):
+                for x in range(self.size):
+                    column = y * self.size + x
+                    span: cython.int = self.lowest_span[column]
+                    while span:
+                        inside: cython.bint = 0 < x < self.size - 1 and 0 < y < self.size - 1
+                        if inside and self.spans[span, AREA] < NO_GROUND:
+                            self.connect_floor(span, column)
+                        else:
+                            self.unlink(span)
+                        span = self.spans[span, ABOVE]
+
+    def unlink(self, span: cython.int) -> None:
+        for column in range(FLOOR_COLUMNS):
+            self.floors[span, column] = 0
+        self.floors[span, GAP] = -1
 
     def connect_floor(self, span: cython.int, column: cython.int) -> None:
         high, ceiling = self.spans[span, HIGH], self.spans[self.spans[span, ABOVE], LOW]
         lowest: cython.int = high
         highest: cython.int = high
-        ledge, rim = False, False
+        ledge: cython.bint = False
+        wall: cython.bint = False
         for direction in range(4):
-            stride = self.size if direction & 1 else 1
-            other = self.step_to(high, ceiling, column + stride if direction < WEST else column - stride)
+            other = self.step_to(high, ceiling, column + self.stride(direction))
             if other > 0:
                 lowest, highest = min(lowest, self.spans[other, HIGH]), max(highest, self.spans[other, HIGH])
             elif other == DROP:
                 ledge, other = True, 0
-            if self.spans[other, AREA] == NO_GROUND:
-                rim, other = True, 0
+            if self.spans[other, AREA] >= NO_GROUND:
+                wall, other = True, 0
             self.floors[span, direction] = other
-        self.floors[span, GAP] = self.clear
+        if high - lowest <= LEVEL:  # nothing round it is lower, so a lower centre is in a crack
+            self.spans[span, CENTRE] = high
         # The ground may end anywhere in the cell at a ledge, so that cell is the obstacle itself.
-        if ledge or highest - lowest > self.steepest:
-            rim = True
-            self.floors[span, GAP] = self.floors[span, OBSTACLE_X] = self.floors[span, OBSTACLE_Y] = 0
-        if rim:
+        ledge |= highest - lowest > self.steepest
+        self.floors[span, GAP] = 0 if ledge else self.clear
+        self.floors[span, OBSTACLE_X] = self.floors[span, OBSTACLE_Y] = 0
+        if ledge or wall or high - lowest > self.dip:
             self.boundary[self.boundary_count] = span
             self.boundary_count += 1
+
+    def stride(self, direction: cython.int) -> cython.int:
+        columns = self.size if direction & 1 else 1
+        return columns if direction < WEST else -columns
+
+    def neighbour(self, span: cython.int, direction: cython.int) -> cython.int:
+        """As `step_to`, which unlike the floor's links tells a drop from a wall."""
+        ceiling = self.spans[self.spans[span, ABOVE], LOW]
+        return self.step_to(
+            self.spans[span, HIGH], ceiling, self.spans[span, COLUMN] + self.stride(direction)
+        )
 
     def step_to(self, high: cython.int, ceiling: cython.int, column: cython.int) -> cython.int:
         """The span in `column` onto which a body can step, DROP if it would fall, or 0 at a wall."""
         below: cython.int = 0
         span: cython.int = self.lowest_span[column]
-        while span and self.spans[span, HIGH] - high <= self.climb:
+        while self.spans[span, HIGH] - high <= self.climb:
             below, span = span, self.spans[span, ABOVE]
         ground = self.spans[below, HIGH] if below else 0
         if min(ceiling, self.spans[span, LOW]) - max(high, ground) < self.headroom:
@@ -125,20 +146,25 @@ class Floors:
         return below if high - ground <= self.climb else DROP
 
     def erode(self) -> None:
-        for index in range(self.boundary_count):
-            span = self.boundary[index]
-            if self.floors[span, GAP] == 0:
-                self.erode_row(span, EAST, 0)
-                self.erode_row(self.floors[span, WEST], WEST, -1)
-                continue
-            if not self.floors[span, WEST]:
-                self.erode_row(span, EAST, 1)
-            if not self.floors[span, EAST]:
-                self.erode_row(span, WEST, -1)
-            if not self.floors[span, SOUTH]:
-                self.erode_column(span, NORTH, 0, 1)
-            if not self.floors[span, NORTH]:
-                self.erode_column(span, SOUTH, 0, -1)
+        with cython.nogil:
+            self.eroded_count = 0
+            for index in range(self.boundary_count):
+                self.erode_round(self.boundary[index])
+
+    def erode_round(self, span: cython.int) -> None:
+        self.source = span
+        if self.floors[span, GAP] == 0:
+            self.erode_row(span, EAST, 0)
+            self.erode_row(self.floors[span, WEST], WEST, -1)
+            return
+        if not self.floors[span, WEST]:
+            self.erode_row(span, EAST, 1)
+        if not self.floors[span, EAST]:
+            self.erode_row(span, WEST, -1)
+        if not self.floors[span, SOUTH]:
+            self.erode_column(span, NORTH, 0, 1)
+        if not self.floors[span, NORTH]:
+            self.erode_column(span, SOUTH, 0, -1)
 
     def erode_row(self, span: cython.int, direction: cython.int, across: cython.int) -> None:
         """Walk away from an obstacle that lies `across` cells west of `span`, eroding each column."""
@@ -158,7 +184,10 @@ class Floors:
             if gap >= self.clear:
                 return
             if gap < self.floors[span, GAP]:
+                self.eroded[self.eroded_count] = span
+                self.eroded_count += self.floors[span, GAP] == self.clear
                 self.floors[span, GAP] = gap
                 self.floors[span, OBSTACLE_X], self.floors[span, OBSTACLE_Y] = -across, -along
+                self.floors[span, SOURCE] = self.source
             span = self.floors[span, direction]
             along += 1 if direction == NORTH else -1

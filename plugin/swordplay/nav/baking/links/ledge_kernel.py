@@ -34,7 +34,7 @@ class Ledges:
 
         `probes` is rows of x, y, z and a unit direction.
         """
-        self.found = []
+        self.found: list[tuple[Any, ...]] = []
         for probe in range(probes.shape[0]):
             self.x, self.y, self.z = probes[probe, 0], probes[probe, 1], probes[probe, 2]
             self.east, self.north = probes[probe, 3], probes[probe, 4]

@@ -5,13 +5,12 @@ surroundings decide. A shape in doubt stays a room, which loses no ground.
 """
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from swordplay.core.arrays import Doubles, Doubles2, Ints2
+from swordplay.core.arrays import Doubles, Doubles2, Doubles3, Ints2
 from swordplay.nav.baking.solids.shell_kernel import Shells
 
 Indices: TypeAlias = NDArray[Any]
@@ -21,78 +20,71 @@ _FLUSH = 0.01  # metres: an opening this near a solid's lowest point is its miss
 _WIDEST = 10.0  # metres
 _TOUCH = 0.1  # metres between a prop and the ground
 _MOST_SHAPES = 1024
-_MOST_ROUNDS = 32  # of joining pieces; a shape that needs more is left in parts, which do not close
+_WIDEST_SUNK = 25.0  # metres
 
 
-def is_closed(shells: Shells) -> Flags:
-    """For each piece."""
-    return np.asarray(shells.open_up_to) <= np.asarray(shells.boxes)[:, 2] + _FLUSH
+def is_closed(shells: Shells, height: float) -> Flags:
+    """For each piece. Its base may be missing, and a prop's may be uneven if no body could get under it."""
+    uneven = np.where(_width(shells.boxes) <= _WIDEST_SUNK, height / 2, _FLUSH)
+    return np.asarray(shells.open_up_to <= shells.boxes[:, 2] + uneven)
 
 
 def miswound_solids(
     vertices: Doubles2, triangles: Ints2, shells: Shells, height: float
 ) -> Iterator[tuple[Indices, Flags, float]]:
     """The triangles of each prop with `height` inside, which of them face inward, and its lowest z."""
-    piece_of, boxes = np.asarray(shells.piece_of), np.asarray(shells.boxes)
-    grounds = None
-    for faces, box in islice(_miswound_shapes(triangles, shells, height), _MOST_SHAPES):
-        inward = _inward_faces(vertices[triangles[faces]])
-        if inward is None:
-            continue
-        if grounds is None:
-            grounds = _grounds(vertices[triangles], piece_of, len(boxes))
-        others = np.ones(len(boxes), bool)
-        others[piece_of[faces]] = False
-        if _stands_on(grounds[others], box) and not _holds(box, boxes[others]):
-            yield faces, inward, box[2]
-
-
-def _miswound_shapes(triangles: Ints2, shells: Shells, height: float) -> Iterator[tuple[Indices, Doubles]]:
-    """The triangles and the box of each small shape whose pieces share sides and are not all solids."""
-    piece_of, boxes = np.asarray(shells.piece_of), np.asarray(shells.boxes)
-    suspect = np.zeros(len(boxes), bool)
-    suspect[piece_of[np.asarray(shells.irregular).view(bool)]] = True
-    suspect &= _width(boxes) <= _WIDEST
-    unsound = suspect & ~(is_closed(shells) & (np.asarray(shells.volumes) > 1e-9))
-    if not unsound.any():
+    piece_of, boxes = np.asarray(shells.piece_of), shells.boxes
+    shape_of, extents = _suspect_shapes(shells, height)
+    if not len(extents):
         return
-    faces = np.flatnonzero(suspect[piece_of])
-    shape_of = _shapes(np.asarray(shells.welded)[triangles[faces]], piece_of[faces])
-    extents = _unions(boxes[piece_of[faces]], shape_of, len(boxes))
-    shapes = np.unique(shape_of[unsound[piece_of[faces]]])
-    tall = (extents[shapes, 5] - extents[shapes, 2] >= height) & (_width(extents[shapes]) <= _WIDEST)
-    for shape in shapes[tall]:
-        yield faces[shape_of == shape], extents[shape]
+    faces = np.flatnonzero((shape_of >= 0).take(piece_of))
+    owners = shape_of[piece_of[faces]]
+    inward, solid = _turned_outward(vertices.take(triangles.take(faces, axis=0), axis=0), owners, extents)
+    if not solid.any():
+        return
+    grounds = _grounds(vertices[triangles], piece_of, len(boxes))
+    for shape in np.flatnonzero(solid)[:_MOST_SHAPES]:
+        others, box, own = shape_of != shape, extents[shape], owners == shape
+        if _stands_on(grounds[others], box) and not _holds(box, boxes[others]):
+            yield faces[own], inward[own], box[2]
 
 
-def _shapes(corners: Indices, pieces: Indices) -> Indices:
-    """For each triangle, the first of the pieces that shared corners join to its own."""
-    shape_of = pieces
-    for _ in range(_MOST_ROUNDS):
-        at_corner = np.full(corners.max() + 1, pieces.max())
-        np.minimum.at(at_corner, corners.ravel(), shape_of.repeat(3))
-        of_piece = np.arange(pieces.max() + 1, dtype=pieces.dtype)
-        np.minimum.at(of_piece, pieces, at_corner[corners].min(axis=1))
-        if np.array_equal(of_piece[pieces], shape_of):
-            break
-        shape_of = of_piece[pieces]
-    return shape_of
+def _suspect_shapes(shells: Shells, height: float) -> tuple[Indices, Doubles2]:
+    """Each piece's shape or -1, and the boxes of those small, tall shapes that are not plainly solid."""
+    boxes = shells.boxes
+    sound = is_closed(shells, height) & (shells.volumes > 1e-9)
+    slab = sound & (boxes[:, 5] - boxes[:, 2] < height / 2)  # such as a tile of the floor
+    shape_of = shells.shapes(((_width(boxes) <= _WIDEST) & ~slab).view(np.uint8))
+    suspects, members = np.unique(shape_of[~sound & (shape_of >= 0)]), shape_of >= 0
+    extents = _unions(boxes[members], shape_of[members], len(boxes))[suspects]
+    kept = (extents[:, 5] - extents[:, 2] >= height) & (_width(extents) <= _WIDEST)
+    numbers = np.full(len(boxes) + 1, -1)
+    numbers[suspects[kept]] = np.arange(kept.sum())
+    return numbers[shape_of], extents[kept]
 
 
-def _inward_faces(faces: NDArray[np.float64]) -> Flags | None:
-    """Those that face the shape's centre. None unless turning them makes a solid whose top was up."""
-    normals = _normals(faces)
-    inward: Flags = ((faces[:, 0] - faces.mean(axis=(0, 1))) * normals).sum(axis=1) < 0
+def _turned_outward(faces: Doubles3, owners: Indices, extents: Doubles2) -> tuple[Flags, Flags]:
+    """The faces that point at their shape's centre, and the shapes that turning those makes solid, top up."""
+
+    def sums(values: Any) -> Doubles:
+        return np.asarray(np.bincount(owners, values, len(extents)), np.float64)
+
+    normals, middles = _normals(faces), faces[:, 0] + faces[:, 1] + faces[:, 2]
+    centres = np.column_stack([sums(middles[:, axis]) for axis in range(3)]) / (3 * sums(None)[:, None])
+    inward: Flags = np.einsum("ij,ij->i", faces[:, 0] - centres[owners], normals) < 0
     lid = np.maximum(np.where(inward, -normals[:, 2], normals[:, 2]), 0)
-    if 3 * lid[~inward].sum() <= lid.sum():  # half of a two-sided top faces up
-        return None
-    corners = np.where(inward[:, None, None], faces[:, ::-1], faces).reshape(-1, 3)
-    turned = Shells(np.ascontiguousarray(corners), np.arange(len(corners), dtype=np.int32).reshape(-1, 3))
-    sealed = np.max(turned.open_up_to) <= corners[:, 2].min() + _FLUSH
-    return inward if sealed and np.sum(turned.volumes) > 1e-9 else None
+    corners = np.arange(3 * len(faces), dtype=np.int32).reshape(-1, 3)
+    corners[inward] = corners[inward, ::-1]
+    turned = Shells(faces.reshape(-1, 3), corners)
+    shape_of = np.empty(len(turned.volumes), np.intp)  # each piece
+    shape_of[turned.piece_of] = owners
+    leaks = np.bincount(shape_of, turned.open_up_to > extents[shape_of, 2] + _FLUSH, len(extents))
+    volumes = np.bincount(shape_of, turned.volumes, len(extents))
+    top_is_up = 3 * sums(lid * ~inward) > sums(lid)  # half of a two-sided top faces up
+    return inward, top_is_up & (leaks == 0) & (volumes > 1e-9)
 
 
-def _grounds(faces: NDArray[np.float64], piece_of: Indices, pieces: int) -> Doubles2:
+def _grounds(faces: Doubles3, piece_of: Indices, pieces: int) -> Doubles2:
     """The box round each piece's upward faces."""
     upward = _normals(faces)[:, 2] > 1e-9
     a, b, c = faces[upward].transpose(1, 0, 2)
@@ -124,7 +116,7 @@ def _unions(boxes: Doubles2, owners: Indices, count: int) -> Doubles2:
     return unions.T
 
 
-def _normals(faces: NDArray[np.float64]) -> Doubles2:
+def _normals(faces: Doubles3) -> Doubles2:
     return np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
 
 

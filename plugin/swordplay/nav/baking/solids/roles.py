@@ -14,12 +14,8 @@ _MOST_HOLLOWS = 256
 def triangle_roles(vertices: Doubles2, triangles: Ints2, settings: BakeSettings) -> tuple[Bytes, Doubles]:
     """Each triangle's role, and the height of the bottom of its solid."""
     shells = Shells(vertices, triangles)
-    piece_of, boxes, volumes = (
-        np.asarray(shells.piece_of),
-        np.asarray(shells.boxes),
-        np.asarray(shells.volumes),
-    )
-    closed = is_closed(shells)
+    piece_of, boxes, volumes = np.asarray(shells.piece_of), shells.boxes, shells.volumes
+    closed = is_closed(shells, settings.height)
     solids, hollows = np.flatnonzero(closed & (volumes > 1e-9)), np.flatnonzero(closed & (volumes < -1e-9))
     roles = np.full(len(boxes), columns.TWO_SIDED if settings.two_sided else columns.SURFACE, np.uint8)
     roles[solids] = columns.SHELL
