@@ -39,7 +39,7 @@ class CompiledGraph:
         faults.refuse()
 
         # A block works in at most two more poses than the one that it feeds.
-        self.clip_cache.make_room(8 + 2 * max(shape.depth for shape in graph.validator.states.values()))
+        self.working_poses = 8 + 2 * max(shape.depth for shape in graph.validator.states.values())
         self.event_templates, self.clocks = built.event_templates, built.clocks
         self.parameter_ids = {name: index for index, name in enumerate(resolved.parameters)}
         self.clock_ids = {name: index for index, name in enumerate(self.clocks)}

@@ -108,3 +108,18 @@ cdef inline PlayerState *player_state_at(PlayerState[:, ::1] table, int row, int
 
 cdef inline ClockSegment *segment_at(ClockSegment[:, ::1] table, int row, int index) noexcept nogil:
     return &table[row, index]
+
+ctypedef PoseOp[:, ::1] Plans
+
+cdef extern from * nogil:
+    """
+    #ifdef __GNUC__
+    #define prefetch(first, count) do { \\
+        for (size_t byte = 0; byte < (count) * sizeof *(first); byte += 64) \\
+            __builtin_prefetch((const char *)(first) + byte); \\
+    } while (0)
+    #else
+    #define prefetch(first, count)
+    #endif
+    """
+    void prefetch(...)

@@ -255,6 +255,7 @@ class PoseOp:
 
 
 Table: TypeAlias = Any
+Plans: TypeAlias = Any
 Pair: TypeAlias = tuple[float, float]
 
 
@@ -271,6 +272,10 @@ def blank(kind: Any, *shape: int) -> Table:
 def records(array: Table) -> Table:
     """A `blank` table whose rows have attributes in an interpreted kernel too."""
     return array.view((np.record, array.dtype))
+
+
+def prefetch(first: object, count: int) -> None:
+    """In a compiled kernel, start loading `count` items into the processor's cache."""
 
 
 def _row_at(table: Table, row: int, index: int) -> Any:

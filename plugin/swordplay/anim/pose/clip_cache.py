@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from swordplay.anim.pose.keyframes import Frames, frames_of
-from swordplay.anim.pose.pose_kernel import PoseBuffers
-from swordplay.anim.pose.soa_layout import NO_CHANGE, PACK, SoaLayout
+from swordplay.anim.pose.pose_ops_kernel import PoseEvaluator
+from swordplay.anim.pose.soa_layout import NO_CHANGE, PACK, SoaLayout, aligned
 from swordplay.anim.rig import Rig
 from swordplay.core.arrays import grown
 
@@ -26,14 +26,10 @@ class ClipCache:
 
     def __init__(self, rig: Rig) -> None:
         self.layout = layout = SoaLayout(rig)
-        rest = layout.pack(layout.rest[None], still_nodes=True)
-        fit = np.array(rig.fit, np.float32).reshape(4, 4)
-        self.buffers = PoseBuffers(
-            layout.hierarchy, fit, rest, layout.essential_packs, layout.essential_count
-        )
-        self.make_room(1)
+        self._fit = np.array(rig.fit, np.float32).reshape(4, 4)
+        self._evaluators: list[PoseEvaluator] = []
         self._times = np.zeros(0, np.float32)
-        self._frames = np.zeros((0, layout.moving_packs, PACK), np.float32)
+        self._frames = aligned(0, layout.moving_packs, PACK)
         self._clips = rig.clips
         self._used = 0  # frames
         self._sources = dict(enumerate(map(_Source, rig.clips), NO_CHANGE_CLIP + 1))
@@ -44,8 +40,17 @@ class ClipCache:
         for clip_id, pose in enumerate((layout.rest, np.broadcast_to(NO_CHANGE, layout.rest.shape))):
             self._store(clip_id, Frames(np.zeros(1, np.float32), pose[None]))
 
-    def make_room(self, working_poses: int) -> None:
-        self.buffers.poses = np.zeros((working_poses, self.layout.moving_packs, PACK), np.float32)
+    def new_evaluator(self, working_poses: int) -> PoseEvaluator:
+        """It sees every clip that is converted, now or later."""
+        layout = self.layout
+        rest = layout.pack(layout.rest[None], still_nodes=True)
+        evaluator = PoseEvaluator(
+            layout.hierarchy, self._fit, rest, layout.essential_packs, layout.essential_count
+        )
+        evaluator.poses = aligned(working_poses, layout.moving_packs, PACK)
+        self._evaluators.append(evaluator)
+        self._share()
+        return evaluator
 
     def clip_id(self, clip: str, reference: str | None = None, time: float = 0.0) -> int:
         """Of a clip, or of its difference from a `reference` clip's pose at `time`."""
@@ -73,10 +78,15 @@ class ClipCache:
         first, end = self._used, self._used + len(frames.times)
         if end > len(self._times):
             room = max(end, 2 * len(self._times))
-            self.buffers.times = self._times = grown(self._times, room)
-            self.buffers.frames = self._frames = grown(self._frames, room)
+            self._times = grown(self._times, room)
+            self._frames = aligned(room, *self._frames.shape[1:], older=self._frames)
         if clip_id >= len(self._spans):
-            self.buffers.spans = self._spans = grown(self._spans, NO_CHANGE_CLIP + 1 + len(self._ids))
+            self._spans = grown(self._spans, NO_CHANGE_CLIP + 1 + len(self._ids))
         self._times[first:end] = frames.times
         self._frames[first:end] = self.layout.pack(frames.poses)
         self._spans[clip_id], self._used = (first, end - 1), end
+        self._share()
+
+    def _share(self) -> None:
+        for evaluator in self._evaluators:
+            evaluator.times, evaluator.frames, evaluator.spans = self._times, self._frames, self._spans

@@ -1,57 +1,95 @@
 cimport cython
-from libc.math cimport M_PI as pi
+from libc.math cimport cos, sin
 
-from swordplay.anim.runtime.clock_kernel cimport Clocks
-from swordplay.anim.runtime.parameter_kernel cimport Calculator
-from swordplay.anim.runtime.crossfade_kernel cimport Crossfades
-from swordplay.anim.runtime.state_machine_kernel cimport StateMachine
-from swordplay.anim.runtime.playback_kernel cimport Playback
-from swordplay.anim.pose.pose_kernel cimport PoseBuffers, part
-from swordplay.anim.compile.tables cimport *
-from swordplay.core.arrays cimport Bytes, Floats3, Ints
+from swordplay.anim.compile.tables cimport ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, Plans, PoseOp, Span
+from swordplay.core.arrays cimport Floats, Floats2, Floats3, Ints2
+
+cdef extern from "<math.h>" nogil:
+    """
+    typedef float *__restrict Pack;
+    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+    #pragma GCC diagnostic ignored "-Wattributes"
+    #define Vectorised __attribute__((target_clones("avx2", "default"), flatten)) int
+    #else
+    #define Vectorised int
+    #endif
+    """
+    # Promising that packs never overlap is what lets the compiler use vector instructions.
+    ctypedef float *Pack
+    # A function that returns this is compiled twice, and the loader picks the one that the processor
+    # can run. Neither fuses a multiplication with an addition, so both give the same bits.
+    ctypedef int Vectorised
+    float copysign "copysignf"(float, float)
+    float sqrt "sqrtf"(float)
+
+ctypedef (float, float, float, float) Quaternion
+
+cdef enum:
+    LANES = 8
+    X = 0
+    Y = 8
+    Z = 16
+    W = 24
+    SHIFT = 32
+    SCALE = 56
+    PACK = 80
+
+cdef enum:
+    NODE, PARENT, LANE
+
+cdef enum:
+    BASE, OVERLAY, RESULT
 
 
-@cython.final
-cdef class PosePlanner:
-    cdef Calculator calculator, earlier
-    cdef Clocks clocks
-    cdef Playback playback
-    cdef Crossfades crossfades
-    cdef Node[::1] nodes
-    cdef NodeInput[::1] inputs
-    cdef Leaf[::1] leaves
-    cdef Span[::1] chains
-    cdef PoseOp[:, ::1] plans
-    cdef Ints plan_lengths
-    cdef int row, length
-    cdef bint uses_earlier
-    cdef double time
+cdef inline float *part(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
+    return &array[first, second, 0]
 
-    cpdef int plan(self, int row, double time) noexcept
-    cdef void main_branch(self) noexcept nogil
-    cdef void side_branch(self, int branch) noexcept nogil
-    cdef double showing(self, int branch, int state) noexcept nogil
-    cdef int node_of(self, int state) noexcept nogil
-    cdef void block(self, int index, int state, int pose) noexcept nogil
-    cdef void clock(self, int clock, int pose) noexcept nogil
-    cdef void blend(self, int index, int state, int pose) noexcept nogil
-    cdef void overlay(self, int index, int state, int pose, double amount, int since) noexcept nogil
-    cdef void add(self, int index, int state, int pose, double amount) noexcept nogil
-    cdef double gather(self, int pose, double weight, double total) noexcept nogil
-    cdef double value(self, int value_id) noexcept nogil
-    cdef void emit(self, int code, int pose, int other, int mask, double amount) noexcept nogil
+cdef void interpolate(Pack pose, Pack before, Pack after, float fraction) noexcept nogil
+cdef void copy_pack(Pack pose, Pack source) noexcept nogil
+cdef void normalise_pack(Pack pose) noexcept nogil
+cdef void mix_pack(Pack pose, Pack other, Pack mask, float amount) noexcept nogil
+cdef void add_pack(Pack pose, Pack delta) noexcept nogil
+cdef void to_matrices(Pack local, Pack pose) noexcept nogil
+cdef float transformed(Pack local, Py_ssize_t at, Pack parent, Py_ssize_t column) noexcept nogil
+cdef void attach(Pack matrix, Pack local, Py_ssize_t lane, Pack parent) noexcept nogil
+cdef Quaternion product(Quaternion outer, Quaternion inner) noexcept nogil
+cdef Quaternion inverse(Quaternion rotation) noexcept nogil
+cdef Quaternion nlerp(Quaternion start, Quaternion end, float fraction) noexcept nogil
 
 
 @cython.final
 cdef class PoseEvaluator:
-    cdef PosePlanner planner
-    cdef PoseBuffers buffers
-    cdef Floats3 masks
+    cdef public Floats times
+    cdef public Floats3 frames
+    cdef public Ints2 spans
+    cdef public Floats3 poses
+    cdef Floats3 masks, axes
     cdef Span[::1] chains
     cdef Joint[::1] joints
-    cdef Floats3 axes
-    cdef Ints slots
-    cdef Floats3 matrices
+    cdef Ints2 hierarchy
+    cdef Floats3 fit
+    cdef Floats3 locals
+    cdef Floats3 orientations
+    cdef int essential_packs
+    cdef int essential_count
+    cdef int packs
+    cdef int count
 
-    cpdef void evaluate(self, int row, bint everything) noexcept
+    cdef void choose_nodes(self, bint everything) noexcept nogil
+    cdef void run(self, PoseOp op) noexcept nogil
     cdef void turn_joints(self, PoseOp op) noexcept nogil
+    cdef void sample(self, int pose, int clip_id, float time) noexcept nogil
+    cdef void copy(self, int pose, int source) noexcept nogil
+    cdef void mix(self, int pose, int other, int mask, float amount) noexcept nogil
+    cdef void normalise(self, int pose) noexcept nogil
+    cdef void add(self, int pose, int delta) noexcept nogil
+    cdef Quaternion rotation(self, int pose, int lane) noexcept nogil
+    cdef void set_rotation(self, int pose, int lane, Quaternion rotation) noexcept nogil
+    cdef Quaternion descend(self, int chain, int parent, int lane, Quaternion rotation) noexcept nogil
+    cdef Quaternion orientation(self, int chain, int lane) noexcept nogil
+    cdef void keep_facing(self, int pose, int other, int lane, int parent, float amount) noexcept nogil
+    cdef void turn(self, int pose, int lane, int parent, Pack axis, float radians) noexcept nogil
+    cdef void finish(self, int pose, Floats3 matrices, int row) noexcept nogil
+
+
+cdef Vectorised evaluate(PoseEvaluator evaluator, Plans plans, int row, int length, Floats3 matrices) noexcept nogil

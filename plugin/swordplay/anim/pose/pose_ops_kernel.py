@@ -1,309 +1,350 @@
-"""From states and weights to matrices, in two stages.
+"""Arithmetic on whole poses: sampling, mixing, adding, and the matrices that result.
 
-The planner walks a character's active blocks and writes a plan: a short list of operations that leaves
-out whatever has no weight. The evaluator follows it for the nodes that are drawn. The plan is kept, so
-that the other nodes can be posed later, and only if somebody asks for them.
+Poses are structures of arrays (see `soa_layout`), so each loop over a pack's lanes becomes a few vector
+instructions. Rotations blend along a straight line and are then normalised (nlerp).
 """
-
-from __future__ import annotations
 
 from typing import Any
 
 import cython
-
-from swordplay.anim.compile import tables
-from swordplay.anim.runtime import parameter_kernel
+import numpy as np
 
 if not cython.compiled:
-    from math import pi
+    from math import copysign, cos, sin, sqrt
 
-    from swordplay.anim.compile.tables import (
-        ADD,
-        ADDITIVE,
-        AIM,
-        BLEND,
-        CLIP,
-        CLOCK,
-        COPY,
-        FACE,
-        MASKED,
-        MAX_ACTIVE,
-        MAX_SEGMENTS,
-        MIX,
-        NORMALISE,
-        SAMPLE,
-        TURN,
-        WHOLE_BODY,
-        Joint,
-        Node,
-        PoseOp,
+    from swordplay.anim.compile.tables import ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, Plans, PoseOp
+    from swordplay.anim.pose.soa_layout import (
+        BASE,
+        LANE,
+        LANES,
+        NODE,
+        OVERLAY,
+        PACK,
+        PARENT,
+        RESULT,
+        SCALE,
+        SHIFT,
+        Pack,
+        Quaternion,
+        Vectorised,
+        W,
+        X,
+        Y,
+        Z,
+        part,
     )
-    from swordplay.anim.pose.soa_layout import part
-    from swordplay.anim.runtime.state_machine_kernel import StateMachine
-    from swordplay.core.arrays import Bytes
-
-REST_CLIP = cython.declare(cython.int, 0)
-NO_CHANGE_CLIP = cython.declare(cython.int, 1)
-NEGLIGIBLE = cython.declare(cython.double, 1e-6)  # a weight that changes nothing
-STRONGEST = cython.declare(cython.double, 10)  # the most that a delta is scaled by
+    from swordplay.core.arrays import Floats, Floats2, Floats3, Ints2
 
 
-class PosePlanner:
-    def __init__(self, compiled: Any, machine: StateMachine) -> None:
-        self.calculator = machine.calculator
-        self.earlier = parameter_kernel.Calculator(compiled)  # for a pose from between two ease times
-        self.clocks = machine.clocks
-        self.playback = machine.playback
-        self.crossfades = machine.crossfades
-        self.nodes = compiled.nodes
-        self.inputs = compiled.inputs
-        self.leaves = compiled.leaves
-        self.chains = compiled.chains
+def interpolate(pose: Pack, before: Pack, after: Pack, fraction: cython.float) -> None:
+    at: cython.Py_ssize_t
+    for at in range(PACK):
+        pose[at] = before[at] + fraction * (after[at] - before[at])
 
-    def attach(self, plans: Any, plan_lengths: Any) -> None:
-        self.plans = tables.records(plans)
-        self.plan_lengths = plan_lengths
 
-    def plan(self, row: cython.int, time: cython.double) -> cython.int:
-        """Returns the plan's length. If that is more than there is room for, the row has none."""
-        branch: cython.int
-        self.row, self.time, self.length = row, time, 0
-        self.uses_earlier = self.calculator.as_of(row, time, self.earlier)
-        self.main_branch()
-        for branch in range(1, self.crossfades.branches.shape[0]):
-            self.side_branch(branch)
-        self.plan_lengths[row] = self.length if self.length <= self.plans.shape[1] else 0
-        return self.length
+def copy_pack(pose: Pack, source: Pack) -> None:
+    at: cython.Py_ssize_t
+    for at in range(PACK):
+        pose[at] = source[at]
 
-    def main_branch(self) -> None:
-        state: cython.int = 0
-        total: cython.double = 0
-        while self.crossfades.branch_states[self.row, 0].in_use >> state:
-            weight: cython.double = self.crossfades.weight(self.row, 0, state, self.time)
-            if weight > NEGLIGIBLE:
-                self.block(self.node_of(state), state, 1 if total > 0 else 0)
-                total = self.gather(0, weight, total)
-            state += 1
-        self.emit(NORMALISE, 0, 0, 0, 0)
 
-    def side_branch(self, branch: cython.int) -> None:
-        """Each state covers the pose beneath in its own way, and the results are mixed."""
-        state: cython.int = 0
-        active_states: cython.int = 0
-        count: cython.int = 0
-        covered: cython.double = 0
-        total: cython.double = 0
-        while self.crossfades.branch_states[self.row, branch].in_use >> active_states:
-            weight: cython.double = self.showing(branch, active_states)
-            covered += weight
-            count += weight > 0
-            active_states += 1
-        presence: cython.double = self.crossfades.presence(self.row, branch, self.time) if count else 0
-        if presence <= 0:
-            return
-        if count > 1:
-            self.emit(COPY, 2, 0, 0, 0)
-        for state in range(active_states):
-            weight = self.showing(branch, state)
-            if weight == 0:
-                continue
-            index: cython.int = self.node_of(branch * MAX_ACTIVE + state)
-            pose: cython.int = 0 if count == 1 else 3
-            if count > 1:
-                self.emit(COPY, pose, 2, 0, 0)
-            if self.nodes[index].kind == MASKED:
-                self.overlay(
-                    index,
-                    branch * MAX_ACTIVE + state,
-                    pose,
-                    covered * presence,
-                    0 if count == 1 else self.length,
-                )
-            else:
-                self.add(index, branch * MAX_ACTIVE + state, pose, covered * presence)
-            if count > 1:
-                total += weight
-                self.emit(COPY if total == weight else MIX, 0, pose, WHOLE_BODY, weight / total)
-        self.emit(NORMALISE, 0, 0, 0, 0)
+def normalise_pack(pose: Pack) -> None:
+    lane: cython.Py_ssize_t
+    tiny: cython.float = 1e-30
+    one: cython.float = 1
+    for lane in range(LANES):
+        x, y, z, w = pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]
+        shrink: cython.float = one / sqrt(x * x + y * y + z * z + w * w + tiny)
+        pose[X + lane] = x * shrink
+        pose[Y + lane] = y * shrink
+        pose[Z + lane] = z * shrink
+        pose[W + lane] = w * shrink
 
-    def showing(self, branch: cython.int, state: cython.int) -> cython.double:
-        weight: cython.double = self.crossfades.weight(self.row, branch, state, self.time)
-        return weight if weight > NEGLIGIBLE and self.node_of(branch * MAX_ACTIVE + state) >= 0 else 0
 
-    def node_of(self, state: cython.int) -> cython.int:
-        node: cython.int = self.leaves[self.crossfades.active_states[self.row, state].leaf].node
-        return node
+def mix_pack(pose: Pack, other: Pack, mask: Pack, amount: cython.float) -> None:
+    lane: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    for lane in range(LANES):
+        x, y, z, w = pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]
+        cosine = x * other[X + lane] + y * other[Y + lane] + z * other[Z + lane] + w * other[W + lane]
+        weight: cython.float = amount * mask[lane]
+        # A rotation and its negative are the same; taking the nearer one goes the short way.
+        towards: cython.float = copysign(1, cosine) * weight
+        pose[X + lane] = x - weight * x + towards * other[X + lane]
+        pose[Y + lane] = y - weight * y + towards * other[Y + lane]
+        pose[Z + lane] = z - weight * z + towards * other[Z + lane]
+        pose[W + lane] = w - weight * w + towards * other[W + lane]
+    for at in range(SHIFT, PACK):
+        pose[at] += amount * mask[at] * (other[at] - pose[at])
 
-    def block(self, index: cython.int, state: cython.int, pose: cython.int) -> None:
-        """Leave a block's result in `pose`, using only higher ones to work in."""
-        node: Node = self.nodes[index]
-        since: cython.int = self.length
-        if node.kind == CLIP:
-            self.emit(
-                SAMPLE, pose, node.clip_id, 0, self.playback.clip_time(self.row, state, index, self.time)
-            )
-        elif node.kind == CLOCK:
-            self.clock(node.player, pose)
-        elif node.kind == BLEND:
-            self.blend(index, state, pose)
-        else:
-            self.block(self.inputs[node.first].node, state, pose)
-        if node.kind == MASKED:
-            self.overlay(index, state, pose, 1, since)
-        elif node.kind == ADDITIVE:
-            self.add(index, state, pose, 1)
-        elif node.kind == AIM and not -NEGLIGIBLE < self.value(self.inputs[node.first].weight) < NEGLIGIBLE:
-            degrees: cython.double = min(max(self.value(self.inputs[node.first].weight), -180), 180)
-            self.emit(TURN, pose, node.axis, node.mask, degrees * pi / 180)
 
-    def clock(self, clock: cython.int, pose: cython.int) -> None:
-        age: cython.int
-        total: cython.double = 0
-        if not self.clocks.external_clocks[self.row, clock].segments:
-            self.emit(SAMPLE, pose, REST_CLIP, 0, 0)
-        for age in range(self.clocks.external_clocks[self.row, clock].segments):
-            weight: cython.double = (1 - total) * self.clocks.weight(self.row, clock, age, self.time)
-            if weight > NEGLIGIBLE:
-                segment: cython.int = clock * MAX_SEGMENTS + age
-                time: cython.double = self.clocks.time(self.row, segment, self.time)
-                self.emit(
-                    SAMPLE, pose + (total > 0), self.clocks.segments[self.row, segment].clip_id, 0, time
-                )
-                total = self.gather(pose, weight, total)
-        self.emit(NORMALISE, pose, 0, 0, 0)
-
-    def blend(self, index: cython.int, state: cython.int, pose: cython.int) -> None:
-        node_input: cython.int
-        total: cython.double = 0
-        for node_input in range(self.nodes[index].first, self.nodes[index].end):
-            weight: cython.double = self.value(self.inputs[node_input].weight)
-            if weight > NEGLIGIBLE * total:
-                self.block(self.inputs[node_input].node, state, pose + (total > 0))
-                total = self.gather(pose, weight, total)
-        if total == 0:
-            self.emit(SAMPLE, pose, self.nodes[index].clip_id, 0, 0)
-        self.emit(NORMALISE, pose, 0, 0, 0)
-
-    def overlay(
-        self, index: cython.int, state: cython.int, pose: cython.int, amount: cython.double, since: cython.int
-    ) -> None:
-        """Blend a block over `pose`. If it hides that wholly, drop the steps written `since`."""
-        node: Node = self.nodes[index]
-        top: cython.int = self.inputs[node.first + 1].node
-        amount *= min(self.value(self.inputs[node.first + 1].weight), 1)
-        everywhere: cython.double = amount * min(max(self.value(node.outside), 0), 1)
-        if everywhere > 1 - NEGLIGIBLE:
-            self.length = since
-            self.block(top, state, pose)
-        elif amount > NEGLIGIBLE:
-            self.block(top, state, pose + 1)
-            if everywhere > NEGLIGIBLE:
-                self.emit(MIX, pose, pose + 1, WHOLE_BODY, everywhere)
-                amount = (amount - everywhere) / (1 - everywhere)
-            if amount > NEGLIGIBLE and self.chains[node.mask].first < self.chains[node.mask].end:
-                self.emit(NORMALISE, pose, 0, 0, 0)
-                self.emit(FACE, pose, pose + 1, node.mask, amount)
-            if amount > NEGLIGIBLE:
-                self.emit(MIX, pose, pose + 1, node.mask, amount)
-            self.emit(NORMALISE, pose, 0, 0, 0)
-
-    def add(self, index: cython.int, state: cython.int, pose: cython.int, amount: cython.double) -> None:
-        node: Node = self.nodes[index]
-        amount *= min(self.value(self.inputs[node.first + 1].weight), STRONGEST)
-        if amount <= NEGLIGIBLE:
-            return
-        scaled: cython.bint = amount != 1 or node.mask != WHOLE_BODY
-        self.block(self.inputs[node.first + 1].node, state, pose + 1 + scaled)
-        if scaled:
-            self.emit(SAMPLE, pose + 1, NO_CHANGE_CLIP, 0, 0)
-            self.emit(MIX, pose + 1, pose + 2, node.mask, amount)
-            self.emit(NORMALISE, pose + 1, 0, 0, 0)
-        self.emit(ADD, pose, pose + 1, 0, 0)
-
-    def gather(self, pose: cython.int, weight: cython.double, total: cython.double) -> cython.double:
-        """Bring the next pose into the weighted mean that `pose` holds."""
-        if total > 0:
-            self.emit(MIX, pose, pose + 1, WHOLE_BODY, weight / (total + weight))
-        return total + weight
-
-    def value(self, value_id: cython.int) -> cython.double:
-        value: cython.double = (
-            self.earlier.values[0, value_id]
-            if self.uses_earlier
-            else self.calculator.values[self.row, value_id]
+def add_pack(pose: Pack, delta: Pack) -> None:
+    lane: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    for lane in range(LANES):
+        pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane] = product(
+            (pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]),
+            (delta[X + lane], delta[Y + lane], delta[Z + lane], delta[W + lane]),
         )
-        return value
+    for at in range(SHIFT, SCALE):
+        pose[at] += delta[at]
+    for at in range(SCALE, PACK):
+        pose[at] *= delta[at]
 
-    def emit(
-        self, code: cython.int, pose: cython.int, other: cython.int, mask: cython.int, amount: cython.double
-    ) -> None:
-        """Only a mix needs normalising, so that step is left out after any other."""
-        room: cython.int = self.plans.shape[1]
-        if (
-            code == NORMALISE
-            and 0 < self.length <= room
-            and self.plans[self.row, self.length - 1].code != MIX
-        ):
-            return
-        if self.length < room:
-            self.plans[self.row, self.length].code = code
-            self.plans[self.row, self.length].pose = pose
-            self.plans[self.row, self.length].other = other
-            self.plans[self.row, self.length].mask = mask
-            self.plans[self.row, self.length].amount = amount
-        self.length += 1
+
+def to_matrices(local: Pack, pose: Pack) -> None:
+    """Fill `local` with a pack's 4 × 3 matrices, entry by entry."""
+    lane: cython.Py_ssize_t
+    half: cython.float = 0.5
+    for lane in range(LANES):
+        x, y, z, w = pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]
+        scale: cython.float = pose[SCALE + lane] / half
+        local[0 * LANES + lane] = scale * (half - y * y - z * z)
+        local[1 * LANES + lane] = scale * (x * y + z * w)
+        local[2 * LANES + lane] = scale * (x * z - y * w)
+        scale = pose[SCALE + Y + lane] / half
+        local[3 * LANES + lane] = scale * (x * y - z * w)
+        local[4 * LANES + lane] = scale * (half - x * x - z * z)
+        local[5 * LANES + lane] = scale * (y * z + x * w)
+        scale = pose[SCALE + Z + lane] / half
+        local[6 * LANES + lane] = scale * (x * z + y * w)
+        local[7 * LANES + lane] = scale * (y * z - x * w)
+        local[8 * LANES + lane] = scale * (half - x * x - y * y)
+        local[9 * LANES + lane] = pose[SHIFT + X + lane]
+        local[10 * LANES + lane] = pose[SHIFT + Y + lane]
+        local[11 * LANES + lane] = pose[SHIFT + Z + lane]
+
+
+def transformed(local: Pack, at: cython.Py_ssize_t, parent: Pack, column: cython.Py_ssize_t) -> cython.float:
+    """One column of the local row that starts at `at`, turned and scaled by the parent."""
+    entry: cython.float = (
+        local[at] * parent[column]
+        + local[at + LANES] * parent[4 + column]
+        + local[at + 2 * LANES] * parent[8 + column]
+    )
+    return entry
+
+
+def attach(matrix: Pack, local: Pack, lane: cython.Py_ssize_t, parent: Pack) -> None:
+    """matrix = local @ parent"""
+    column: cython.Py_ssize_t
+    for column in range(4):
+        matrix[column] = transformed(local, lane, parent, column)
+        matrix[4 + column] = transformed(local, 3 * LANES + lane, parent, column)
+        matrix[8 + column] = transformed(local, 6 * LANES + lane, parent, column)
+        matrix[12 + column] = transformed(local, 9 * LANES + lane, parent, column) + parent[12 + column]
+
+
+def product(outer: Quaternion, inner: Quaternion) -> Quaternion:
+    x, y, z, w = outer
+    return (
+        w * inner[0] + x * inner[3] + y * inner[2] - z * inner[1],
+        w * inner[1] + y * inner[3] + z * inner[0] - x * inner[2],
+        w * inner[2] + z * inner[3] + x * inner[1] - y * inner[0],
+        w * inner[3] - x * inner[0] - y * inner[1] - z * inner[2],
+    )
+
+
+def inverse(rotation: Quaternion) -> Quaternion:
+    return -rotation[0], -rotation[1], -rotation[2], rotation[3]
+
+
+def nlerp(start: Quaternion, end: Quaternion, fraction: cython.float) -> Quaternion:
+    x, y, z, w = start
+    towards: cython.float = copysign(fraction, x * end[0] + y * end[1] + z * end[2] + w * end[3])
+    keep: cython.float = 1 - fraction
+    x, y = keep * x + towards * end[0], keep * y + towards * end[1]
+    z, w = keep * z + towards * end[2], keep * w + towards * end[3]
+    shrink: cython.float = 1 / sqrt(x * x + y * y + z * z + w * w + 1e-30)
+    return x * shrink, y * shrink, z * shrink, w * shrink
 
 
 class PoseEvaluator:
-    def __init__(self, compiled: Any, planner: PosePlanner, buffers: Any) -> None:
-        self.planner = planner
-        self.buffers = buffers
-        self.masks = compiled.masks  # (masks, packs, PACK) laid out as poses
-        self.chains = compiled.chains  # (masks,) the joints that each turns in mesh space
-        self.joints = compiled.joints
-        self.axes = compiled.axes  # (3, 1, 3) of pitch, roll and yaw, in the scene's space
+    """A rig's frames, and a few numbered poses to work in."""
 
-    def attach(self, slots: Any, matrices: Any) -> None:
-        self.slots = slots
-        self.matrices = matrices
+    def __init__(
+        self, hierarchy: Ints2, fit: Floats2, rest: Floats3, essential_packs: int, essential_count: int
+    ) -> None:
+        pack: cython.int
+        self.times = np.zeros(0, np.float32)  # (frames,) seconds
+        self.frames = np.zeros((0, 0, PACK), np.float32)  # (frames, packs, PACK)
+        self.spans = np.zeros((0, 2), np.int32)  # (clips, 2) each clip's first and last frame
+        self.poses = np.zeros((0, 0, PACK), np.float32)  # (poses, packs, PACK)
+        self.hierarchy = hierarchy  # (nodes, 3) essential nodes first, parents before children
+        self.fit = np.array(fit, np.float32).reshape(1, 1, 16)  # the parent of every root
+        self.locals = np.zeros((1, rest.shape[1], 12 * LANES), np.float32)  # relative to parents, by pack
+        # (3, 1 + lanes, 4) rotations relative to the scene. The first of each chain is the scene's own.
+        self.orientations = np.tile(np.array([0, 0, 0, 1], np.float32), (3, 1 + rest.shape[1] * LANES, 1))
+        self.essential_packs = self.packs = essential_packs
+        self.essential_count = self.count = essential_count
+        for pack in range(rest.shape[1]):  # nodes that never move keep these for good
+            to_matrices(part(self.locals, 0, pack), part(rest, 0, pack))
 
-    def pose_all(self, time: cython.double, wanted: Bytes, only_wanted: cython.bint) -> cython.int:
-        """Pose every row, or those whose slots are `wanted`. Returns the length of the longest plan."""
+    def set_masks(self, masks: Floats3, chains: Any, joints: Any, axes: Floats3) -> None:
+        self.masks = masks  # (masks, packs, PACK) laid out as poses
+        self.chains = chains  # (masks,) the joints that each turns in mesh space
+        self.joints = joints
+        self.axes = axes  # (3, 1, 3) of pitch, roll and yaw, in the scene's space
+
+    def play(self, clip_id: cython.int, times: Floats, matrices: Floats3) -> None:
+        """Fill `matrices` (times, nodes, 16) from one clip."""
         row: cython.int
-        longest: cython.int = 0
-        for row in range(self.slots.shape[0]):
-            slot: cython.int = self.slots[row]
-            if slot >= 0 and (not only_wanted or (slot < wanted.shape[0] and wanted[slot])):
-                longest = max(longest, self.planner.plan(row, time))
-                self.evaluate(row, False)
-        return longest
+        self.choose_nodes(True)
+        for row in range(times.shape[0]):
+            self.sample(0, clip_id, times[row])
+            self.finish(0, matrices, row)
 
-    def evaluate(self, row: cython.int, everything: cython.bint) -> None:
-        index: cython.int
-        self.buffers.choose_nodes(everything)
-        for index in range(self.planner.plan_lengths[row]):
-            op: PoseOp = self.planner.plans[row, index]
-            if op.code == SAMPLE:
-                self.buffers.sample(op.pose, op.other, op.amount)
-            elif op.code == MIX:
-                self.buffers.mix(op.pose, op.other, self.masks, op.mask, op.amount)
-            elif op.code == NORMALISE:
-                self.buffers.normalise(op.pose)
-            elif op.code == ADD:
-                self.buffers.add(op.pose, op.other)
-            elif op.code == COPY:
-                self.buffers.copy(op.pose, op.other)
-            else:
-                self.turn_joints(op)
-        if self.planner.plan_lengths[row]:
-            self.buffers.finish(0, self.matrices, row)
+    def choose_nodes(self, everything: cython.bint) -> None:
+        self.packs = self.frames.shape[1] if everything else self.essential_packs
+        self.count = self.hierarchy.shape[0] if everything else self.essential_count
+
+    def run(self, op: PoseOp) -> None:
+        if op.code == SAMPLE:
+            self.sample(op.pose, op.other, op.amount)
+        elif op.code == MIX:
+            self.mix(op.pose, op.other, op.mask, op.amount)
+        elif op.code == NORMALISE:
+            self.normalise(op.pose)
+        elif op.code == ADD:
+            self.add(op.pose, op.other)
+        elif op.code == COPY:
+            self.copy(op.pose, op.other)
+        else:
+            self.turn_joints(op)
+
+    def sample(self, pose: cython.int, clip_id: cython.int, time: cython.float) -> None:
+        pack: cython.int
+        before: cython.int = self.spans[clip_id, 0]
+        last: cython.int = self.spans[clip_id, 1]
+        candidates: cython.int = last - before + 1
+        while candidates > 1:  # a binary search with no branch to mispredict
+            half: cython.int = candidates >> 1
+            before += half if self.times[before + half] <= time else 0
+            candidates -= half
+        after: cython.int = min(before + 1, last)
+        fraction: cython.float = 0
+        if self.times[before] < time < self.times[after]:
+            fraction = (time - self.times[before]) / (self.times[after] - self.times[before])
+        for pack in range(self.packs):
+            start, end = part(self.frames, before, pack), part(self.frames, after, pack)
+            interpolate(part(self.poses, pose, pack), start, end, fraction)
+            normalise_pack(part(self.poses, pose, pack))
+
+    def copy(self, pose: cython.int, source: cython.int) -> None:
+        pack: cython.int
+        for pack in range(self.packs):
+            copy_pack(part(self.poses, pose, pack), part(self.poses, source, pack))
+
+    def mix(self, pose: cython.int, other: cython.int, mask: cython.int, amount: cython.float) -> None:
+        """Move `pose` towards `other`, by `amount` times a mask that is laid out as a pose."""
+        pack: cython.int
+        for pack in range(self.packs):
+            mix_pack(
+                part(self.poses, pose, pack),
+                part(self.poses, other, pack),
+                part(self.masks, mask, pack),
+                amount,
+            )
+
+    def normalise(self, pose: cython.int) -> None:
+        pack: cython.int
+        for pack in range(self.packs):
+            normalise_pack(part(self.poses, pose, pack))
+
+    def add(self, pose: cython.int, delta: cython.int) -> None:
+        pack: cython.int
+        for pack in range(self.packs):
+            add_pack(part(self.poses, pose, pack), part(self.poses, delta, pack))
 
     def turn_joints(self, op: PoseOp) -> None:
         index: cython.int
         for index in range(self.chains[op.mask].first, self.chains[op.mask].end):
             joint: Joint = self.joints[index]
             if op.code == FACE:
-                self.buffers.keep_facing(op.pose, op.other, joint.lane, joint.parent, joint.share * op.amount)
+                self.keep_facing(op.pose, op.other, joint.lane, joint.parent, joint.share * op.amount)
             else:
-                axis = part(self.axes, op.other, 0)
-                self.buffers.turn(op.pose, joint.lane, joint.parent, axis, joint.share * op.amount)
+                self.turn(
+                    op.pose, joint.lane, joint.parent, part(self.axes, op.other, 0), joint.share * op.amount
+                )
+
+    def keep_facing(
+        self, pose: cython.int, other: cython.int, lane: cython.int, parent: cython.int, amount: cython.float
+    ) -> None:
+        """Blend one node's rotation relative to the scene instead of its parent, who has had this call.
+
+        Both poses get the result, so a mix of the two leaves it as it is.
+        """
+        if lane >= self.packs * LANES:
+            return
+        own: Quaternion = self.rotation(pose, lane)
+        base: Quaternion = self.descend(BASE, parent, lane, own)
+        overlay: Quaternion = self.descend(OVERLAY, parent, lane, self.rotation(other, lane))
+        if amount > 0:
+            own = product(inverse(self.orientation(RESULT, parent)), nlerp(base, overlay, amount))
+            self.set_rotation(pose, lane, own)
+            self.set_rotation(other, lane, own)
+        self.descend(RESULT, parent, lane, own)
+
+    def turn(
+        self, pose: cython.int, lane: cython.int, parent: cython.int, axis: Pack, radians: cython.float
+    ) -> None:
+        """Turn one node about an `axis` of the scene. Its parent has had this call."""
+        if lane >= self.packs * LANES:
+            return
+        own: Quaternion = self.rotation(pose, lane)
+        if radians != 0:
+            sine: cython.float = sin(radians / 2)
+            turn: Quaternion = (axis[0] * sine, axis[1] * sine, axis[2] * sine, cos(radians / 2))
+            above: Quaternion = self.orientation(RESULT, parent)
+            own = product(inverse(above), product(turn, product(above, own)))
+            self.set_rotation(pose, lane, own)
+        self.descend(RESULT, parent, lane, own)
+
+    def rotation(self, pose: cython.int, lane: cython.int) -> Quaternion:
+        pack = part(self.poses, pose, lane // LANES)
+        lane %= LANES
+        return pack[X + lane], pack[Y + lane], pack[Z + lane], pack[W + lane]
+
+    def set_rotation(self, pose: cython.int, lane: cython.int, rotation: Quaternion) -> None:
+        pack = part(self.poses, pose, lane // LANES)
+        lane %= LANES
+        pack[X + lane], pack[Y + lane], pack[Z + lane], pack[W + lane] = rotation
+
+    def orientation(self, chain: cython.int, lane: cython.int) -> Quaternion:
+        kept = part(self.orientations, chain, lane + 1)
+        return kept[0], kept[1], kept[2], kept[3]
+
+    def descend(
+        self, chain: cython.int, parent: cython.int, lane: cython.int, rotation: Quaternion
+    ) -> Quaternion:
+        """A node's orientation from its own `rotation`, which is kept for its children."""
+        result: Quaternion = product(self.orientation(chain, parent), rotation)
+        kept = part(self.orientations, chain, lane + 1)
+        kept[0], kept[1], kept[2], kept[3] = result
+        return result
+
+    def finish(self, pose: cython.int, matrices: Floats3, row: cython.int) -> None:
+        """Write `pose` into `matrices[row]` (nodes, 16), in body space."""
+        index: cython.int
+        for index in range(self.packs):
+            to_matrices(part(self.locals, 0, index), part(self.poses, pose, index))
+        for index in range(self.count):
+            parent: cython.int = self.hierarchy[index, PARENT]
+            lane: cython.uint = self.hierarchy[index, LANE]
+            attach(
+                part(matrices, row, self.hierarchy[index, NODE]),
+                part(self.locals, 0, lane // LANES),
+                lane % LANES,
+                part(matrices, row, parent) if parent >= 0 else part(self.fit, 0, 0),
+            )
+
+
+def evaluate(
+    evaluator: PoseEvaluator, plans: Plans, row: cython.int, length: cython.int, matrices: Floats3
+) -> Vectorised:
+    """Follow one row's plan, with the widest vector instructions that the processor has."""
+    index: cython.int
+    for index in range(length):
+        evaluator.run(plans[row, index])
+    evaluator.finish(0, matrices, row)
+    return 0

@@ -14,6 +14,7 @@ class Sampler:
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
         self._clip_cache = ClipCache(rig)
+        self._evaluator = self._clip_cache.new_evaluator(1)
 
     def matrices(self, clip: str | None, times: ArrayLike) -> Floats3:
         """(times, nodes, 4, 4) in body space. No clip is the rest pose; a clip holds beyond its ends."""
@@ -30,5 +31,5 @@ class Sampler:
         clip_id = REST_CLIP if clip is None else self._clip_cache.clip_id(clip)
         self._clip_cache.convert_pending()
         # Rounding times as keys are rounded puts a time that is meant to be on a key exactly there.
-        self._clip_cache.buffers.play(clip_id, moments.clip(-1e30, 1e30).astype(np.float32), matrices)
+        self._evaluator.play(clip_id, moments.clip(-1e30, 1e30).astype(np.float32), matrices)
         return matrices.reshape(*matrices.shape[:2], 4, 4)

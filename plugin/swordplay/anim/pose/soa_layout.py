@@ -1,9 +1,10 @@
-"""How a rig's nodes are laid out in a pose, so that the C compiler can work on four at once.
+"""How a rig's nodes are laid out in a pose, so that the C compiler can work on eight at once.
 
-A pose is a run of packs. A pack holds four nodes, one in each lane, component by component:
-four rotation x, four y, four z, four w, then the translations, then the scales.
+A pose is a run of packs. A pack holds eight nodes, one in each lane, component by component:
+eight rotation x, eight y, eight z, eight w, then the translations, then the scales.
 """
 
+import math
 from collections.abc import Iterable
 from typing import TypeAlias
 
@@ -14,13 +15,15 @@ from swordplay.anim.rig import Rig
 from swordplay.core.arrays import Floats, Floats2, Floats3, Ints
 from swordplay.core.errors import SwordplayError
 
-LANES = 4
-# Where each component starts in a pack. pose_kernel.pxd has the same numbers.
-X, Y, Z, W, SHIFT, SCALE, PACK = 0, 4, 8, 12, 16, 28, 40
+LANES = 8
+_CACHE_LINE = 64  # bytes
+# Where each component starts in a pack. pose_ops_kernel.pxd has the same numbers.
+X, Y, Z, W, SHIFT, SCALE, PACK = 0, 8, 16, 24, 32, 56, 80
 NODE, PARENT, LANE = range(3)  # the columns of `SoaLayout.hierarchy`
 BASE, OVERLAY, RESULT = range(3)  # the chains of orientations that mesh-space blending follows
 
 Pack: TypeAlias = Floats
+Vectorised: TypeAlias = int
 Quaternion: TypeAlias = tuple[float, float, float, float]
 
 # An unpacked pose has a row of ten numbers for each node.
@@ -35,6 +38,16 @@ def part(array: Floats3, first: int, second: int) -> Pack:
     return view
 
 
+def aligned(rows: int, *shape: int, older: Floats | None = None) -> Floats:
+    """Zeros that start on a cache line, so that no matrix or vector lies across two. `older` is copied in."""
+    size = rows * math.prod(shape)
+    spare = np.zeros(size + _CACHE_LINE // 4, np.float32)
+    array = spare[-spare.ctypes.data % _CACHE_LINE // 4 :][:size].reshape(rows, *shape)
+    if older is not None:
+        array[: len(older)] = older[:rows]
+    return array
+
+
 class SoaLayout:
     """Nodes that move and are drawn come first, then the others that move, then those that never do."""
 
@@ -46,12 +59,18 @@ class SoaLayout:
         if animated is None:
             animated = frozenset(channel.node for clip in rig.clips.values() for channel in clip.channels)
         moving = self.with_ancestors([*animated, *skeleton.joints, *np.flatnonzero(self.parents < 0)])
-        essential = self.with_ancestors(range(count) if rig.essential is None else rig.essential)
+        ik_nodes = [node for leg in rig.legs for node in leg] + ([rig.grip[0]] if rig.grip else [])
+        ik_nodes += [rig.humanoid[hand] for hand in ("leftHand", "rightHand") if hand in rig.humanoid]
+        essential = self.with_ancestors(
+            range(count) if rig.essential is None else [*rig.essential, *ik_nodes]
+        )
         self.nodes = np.argsort(np.where(moving, ~essential, 2), kind="stable")  # (nodes,) by lane
         self.lane_of = np.argsort(self.nodes).astype(np.int32)  # (nodes,) by node
         self.moving_packs = _packs(int(moving.sum()))
         self.essential_packs = _packs(int((moving & essential).sum()))
         self.essential_count = int(essential.sum())
+        starts, ends = np.flatnonzero(np.diff(essential, prepend=False, append=False)).reshape(-1, 2).T
+        self.essential_spans = np.column_stack([starts, ends - starts]).astype(np.int32)
         order = np.argsort(~essential, kind="stable")
         self.hierarchy = np.stack([order, self.parents[order], self.lane_of[order]], axis=1).astype(np.int32)
         self.rest: Floats2 = np.hstack(

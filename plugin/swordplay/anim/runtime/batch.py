@@ -15,7 +15,7 @@ from swordplay.anim.runtime.poses import Poses
 from swordplay.anim.runtime.requests import Requests
 from swordplay.anim.runtime.state_machine_kernel import StateMachine
 from swordplay.core import names
-from swordplay.core.arrays import Floats3, Ints
+from swordplay.core.arrays import Bytes, Floats3, Ints
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
 from swordplay.core.state import State
@@ -64,6 +64,13 @@ class Batch(State):
     def whole_pose(self, row: int) -> Floats3:
         """(nodes, 4, 4) as of the row's last pose, with the nodes that nothing draws."""
         return self.poses.complete(row)
+
+    def rows_of(self, by_slot: Bytes | None) -> Ints:
+        """The rows in use, or those among them whose slots are flagged."""
+        chosen = self.slots >= 0
+        if by_slot is not None:
+            chosen &= np.append(by_slot, 0)[np.minimum(self.slots, len(by_slot))] != 0
+        return np.flatnonzero(chosen).astype(np.int32)
 
     def shown(self, name: str) -> tuple[int, int]:
         """The ids of a clip or a role and of its root motion path, for an external clock."""

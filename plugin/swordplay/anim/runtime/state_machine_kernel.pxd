@@ -28,6 +28,8 @@ cdef class StateMachine:
     cdef Ints2 routes
 
     cpdef bint is_open(self, int row, int branch, int edge, double now) noexcept
+    cdef void prefetch_branches(self, int row) noexcept nogil
+    cdef void prefetch_players(self, int row) noexcept nogil
     cdef int run(self, int row, double until) except -1
     cdef void retime(self, int row, double now) noexcept
     cdef int decide(self, int row, int branch, double now) except -1

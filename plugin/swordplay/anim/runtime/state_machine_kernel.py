@@ -25,8 +25,10 @@ if not cython.compiled:
         MAX_SEGMENTS,
         STARTED,
         ClockSegment,
+        active_state_at,
         branch_state_at,
         player_state_at,
+        prefetch,
     )
 
 ROUNDING = cython.declare(cython.double, 1e-9)  # seconds
@@ -189,10 +191,37 @@ class StateMachine:
         clock: cython.int
         for row in range(self.slots.shape[0]):
             if self.slots[row] >= 0:
+                if row + 2 < self.slots.shape[0]:
+                    self.prefetch_branches(row + 2)
+                    self.prefetch_players(row + 1)
                 self.run(row, until)
                 for clock in range(self.clocks.fades.shape[0]):
                     self.clocks.collect(row, clock, until)
         self.now = until
+
+    def prefetch_branches(self, row: cython.int) -> None:
+        """Start loading a row that will soon be needed. Its branches then say which players to load."""
+        prefetch(cython.address(self.branch_states[row, 0]), self.branches.shape[0])
+        if self.calculator.values.shape[1]:
+            prefetch(cython.address(self.calculator.values[row, 0]), self.calculator.values.shape[1])
+        if self.clocks.segments.shape[1]:
+            prefetch(cython.address(self.clocks.segments[row, 0]), 2)
+
+    def prefetch_players(self, row: cython.int) -> None:
+        branch: cython.int
+        for branch in range(self.branches.shape[0]):
+            branch_state = branch_state_at(self.branch_states, row, branch)
+            prefetch(
+                active_state_at(self.playback.active_states, row, branch * MAX_ACTIVE + branch_state.newest),
+                1,
+            )
+            if self.leaves[branch_state.leaf].players and branch_state.active:
+                first: cython.int = self.branches[branch].first_player_state
+                first += branch_state.newest * self.branches[branch].player_states
+                prefetch(
+                    player_state_at(self.playback.player_states, row, first),
+                    self.leaves[branch_state.leaf].players,
+                )
 
     def run(self, row: cython.int, until: cython.double) -> cython.int:
         branch: cython.int

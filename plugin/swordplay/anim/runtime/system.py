@@ -24,6 +24,7 @@ _MOST_SPARE = 4  # empty batches that are kept, since a wave of one kind of enem
 class AnimationSystem(State):
     def __init__(self, emit: Emit) -> None:
         self.time = 0.0
+        self.threads = 1  # that share the work of posing
         self._emit = emit
         self._batches: list[Batch] = []
 
@@ -80,4 +81,4 @@ class AnimationSystem(State):
         time = self.time - checks.number(ago, "ago", -MAX_STEP, MAX_STEP)
         chosen = None if wanted is None else np.array(wanted, np.uint8).reshape(-1)
         for batch in self._batches:
-            batch.poses.update(time, chosen)
+            batch.poses.update(batch.rows_of(chosen), time, self.threads)
