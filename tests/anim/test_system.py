@@ -109,5 +109,5 @@ def test_the_c_structs_and_enums_are_those_of_the_python_tables():
             (field.name, c_names[field.type]) for field in dataclasses.fields(getattr(tables, name))
         ]
     for body in re.findall(r"cdef enum:\n((?:    .*\n)+)", declared):
-        for index, (name, value) in enumerate(re.findall(r"([A-Z_]+)(?: = (\d+))?", body)):
+        for index, (name, value) in enumerate(re.findall(r"([A-Z_]+)(?: = (-?\d+))?", body)):
             assert getattr(tables, name) == int(value or index)

@@ -50,6 +50,7 @@ class Animator:
 
     @property
     def time(self) -> float:
+        """The seconds that it has been advanced by."""
         return self._system.time
 
     @property
@@ -104,6 +105,8 @@ class Animator:
         self._system.update_poses()
         if self.node:  # the game may have removed it
             self.figure.pose(self._instance.batch.whole_pose(self._instance.row))
+            if self.character.morph_names:
+                self.figure.play_morphs(self._instance.posed_clips())
 
 
 def _graph(graph: Graph | File | None) -> Graph | None:

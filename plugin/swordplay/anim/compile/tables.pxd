@@ -3,6 +3,8 @@ cdef enum:
     MAX_ACTIVE = 8
     MAX_SEGMENTS = 4
     WHOLE_BODY = 0
+    AT_TARGET = -1
+    AT_POINT = -2
 
 cdef enum:
     PLUS, MINUS, TIMES, OVER, LESS, AT_MOST, EQUAL, UNEQUAL, AND, OR, MIN, MAX, HYPOT
@@ -92,6 +94,25 @@ cdef struct ExternalClock:
 cdef struct Travel:
     double right, forward, turn
 
+cdef struct Leg:
+    double length, ankle_height, toes_height
+    int limb, toes
+
+cdef struct LookJoint:
+    double share
+    int group
+
+cdef struct BodyFrame:
+    double x, y, z, cosine, sine, height, step_x, step_y, moved, seconds
+    int fresh
+
+cdef struct IkState:
+    double time, x, y, z, feet, grip, hips, yaw, pitch
+    int started
+
+cdef struct Foot:
+    double x, y, ground, slope_x, slope_y, contact, ankle_x, ankle_y, toes_x, toes_y
+
 cdef struct PoseOp:
     double amount
     int code, pose, other, mask
@@ -109,7 +130,14 @@ cdef inline PlayerState *player_state_at(PlayerState[:, ::1] table, int row, int
 cdef inline ClockSegment *segment_at(ClockSegment[:, ::1] table, int row, int index) noexcept nogil:
     return &table[row, index]
 
-ctypedef PoseOp[:, ::1] Plans
+cdef inline Foot *foot_at(Foot[:, ::1] table, int row, int index) noexcept nogil:
+    return &table[row, index]
+
+cdef inline IkState *ik_state_at(IkState[::1] table, int row) noexcept nogil:
+    return &table[row]
+
+ctypedef (double, double, double) Vector
+ctypedef (double, double, double, double) Rotation
 
 cdef extern from * nogil:
     """

@@ -40,8 +40,10 @@ class ClipCache:
         for clip_id, pose in enumerate((layout.rest, np.broadcast_to(NO_CHANGE, layout.rest.shape))):
             self._store(clip_id, Frames(np.zeros(1, np.float32), pose[None]))
 
-    def new_evaluator(self, working_poses: int) -> PoseEvaluator:
-        """It sees every clip that is converted, now or later."""
+    def evaluator(self, thread: int, working_poses: int) -> PoseEvaluator:
+        """One for each thread. It sees every clip that is converted, now or later."""
+        if thread < len(self._evaluators):
+            return self._evaluators[thread]
         layout = self.layout
         rest = layout.pack(layout.rest[None], still_nodes=True)
         evaluator = PoseEvaluator(

@@ -1,7 +1,7 @@
 cimport cython
 from libc.math cimport cos, sin
 
-from swordplay.anim.compile.tables cimport ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, Plans, PoseOp, Span
+from swordplay.anim.compile.tables cimport ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, PoseOp, Span
 from swordplay.core.arrays cimport Floats, Floats2, Floats3, Ints2
 
 cdef extern from "<math.h>" nogil:
@@ -44,14 +44,14 @@ cdef enum:
 cdef inline float *part(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
     return &array[first, second, 0]
 
-cdef void interpolate(Pack pose, Pack before, Pack after, float fraction) noexcept nogil
+cdef Vectorised interpolate(Pack pose, Pack before, Pack after, float fraction) noexcept nogil
 cdef void copy_pack(Pack pose, Pack source) noexcept nogil
-cdef void normalise_pack(Pack pose) noexcept nogil
-cdef void mix_pack(Pack pose, Pack other, Pack mask, float amount) noexcept nogil
-cdef void add_pack(Pack pose, Pack delta) noexcept nogil
-cdef void to_matrices(Pack local, Pack pose) noexcept nogil
+cdef Vectorised normalise_pack(Pack pose) noexcept nogil
+cdef Vectorised mix_pack(Pack pose, Pack other, Pack mask, float amount) noexcept nogil
+cdef Vectorised add_pack(Pack pose, Pack delta) noexcept nogil
+cdef Vectorised to_matrices(Pack local, Pack pose) noexcept nogil
 cdef float transformed(Pack local, Py_ssize_t at, Pack parent, Py_ssize_t column) noexcept nogil
-cdef void attach(Pack matrix, Pack local, Py_ssize_t lane, Pack parent) noexcept nogil
+cdef Vectorised attach(Pack matrix, Pack local, Py_ssize_t lane, Pack parent) noexcept nogil
 cdef Quaternion product(Quaternion outer, Quaternion inner) noexcept nogil
 cdef Quaternion inverse(Quaternion rotation) noexcept nogil
 cdef Quaternion nlerp(Quaternion start, Quaternion end, float fraction) noexcept nogil
@@ -90,6 +90,3 @@ cdef class PoseEvaluator:
     cdef void keep_facing(self, int pose, int other, int lane, int parent, float amount) noexcept nogil
     cdef void turn(self, int pose, int lane, int parent, Pack axis, float radians) noexcept nogil
     cdef void finish(self, int pose, Floats3 matrices, int row) noexcept nogil
-
-
-cdef Vectorised evaluate(PoseEvaluator evaluator, Plans plans, int row, int length, Floats3 matrices) noexcept nogil

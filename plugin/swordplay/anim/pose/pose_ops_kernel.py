@@ -1,7 +1,8 @@
 """Arithmetic on whole poses: sampling, mixing, adding, and the matrices that result.
 
 Poses are structures of arrays (see `soa_layout`), so each loop over a pack's lanes becomes a few vector
-instructions. Rotations blend along a straight line and are then normalised (nlerp).
+instructions (see `Vectorised` in the .pxd file). Rotations blend along a straight line and are then
+normalised (nlerp).
 """
 
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 if not cython.compiled:
     from math import copysign, cos, sin, sqrt
 
-    from swordplay.anim.compile.tables import ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, Plans, PoseOp
+    from swordplay.anim.compile.tables import ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, PoseOp
     from swordplay.anim.pose.soa_layout import (
         BASE,
         LANE,
@@ -36,10 +37,11 @@ if not cython.compiled:
     from swordplay.core.arrays import Floats, Floats2, Floats3, Ints2
 
 
-def interpolate(pose: Pack, before: Pack, after: Pack, fraction: cython.float) -> None:
+def interpolate(pose: Pack, before: Pack, after: Pack, fraction: cython.float) -> Vectorised:
     at: cython.Py_ssize_t
     for at in range(PACK):
         pose[at] = before[at] + fraction * (after[at] - before[at])
+    return 0
 
 
 def copy_pack(pose: Pack, source: Pack) -> None:
@@ -48,7 +50,7 @@ def copy_pack(pose: Pack, source: Pack) -> None:
         pose[at] = source[at]
 
 
-def normalise_pack(pose: Pack) -> None:
+def normalise_pack(pose: Pack) -> Vectorised:
     lane: cython.Py_ssize_t
     tiny: cython.float = 1e-30
     one: cython.float = 1
@@ -59,9 +61,10 @@ def normalise_pack(pose: Pack) -> None:
         pose[Y + lane] = y * shrink
         pose[Z + lane] = z * shrink
         pose[W + lane] = w * shrink
+    return 0
 
 
-def mix_pack(pose: Pack, other: Pack, mask: Pack, amount: cython.float) -> None:
+def mix_pack(pose: Pack, other: Pack, mask: Pack, amount: cython.float) -> Vectorised:
     lane: cython.Py_ssize_t
     at: cython.Py_ssize_t
     for lane in range(LANES):
@@ -76,9 +79,10 @@ def mix_pack(pose: Pack, other: Pack, mask: Pack, amount: cython.float) -> None:
         pose[W + lane] = w - weight * w + towards * other[W + lane]
     for at in range(SHIFT, PACK):
         pose[at] += amount * mask[at] * (other[at] - pose[at])
+    return 0
 
 
-def add_pack(pose: Pack, delta: Pack) -> None:
+def add_pack(pose: Pack, delta: Pack) -> Vectorised:
     lane: cython.Py_ssize_t
     at: cython.Py_ssize_t
     for lane in range(LANES):
@@ -90,9 +94,10 @@ def add_pack(pose: Pack, delta: Pack) -> None:
         pose[at] += delta[at]
     for at in range(SCALE, PACK):
         pose[at] *= delta[at]
+    return 0
 
 
-def to_matrices(local: Pack, pose: Pack) -> None:
+def to_matrices(local: Pack, pose: Pack) -> Vectorised:
     """Fill `local` with a pack's 4 × 3 matrices, entry by entry."""
     lane: cython.Py_ssize_t
     half: cython.float = 0.5
@@ -113,6 +118,7 @@ def to_matrices(local: Pack, pose: Pack) -> None:
         local[9 * LANES + lane] = pose[SHIFT + X + lane]
         local[10 * LANES + lane] = pose[SHIFT + Y + lane]
         local[11 * LANES + lane] = pose[SHIFT + Z + lane]
+    return 0
 
 
 def transformed(local: Pack, at: cython.Py_ssize_t, parent: Pack, column: cython.Py_ssize_t) -> cython.float:
@@ -125,7 +131,7 @@ def transformed(local: Pack, at: cython.Py_ssize_t, parent: Pack, column: cython
     return entry
 
 
-def attach(matrix: Pack, local: Pack, lane: cython.Py_ssize_t, parent: Pack) -> None:
+def attach(matrix: Pack, local: Pack, lane: cython.Py_ssize_t, parent: Pack) -> Vectorised:
     """matrix = local @ parent"""
     column: cython.Py_ssize_t
     for column in range(4):
@@ -133,6 +139,7 @@ def attach(matrix: Pack, local: Pack, lane: cython.Py_ssize_t, parent: Pack) -> 
         matrix[4 + column] = transformed(local, 3 * LANES + lane, parent, column)
         matrix[8 + column] = transformed(local, 6 * LANES + lane, parent, column)
         matrix[12 + column] = transformed(local, 9 * LANES + lane, parent, column) + parent[12 + column]
+    return 0
 
 
 def product(outer: Quaternion, inner: Quaternion) -> Quaternion:
@@ -337,14 +344,3 @@ class PoseEvaluator:
                 lane % LANES,
                 part(matrices, row, parent) if parent >= 0 else part(self.fit, 0, 0),
             )
-
-
-def evaluate(
-    evaluator: PoseEvaluator, plans: Plans, row: cython.int, length: cython.int, matrices: Floats3
-) -> Vectorised:
-    """Follow one row's plan, with the widest vector instructions that the processor has."""
-    index: cython.int
-    for index in range(length):
-        evaluator.run(plans[row, index])
-    evaluator.finish(0, matrices, row)
-    return 0

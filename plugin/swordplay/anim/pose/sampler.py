@@ -14,7 +14,7 @@ class Sampler:
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
         self._clip_cache = ClipCache(rig)
-        self._evaluator = self._clip_cache.new_evaluator(1)
+        self._evaluator = self._clip_cache.evaluator(0, 1)
 
     def matrices(self, clip: str | None, times: ArrayLike) -> Floats3:
         """(times, nodes, 4, 4) in body space. No clip is the rest pose; a clip holds beyond its ends."""

@@ -61,7 +61,7 @@ class SoaLayout:
         moving = self.with_ancestors([*animated, *skeleton.joints, *np.flatnonzero(self.parents < 0)])
         ik_nodes = [node for leg in rig.legs for node in leg] + ([rig.grip[0]] if rig.grip else [])
         ik_nodes += [rig.humanoid[hand] for hand in ("leftHand", "rightHand") if hand in rig.humanoid]
-        essential = self.with_ancestors(
+        self.essential = essential = self.with_ancestors(
             range(count) if rig.essential is None else [*rig.essential, *ik_nodes]
         )
         self.nodes = np.argsort(np.where(moving, ~essential, 2), kind="stable")  # (nodes,) by lane

@@ -9,13 +9,12 @@ import numpy as np
 from swordplay.anim.compile.compiled_graph import CompiledGraph
 from swordplay.anim.graph.graph import Graph
 from swordplay.anim.graph.states import LOCKS
-from swordplay.anim.rig import Rig
 from swordplay.anim.runtime.instance_arrays import InstanceArrays
 from swordplay.anim.runtime.poses import Poses
 from swordplay.anim.runtime.requests import Requests
 from swordplay.anim.runtime.state_machine_kernel import StateMachine
 from swordplay.core import names
-from swordplay.core.arrays import Bytes, Floats3, Ints
+from swordplay.core.arrays import Floats3, Ints
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
 from swordplay.core.state import State
@@ -26,9 +25,9 @@ class Batch(State):
 
     TRANSIENT = frozenset({"compiled", "machine", "requests", "poses", "_shown"})
 
-    def __init__(self, rig: Rig, graph: Graph, now: float) -> None:
-        self.rig, self.graph = rig, graph
-        self.compiled = CompiledGraph(graph, rig)
+    def __init__(self, compiled: CompiledGraph, graph: Graph, now: float) -> None:
+        self.rig, self.graph = compiled.rig, graph
+        self.compiled = compiled
         self.arrays = InstanceArrays(self.compiled)
         self.owners: list[Any] = []  # by row, for events
         self.waiting: dict[tuple[int, int], int] = {}  # see `Requests`
@@ -65,13 +64,6 @@ class Batch(State):
         """(nodes, 4, 4) as of the row's last pose, with the nodes that nothing draws."""
         return self.poses.complete(row)
 
-    def rows_of(self, by_slot: Bytes | None) -> Ints:
-        """The rows in use, or those among them whose slots are flagged."""
-        chosen = self.slots >= 0
-        if by_slot is not None:
-            chosen &= np.append(by_slot, 0)[np.minimum(self.slots, len(by_slot))] != 0
-        return np.flatnonzero(chosen).astype(np.int32)
-
     def shown(self, name: str) -> tuple[int, int]:
         """The ids of a clip or a role and of its root motion path, for an external clock."""
         if (ids := self._shown.get(name)) is None:
@@ -90,6 +82,7 @@ class Batch(State):
             self._attach()
         row = heapq.heappop(self._free)
         self.slots[row], self.owners[row], self.arrays.locks[row] = slot, owner, 0
+        self.arrays.ik_states["started"][row] = False
         self.machine.reset(row)
         self.poses.forget(row)
         return row

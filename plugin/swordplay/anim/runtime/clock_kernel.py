@@ -36,8 +36,7 @@ class TravelCollector:
             if 0 <= slot < by_slot.shape[0]:
                 by_slot[slot, 0] += self.pending[row].right
                 by_slot[slot, 1] += self.pending[row].forward
-                if by_slot.shape[1] > 2:
-                    by_slot[slot, 2] += self.pending[row].turn
+                by_slot[slot, 2] += self.pending[row].turn
             self.reset(row)
 
     def reset(self, row: cython.int) -> None:
@@ -131,7 +130,10 @@ class Clocks:
             count = min(count + 1, MAX_SEGMENTS)
             for age in range(count - 1, 0, -1):
                 self.segments[row, first + age] = self.segments[row, first + age - 1]
-        self.segments[row, first] = segment
+        newest = segment_at(self.segments, row, first)
+        newest.time, newest.at, newest.until = segment.time, segment.at, segment.until
+        newest.rate, newest.earlier_rate, newest.began = segment.rate, segment.earlier_rate, segment.began
+        newest.clip_id, newest.path = segment.clip_id, segment.path
         self.external_clocks[row, clock].segments = count
         self.external_clocks[row, clock].fresh = False
 

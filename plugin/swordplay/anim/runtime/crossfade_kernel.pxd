@@ -19,4 +19,5 @@ cdef class Crossfades:
     cdef void settle(self, int row, int branch) noexcept nogil
     cdef double weight(self, int row, int branch, int state, double time) noexcept nogil
     cdef double presence(self, int row, int branch, double time) noexcept nogil
+    cdef double foot_ik(self, int row, double time) noexcept nogil
     cdef bint shows(self, int row, int clock, double now) noexcept nogil

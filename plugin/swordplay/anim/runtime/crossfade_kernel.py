@@ -103,6 +103,17 @@ class Crossfades:
                     total += weight
         return total * self.presence(row, parent, time) if total > 0 else 0
 
+    def foot_ik(self, row: cython.int, time: cython.double) -> cython.double:
+        """The weight of the main branch's states that have their feet on the ground."""
+        state: cython.int = 0
+        total: cython.double = 0
+        while self.branch_states[row, 0].in_use >> state:
+            total += (
+                self.weight(row, 0, state, time) * self.leaves[self.active_states[row, state].leaf].foot_ik
+            )
+            state += 1
+        return total
+
     def shows(self, row: cython.int, clock: cython.int, now: cython.double) -> cython.bint:
         """Whether an external clock was already part of the pose."""
         branch: cython.int

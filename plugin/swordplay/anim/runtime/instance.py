@@ -46,6 +46,10 @@ class GraphInstance(State):
         playing = self.batch.machine.playing(self.live_row())
         return [(name_of(clip_id), float(time), float(weight)) for clip_id, time, weight in playing]
 
+    def posed_clips(self) -> list[tuple[str, float, float]]:
+        """The name, time and weight of each clip in its last pose, those that are fading out included."""
+        return self.batch.poses.clips(self.live_row())
+
     def request(self, name: str, *, persistent: bool = False) -> Answer:
         if self.row < 0:
             return Answer("the character has been removed")

@@ -22,6 +22,8 @@ class InstanceArrays(State):
         self.external_clocks = blank(tables.ExternalClock, 0, clocks)
         self.segments = blank(tables.ClockSegment, 0, clocks * MAX_SEGMENTS)  # newest first
         self.travel = blank(tables.Travel, 0)
+        self.ik_states = blank(tables.IkState, 0)
+        self.feet = blank(tables.Foot, 0, len(compiled.rig.legs))
         self.locks = np.zeros(0, np.int32)  # a bit for each that was last reported
 
     def grow(self, rows: int) -> None:

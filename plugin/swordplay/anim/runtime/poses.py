@@ -1,17 +1,23 @@
 """The display poses of one batch. They follow from its state, and the fight never reads them."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 
 import numpy as np
 
 from swordplay.anim.compile import tables
 from swordplay.anim.compile.compiled_graph import CompiledGraph
+from swordplay.anim.ik.chains import IkChains
+from swordplay.anim.ik.goals import IkGoals, Surroundings
+from swordplay.anim.ik.solver_kernel import IkSolver
 from swordplay.anim.pose.pipeline_kernel import PosePipeline
 from swordplay.anim.pose.soa_layout import aligned
+from swordplay.anim.roles import WEAPON_GROUPS
 from swordplay.anim.runtime.instance_arrays import InstanceArrays
 from swordplay.anim.runtime.state_machine_kernel import StateMachine
-from swordplay.core.arrays import Floats3, Ints, grown
+from swordplay.core.arrays import Bytes, Floats3, Ints, grown
 
+_TWO_HANDED = 1.0 + list(WEAPON_GROUPS).index("two-handed")  # as a value of the parameter `stance`
 _ROWS_A_THREAD = 100  # fewer are posed sooner than a thread wakes
 _POOL = ThreadPoolExecutor(thread_name_prefix="swordplay poses")  # it starts no thread until it is used
 
@@ -21,8 +27,10 @@ class Poses:
         self.matrices = aligned(0, len(compiled.layout.parents), 4, 4)
         self.plans = tables.blank(tables.PoseOp, 0, 16)  # (rows, operations) for each row's last pose
         self.plan_lengths = np.zeros(0, np.int32)  # 0 for a row that has none
+        self._times = np.zeros(0)  # (rows,) of each one's last pose
         self._compiled, self._machine = compiled, machine
-        self._pipelines = [PosePipeline(compiled, machine)]  # one for each thread
+        self._ik_inputs: tuple[IkGoals, Surroundings] | None = None  # as of the last update
+        self._pipelines = [PosePipeline(compiled, machine, 0)]  # one for each thread
 
     def attach(self, arrays: InstanceArrays) -> None:
         if (rows := len(arrays.slots)) != (before := len(self.matrices)):
@@ -30,36 +38,89 @@ class Poses:
             self.matrices[before:] = np.eye(4)
             self.plans = grown(self.plans[:rows], rows)
             self.plan_lengths = grown(self.plan_lengths[:rows], rows)
+            self._times = grown(self._times[:rows], rows)
+        self._arrays = arrays
         self._share()
 
     def forget(self, rows: int | slice) -> None:
         self.plan_lengths[rows] = 0
 
-    def update(self, rows: Ints, time: float, threads: int) -> None:
+    def update(
+        self,
+        rows: Ints,
+        constrained: Bytes,
+        time: float,
+        threads: int,
+        ik_inputs: tuple[IkGoals, Surroundings] | None,
+    ) -> None:
+        """Pose the nodes that are drawn, with IK for the rows that `constrained` flags."""
         self._compiled.clip_cache.convert_pending()
+        self._times[rows], self._ik_inputs = time, ik_inputs
         threads = max(min(threads, len(rows) // _ROWS_A_THREAD), 1)
         while len(self._pipelines) < threads:
-            self._pipelines.append(PosePipeline(self._compiled, self._machine))
+            self._pipelines.append(PosePipeline(self._compiled, self._machine, len(self._pipelines)))
             self._share()
-        while self._make_room(self._pose(rows, time, threads)):
+        if not (constrained.any() and all(map(self._prepare_ik, self._pipelines))):
+            constrained = np.zeros_like(constrained)
+        while self._make_room(self._pose(rows, constrained, time, threads)):
             pass
 
     def complete(self, row: int) -> Floats3:
+        """The row's last pose, with every node and with IK."""
         if not self.plan_lengths[row]:
-            self.update(np.array([row], np.int32), self._machine.now, 1)
-        self._pipelines[0].finish(row, True)
+            self.update(
+                np.array([row], np.int32), np.zeros(1, np.uint8), self._machine.now, 1, self._ik_inputs
+            )
+        pipeline = self._pipelines[0]
+        pipeline.finish(row, self._times[row], True, self._prepare_ik(pipeline))
         pose: Floats3 = self.matrices[row]
         return pose
 
-    def _pose(self, rows: Ints, time: float, threads: int) -> int:
-        if threads == 1:
-            return self._pipelines[0].pose(rows, time)
-        own, *shares = np.array_split(rows, threads)
-        jobs = [
-            _POOL.submit(each.pose, share, time)
-            for each, share in zip(self._pipelines[1:], shares, strict=False)
+    def clips(self, row: int) -> list[tuple[str, float, float]]:
+        """The name, time and weight of each clip in the row's last pose, whatever the masks."""
+        poses: dict[int, dict[tuple[int, float], float]] = {}
+        for amount, code, pose, other, _ in self.plans[row, : self.plan_lengths[row]].tolist():
+            if code == tables.SAMPLE:
+                poses[pose] = {(other, amount): 1.0}
+            elif code == tables.COPY:
+                poses[pose] = poses[other]
+            elif code == tables.MIX:
+                own, added = poses[pose], poses[other]
+                poses[pose] = {
+                    key: (1 - amount) * own.get(key, 0) + amount * added.get(key, 0) for key in own | added
+                }
+        name_of = self._compiled.clip_cache.name
+        return [
+            (name_of(clip), time, weight)
+            for (clip, time), weight in poses.get(0, {}).items()
+            if name_of(clip)
         ]
-        return max(self._pipelines[0].pose(own, time), *(job.result() for job in jobs))
+
+    @cached_property
+    def _chains(self) -> IkChains:
+        return IkChains(self._compiled.rig, self._compiled.layout)
+
+    def _prepare_ik(self, pipeline: PosePipeline) -> bool:
+        """False where there is no world for IK to work in."""
+        if self._ik_inputs is None:
+            return False
+        if pipeline.ik is None:
+            stance = self._compiled.parameter_ids.get("stance", -1)
+            pipeline.ik = IkSolver(self._chains, self._machine, stance, _TWO_HANDED)
+        pipeline.ik.attach(
+            self._arrays, self.matrices.reshape(*self.matrices.shape[:2], 16), *self._ik_inputs
+        )
+        return True
+
+    def _pose(self, rows: Ints, constrained: Bytes, time: float, threads: int) -> int:
+        if threads == 1:
+            return self._pipelines[0].pose(rows, constrained, time)
+        shares = zip(
+            self._pipelines, np.array_split(rows, threads), np.array_split(constrained, threads), strict=False
+        )
+        own, *others = (partial(pipeline.pose, *share, time) for pipeline, *share in shares)
+        jobs = [_POOL.submit(work) for work in others]
+        return int(max(own(), *(job.result() for job in jobs)))
 
     def _make_room(self, operations: int) -> bool:
         """True if a plan did not fit, and so has to be made again."""

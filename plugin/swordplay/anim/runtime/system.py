@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from swordplay.anim.compile.compiled_graph import CompiledGraph
 from swordplay.anim.graph.file import default_graph
 from swordplay.anim.graph.graph import Graph
+from swordplay.anim.ik.goals import IkGoals, Surroundings
 from swordplay.anim.rig import Rig
 from swordplay.anim.runtime.batch import Batch
 from swordplay.anim.runtime.instance import GraphInstance
@@ -17,18 +19,25 @@ from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Emit, Event
 from swordplay.core.state import State
 
+WITHOUT_IK, WITH_IK = 1, 2  # how a slot is wanted
 MAX_STEP = 3600.0  # seconds
-_MOST_SPARE = 4  # empty batches that are kept, since a wave of one kind of enemy may follow another
+_MOST_SPARE = 4  # unused compiled graphs that are kept, since a wave of one kind of enemy may follow another
 
 
 class AnimationSystem(State):
+    TRANSIENT = frozenset({"threads", "_spare"})
+
+    threads = 1  # that share the work of posing
+
     def __init__(self, emit: Emit) -> None:
         self.time = 0.0
-        self.threads = 1  # that share the work of posing
+        self.goals = IkGoals()
         self._emit = emit
-        self._batches: list[Batch] = []
+        self._batches: list[Batch] = []  # none is empty
+        self._spare: dict[tuple[Rig, Graph], CompiledGraph] = {}
 
     def restored(self) -> None:
+        self._spare = {}
         for batch in self._batches:
             batch.restored(self.time)
 
@@ -37,15 +46,22 @@ class AnimationSystem(State):
         graph = graph or default_graph(rig)
         batch = next((each for each in self._batches if each.rig is rig and each.graph is graph), None)
         if batch is None:
-            self._batches.append(batch := Batch(rig, graph, self.time))
+            compiled = self._spare.pop((rig, graph), None) or CompiledGraph(graph, rig)
+            self._batches.append(batch := Batch(compiled, graph, self.time))
+        self.goals.add(slot)
         return GraphInstance(batch, batch.add(slot, owner))
 
     def remove(self, instance: GraphInstance) -> None:
-        if instance.row >= 0:
-            instance.batch.remove(instance.row)
-            instance.row = -1
-        for batch in [each for each in self._batches if each.is_empty][:-_MOST_SPARE]:
+        batch, row = instance.batch, instance.row
+        if row < 0:
+            return
+        self.goals.remove(int(batch.slots[row]))
+        batch.remove(row)
+        instance.row = -1
+        if batch.is_empty:
             self._batches.remove(batch)
+            self._spare[batch.rig, batch.graph] = batch.compiled
+            self._spare = dict(list(self._spare.items())[-_MOST_SPARE:])
 
     def feed(self, name: str, by_slot: ArrayLike) -> None:
         """Set a parameter for all whose graph has it."""
@@ -71,14 +87,32 @@ class AnimationSystem(State):
 
     def collect_travel(self, by_slot: Doubles2) -> None:
         """Add the root motion since the last call: metres right and forward, and degrees to the left."""
-        if by_slot.shape[1:] not in ((2,), (3,)):
+        if by_slot.shape[1:] != (3,):
             raise SwordplayError(f"travel needs an array of shape (slots, 3), not {by_slot.shape}")
         for batch in self._batches:
             batch.machine.travel.collect(by_slot)
 
-    def update_poses(self, ago: float = 0.0, wanted: Bytes | None = None) -> None:
-        """Pose everyone, or the `wanted` slots, as they were `ago` seconds before `time`."""
+    def update_poses(
+        self,
+        ago: float = 0.0,
+        wanted: Bytes | None = None,
+        surroundings: Surroundings | None = None,
+        *,
+        drawn: bool = False,
+    ) -> None:
+        """Pose everyone, or the `wanted` slots, as they were `ago` seconds before `time`.
+
+        IK needs `surroundings`. It runs now only for those who are `drawn` and wanted `WITH_IK`. For the
+        others it waits until somebody asks for the whole pose.
+        """
         time = self.time - checks.number(ago, "ago", -MAX_STEP, MAX_STEP)
-        chosen = None if wanted is None else np.array(wanted, np.uint8).reshape(-1)
+        by_slot = np.full(len(self.goals.look) + 1, WITH_IK if wanted is None else 0, np.uint8)
+        if wanted is not None:
+            by_slot[: len(wanted)] = wanted[: len(by_slot)]
+        by_slot[-1] = 0  # for empty rows
+        ik_inputs = None if surroundings is None else (self.goals, surroundings)
         for batch in self._batches:
-            batch.poses.update(batch.rows_of(chosen), time, self.threads)
+            detail = by_slot[batch.slots]
+            rows = np.flatnonzero(detail).astype(np.int32)
+            constrained = ((detail[rows] == WITH_IK) & drawn).view(np.uint8)
+            batch.poses.update(rows, constrained, time, self.threads, ik_inputs)

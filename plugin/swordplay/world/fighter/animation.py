@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,7 +23,9 @@ class FighterAnimation(FighterHandle):
     @recorded("request")
     def request(self, name: str, *, persistent: bool = False) -> Answer:
         """Ask its animation graph for a transition. The answer is true, or has a `reason`."""
-        return self.components.combatant.request(name, checks.flag(persistent, "persistent"))
+        answer = self.components.combatant.request(name, checks.flag(persistent, "persistent"))
+        self.context.simulation.apply_graph_locks()
+        return answer
 
     @recorded("cancel_request")
     def cancel_request(self, name: str | None = None) -> bool:
@@ -34,8 +37,29 @@ class FighterAnimation(FighterHandle):
         """Set a parameter of its animation graph, such as `sneaking`."""
         self.components.animation.parameters[name] = value
 
+    @property
+    def foot_ik(self) -> bool:
+        """Whether its feet rest on stairs and slopes and stay put while planted. It changes only the look."""
+        components = self.components
+        return components.removed or bool(self.context.simulation.animation.goals.foot_ik[components.slot])
+
+    @foot_ik.setter
+    @recorded("set_foot_ik")
+    def foot_ik(self, on: bool) -> None:
+        self.context.simulation.animation.goals.foot_ik[self.components.slot] = checks.flag(on, "foot_ik")
+
+    @recorded("look_at")
+    def look_at(self, target: FighterHandle | Sequence[float] | None) -> None:
+        """Turn its head and chest towards a fighter or a point. None leaves that to its AI."""
+        goal: int | checks.Point | None = None
+        if isinstance(target, FighterHandle):
+            goal = self.other(target).slot
+        elif target is not None:
+            goal = checks.point(target, "a target to look at")
+        self.context.simulation.animation.goals.look_at(self.components.slot, goal)
+
     def joint_positions(self) -> Doubles2:
-        """(joints, 3) in world space and `joint_names` order, as of the last `update_poses()`."""
+        """(joints, 3) in world space and `joint_names` order, as of the last `update_poses()`, with IK."""
         self.require_presence()
         position, heading = self.context.simulation.placement_when_posed(self.components)
         cosine, sine = math.cos(math.radians(heading)), math.sin(math.radians(heading))
