@@ -111,3 +111,11 @@ def test_an_empty_file_is_no_scene(tmp_path):
 def test_a_name_too_long_for_a_file_is_an_unknown_scene():
     with pytest.raises(SwordplayError, match="unknown scene"):
         load_scene("x" * 5000)
+
+
+def test_a_squad_patrols_and_each_fighter_has_its_own_data(tmp_path):
+    file = tmp_path / "guards.scene.toml"
+    file.write_text("[[squads]]\ncount = 2\npatrol = [[0, 5, 0], [8, 5, 0]]\ndata = { Loot_Bag = ['key'] }\n")
+    first, second = load_scene(file).fighters
+    first.data["Loot_Bag"].clear()
+    assert (first.activity.doing, second.data) == ("patrolling", {"Loot_Bag": ["key"]})

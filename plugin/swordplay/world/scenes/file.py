@@ -4,21 +4,19 @@ import os
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from swordplay.ai.temperament import Temperament
 from swordplay.config import document as config
 from swordplay.config.document import Document, Table
 from swordplay.core import files, names
+from swordplay.core.checks import Place
 from swordplay.core.errors import SwordplayError
 from swordplay.world.rules import Rules
 
 SUFFIX = ".scene.toml"
 
-Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Share = Annotated[float, Field(ge=0, le=1)]
-
-
 Amount = Annotated[float, Field(gt=0, le=1e9)]
 Metres = Annotated[float, Field(ge=0, le=1e4)]
 
@@ -36,7 +34,7 @@ class Squad(Table):
     weapon: str | None = None
     count: int = Field(default=1, ge=0, le=100_000)
     """With `--fighters`, the squad's share of them."""
-    at: tuple[Coordinate, Coordinate, Coordinate] | None = None
+    at: Place | None = None
     """Where it gathers. Without it, a place is chosen on the largest connected ground."""
     size: tuple[Metres, Metres] | None = None
     """The width and depth of a rectangle round `at` that it fills. Without it, it stands close together."""
@@ -45,6 +43,10 @@ class Squad(Table):
     scatter: bool = False
     """Whether its fighters stand all over the level, instead of together."""
     ai: Temperament | None = None
+    patrol: tuple[Place, ...] = ()
+    """The points that it walks round between fights."""
+    data: dict[str, JsonValue] = Field(default_factory=dict)
+    """The game's own values. Each fighter gets a copy, as its `data`."""
     abilities: tuple[str, ...] = ()
     resources: dict[str, Resource] = Field(default_factory=dict)
     health: Amount | None = None

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from random import Random
 
@@ -57,6 +58,9 @@ class Placement:
                 heading=squad.heading if squad.heading is not None and self._keep_places else inwards,
             )
             _outfit(fighter, squad)
+            fighter.data = deepcopy(squad.data)
+            if squad.patrol and self._keep_places:
+                fighter.patrol(squad.patrol)
 
     def _places(self, recruits: Recruits) -> list[Point]:
         squad, mesh = recruits.squad, self._mesh(recruits.character)
