@@ -61,9 +61,7 @@ class Soak:
             else:
                 self.attack_began.pop(fighter, None)
         alive = sum(fighter.alive for fighter in world.fighters)
-        require(
-            len(world.simulation.ai.scheduler.manager.tasks) == alive, "the tasks are not one for each living"
-        )
+        require(len(world.simulation.ai.scheduler._tasks) == alive, "the tasks are not one for each living")
 
     def measure(self):
         """Python's live blocks, and the process's resident megabytes where Linux can tell."""

@@ -137,6 +137,14 @@ def test_a_fighter_has_a_task_only_while_it_has_something_to_decide(world):
     assert tasks(world) == 1
 
 
+def test_a_stopped_task_is_gone_by_its_next_reaction(world):
+    fighters = [warrior(world, (x, 0, 0)) for x in range(5)]
+    for fighter in fighters[1:]:
+        world.remove(fighter)
+    world.step(0.4)
+    assert len(world.simulation.ai.scheduler.manager.tasks) == 1
+
+
 def test_two_worlds_share_no_tasks(make_world):
     stepped, still = make_world(), make_world()
     stopwatches = Stopwatch(), Stopwatch()

@@ -58,4 +58,6 @@ def attacking(fighter):
 
 
 def tasks(world):
-    return len(world.simulation.ai.scheduler.manager.tasks)
+    """Those of Panda3D's that will react again. One that was stopped ends when it next wakes."""
+    scheduler = world.simulation.ai.scheduler
+    return sum(-task.priority in scheduler._tasks for task in scheduler.manager.tasks)

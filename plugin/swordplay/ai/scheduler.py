@@ -17,7 +17,7 @@ from swordplay.core.state import State
 INTERVAL, JITTER = 0.25, 0.1  # seconds
 
 _MANAGER_NAME = "swordplay-ai"
-_AGAIN = PythonTask.DS_again
+_AGAIN, _DONE = PythonTask.DS_again, PythonTask.DS_done
 
 
 class Scheduler(State):
@@ -38,12 +38,12 @@ class Scheduler(State):
         self.manager.clock = self._clock
         self._tasks: dict[int, tuple[PythonTask, Agent]] = {}  # by number
         self._error: BaseException | None = None  # the first that a reaction raised in this run
-        self._announced = True
+        self._announced = True  # by the tasks of the manager that this one replaces, too
         for agent in agents:
             if agent.task is not None:
                 self._add(agent, agent.task, agent.wakes)
         self._clock.set_frame_time(self._now)
-        self.withdraw_announcements()
+        self._withdraw_announcements()
 
     def start(self, agent: Agent, now: float) -> None:
         """Have the agent react on every reaction tick from `now`, until it is stopped."""
@@ -53,9 +53,13 @@ class Scheduler(State):
         self._add(agent, agent.task, agent.due - self._now)
 
     def stop(self, agent: Agent) -> None:
+        """The task ends when it next wakes, because Panda3D searches all the sleepers to remove one."""
         if agent.task is not None:
-            self.manager.remove(self._tasks.pop(agent.task)[0])
-            agent.task, self._announced = None, True
+            del self._tasks[agent.task]
+            agent.task = None
+
+    def clear(self) -> None:
+        self.restored(())
 
     def run(self, now: float) -> None:
         self._now = now
@@ -65,14 +69,17 @@ class Scheduler(State):
             self.manager.poll()  # so it takes a second one to run them on time
         else:
             self._run_inside_another_task()
-        self.withdraw_announcements()
+        self._withdraw_announcements()
         if error := self._error:
             self._error = None
             raise error
 
     def __call__(self, number: int) -> int:
         """The body of every task."""
-        task, agent = self._tasks[number]
+        if (entry := self._tasks.get(number)) is None:
+            self._announced = True
+            return _DONE
+        task, agent = entry
         now = self._now
         # Counting from when it was due keeps the mean interval; a task's own delay rounds up to a step.
         due = agent.due + INTERVAL + JITTER * (2 * self._rng.random() - 1)
@@ -87,7 +94,7 @@ class Scheduler(State):
             self._error = self._error or error
         return _AGAIN
 
-    def withdraw_announcements(self) -> None:
+    def _withdraw_announcements(self) -> None:
         """Panda3D announces each task's start and end on its global queue, which only a ShowBase empties.
 
         There is no way to turn that off, and left there they would pile up for as long as the process runs.
@@ -119,9 +126,8 @@ class Scheduler(State):
         manager.poll()
         task: AsyncTask
         for task in sorted(manager.active_tasks, key=attrgetter("priority"), reverse=True):
-            if (number := -task.priority) in self._tasks:
-                self(number)
-            if number in self._tasks:
-                manager.remove(task)
+            again = self(-task.priority) == _AGAIN
+            manager.remove(task)
+            if again:
                 manager.add(task)  # back to sleep, for its new delay
-                self._announced = True
+            self._announced = True

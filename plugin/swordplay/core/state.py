@@ -16,7 +16,7 @@ Closures are never state. Nothing may depend on the order of a set, or on `id()`
 """
 
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 
 class State:
@@ -34,7 +34,7 @@ class State:
 
     def get_state(self) -> dict[str, Any]:
         """Its attributes, in a new dict. Extend it with whatever a kernel object holds outside arrays."""
-        if slots := _slots_of(type(self)):
+        if slots := _slots_of(cast(Any, type(self))):
             return {name: getattr(self, name) for name in slots}
         state = self.__dict__.copy()
         for name in self.TRANSIENT:

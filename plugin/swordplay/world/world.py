@@ -273,7 +273,7 @@ class World(WorldLevel, WorldCombat):
         self._listeners.clear()
         self.context.inputs.deferred.clear()
         self.simulation.level.close()
-        self.simulation.ai.scheduler.withdraw_announcements()
+        self.simulation.ai.scheduler.clear()
         self.context.destroyed = True
 
     def _snapshot(self, *more: object) -> Snapshot:
