@@ -5,13 +5,13 @@ import swordplay
 from support.gltf_writer import Gltf
 from support.showbase import run_frames, windowless_base
 from support.skinning import vertices_under
-from swordplay.render.props import Item, item_parts
+from swordplay.render.props import Item, item_submeshes
 
 BLADE = np.array([(-0.5, -1, 0), (0.5, -1, 0), (0, 5, 0)])
 
 
 def points_of(item):
-    return np.concatenate([each.positions for each in item_parts(item)])
+    return np.concatenate([each.positions for each in item_submeshes(item)])
 
 
 def sword(path, points=BLADE):

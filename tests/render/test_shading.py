@@ -15,7 +15,7 @@ from swordplay.render.instancing import InstancedFigures
 from swordplay.render.merged_meshes import make_submesh
 from swordplay.render.props import make_prop
 from swordplay.render.shaders import can_skin
-from swordplay.render.shading import shading_of, survey
+from swordplay.render.shading import current_graphics, shading_of
 
 CONFIGS = {"simplepbr 3.2": "gl-version 3 2", "software": "load-display p3tinydisplay"}
 VERTEX = """#version 330
@@ -61,7 +61,9 @@ def shaded_scene(shading):
 
 def still_picture(base, character, pose):
     parts = [make_submesh(posed_mesh(mesh, pose)) for mesh in character.model.meshes]
-    still = base.render.attach_new_node(make_prop("still", parts, shading_of(base.render, survey()).finish))
+    still = base.render.attach_new_node(
+        make_prop("still", parts, shading_of(base.render, current_graphics()).material_mode)
+    )
     picture = photograph(base)
     still.remove_node()
     return picture
@@ -78,7 +80,10 @@ def figure_picture(base, character, pose):
 
 def instanced_picture(base, character, pose):
     batch, rows = FigureBatch(character), np.arange(4, dtype=np.int32)
-    shading, crowd = shading_of(base.render, survey(), instanced=True), InstancedFigures(batch, base.render)
+    shading, crowd = (
+        shading_of(base.render, current_graphics(), instanced=True),
+        InstancedFigures(batch, base.render),
+    )
     for _ in rows:
         Figure(character, batch, instanced=True).shade(shading)
     batch.pose(np.stack([batch.mesh_set.rest] * 3 + [pose]), rows)

@@ -12,7 +12,7 @@ from swordplay.formats.model import Material
 from swordplay.kit.drawing.sketch import SHADOW_PASS
 from swordplay.nav.io.storage import is_navmesh_file
 from swordplay.render.levels import faceted, load_level_node
-from swordplay.render.materials import Finish
+from swordplay.render.materials import MaterialMode
 from swordplay.render.props import make_prop
 from swordplay.world.world import World
 
@@ -29,7 +29,7 @@ class LevelModel:
         if file is None or is_navmesh_file(file):
             ground = faceted(_triangles_of(world), _GROUND)
             self.node: p3d.NodePath = p3d.NodePath("level")
-            self.node.attach_new_node(make_prop("level", [ground], Finish(pbr=False, linear=False)))
+            self.node.attach_new_node(make_prop("level", [ground], MaterialMode(pbr=False, linear=False)))
         else:
             self.node = load_level_node(file)
             self.node.set_scale(world.scene.level_scale if world.scene else 1)

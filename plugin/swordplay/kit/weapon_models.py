@@ -6,9 +6,9 @@ from swordplay.combat.tuning.weapon_file import load_weapons
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core import names
 from swordplay.core.errors import SwordplayError
-from swordplay.render.materials import Finish
-from swordplay.render.props import Item, item_parts, make_prop
-from swordplay.render.shading import shading_of, survey
+from swordplay.render.materials import MaterialMode
+from swordplay.render.props import Item, item_submeshes, make_prop
+from swordplay.render.shading import current_graphics, shading_of
 
 
 def weapon_model(weapon: Weapon | str) -> p3d.NodePath:
@@ -18,15 +18,17 @@ def weapon_model(weapon: Weapon | str) -> p3d.NodePath:
     Fists give a node with no geometry.
     """
     weapon = weapon if isinstance(weapon, Weapon) else _built_in(weapon)
-    graphics = survey()
-    finish = (
-        shading_of(graphics.scene, graphics).finish if graphics.scene else Finish(pbr=False, linear=False)
+    graphics = current_graphics()
+    material_mode = (
+        shading_of(graphics.scene, graphics).material_mode
+        if graphics.scene
+        else MaterialMode(pbr=False, linear=False)
     )
     node = p3d.NodePath(weapon.name)
     node.set_tag("nav", "ignore")
     if weapon.model is not None:
         item = Item(weapon.model, weapon.length, weapon.scale, weapon.grip)
-        node.attach_new_node(make_prop(weapon.name, item_parts(item), finish))
+        node.attach_new_node(make_prop(weapon.name, item_submeshes(item), material_mode))
     return node
 
 

@@ -16,7 +16,7 @@ from swordplay.panda.projectile_meshes import ProjectileMeshes
 from swordplay.panda.sound import Sounds
 from swordplay.panda.world_figures import WorldFigures
 from swordplay.render.figure import Figure
-from swordplay.render.shading import Graphics, survey, untag_cameras
+from swordplay.render.shading import Graphics, current_graphics, untag_cameras
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import TICK, World
 
@@ -39,7 +39,7 @@ class Display:
         self.pose_all = False  # whether distant and unseen fighters are posed in every frame too
         self.base = base
         self._sounds = sounds
-        self._figures = WorldFigures(base.render, world, instanced and bool(survey().glsl))
+        self._figures = WorldFigures(base.render, world, instanced and bool(current_graphics().glsl))
         self._projectiles = ProjectileMeshes(base.render)
         self._owed = 0.0  # seconds that have passed but are less than a tick
         self._interpolation = Interpolation(world.simulation.bodies)
@@ -84,7 +84,7 @@ class Display:
         world.simulation.pose(ago, due)
         posed = perf_counter()
         self._figures.draw(places, due, graphics)
-        self._projectiles.draw(world.simulation.combat.projectiles, ago, self._figures.finish)
+        self._projectiles.draw(world.simulation.combat.projectiles, ago, self._figures.material_mode)
         self._frames += 1
         if world.timings is not None:
             for name, seconds in (("pose", posed - start), ("draw", perf_counter() - posed)):
@@ -146,7 +146,7 @@ class Display:
     def _survey(self) -> Graphics:
         outputs = p3d.GraphicsEngine.get_global_ptr().get_num_windows()
         if outputs != self._outputs or self._frames % SURVEY_PERIOD == 0 or self._graphics.untagged:
-            self._graphics, self._outputs = survey(), outputs
+            self._graphics, self._outputs = current_graphics(), outputs
         return self._graphics
 
     def _announce(self, event: Event) -> None:

@@ -13,9 +13,9 @@ from swordplay.core.arrays import Bytes, Doubles2, grown
 from swordplay.render.figure import Figure
 from swordplay.render.figure_batch import FigureBatch
 from swordplay.render.instancing import InstancedFigures
-from swordplay.render.materials import Finish
+from swordplay.render.materials import MaterialMode
 from swordplay.render.mesh_set import MeshSet
-from swordplay.render.shading import Graphics, Shading, shading_of, survey
+from swordplay.render.shading import Graphics, Shading, current_graphics, shading_of
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
 
@@ -79,11 +79,11 @@ class WorldFigures:
         self._nodes = np.zeros(0, object)  # (slots,) each fighter's NodePath
         self._has_nodes = False
         self._placed = np.zeros((0, 4))  # (slots, 4) where each node was last put; NaN where there is none
-        self._shading: Shading = shading_of(render, survey(), instanced=instanced)
+        self._shading: Shading = shading_of(render, current_graphics(), instanced=instanced)
 
     @property
-    def finish(self) -> Finish:
-        return self._shading.finish
+    def material_mode(self) -> MaterialMode:
+        return self._shading.material_mode
 
     def figure(self, fighter: Fighter) -> Figure:
         return self._entries[fighter].figure

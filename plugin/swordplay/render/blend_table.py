@@ -11,7 +11,7 @@ import panda3d.core as p3d
 
 from swordplay.core.arrays import Doubles, Floats, Floats2
 from swordplay.render import merged_meshes
-from swordplay.render.materials import Finish, material_state
+from swordplay.render.materials import MaterialMode, material_state
 from swordplay.render.mesh_set import WEIGHTS_IN_A_SET, Loadout, MeshSet
 from swordplay.render.shading import Shading
 
@@ -38,23 +38,25 @@ class BlendTables:
     ) -> None:
         """`morphs` is how far each target's weight is from its default."""
         fits = self._mesh_set.influences <= WEIGHTS_IN_A_SET
-        for submesh in self._mesh_set.submeshes(loadout, shading.finish):
+        for submesh in self._mesh_set.submeshes(loadout, shading.material_mode):
             if submesh not in self._tables:
                 self._tables[submesh] = self._table(submesh)
             fits &= self._tables[submesh][0].get_num_transforms() <= GENERATOR_BONES
-            geom = self._geom(submesh, shading.finish, tint, morphs)
-            node.add_geom(geom, material_state(submesh.material, shading.finish))
+            geom = self._geom(submesh, shading.material_mode, tint, morphs)
+            node.add_geom(geom, material_state(submesh.material, shading.material_mode))
         on_gpu = shading.generated and fits
         node.set_attrib(p3d.ShaderAttrib.make().set_flag(p3d.ShaderAttrib.F_hardware_skinning, on_gpu))
         shading.tag(node, None)
 
     def _geom(
-        self, submesh: merged_meshes.Submesh, finish: Finish, tint: Floats, morphs: Doubles
+        self, submesh: merged_meshes.Submesh, material_mode: MaterialMode, tint: Floats, morphs: Doubles
     ) -> p3d.Geom:
-        colors = finish.colors(submesh.colors).copy()
+        colors = material_mode.colors(submesh.colors).copy()
         colors[:, :3] *= 1 + submesh.tint_shares[:, None] * (tint - 1)
         shaped = self._mesh_set.morph_table.applied(submesh, morphs) if morphs.any() else submesh
-        still = merged_meshes.vertex_data(replace(shaped, colors=colors), Finish(finish.pbr, linear=True))
+        still = merged_meshes.vertex_data(
+            replace(shaped, colors=colors), MaterialMode(material_mode.pbr, linear=True)
+        )
         animation = p3d.GeomVertexAnimationSpec()
         animation.set_panda()
         layout = p3d.GeomVertexArrayFormat("transform_blend", 1, p3d.Geom.NT_uint32, p3d.Geom.C_index)

@@ -8,28 +8,28 @@ import panda3d.core as p3d
 
 from swordplay.core.arrays import Doubles2
 from swordplay.render.copies_kernel import place_copies
-from swordplay.render.materials import Finish, material_state
+from swordplay.render.materials import MaterialMode, material_state
 from swordplay.render.merged_meshes import WIDTH, Submesh, fill, make_geom, merge, vertex_data
 
 
 class MeshCopies:
     """Its geoms are rewritten in place, since Panda3D takes much longer to prepare new ones."""
 
-    def __init__(self, name: str, submeshes: Iterable[Submesh], finish: Finish) -> None:
+    def __init__(self, name: str, submeshes: Iterable[Submesh], material_mode: MaterialMode) -> None:
         self.node = p3d.GeomNode(name)
-        merged = merge(submeshes, finish.pbr)
+        merged = merge(submeshes, material_mode.pbr)
         tip = np.array([0, 0, max((each.positions[:, 2].max() for each in merged), default=0)], np.float32)
         self._triangles = [each.triangles for each in merged]
         self._models = []  # the rows of each geom's vertex array, for one copy
         self._count = -1
         for each in merged:
-            data = vertex_data(replace(each, positions=each.positions - tip), finish)
+            data = vertex_data(replace(each, positions=each.positions - tip), material_mode)
             self._models.append(
                 np.frombuffer(data.get_array(0).get_handle().get_data(), np.float32).reshape(-1, WIDTH).copy()
             )
             data.usage_hint = p3d.Geom.UH_stream
             geom = make_geom(data, each.triangles, wide=True)
-            self.node.add_geom(geom, material_state(each.material, finish))
+            self.node.add_geom(geom, material_state(each.material, material_mode))
 
     def place(self, tips: Doubles2, directions: Doubles2) -> None:
         """A copy for each row, with the far end of its +Z at the tip, and lying along the unit direction."""

@@ -19,7 +19,7 @@ from swordplay.render.mesh_set import Loadout
 from swordplay.render.morphs import Playing
 from swordplay.render.props import Item
 from swordplay.render.shaders import FLASH_BRIGHTNESS
-from swordplay.render.shading import Shading, shading_of, survey
+from swordplay.render.shading import Shading, current_graphics, shading_of
 
 GHOST_OPACITY = 0.25
 
@@ -61,7 +61,7 @@ class Figure:
     def pose(self, matrices: Floats3) -> None:
         """Show a pose, (nodes, 4, 4) in body space, shaded as the scene that `node` is or will be in."""
         self.set_pose(matrices)
-        graphics = survey()
+        graphics = current_graphics()
         self.shade(shading_of(self.node if self.node.has_parent() else graphics.scene or self.node, graphics))
 
     def set_pose(self, matrices: Floats3) -> None:
@@ -193,7 +193,7 @@ class Figure:
 
     def _rebuild(self) -> None:
         batch, shading = self._batch, self._shading
-        self._shown_tint = shading.finish.colors(self._tint)[0] if shading else self._tint[0]
+        self._shown_tint = shading.material_mode.colors(self._tint)[0] if shading else self._tint[0]
         batch.set_color(self.row, self._shown_tint, self._flash)
         if self._instanced:
             batch.set_loadout(self.row, None if self._ghostly else self._loadout)

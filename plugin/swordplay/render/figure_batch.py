@@ -14,7 +14,7 @@ from swordplay.character.character import Character
 from swordplay.core.arrays import Doubles, Doubles2, Floats, Floats2, Floats3, Ints, grown
 from swordplay.core.errors import SwordplayError
 from swordplay.render import merged_meshes
-from swordplay.render.materials import Finish, data_texture, material_state
+from swordplay.render.materials import MaterialMode, data_texture, material_state
 from swordplay.render.merged_meshes import MAPS, Submesh
 from swordplay.render.mesh_set import WEIGHTS_IN_A_SET, Loadout, mesh_set_of
 from swordplay.render.palette_kernel import measure_reaches, write_palette, write_places
@@ -133,15 +133,19 @@ class FigureBatch:
     def fill(self, node: p3d.GeomNode, loadout: Loadout, shading: Shading) -> None:
         """Fill `node` with the geometry of `loadout`. It draws nothing until `set_instances`."""
         assert shading.shader is not None
-        mesh_set, finish = self.mesh_set, replace(shading.finish, maps=reads_maps(shading.shader))
-        if (loadout, finish) not in mesh_set.geoms:
-            submeshes = mesh_set.submeshes(loadout, finish)
-            features = _features(submeshes, mesh_set.influences, loadout, finish)
+        mesh_set, material_mode = (
+            self.mesh_set,
+            replace(shading.material_mode, maps=reads_maps(shading.shader)),
+        )
+        if (loadout, material_mode) not in mesh_set.geoms:
+            submeshes = mesh_set.submeshes(loadout, material_mode)
+            features = _features(submeshes, mesh_set.influences, loadout, material_mode)
             states = [
-                (_geom(each, finish, features), material_state(each.material, finish)) for each in submeshes
+                (_geom(each, material_mode, features), material_state(each.material, material_mode))
+                for each in submeshes
             ]
-            mesh_set.geoms[loadout, finish] = features, states
-        features, states = mesh_set.geoms[loadout, finish]
+            mesh_set.geoms[loadout, material_mode] = features, states
+        features, states = mesh_set.geoms[loadout, material_mode]
         for geom, state in states:
             node.add_geom(geom.make_copy(), state)
         inputs: dict[str, Any] = {
@@ -197,23 +201,25 @@ def set_instances(node: p3d.GeomNode, rows: ArrayLike) -> None:
         node.modify_geom(index).modify_vertex_data().set_array(1, array)
 
 
-def _features(submeshes: list[Submesh], influences: int, loadout: Loadout, finish: Finish) -> Features:
+def _features(
+    submeshes: list[Submesh], influences: int, loadout: Loadout, material_mode: MaterialMode
+) -> Features:
     materials = [each.material for each in submeshes]
     return Features(
         influences,
         morphs=loadout.morphed,
         cut_out=any(each.alpha_mode == "mask" for each in materials),
-        maps=finish.maps and any(each.normal_image or each.emission_image for each in materials),
+        maps=material_mode.maps and any(each.normal_image or each.emission_image for each in materials),
         own_uvs=tuple(
             name
             for index, name in enumerate(MAPS)
-            if finish.reads_maps
+            if material_mode.reads_maps
             and not all(np.array_equal(each.map_uvs[:, index], each.uvs) for each in submeshes)
         ),
     )
 
 
-def _geom(submesh: Submesh, finish: Finish, features: Features) -> p3d.Geom:
+def _geom(submesh: Submesh, material_mode: MaterialMode, features: Features) -> p3d.Geom:
     """With the columns that skinning.glsl reads, and an empty array for instances."""
     columns: dict[str, Any] = {
         "swordplay_extras": np.column_stack([submesh.tint_shares, submesh.morph_ranges])
@@ -230,5 +236,5 @@ def _geom(submesh: Submesh, finish: Finish, features: Features) -> p3d.Geom:
         )
     layout = merged_meshes.array_format({"swordplay_row": 1})
     layout.divisor = 1
-    data = merged_meshes.with_array(merged_meshes.vertex_data(submesh, finish, **columns), layout)
+    data = merged_meshes.with_array(merged_meshes.vertex_data(submesh, material_mode, **columns), layout)
     return merged_meshes.make_geom(data, submesh.triangles)

@@ -12,7 +12,7 @@ from swordplay.formats.panda.loading import load_node
 from swordplay.formats.reading import is_z_up, read_static
 from swordplay.nav.sources.parts import TAG
 from swordplay.nav.sources.reading import read_geometry
-from swordplay.render.materials import Finish
+from swordplay.render.materials import MaterialMode
 from swordplay.render.merged_meshes import Submesh, make_submesh
 from swordplay.render.props import make_prop, z_up_submeshes
 
@@ -39,7 +39,7 @@ def load_level_node(file: files.File, *, pbr: bool = False) -> p3d.NodePath:
         children = {name: z_up_submeshes(group) for name, group in _grouped(read_static(path)).items()}
     level = p3d.NodePath(path.stem)
     for name, submeshes in children.items():
-        level.attach_new_node(make_prop(name, submeshes, Finish(pbr, linear=pbr)))
+        level.attach_new_node(make_prop(name, submeshes, MaterialMode(pbr, linear=pbr)))
     return level
 
 

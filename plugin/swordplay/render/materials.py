@@ -42,7 +42,7 @@ _EMISSION = _stage("emission", p3d.TextureStage.M_emission, 3)
 
 
 @dataclass(frozen=True)
-class Finish:
+class MaterialMode:
     """What the shading expects of colours and textures."""
 
     pbr: bool  # it reads metalness and roughness, and every map
@@ -58,11 +58,11 @@ class Finish:
         return linear if self.linear else to_srgb(linear)
 
 
-def material_state(material: Material, finish: Finish) -> p3d.RenderState:
+def material_state(material: Material, material_mode: MaterialMode) -> p3d.RenderState:
     state = p3d.RenderState.make(
         p3d.ColorAttrib.make_vertex(),
-        p3d.MaterialAttrib.make(_surface(material, finish)),
-        _texture_attrib(material, finish),
+        p3d.MaterialAttrib.make(_surface(material, material_mode)),
+        _texture_attrib(material, material_mode),
     )
     if material.double_sided:
         state = state.add_attrib(p3d.CullFaceAttrib.make(p3d.CullFaceAttrib.M_cull_none))
@@ -74,24 +74,27 @@ def material_state(material: Material, finish: Finish) -> p3d.RenderState:
     return state
 
 
-def _surface(material: Material, finish: Finish) -> p3d.Material:
+def _surface(material: Material, material_mode: MaterialMode) -> p3d.Material:
     surface = p3d.Material(material.name)
-    if finish.pbr:
+    if material_mode.pbr:
         surface.metallic = material.metallic
         surface.roughness = material.roughness
     # Without its map, an emission factor would make the whole mesh glow.
-    if finish.reads_maps or material.emission_image is None:
-        red, green, blue = finish.colors(np.array([material.emission], np.float32))[0].tolist()
+    if material_mode.reads_maps or material.emission_image is None:
+        red, green, blue = material_mode.colors(np.array([material.emission], np.float32))[0].tolist()
         surface.emission = p3d.LColor(red, green, blue, 0)
     return surface
 
 
-def _texture_attrib(material: Material, finish: Finish) -> p3d.RenderAttrib:
-    maps = [(_BASE_COLOR, material.base_color_image, finish.linear)]
-    if finish.pbr:
+def _texture_attrib(material: Material, material_mode: MaterialMode) -> p3d.RenderAttrib:
+    maps = [(_BASE_COLOR, material.base_color_image, material_mode.linear)]
+    if material_mode.pbr:
         maps.append((_METALLIC_ROUGHNESS, material.metallic_roughness_image, False))
-    if finish.reads_maps:
-        maps += [(_NORMAL, material.normal_image, False), (_EMISSION, material.emission_image, finish.linear)]
+    if material_mode.reads_maps:
+        maps += [
+            (_NORMAL, material.normal_image, False),
+            (_EMISSION, material.emission_image, material_mode.linear),
+        ]
     attrib = p3d.TextureAttrib.make()
     for stage, image, srgb in maps:
         if image is None:

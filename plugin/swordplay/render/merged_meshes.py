@@ -13,7 +13,7 @@ from swordplay.core.arrays import Floats, Floats2, Floats3, Ints2
 from swordplay.core.names import fold
 from swordplay.core.transforms import Reals
 from swordplay.formats.model import Material, Mesh, TextureMap
-from swordplay.render.materials import Finish
+from swordplay.render.materials import MaterialMode
 
 WIDTH = 16  # numbers in a vertex: position, normal, tangent, colour and texture coordinates
 MAPS: tuple[TextureMap, ...] = get_args(TextureMap)
@@ -114,12 +114,12 @@ def merge(submeshes: Iterable[Submesh], pbr: bool, maps: bool = False) -> list[S
     return [_join(group) for group in groups.values()]
 
 
-def vertex_data(submesh: Submesh, finish: Finish, **more: NDArray[Any]) -> p3d.GeomVertexData:
+def vertex_data(submesh: Submesh, material_mode: MaterialMode, **more: NDArray[Any]) -> p3d.GeomVertexData:
     columns = {
         "vertex": submesh.positions,
         "normal": submesh.normals,
         "tangent": submesh.tangents,
-        "color": finish.colors(submesh.colors),
+        "color": material_mode.colors(submesh.colors),
         "texcoord": submesh.uvs,
         **more,
     }

@@ -18,10 +18,10 @@ from swordplay.character.equipment.sockets import Socket
 from swordplay.core import transforms
 from swordplay.core.arrays import Floats2, Ints2
 from swordplay.formats.model import Mesh
-from swordplay.render.materials import Finish
+from swordplay.render.materials import MaterialMode
 from swordplay.render.merged_meshes import Submesh, make_submesh, merge, placed, takes_team_color
 from swordplay.render.morphs import MorphTable, morph_targets_of
-from swordplay.render.props import Item, item_parts
+from swordplay.render.props import Item, item_submeshes
 
 WEIGHTS_IN_A_SET = 4
 MOST_WEIGHT_SETS = 3  # each takes two of the sixteen vertex attributes that every GPU has
@@ -44,10 +44,10 @@ class MeshSet:
         self.rest = Sampler(character.rig).matrices(None, [0.0])[0]  # (nodes, 4, 4)
         self.morph_targets = morph_targets_of(character)
         self.morph_table = MorphTable(self.morph_targets)
-        self.geoms: dict[tuple[Loadout, Finish], Any] = {}  # a cache for `FigureBatch`
+        self.geoms: dict[tuple[Loadout, MaterialMode], Any] = {}  # a cache for `FigureBatch`
         self._bones: list[tuple[int, Floats2]] = []  # each one's node and bind
         self._bones_of_node: dict[int, list[int]] = {}
-        self._merged: dict[tuple[Loadout, Finish], list[Submesh]] = {}
+        self._merged: dict[tuple[Loadout, MaterialMode], list[Submesh]] = {}
         self._armed: dict[tuple[object, ...], Loadout] = {}
         meshes = character.model.meshes
         influences = max((_influences(mesh) for mesh in meshes), default=1)
@@ -106,10 +106,12 @@ class MeshSet:
         bow, crossbow = (self.character.sockets.get(name) for name in ("bow", "crossbow"))
         return bow is not None and crossbow is not None and bow.node == crossbow.node
 
-    def submeshes(self, loadout: Loadout, finish: Finish) -> list[Submesh]:
-        if (loadout, finish) not in self._merged:
-            self._merged[loadout, finish] = merge(self._unmerged(loadout), finish.pbr, finish.maps)
-        return self._merged[loadout, finish]
+    def submeshes(self, loadout: Loadout, material_mode: MaterialMode) -> list[Submesh]:
+        if (loadout, material_mode) not in self._merged:
+            self._merged[loadout, material_mode] = merge(
+                self._unmerged(loadout), material_mode.pbr, material_mode.maps
+            )
+        return self._merged[loadout, material_mode]
 
     def _unmerged(self, loadout: Loadout) -> Iterator[Submesh]:
         attachments = self.character.attachments
@@ -119,7 +121,7 @@ class MeshSet:
         yield from (submesh for mesh, submesh in self._submeshes.items() if mesh not in hidden)
         for socket, item in loadout.items:
             bone, at_rest = self._sockets[socket]
-            for submesh in item_parts(item):
+            for submesh in item_submeshes(item):
                 held = self._with_weights(
                     placed(submesh, at_rest[None]), *_rigid(len(submesh.positions), bone), tint_share=0.0
                 )

@@ -15,7 +15,7 @@ from swordplay.core.errors import SwordplayError, warn
 from swordplay.core.names import unknown
 from swordplay.formats.model import Mesh, StaticMesh
 from swordplay.formats.reading import is_model_file, is_z_up, read_static
-from swordplay.render.materials import Finish, material_state
+from swordplay.render.materials import MaterialMode, material_state
 from swordplay.render.merged_meshes import Submesh, make_geom, make_submesh, merge, placed, vertex_data
 
 _ASKEW = 2.0  # a weapon that reaches this many times as far along another axis was modelled along that one
@@ -47,7 +47,7 @@ class Item:
         return not is_model_file(self.model)
 
 
-def item_parts(item: Item | str) -> tuple[Submesh, ...]:
+def item_submeshes(item: Item | str) -> tuple[Submesh, ...]:
     """In metres, with the grip at the origin and the blade along +Z (RIG-06). Empty if it cannot be read."""
     item = Item(item) if isinstance(item, str) else item
     try:
@@ -76,11 +76,11 @@ def z_up_submeshes(static: Iterable[StaticMesh]) -> list[Submesh]:
     ]
 
 
-def make_prop(name: str, submeshes: Iterable[Submesh], finish: Finish) -> p3d.GeomNode:
+def make_prop(name: str, submeshes: Iterable[Submesh], material_mode: MaterialMode) -> p3d.GeomNode:
     node = p3d.GeomNode(name)
-    for submesh in merge(submeshes, finish.pbr):
-        geom = make_geom(vertex_data(submesh, finish), submesh.triangles)
-        node.add_geom(geom, material_state(submesh.material, finish))
+    for submesh in merge(submeshes, material_mode.pbr):
+        geom = make_geom(vertex_data(submesh, material_mode), submesh.triangles)
+        node.add_geom(geom, material_state(submesh.material, material_mode))
     return node
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 import panda3d.core as p3d
 
-from swordplay.render.materials import Finish
+from swordplay.render.materials import MaterialMode
 from swordplay.render.shaders import Features, Lighting, can_skin, is_pbr, plain_shader, with_skinning
 
 MOST_LIGHTS = 8  # as in the fixed-function pipeline
@@ -47,7 +47,7 @@ class Graphics:
 
 @dataclass(frozen=True)
 class Shading:
-    finish: Finish
+    material_mode: MaterialMode
     shader: p3d.Shader | None = None  # to add skinning to; None leaves skinning to Panda3D
     priority: int = 0
     override: int = 0
@@ -57,12 +57,12 @@ class Shading:
     def tag(self, node: p3d.PandaNode, features: Features | None) -> None:
         if features not in _tag_values:
             _tag_values[features] = f"swordplay-{len(_tag_values)}"
-            survey()
+            current_graphics()
         for key in self.tag_keys:
             node.set_tag(key, _tag_values[features])
 
 
-def survey() -> Graphics:
+def current_graphics() -> Graphics:
     """Look over the windows, and give any camera that forces a shader its own states for figures."""
     outputs = p3d.GraphicsEngine.get_global_ptr().windows
     screen = next((output for output in outputs if output.is_valid() and output.get_host() == output), None)
@@ -77,8 +77,8 @@ def survey() -> Graphics:
 
 
 def untag_cameras() -> None:
-    """Undo `survey`. Figures that remain repeat it when they are next posed."""
-    for path in survey().cameras:
+    """Undo `current_graphics`. Figures that remain repeat it when they are next posed."""
+    for path in current_graphics().cameras:
         camera = path.node()
         for value in _tag_values.values():
             camera.clear_tag_state(value)
@@ -92,15 +92,15 @@ def shading_of(node: p3d.NodePath, graphics: Graphics, *, instanced: bool = Fals
     shader = attrib.get_shader() if attrib else None
     generated = bool(attrib and attrib.auto_shader() and graphics.cg)
     pbr = shader is not None and is_pbr(shader)
-    finish = Finish(pbr, linear=pbr or graphics.srgb)
+    material_mode = MaterialMode(pbr, linear=pbr or graphics.srgb)
     foreign = generated or (shader is not None and not can_skin(shader))
     if not graphics.glsl or (foreign and not instanced):
-        return Shading(finish, generated=generated, tag_keys=graphics.tag_keys)
+        return Shading(material_mode, generated=generated, tag_keys=graphics.tag_keys)
     if foreign or shader is None:
         shader = plain_shader(graphics.glsl, _lighting(state, shadows=foreign))
     priority = attrib.get_shader_priority() if attrib else 0
     override = state.get_override(p3d.ShaderAttrib)
-    return Shading(finish, shader, priority, override, tag_keys=graphics.tag_keys)
+    return Shading(material_mode, shader, priority, override, tag_keys=graphics.tag_keys)
 
 
 def attrib_of(state: p3d.RenderState, kind: type[_Attrib]) -> _Attrib | None:

@@ -102,7 +102,7 @@ class VisualEffects(KitPart):
             draw_aim(self._sketch, self._player)
         self._fade_flashes(self._time)
         self._sparks.draw(self._sketch, self._time)
-        self._sketch.flush(linear=shading_of(self._base.render, Graphics()).finish.linear)
+        self._sketch.flush(linear=shading_of(self._base.render, Graphics()).material_mode.linear)
 
     def _fade_flashes(self, now: float) -> None:
         for fighter, time in list(self._flashes.items()):
