@@ -100,7 +100,7 @@ def drawn_corners(character, clip, time):
 def assert_follows_the_specification(path, clips=None, moments=7, vertices=True):
     character, oracle = load_character(path), Oracle(path)
     rng = np.random.default_rng(1)
-    for index, name in list(enumerate(character.clips))[clips or slice(None)]:
+    for index, name in list(enumerate(character.model.clips))[clips or slice(None)]:
         duration = oracle.duration(index)
         assert character.clips[name].duration == pytest.approx(duration)
         for time in (0, duration, *rng.uniform(0, duration, moments)):

@@ -45,7 +45,7 @@ class Skeleton:
         return transforms.accumulate(local, self.parents)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # never changed, but a frozen one takes four times as long to make
 class Channel:
     """One property of one node over time. It holds its first and last values outside its keys."""
 

@@ -125,11 +125,9 @@ class Clips:
 
     def _checked(self, clip: str, channels: tuple[Channel, ...]) -> tuple[Channel, ...]:
         """The channels, with finite values and unit rotations."""
-        if not channels:
-            return channels
-        self._gltf.check_finite(
-            np.concatenate([each.values for each in channels], axis=None), f"clip {clip!r}"
-        )
+        # Joining the bytes of a hundred small arrays is several times quicker than concatenating them.
+        numbers = np.frombuffer(b"".join([each.values.tobytes() for each in channels]), np.float32)
+        self._gltf.check_finite(numbers, f"clip {clip!r}")
         rotations = [_key_values(channel) for channel in channels if channel.property == "rotation"]
         if not rotations or np.abs(np.square(np.concatenate(rotations)).sum(axis=1) - 1).max() < 1e-5:
             return channels
