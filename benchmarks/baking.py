@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import recast
 from benchmarks.dungeon_kit import dungeon_file
 from benchmarks.harness import Row, best_of
-from swordplay.nav.baking.api import bake
+from swordplay.nav.api import bake
 from swordplay.nav.sources.reading import read_geometry
 
 LARGEST = "city, 316 m"

@@ -2,6 +2,9 @@
 
 # ruff: noqa: F401
 
+import swordplay.anim.ik.feet_kernel
+import swordplay.anim.ik.limb_kernel
+import swordplay.anim.pose.planner_kernel
 import swordplay.anim.runtime.clock_kernel
 import swordplay.anim.runtime.crossfade_kernel
 import swordplay.anim.runtime.parameter_kernel
@@ -21,6 +24,8 @@ import swordplay.motion.steering.orders_kernel
 import swordplay.motion.steering.progress_kernel
 import swordplay.motion.steering.route_kernel
 import swordplay.motion.steering.velocity_kernel
+import swordplay.nav.baking.heightfield.clearance_kernel
+import swordplay.nav.baking.solids.weld_kernel
 import swordplay.nav.search.astar_kernel
 import swordplay.nav.search.funnel_kernel
 import swordplay.nav.search.heap_kernel

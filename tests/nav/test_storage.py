@@ -12,7 +12,7 @@ from swordplay.nav.io import envelope
 from swordplay.nav.io.storage import from_bytes, is_navmesh_file, to_bytes
 
 FORMAT_1 = Path(__file__).parents[1] / "released/files/yard-1.navmesh"
-FORMAT_2 = Path(__file__).parent / "files/yard-2.navmesh"
+FORMAT_2 = Path(__file__).parents[1] / "released/files/yard-2.navmesh"
 OUTSIDE, DECK = (0, -8, 0), (-3, 5, 3)
 
 

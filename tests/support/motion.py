@@ -9,7 +9,7 @@ from swordplay.core.bodies import Bodies
 from swordplay.core.clock import Clock
 from swordplay.motion.settings import MotionSettings
 from swordplay.motion.system import MotionSystem
-from swordplay.nav.baking.api import bake
+from swordplay.nav.api import bake
 from swordplay.nav.sources.areas import BUILT_IN_AREAS
 from swordplay.nav.sources.geometry import Geometry
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from swordplay.nav.mesh.navmesh import NavMesh
 from swordplay.nav.mesh.tile import MAX_CORNERS, NO_CORNER, TILE_BORDER, WALL, Tile
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings
 
 AREAS = {".": 0, "~": 1, "D": 2}  # ground, water and door; any other letter is a wall

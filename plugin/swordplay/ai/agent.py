@@ -15,7 +15,7 @@ from swordplay.core.checks import Point
 from swordplay.core.clock import Alarm
 from swordplay.core.state import GameObject, State
 from swordplay.motion.mover import Mover
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.query.sight_kernel import Rays
 
 

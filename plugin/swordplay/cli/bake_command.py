@@ -13,8 +13,8 @@ from rich.progress import Progress
 
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.baking.api import bake
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.api import bake
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings, built_in_profiles
 
 _MOST_LISTED = 8

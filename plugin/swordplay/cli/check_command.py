@@ -18,7 +18,7 @@ from swordplay.formats.gltf.reader import read_model
 from swordplay.formats.markers.marker_file import SUFFIX as MARKER_SUFFIX
 from swordplay.formats.markers.marker_file import MarkerTable
 from swordplay.formats.markers.text_keys import read_text_keys
-from swordplay.nav.baking.api import bake
+from swordplay.nav.api import bake
 from swordplay.nav.io.storage import is_navmesh_file
 from swordplay.nav.settings import BakeSettings, load_profile
 from swordplay.world.replay.playback import Replay

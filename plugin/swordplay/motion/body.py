@@ -9,7 +9,7 @@ from swordplay.motion.collider_kernel import Collider
 from swordplay.motion.events import FellOut, Landed
 from swordplay.motion.recovery import nearest_walkable, way_back
 from swordplay.motion.trip import Trip
-from swordplay.nav.mesh.navmesh import Region
+from swordplay.nav.navmesh import Region
 
 MAX_SPEED = 1000.0  # m/s
 MAX_JUMP = 1000.0  # metres

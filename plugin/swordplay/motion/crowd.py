@@ -14,7 +14,7 @@ from swordplay.motion.crowd_kernel import CrowdKernel
 from swordplay.motion.settings import MotionSettings
 from swordplay.motion.terrain import Terrain, checked_paces
 from swordplay.motion.walker import ROW_SIZE, Walker, walkers_in
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 
 USUAL_PACES = {"water": 0.5}
 

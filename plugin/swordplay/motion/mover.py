@@ -9,7 +9,7 @@ from swordplay.motion import walker as row
 from swordplay.motion.body import EVERYWHERE, MAX_SPEED, Body
 from swordplay.motion.crowd import Crowd
 from swordplay.motion.terrain import checked_paces
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 
 _OFF_THE_NAVMESH = {row.LINK: "crossing", row.BALLISTIC: "airborne", row.OFF_MESH: "off-mesh"}
 

@@ -13,7 +13,7 @@ from swordplay.core.checks import Point
 from swordplay.motion import detour
 from swordplay.motion.terrain import Terrain
 from swordplay.motion.walker import DRIVEN, Walker
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.query.path import GOAL_OFF_MESH
 
 CRUISING_HEIGHTS = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # metres above its higher end that a flight may rise

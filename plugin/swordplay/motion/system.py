@@ -12,7 +12,7 @@ from swordplay.motion.crowd import Crowd
 from swordplay.motion.mover import Mover
 from swordplay.motion.settings import MotionSettings
 from swordplay.motion.terrain import Terrain
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 
 SEARCH_OVERHEAD = 200  # the cost of a search apart from its nodes, counted in nodes
 SHORTEST_TICK = 1e-9  # seconds

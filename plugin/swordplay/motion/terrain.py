@@ -10,7 +10,7 @@ from swordplay.core.errors import SwordplayError
 from swordplay.core.names import find, unknown
 from swordplay.core.state import State
 from swordplay.motion.collider_kernel import Collider
-from swordplay.nav.mesh.navmesh import NavMesh, Region
+from swordplay.nav.navmesh import NavMesh, Region
 from swordplay.nav.query.sight_kernel import Rays
 
 

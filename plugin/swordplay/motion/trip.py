@@ -16,7 +16,7 @@ from swordplay.motion.events import Arrived, FellShort, LinkTaken, Stuck
 from swordplay.motion.links import crossing
 from swordplay.motion.planning import Ending, Leg, lead_round, plan_leg
 from swordplay.motion.terrain import Terrain
-from swordplay.nav.mesh.navmesh import Region
+from swordplay.nav.navmesh import Region
 
 MOST_WAITS = 3  # reaction ticks for which a trip waits for a rebake, before it falls short
 LEG_PROGRESS = 1.0  # metres nearer than ever before that a leg must end, or the search widens

@@ -81,7 +81,7 @@ class Display:
                 places, world.simulation.bodies.height, self.base.render, graphics, self._frames
             )
             self._figures.include_newcomers(due)
-        world.simulation.pose(ago, due)
+        world.simulation.pose(ago, due, places)
         posed = perf_counter()
         self._figures.draw(places, due, graphics)
         self._projectiles.draw(world.simulation.combat.projectiles, ago, self._figures.material_mode)

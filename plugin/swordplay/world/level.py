@@ -9,13 +9,13 @@ from typing import Any
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
 from swordplay.core.state import State
-from swordplay.nav.baking.api import bake
+from swordplay.nav.api import bake
 from swordplay.nav.baking.baker import Progress
 from swordplay.nav.io.storage import is_navmesh_file, load
 from swordplay.nav.mesh.alterations import Alterations, Focus, Obstacle
 from swordplay.nav.mesh.baked import BakedMesh
 from swordplay.nav.mesh.links import Link, LinkChanges
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.query.sight import Sight
 from swordplay.nav.settings import BakeSettings, profile_for
 from swordplay.nav.sources.geometry import Geometry

@@ -9,7 +9,7 @@ from swordplay.nav.io.contents import LinkRows, links_of, rows_of
 from swordplay.nav.io.storage import from_bytes, to_bytes
 from swordplay.nav.mesh.alterations import Alterations
 from swordplay.nav.mesh.links import LinkChanges
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings
 from swordplay.nav.sources.geometry import Geometry
 from swordplay.world.level import Level, alter, require_same

@@ -12,20 +12,21 @@ from swordplay.ai.context import AiContext
 from swordplay.ai.system import AiSystem
 from swordplay.anim.graph.file import load_graph
 from swordplay.anim.graph.graph import Graph
+from swordplay.anim.ik.goals import Surroundings
 from swordplay.anim.runtime.instance import GraphInstance
 from swordplay.anim.runtime.system import AnimationSystem
 from swordplay.character.character import Character
 from swordplay.combat.system import CombatSystem
 from swordplay.combat.tuning.table import WeaponTable
 from swordplay.combat.tuning.weapons import Weapon
-from swordplay.core.arrays import Bytes
+from swordplay.core.arrays import Bytes, Doubles2
 from swordplay.core.bodies import Bodies, Medium
 from swordplay.core.checks import Point
 from swordplay.core.clock import Clock
 from swordplay.core.events import Event
 from swordplay.core.state import State
 from swordplay.motion.system import MotionSystem
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.world.components import Components
 from swordplay.world.events import Respawn
 from swordplay.world.level import Level
@@ -97,7 +98,7 @@ class Simulation(State):
             old.ai.context.consult,
             old.ai.context.morale_test,
         )
-        self.combat.hooks = old.combat.hooks
+        self.combat.hooks, self.animation.threads = old.combat.hooks, old.animation.threads
         self.level.on_new_mesh = old.level.on_new_mesh
 
     def restored(self) -> None:
@@ -237,8 +238,11 @@ class Simulation(State):
         built_in = "biped" if character.biped else "creature"
         return self.graphs.get(character) or load_graph(character.graph_file or built_in)
 
-    def pose(self, ago: float = 0.0, wanted: Bytes | None = None) -> None:
-        self.animation.update_poses(ago, wanted)
+    def pose(self, ago: float = 0.0, wanted: Bytes | None = None, places: Doubles2 | None = None) -> None:
+        """`places` is where a window draws each body, between two ticks."""
+        floors = self.level.sight.floors if self.level.sight else None
+        surroundings = Surroundings.of(self.bodies, self.ai.target, floors, places)
+        self.animation.update_poses(ago, wanted, surroundings, drawn=places is not None)
         self._posed = self.bodies.position.copy(), self.bodies.heading.copy(), self.spawned
 
     def placement_when_posed(self, components: Components) -> tuple[Point, float]:

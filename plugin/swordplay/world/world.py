@@ -23,7 +23,7 @@ from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Event
 from swordplay.core.files import File
 from swordplay.motion.driver import Driver
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.world.api.combat import WorldCombat
 from swordplay.world.api.level import WorldLevel
 from swordplay.world.context import Context
@@ -97,6 +97,15 @@ class World(WorldLevel, WorldCombat):
     @timings.setter
     def timings(self, timings: dict[str, float] | None) -> None:
         self.simulation.timings = timings
+
+    @property
+    def pose_threads(self) -> int:
+        """How many threads compute poses. The poses are the same with any number."""
+        return self.simulation.animation.threads
+
+    @pose_threads.setter
+    def pose_threads(self, threads: int) -> None:
+        self.simulation.animation.threads = checks.whole_number(threads, "pose_threads", 1, 16)
 
     @property
     def rules(self) -> Rules:

@@ -108,14 +108,15 @@ def _queue(agent: Agent, fight: Fight, near: bool, now: float) -> None:
 def _take_place(agent: Agent, fight: Fight, moveset: Moveset, gap: float, now: float) -> bool:
     """Chase the target, or stand in the ring around it. Returns whether it is its turn to strike."""
     target, ring = fight.target, fight.target.ring
+    stand_off = moveset.stand_off_from(target.combatant.equipment.moveset)
     if ring is None or not fight.in_ring:
         agent.activity = SEEKING if gap < moveset.reach else CHASING
-        agent.mover.chase(target.slot, moveset.stand_off, None)
+        agent.mover.chase(target.slot, stand_off, None)
         agent.mover.face(None)
         return False
     queue = ring.queue
     if has_turn := queue.index(agent.slot) < agent.context.strikers:
-        agent.activity, distance = ATTACKING if agent.combatant.attacking else CHASING, moveset.stand_off
+        agent.activity, distance = ATTACKING if agent.combatant.attacking else CHASING, stand_off
         if fight.turn_ends is None:
             fight.turn_ends = now + TURN_SECONDS
     else:

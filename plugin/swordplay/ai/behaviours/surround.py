@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from swordplay.ai.agent import Agent, Fight, Ring
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 
 FEWEST = 3  # that need places; two keep out of each other's way without being told
 REARRANGE_INTERVAL = 1.5  # seconds

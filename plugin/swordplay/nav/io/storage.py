@@ -8,7 +8,7 @@ from swordplay.core import files
 from swordplay.core.errors import SwordplayError
 from swordplay.nav.io import envelope
 from swordplay.nav.io.contents import decode, encode
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.sources.reading import read_geometry
 
 SUFFIX = ".navmesh"

@@ -8,7 +8,7 @@ from swordplay.core import checks
 from swordplay.core.checks import Position
 from swordplay.nav.mesh.alterations import Obstacle, checked_obstacle
 from swordplay.nav.mesh.links import Link, checked_link
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.sources.geometry import Geometry
 from swordplay.nav.sources.reading import read_geometry
 from swordplay.world.api.base import WorldBase

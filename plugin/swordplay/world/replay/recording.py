@@ -23,7 +23,7 @@ from swordplay.core.version import VERSION
 from swordplay.nav.io.storage import to_bytes
 from swordplay.nav.mesh.alterations import Obstacle
 from swordplay.nav.mesh.links import Link
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings
 from swordplay.nav.sources.geometry import Geometry
 from swordplay.world.context import Context

@@ -11,6 +11,7 @@ from swordplay.character.loading import load_source
 from swordplay.character.source import Source, identify
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
+from swordplay.formats.panda.actors import lasting_file
 from swordplay.world.context import Context
 from swordplay.world.level import Level
 from swordplay.world.saving.file import NamedFile, SavedCharacter, SavedGame, digest
@@ -20,7 +21,7 @@ _signatures: WeakKeyDictionary[Character, str] = WeakKeyDictionary()
 
 
 def name_file(file: files.File, save: files.File) -> NamedFile:
-    path = Path(file).resolve()
+    path = lasting_file(Path(file).resolve(), Path(save).resolve().parent)
     if path.parent == files.content("models"):
         return NamedFile(built_in=path.name)
     named = NamedFile(absolute=str(path))

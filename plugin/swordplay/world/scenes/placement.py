@@ -8,7 +8,7 @@ from random import Random
 
 from swordplay.character.character import Character
 from swordplay.core.checks import Point
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.scenes.file import Squad
 from swordplay.world.world import World

@@ -13,7 +13,7 @@ from swordplay.nav.baking.inputs import BakeInput
 from swordplay.nav.mesh.alterations import Alterations, checked_focus
 from swordplay.nav.mesh.baked import BakedMesh
 from swordplay.nav.mesh.links import LinkChanges
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.nav.settings import BakeSettings, load_profile, overridden
 from swordplay.nav.sources.reading import read_geometry
 
