@@ -89,3 +89,18 @@ def test_a_body_that_cannot_sidestep_turns_to_go_round_its_target(sidesteps):
     assert (right > forward) == sidesteps
     yard.run(4)
     assert yard.bodies.bearing(chaser.slot, target.slot) == pytest.approx(0, abs=0.5)
+
+
+def test_a_pursuer_seeks_ground_near_a_target_that_is_far_from_any():
+    """NAV-04. The ground nearest a hovering target is beyond the box in which a goal would snap."""
+    yard = Yard(baked(floor(-20, -10, 20, 10), box(0, -10, 1, 6)))
+    pursuer, target = yard.add(-10, 0), yard.add(8, 0, 7, flies=True)
+    searches = []
+    find_path = yard.mesh.find_path
+    yard.mesh.find_path = lambda *ends, **options: (
+        searches.append(find_path(*ends, **options)) or searches[-1]
+    )
+    pursuer.chase(target.slot, 0.5)
+    yard.run(7)
+    assert (searches[0].status, searches[0].goal) == ("complete", pytest.approx((8, 0, 0), abs=0.05))
+    assert yard.at(pursuer) == pytest.approx((8, 0, 0), abs=0.5)

@@ -70,7 +70,7 @@ def test_a_flight_asks_the_graph_for_jump_fall_and_land():
     """BODY-04."""
     yard, requests = Yard(), []
     mover = yard.add(0, 0)
-    mover.on_link = requests.append
+    mover.on_request = requests.append
     mover.jump(1)
     yard.run(0.3)
     assert requests == ["jump"]
@@ -393,10 +393,10 @@ def test_thrown_bodies_pass_through_nothing_land_once_for_each_flight_and_get_ba
         history.append((yard.bodies.position[:6].copy(), yard.bodies.airborne[:6].copy()))
         yard.tick()
         history.append((yard.bodies.position[:6].copy(), yard.bodies.airborne[:6].copy()))
-    landings = 0
+    landings, middle = 0, np.array((0, 0, 0.9))
     for (before, was_airborne), (after, airborne) in pairwise(history):
         landings += (was_airborne > airborne).sum()
-        for start, end in zip(before + (0, 0, 0.9), after + (0, 0, 0.9), strict=True):
+        for start, end in zip(before + middle, after + middle, strict=True):
             assert mesh.sight.clear(start, end)
     assert yard.kinds().count("landed") == landings > 10
     assert [mover.status for mover in movers] == ["idle"] * 6

@@ -3,14 +3,17 @@
 import ast
 import math
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from support.motion import Yard, baked, box, brawl, floor
 from swordplay.core.errors import SwordplayError
+from swordplay.motion import walker
 
 
 @pytest.mark.parametrize(
@@ -64,3 +67,25 @@ def test_the_kernels_move_everybody_the_same_way_uncompiled(mesh, tmp_path):
         [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
     )
     assert np.array(ast.literal_eval(printed)) == pytest.approx(np.array(brawl(mesh, 0, 120)), abs=1e-3)
+
+
+def test_a_quiet_trip_sends_no_event_however_it_ends(mesh):
+    yard = Yard(mesh)
+    mover = yard.add(-8, -8)
+    for goal, falls_short in (((-8, -4, 0), False), ((-30, -4, 0), True)):
+        mover.go_to(goal, quiet=True)
+        yard.finish(mover)
+        assert (mover.fell_short, yard.events) == (falls_short, [])
+
+
+def test_a_row_has_the_same_fields_in_python_and_in_c():
+    declared = Path(walker.__file__).with_suffix(".pxd")
+    structs = re.findall(r"cdef struct (\w+?)(?:Row)?:\n((?:    .*\n)+)", declared.read_text())
+    for name, lines in structs:
+        fields = [
+            field
+            for line in lines.splitlines()
+            for field in re.findall(r"[a-z][a-z_]*", line.split(maxsplit=1)[1])
+        ]
+        assert fields == [field for field, _ in getattr(walker, name)._fields_]
+    assert len(structs) > 10

@@ -117,7 +117,7 @@ def test_a_link_is_crossed_with_a_graph_request_and_the_trip_goes_on(chasm, kind
     assert np.linalg.norm(np.diff(track, axis=0), axis=1).max() < 0.15
     mover.go_to((-8, 0, 0))
     yard.finish(mover)
-    assert yard.kinds()[2:] == ["fell-short"]
+    assert yard.kinds()[-2:] == ["arrived", "fell-short"]
 
 
 def test_an_order_given_in_mid_air_waits_for_the_landing(chasm):

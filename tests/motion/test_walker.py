@@ -187,3 +187,25 @@ def test_the_feet_are_told_the_velocity_in_the_bodys_own_frame():
     mover.stop()
     yard.run(0.6)
     assert not yard.motion.local_velocity[mover.slot].any()
+
+
+def test_speed_factor_scales_every_order_and_leaves_max_speed_alone():
+    yard = Yard()
+    walker, traveller = yard.add(0, 0), yard.add(5, 0)
+    walker.move(0, 1)
+    traveller.go_to((5, 50, 0))
+    for factor in (0.5, 0, 1):
+        yard.bodies.speed_factor[:] = factor
+        yard.run(2)
+        assert [yard.speed(walker), yard.speed(traveller)] == pytest.approx([4 * factor] * 2)
+    assert (walker.max_speed, yard.events) == (4, [])
+
+
+def test_root_motion_turns_a_locked_body_along_its_arc():
+    yard = Yard()
+    mover = yard.add(0, 0)
+    yard.bodies.move_locked[mover.slot] = True
+    for _ in range(90):
+        yard.motion.root_motion[mover.slot] = 0, 2 * math.radians(1), 1
+        yard.tick()
+    assert (*yard.at(mover), yard.heading(mover)) == pytest.approx((-2, 2, 0, 90), abs=0.03)

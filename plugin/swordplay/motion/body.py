@@ -52,17 +52,25 @@ class Body(Trip):
         walker = self.walker
         self.terrain.load_triangles()
         self._end_flight()
-        walker.mode, walker.flight.top = row.DRIVEN, position[2]
+        walker.mode, walker.flight.top, walker.flight.start_z = row.DRIVEN, position[2], position[2]
         self._crowd.orders.forget_route(self.slot)
         self.drive(position, heading)
         walker.tracking = row.Tracking()
 
     def stop_driving(self) -> None:
-        if self.driven:
-            self._end_flight()
-            self.release(self.position, tuple(self._crowd.bodies.velocity[self.slot].tolist()))
-            self.walker.tracking = row.Tracking()
-            self._crowd.orders.forget_route(self.slot)
+        """It stands on the navmesh if that is right under it, and otherwise falls from where it is."""
+        if not self.driven:
+            return
+        position, velocity = self.position, self._crowd.bodies.velocity[self.slot].tolist()
+        self._end_flight()
+        self._place(position)
+        x, y, z = self.position
+        if math.dist(position[:2], (x, y)) > 0.01 or abs(position[2] - z) > self.terrain.collider.step_height(
+            0
+        ):
+            self.throw_from(position, velocity)
+        self.walker.tracking = row.Tracking()
+        self._crowd.orders.forget_route(self.slot)
 
     def drive(self, position: Point, heading: float) -> None:
         """Put a driven body exactly there."""
@@ -70,14 +78,6 @@ class Body(Trip):
         self._crowd.kernel.drive_slot(self.slot, *position, heading)
         self._crowd.orders.displace(self.slot, self.terrain.collider, x, y)
         self._crowd.bodies.moved()
-
-    def release(self, position: Point, velocity: Point) -> None:
-        """Stand on the navmesh if that is right under a point, and otherwise fall from there."""
-        self._place(position)
-        x, y, z = self.position
-        step = self.terrain.collider.step_height(0.0)
-        if math.dist(position[:2], (x, y)) > 0.01 or abs(position[2] - z) > step:
-            self.throw_from(position, velocity)
 
     def throw_from(self, position: Point, velocity: Point) -> None:
         """Start a flight at a point that need not be over the navmesh. A flier is only put there."""
@@ -96,6 +96,13 @@ class Body(Trip):
         else:
             (walker.x, walker.y, walker.z), walker.footing.polygon = position, -1
         self._crowd.kernel.publish(self.slot)
+
+    def stand_off_mesh(self, position: Point) -> None:
+        """Stand on the level's own triangles, or fall if none are there."""
+        self.throw_from(position, (0.0, 0.0, 0.0))
+        if self.walker.mode == row.BALLISTIC and self.terrain.collider.rays is not None:
+            self.walker.mode = row.OFF_MESH
+            self._crowd.kernel.publish(self.slot)
 
     def teleport(self, pos: Point) -> None:
         """Stand on the ground nearest `pos`. A trip goes on from there."""

@@ -17,6 +17,7 @@ cdef class Collider:
     cdef Doubles area_paces
     cdef double bottom, climb, margin
     cdef bint by_air
+    cdef public bint version_1
 
     cpdef double step_height(self, double radius) noexcept nogil
     cdef double top_speed(self, Walker walker) noexcept nogil

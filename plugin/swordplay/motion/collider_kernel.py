@@ -26,6 +26,7 @@ class Collider:
         self.capsule: Capsule | None = None  # for moving among them
         self.bottom = 0.0  # the height of the level's lowest point
         self.by_air = False  # whether it has only triangles, as for a flier
+        self.version_1 = False  # in an old replay, walkers must stick where they stuck then
 
     def set_surface(
         self,

@@ -87,7 +87,7 @@ def apply(saved: SavedMovement, mover: Mover, bodies: Bodies) -> None:
         mover.throw_from(saved.position, saved.flight.velocity)
         mover.walker.flight.top = saved.flight.top
     elif saved.off_mesh:
-        mover.release(saved.position, (0.0, 0.0, 0.0))
+        mover.stand_off_mesh(saved.position)
     else:
         mover.teleport(saved.position)
     if any(saved.push):

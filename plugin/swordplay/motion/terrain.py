@@ -84,6 +84,7 @@ class Terrain(State):
         self.collider = Collider()
         if (mesh := self.mesh) is None:
             return
+        self.collider.version_1 = mesh.version_1_paths
         paces = [self.paces.get(area, 1.0) for area in mesh.area_names]
         self.costs = mesh.costs(dict(zip(mesh.area_names, paces, strict=True)))
         if not self.for_fliers or mesh.geometry is None:

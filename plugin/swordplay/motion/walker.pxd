@@ -50,11 +50,13 @@ cdef struct Order:
     double tolerance, pace, early
 
 cdef struct Plan:
-    Flag made, doubted, wants_path, queued, in_view, obstructed, ends_at_goal, ends_short, fell_short
+    Flag made, doubted, wants_path, queued, in_view, obstructed, ends_at_goal, ends_short
+    Flag fell_short, snagged
     double goal_x, goal_y, goal_z
 
 cdef struct Route:
     int first, room, count, next, aim, detour
+    Flag exact
     double aim_x, aim_y, aim_z, end_x, end_y
 
 cdef struct Progress:
@@ -80,7 +82,7 @@ cdef struct Gait:
     double right, forward, turn
 
 cdef struct WalkerRow:
-    double x, y, z, radius, height, velocity_x, velocity_y
+    double x, y, z, radius, height, velocity_x, velocity_y, squeeze
     int slot
     Flag solid, immovable, may_overlap, present
     int target, faced, opponent, mode

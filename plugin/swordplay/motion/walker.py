@@ -156,6 +156,7 @@ class Plan:
     ends_at_goal: bool
     ends_short: bool  # with neither, the route ends at a link or at the planning range
     fell_short: bool
+    snagged: bool  # a wall has held it up since the last search
     goal_x: float  # the destination that it was made for
     goal_y: float
     goal_z: float
@@ -171,6 +172,7 @@ class Route:
     next: int  # the first waypoint that is not yet dropped
     aim: int  # the waypoint that it steers for
     detour: int  # waypoints before this one lead round bodies, so their corners are not cut
+    exact: bool  # it goes through the very corners that the search found, because it snagged
     aim_x: float
     aim_y: float
     aim_z: float
@@ -275,6 +277,7 @@ class Walker:
     height: float
     velocity_x: float  # m/s that it really moved at
     velocity_y: float
+    squeeze: float  # how much of their radii it and its neighbours may overlap by, in a jam
     slot: int
     solid: bool
     immovable: bool  # others may not shoulder it aside

@@ -16,6 +16,7 @@ GRAVITY = cython.declare(cython.double, units.GRAVITY)
 LONGEST_FRAME = cython.declare(cython.double, 0.11)  # seconds between two moves that belong to one motion
 TELEPORT = cython.declare(cython.double, 25.0)  # m/s; a sudden change of more than this is no run
 FREE_FALL = cython.declare(cython.double, 0.04)  # seconds of falling before it counts as in the air
+BUMP = cython.declare(cython.double, 0.2)  # metres up or down that are no flight, as in rolling over an edge
 
 
 def drive(
@@ -89,11 +90,15 @@ def notice_flight(walker: Walker, collider: Collider, rise: cython.double, secon
         if walker.flight.descending and (rise == before or before < 0):
             walker.flight.change, walker.flight.early, walker.flight.descending = LANDED, 0.0, False
         elif not walker.flight.descending:
-            walker.flight.top, walker.tracking.falling_for = walker.z, 0.0
+            walker.flight.top = walker.flight.start_z = walker.z
+            walker.tracking.falling_for = 0.0
         return
     walker.flight.top = max(walker.flight.top, walker.z)
     walker.tracking.falling_for += seconds
     clear: cython.bint = walker.z - floor_beneath(walker, collider) > collider.step_height(walker.radius)
     below: cython.bint = walker.z < walker.footing.ground - collider.step_height(walker.radius)
-    if not walker.flight.descending and walker.tracking.falling_for >= FREE_FALL and (clear or below):
+    lasted: cython.bint = (
+        walker.tracking.falling_for >= FREE_FALL and fabs(walker.z - walker.flight.start_z) > BUMP
+    )
+    if not walker.flight.descending and lasted and (clear or below):
         walker.flight.change, walker.flight.descending = FALLING, True

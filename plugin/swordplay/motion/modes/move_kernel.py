@@ -66,7 +66,7 @@ def add_forces(
         control_flight(walker, air_control, dt)
         return
     if walker.mode != LINK and is_pushed(walker):
-        speed = sqrt(walker.flight.push_x**2 + walker.flight.push_y**2 + walker.flight.rise**2)
+        speed = sqrt(walker.flight.push_x**2 + walker.flight.push_y**2 + walker.flight.rise**2) + 1e-12
         left = max(speed - friction * dt, 0.0)
         mean = (speed + left) / 2 * min(speed / (friction * dt), 1.0) / speed  # exact, wherever it stops
         walker.wanted.x += mean * walker.flight.push_x

@@ -30,7 +30,7 @@ FARTHEST = cython.declare(cython.double, 12.0)  # metres of gap that a look cove
 BRAKING = cython.declare(cython.double, 0.1)  # seconds in which a gap may be closed
 SHOULDER = cython.declare(cython.double, 0.3)  # of its speed at which a walker nudges others aside
 HARDEST_NUDGE = cython.declare(cython.double, 6.0)  # m/s; a faster walker nudges no harder
-SQUEEZE = cython.declare(cython.double, 0.06)  # of the smaller radius: the overlap at which it stops nudging
+PRESS = cython.declare(cython.double, 0.06)  # of the smaller radius: the overlap at which it stops nudging
 TOUCHING = cython.declare(cython.double, 0.002)  # metres of overlap that are left alone
 HEAP = cython.declare(
     cython.double, 3.0
@@ -56,6 +56,17 @@ def may_shoulder(walker: Walker, other: Walker) -> cython.bint:
     if walker.post.arrived:  # only to pass on a request for room
         return walker.post.stepping > 0 and other.post.arrived
     return not other.post.lined_up
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def give(walker: Walker, other: Walker) -> cython.double:
+    """Metres by which two bodies may overlap, because one of them is squeezing out of a jam."""
+    if walker.immovable or other.immovable:
+        return 0.0
+    return max(walker.squeeze, other.squeeze) * (walker.radius + other.radius)
 
 
 class Avoidance:
@@ -144,7 +155,7 @@ class Avoidance:
                 continue
             east, north = other.x - walker.x, other.y - walker.y
             ahead = east * walker.intent.x + north * walker.intent.y
-            clear = walker.radius + other.radius + self.margin
+            clear = walker.radius + other.radius + self.margin - give(walker, other)
             if ahead < -clear:
                 continue
             self.threats[row, EAST], self.threats[row, NORTH] = east, north
@@ -257,7 +268,7 @@ class Avoidance:
                     continue
                 distance = sqrt(squared)
                 east, north, closing = east / distance, north / distance, closing / distance
-                gap = distance - walker.radius - other.radius
+                gap = distance - walker.radius - other.radius + give(walker, other)
                 if other.intent.x * walker.intent.x + other.intent.y * walker.intent.y > 0:
                     walker.progress.queued_at = max(walker.progress.queued_at, other.progress.advanced_at)
                 allowed = self.leeway(walker, other, east, north, gap)
@@ -291,9 +302,9 @@ class Avoidance:
         else:
             leads = True
         if leads and may_shoulder(walker, other):
-            squeeze = SQUEEZE * min(walker.radius, other.radius)
+            press = PRESS * min(walker.radius, other.radius)
             allowed += (
-                SHOULDER * min(walker.intent.speed, HARDEST_NUDGE) * min(max(1.0 + gap / squeeze, 0.0), 1.0)
+                SHOULDER * min(walker.intent.speed, HARDEST_NUDGE) * min(max(1.0 + gap / press, 0.0), 1.0)
             )
         return allowed
 
@@ -306,10 +317,11 @@ class Avoidance:
             other = walker_at(self.walkers, walker.nearby.slots[index])
             east, north = other.x - walker.x, other.y - walker.y
             squared = east * east + north * north
-            if squared >= (walker.radius + other.radius - TOUCHING) ** 2 or not level_with(walker, other):
+            touching = walker.radius + other.radius - give(walker, other)
+            if squared >= (touching - TOUCHING) ** 2 or not level_with(walker, other):
                 continue
             distance = sqrt(squared)
-            push = min(walker.radius + other.radius - distance, PARTING * dt)
+            push = min(touching - distance, PARTING * dt)
             if distance < 0.01 * walker.radius:  # on one spot: fan out by the golden angle
                 angle = 2.399963 * (walker.slot + 2 * other.slot)
                 east, north, distance = cos(angle), sin(angle), 1.0

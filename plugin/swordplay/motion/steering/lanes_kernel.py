@@ -2,7 +2,8 @@
 
 Walkers keep to their right half of a passage. Of two that block each other, the one with less right
 of way backs off, and so does whoever stands behind it, which is priority inheritance.
-Right of way comes from where a walker stands, so all agree on it.
+Right of way comes from where a walker stands, so all agree on it. Where wide bodies leave no room for
+that, they squeeze past each other a little, as people do by turning their shoulders.
 """
 
 import cython
@@ -19,6 +20,8 @@ IN_A_PASSAGE = cython.declare(cython.double, 10.0)  # right of way over those in
 IN_SINGLE_FILE = cython.declare(cython.double, 20.0)
 STEP = cython.declare(cython.double, 0.12)  # seconds of stepping aside for each request
 WAIT = cython.declare(cython.double, 0.25)  # seconds before stepping back
+JAMMED = cython.declare(cython.double, 1.0)  # seconds of delay in a passage
+SIDEWAYS = cython.declare(cython.double, 0.2)  # of the radii by which bodies then overlap to pass
 BACK_RIGHT = cython.declare(cython.double, -2.4)  # the swerve of 135°
 
 
@@ -73,7 +76,11 @@ def choose_lane(walker: Walker, walkers: Walkers, colliders: list, now: cython.d
     walker.lane.right_of_way = walker.lane.pressure = 0.0
     if now - walker.lane.stream_at > MEMORY:
         return False
-    off_lane = find_lane(walker, cython.cast(Collider, colliders[walker.slot]))
+    collider: Collider = colliders[walker.slot]
+    off_lane = find_lane(walker, collider)
+    jammed: cython.bint = walker.progress.delay > JAMMED and walker.nearby.close > 1
+    if jammed and walker.lane.right_of_way > 0 and not collider.version_1:
+        walker.squeeze = max(walker.squeeze, SIDEWAYS)
     side = take_pressure(walker, walkers)
     if walker.lane.pressure > 0:
         walker.nearby.swerve_goal = BACK_RIGHT * side

@@ -4,7 +4,7 @@ from libc.math cimport fabs, sqrt
 from swordplay.core.arrays cimport Bytes2, Doubles2
 from swordplay.motion.collider_kernel cimport Collider
 from swordplay.motion.steering.hold_position_kernel cimport approach, beyond_gap, keep_post, take_post
-from swordplay.motion.steering.progress_kernel cimport evade, is_stuck, reset_progress, start_evasion
+from swordplay.motion.steering.progress_kernel cimport evade, is_stuck, reset_progress, squeeze_harder, start_evasion
 from swordplay.motion.steering.route_kernel cimport Routes, clear_route, drop_distance, on_last_leg
 from swordplay.motion.steering.velocity_kernel cimport avoid, face, sidestep
 from swordplay.motion.walker cimport *
@@ -29,4 +29,5 @@ cdef class Orders:
     cdef void follow(self, Walker walker, Collider collider, double dt) noexcept nogil
     cdef void pursue(self, Walker walker, Collider collider, double dt) noexcept nogil
     cdef void check_progress(self, Walker walker, Collider collider, double now, double dt) noexcept nogil
+    cdef void check_for_snag(self, Walker walker, Collider collider) noexcept nogil
     cdef double left_to_go(self, Walker walker) noexcept nogil

@@ -8,7 +8,13 @@ if not cython.compiled:
     from swordplay.core.arrays import Bytes2, Doubles2
     from swordplay.motion.collider_kernel import Collider
     from swordplay.motion.steering.hold_position_kernel import approach, beyond_gap, keep_post, take_post
-    from swordplay.motion.steering.progress_kernel import evade, is_stuck, reset_progress, start_evasion
+    from swordplay.motion.steering.progress_kernel import (
+        evade,
+        is_stuck,
+        reset_progress,
+        squeeze_harder,
+        start_evasion,
+    )
     from swordplay.motion.steering.route_kernel import Routes, clear_route, drop_distance, on_last_leg
     from swordplay.motion.steering.velocity_kernel import avoid, face, sidestep
     from swordplay.motion.walker import (
@@ -34,6 +40,7 @@ NEW_TRIP = cython.declare(cython.double, 3.0)  # metres; a destination this far 
 REVIEW = cython.declare(cython.double, 0.25)  # seconds between the reaction ticks of a walker with no AI
 PARKING = cython.declare(cython.double, 1.5)  # metres from the end at which it leaves its lane
 BEARING_REST = cython.declare(cython.double, 3.0)  # seconds
+SNAGGED_AFTER = cython.declare(cython.double, 0.04)  # seconds of a stall, at which it looks for a wall
 MOST_EVASIONS = cython.declare(cython.int, 7)  # futile ones, before a trip is given up
 
 
@@ -41,6 +48,7 @@ def begin_order(walker: Walker, kind: cython.int) -> None:
     walker.order.kind, walker.target = kind, -1
     walker.plan.made = walker.plan.in_view = walker.plan.wants_path = False
     walker.plan.fell_short = walker.plan.obstructed = walker.pursuit.settled = walker.post.arrived = False
+    walker.plan.snagged = False
     walker.pursuit.bearing_rest = walker.order.review_in = walker.nearby.look_at = 0.0
     clear_route(walker)
     reset_progress(walker)
@@ -288,6 +296,8 @@ class Orders:
             progress = walker.progress.distance - self.routes.distance_to(walker, walker.route.aim) - setback
             if is_stuck(walker, progress, now, dt):
                 start_evasion(walker, self.routes.length(walker))
+                if not collider.version_1:
+                    squeeze_harder(walker)
                 gives_up: cython.bint = walker.progress.futile > MOST_EVASIONS and walker.order.kind == TRAVEL
                 walker.order.report = BLOCKED if gives_up else STUCK
                 walker.plan.doubted = not self.routes.sees(
@@ -295,6 +305,13 @@ class Orders:
                 )
             elif walker.progress.stalled > 0.5 and walker.pursuit.bearing_rest <= 0:
                 walker.pursuit.bearing_rest = BEARING_REST
+            if SNAGGED_AFTER <= walker.progress.stalled < SNAGGED_AFTER + dt and not walker.nearby.held:
+                self.check_for_snag(walker, collider)
+
+    def check_for_snag(self, walker: Walker, collider: Collider) -> None:
+        if not (collider.version_1 or self.routes.sees(walker, collider, walker.route.aim, collider.barred)):
+            walker.plan.snagged = walker.plan.doubted = True
+            walker.order.review_in = 0.0
 
     def left_to_go(self, walker: Walker) -> cython.double:
         """Metres until the route counts as ended (NAV-10)."""

@@ -6,18 +6,21 @@ if not cython.compiled:
     from math import sqrt
 
     from swordplay.motion.steering.velocity_kernel import heading_of
-    from swordplay.motion.walker import Walker
+    from swordplay.motion.walker import TRAVEL, Walker
 
 STUCK_AFTER = cython.declare(cython.double, 1.5)  # seconds
 EVASION = cython.declare(cython.double, 1.0)  # seconds
 WORTHWHILE = cython.declare(cython.double, 0.5)  # metres that an evasion must win
 QUEUE_PATIENCE = cython.declare(cython.double, 1.0)  # seconds that a queue counts as advancing after it moved
+PATIENCE = cython.declare(cython.double, 3.0)  # futile evasions before it starts to squeeze
+SQUEEZE_STEP = cython.declare(cython.double, 0.3)  # of the radii, for each one after that
+RELAXING = cython.declare(cython.double, 0.02)  # of the radii, for each radius of new ground
 MOST_LOST = cython.declare(cython.double, 10.0)  # metres
 
 
 def reset_progress(walker: Walker) -> None:
     walker.progress.stalled = walker.progress.net = walker.progress.evading = 0.0
-    walker.progress.lost = walker.progress.delay = walker.progress.futile = 0.0
+    walker.progress.lost = walker.progress.delay = walker.progress.futile = walker.squeeze = 0.0
     walker.progress.shortest, walker.progress.attempt = 1e9, 0
 
 
@@ -31,6 +34,7 @@ def is_stuck(walker: Walker, progress: cython.double, now: cython.double, dt: cy
     walker.progress.advanced_at = max(walker.progress.advanced_at, walker.progress.queued_at)
     if good and walker.progress.lost == 0:
         walker.progress.advanced_at = now
+        walker.squeeze = max(walker.squeeze - RELAXING * progress / walker.radius, 0.0)
     walker.progress.net = walker.progress.net + progress if walker.progress.stalled > 0 else progress
     queueing: cython.bint = now - walker.progress.queued_at < QUEUE_PATIENCE
     if walker.progress.evading > 0 or queueing or (good and walker.progress.net >= threshold):
@@ -58,6 +62,12 @@ def start_evasion(walker: Walker, left: cython.double) -> None:
     length = sqrt(right**2 + forward**2)
     walker.progress.attempt = attempt
     walker.progress.evasion_right, walker.progress.evasion_forward = right / length, forward / length
+
+
+def squeeze_harder(walker: Walker) -> None:
+    """The last resort in a jam: each further evasion lets it overlap others more, until it gets by."""
+    if walker.nearby.close > 0 and walker.order.kind == TRAVEL:
+        walker.squeeze = min(max(walker.squeeze, (walker.progress.futile - PATIENCE) * SQUEEZE_STEP), 1.0)
 
 
 def evade(walker: Walker, speed: cython.double, dt: cython.double) -> None:

@@ -2,6 +2,9 @@
 
 A waypoint is dropped early, but steered for until the one after it is in view. Otherwise a walker
 would make for the next one through the wall that the corner goes round.
+
+Corners are rounded a little, which looks better but can lead into a wall where there is little room.
+A walker that snags so searches again, and follows that route exactly.
 """
 
 import cython
@@ -57,10 +60,11 @@ class Routes:
         walker.route.count = points.shape[0]
         for index in range(walker.route.count):
             self.put(walker, index, points[index, X], points[index, Y], points[index, Z])
-        for index in range(max(detour, 1), walker.route.count - 1):
-            self.widen_corner(walker, collider, index)
+        if not walker.plan.snagged:
+            for index in range(max(detour, 1), walker.route.count - 1):
+                self.widen_corner(walker, collider, index)
         self.begin(walker)
-        walker.route.detour = detour
+        walker.route.detour, walker.route.exact, walker.plan.snagged = detour, walker.plan.snagged, False
 
     def straight_to(self, walker: Walker, x: cython.double, y: cython.double, z: cython.double) -> None:
         self.put(walker, 0, walker.x, walker.y, walker.z)
@@ -69,7 +73,7 @@ class Routes:
         self.begin(walker)
 
     def begin(self, walker: Walker) -> None:
-        walker.route.next, walker.route.detour = 1, 0
+        walker.route.next, walker.route.detour, walker.route.exact = 1, 0, False
         self.aim_at(walker, 1)
         walker.route.end_x = self.at(walker, walker.route.count - 1, X)
         walker.route.end_y = self.at(walker, walker.route.count - 1, Y)
@@ -134,9 +138,8 @@ class Routes:
         distance = self.distance_to(walker, walker.route.aim)
         if walker.route.aim < walker.route.detour:
             return distance <= stride + 0.5 * walker.radius
-        return distance <= max(stride, 0.03) or self.sees(
-            walker, collider, walker.route.aim + 1, collider.barred
-        )
+        near = 1e-4 if walker.route.exact else max(stride, 0.03)
+        return distance <= near or self.sees(walker, collider, walker.route.aim + 1, collider.barred)
 
     def set_course(self, walker: Walker) -> None:
         """Point the walker's course at the place a few metres along the route, which smooths its corners."""
@@ -158,7 +161,7 @@ class Routes:
         along_x = walker.route.aim_x - self.at(walker, aim - 1, X)
         along_y = walker.route.aim_y - self.at(walker, aim - 1, Y)
         aside = along_x * (walker.y - walker.route.aim_y) - along_y * (walker.x - walker.route.aim_x)
-        if fabs(aside) < OFF_LINE * sqrt(along_x**2 + along_y**2):
+        if fabs(aside) < OFF_LINE * sqrt(along_x**2 + along_y**2) and not walker.route.exact:
             return True
         if walker.route.detour < aim + 1 < walker.route.count and self.sees(
             walker, collider, aim + 1, collider.slow

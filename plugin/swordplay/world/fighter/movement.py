@@ -158,6 +158,9 @@ class FighterMovement(FighterHandle):
         components = self.components
         if components.removed or not components.mover.driven:
             return
+        if driver.removed and not components.bodies.alive[components.slot]:
+            del self.context.drivers[self]
+            return
         if driver.removed:
             self._stop_driving()
             raise SwordplayError(
