@@ -1,5 +1,7 @@
 """Writing the motion of a humanoid's bones as channels of the nodes that its skeleton really has."""
 
+from typing import TypeAlias
+
 import numpy as np
 
 from swordplay.anim.rig import Y_UP_TO_Z_UP
@@ -8,6 +10,8 @@ from swordplay.character.retarget.reference_pose import Motion, ReferencePose
 from swordplay.core import transforms
 from swordplay.core.transforms import Reals, unit
 from swordplay.formats.model import Channel, Property
+
+_Channels: TypeAlias = dict[tuple[int, Property], Channel]
 
 _STILL = 2e-5  # of a quaternion, or in metres
 
@@ -51,21 +55,18 @@ class ChannelWriter:
             1, self._scales[nodes, :, None]
         )
         places = (pose[:, 3:, :3] @ turn + shift) @ into_parent[:, :3, :3] + into_parent[:, 3:, :3]
-        keys = times.astype(np.float32)
-        written = dict(self._standing)
-        for node, translations, quaternions in zip(
-            nodes.tolist(),
-            places[:, :, 0].swapaxes(0, 1),
-            _unbroken(rotations.as_quaternions(axes)).swapaxes(0, 1),
-            strict=True,
-        ):
-            written[node, "rotation"] = _channel(node, "rotation", keys, quaternions, _STILL)
-            still = _STILL / self._metres[node]
-            if np.abs(translations - self._rest[0][node]).max() > still:
-                written[node, "translation"] = _channel(node, "translation", keys, translations, still)
-        return tuple(written.values())
+        keys, places = times.astype(np.float32), places[:, :, 0]
+        still = _STILL / self._metres[nodes]
+        moved = np.abs(places - self._rest[0][nodes]).max(axis=(0, 2)) > still
+        return tuple(
+            (
+                self._standing
+                | _channels(nodes, "rotation", keys, _unbroken(rotations.as_quaternions(axes)), _STILL)
+                | _channels(nodes[moved], "translation", keys, places[:, moved], still[moved])
+            ).values()
+        )
 
-    def _standing_channels(self) -> dict[tuple[int, Property], Channel]:
+    def _standing_channels(self) -> _Channels:
         """Where the reference pose comes from a clip, because the rest pose is spoilt, what it changes."""
         local = self._reference.pose @ self._into_parents
         differences = np.abs(local - transforms.compose(*self._rest, self._scales))
@@ -74,17 +75,20 @@ class ChannelWriter:
         properties: tuple[Property, ...] = ("translation", "rotation", "scale")
         values = transforms.decompose(np.nan_to_num(local[nodes]))
         self._scales[nodes] = values[2]
-        return {
-            (node, name): _channel(node, name, np.zeros(1, np.float32), each[row][None], 0)
-            for name, each in zip(properties, values, strict=True)
-            for row, node in enumerate(nodes.tolist())
-        }
+        found: _Channels = {}
+        for name, each in zip(properties, values, strict=True):
+            found |= _channels(nodes, name, np.zeros(1, np.float32), each[None], 0)
+        return found
 
 
-def _channel(node: int, name: Property, times: Reals, values: Reals, still: float) -> Channel:
-    """One key is enough for what does not move."""
-    count = len(times) if np.ptp(values, axis=0).max() > still else 1
-    return Channel(node, name, "linear", times[:count], np.nan_to_num(values[:count].astype(np.float32)))
+def _channels(nodes: np.ndarray, name: Property, times: Reals, values: Reals, still: Reals | float) -> _Channels:
+    """From (frames, nodes, 3 or 4). One key is enough for a node that does not move."""
+    counts = np.where(np.ptp(values, axis=0).max(axis=1) > still, len(times), 1).tolist()
+    by_node = np.ascontiguousarray(np.nan_to_num(values.astype(np.float32)).swapaxes(0, 1))
+    return {
+        (node, name): Channel(node, name, "linear", times[:count], keys[:count])
+        for node, count, keys in zip(nodes.tolist(), counts, by_node, strict=True)
+    }
 
 
 def _unbroken(quaternions: Reals) -> Reals:
