@@ -113,6 +113,16 @@ def test_creatures_of_one_pack_get_sizes_that_a_game_can_use(sample):
     assert not sample("Snake").measurements.size_is_guessed
 
 
+def test_a_flyer_dies_on_the_floor_and_not_under_it(sample):
+    wasp = sample("Wasp")
+    death = wasp.clips[wasp.roles["death"]]
+    first, last = (
+        wasp.body.shape.skin(pose)[:, 2] for pose in Sampler(wasp.rig).matrices(death.name, [0, 9])
+    )
+    assert abs(first.min()) < 0.05
+    assert -0.25 < last.min() < 0
+
+
 def test_the_knight_holds_his_shield_upright_and_facing_out(knight):
     shield = knight.attachments["Badge_Shield"].node
     pose = Sampler(knight.rig).matrices(knight.roles["one-handed-idle"], [0])[0, shield, :3, :3]

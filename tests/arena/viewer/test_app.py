@@ -5,7 +5,7 @@ import pytest
 
 from support.window import differing, in_own_process, open_window, photograph
 from swordplay import load_character
-from swordplay.arena.canvas import LEAST_HEIGHT, LEAST_WIDTH
+from swordplay.kit.drawing.canvas import LEAST_HEIGHT, LEAST_WIDTH
 from swordplay.arena.viewer.app import Viewer
 from swordplay.arena.viewer.session import Session
 from swordplay.core import files

@@ -10,12 +10,13 @@ from swordplay.arena.viewer.panels import FAINT, LIST_WIDTH, ROW, ClipList, Time
 from swordplay.arena.viewer.preview import BACKGROUND, FIELD_OF_VIEW, Preview
 from swordplay.arena.viewer.session import FRAME, Session
 from swordplay.arena.window import open_window, picture_format, save_screenshot
+from swordplay.character.humanoid.bones import FINGERS
 from swordplay.core.errors import SwordplayError
 from swordplay.core.files import File
 from swordplay.kit.drawing.canvas import GOLD, Canvas
 
 KEYS = {
-    "Up, Down": "clip", "Space": "play", "Left, Right": "step", "T": "slow motion", "K": "skeleton",
+    "Up, Down": "clip", "Space": "play", "Left, Right": "step", "T": "slow motion", "K": "bones",
     "M": "masks", "B": "blade's arc", "N": "new marker", "Delete": "remove it", "Ctrl+Z": "undo",
     "Ctrl+S": "save", "Esc": "quit",
 }  # fmt: skip
@@ -142,13 +143,26 @@ class Viewer(DirectObject):
             f"{session.time:.3f} of {session.duration:.3f} s" + (" (slow)" if session.speed != 1 else ""),
             f"role: {', '.join(self._preview.roles) or 'none'}",
             f"markers: {session.source or 'none'}",
+            self._preview.origin,
             f"mask: {mask}, from blue (0) to red (1)" if mask else "",
         ]
-        canvas.text("\n".join(lines), left, ROW + 4)
-        canvas.text("\n".join(KEYS), canvas.width - 100, ROW + 4, align="right")
-        canvas.text("\n".join(KEYS.values()), canvas.width - 90, ROW + 4, FAINT)
+        canvas.text("\n".join(filter(None, lines)), left, ROW + 4)
+        if self._skeleton:
+            self._draw_bone_map(left, (len(lines) + 2) * ROW)
+        canvas.text("\n".join(KEYS), canvas.width - 110, ROW + 4, align="right")
+        canvas.text("\n".join(KEYS.values()), canvas.width - 100, ROW + 4, FAINT)
         notice = self.notice if self._typed is None else f"Name of the new marker, then Enter: {self._typed}_"
         canvas.text(notice, left, self.timeline.top - 2 * ROW, GOLD, wrap=canvas.width - left - 14)
+
+    def _draw_bone_map(self, left: float, top: float) -> None:
+        """A hand's many finger bones are only counted."""
+        humanoid = self.session.character.humanoid
+        fingers = [bone for bone in humanoid if any(finger in bone for finger in ("Thumb", *FINGERS))]
+        lines = [f"{bone}: {joint}" for bone, joint in humanoid.items() if bone not in fingers]
+        lines += [f"and {len(fingers)} finger bones"] if fingers else []
+        rows = max(int((self.timeline.top - 3 * ROW - top) // ROW), 1)
+        for column, first in enumerate(range(0, len(lines), rows)):
+            self._canvas.text("\n".join(lines[first : first + rows]), left + 230 * column, top, FAINT)
 
     def _read_pointer(self) -> tuple[float, float]:
         if not self._base.mouseWatcherNode.has_mouse():

@@ -130,7 +130,10 @@ class ClipList:
         for row, clip in enumerate(session.clips[self._first : self._first + rows]):
             if clip == session.clip:
                 canvas.box(0, row * ROW, LIST_WIDTH, ROW, _TRACK)
-            color = GOLD if clip in unsaved else WHITE if session.markers_of(clip) else FAINT
+            plain = (
+                BLUE if clip in session.character.borrowed else WHITE if session.markers_of(clip) else FAINT
+            )
+            color = GOLD if clip in unsaved else plain
             canvas.text(clip if len(clip) <= 36 else f"...{clip[-33:]}", 8, row * ROW + 15, color)
         if (count := len(session.clips)) > rows:
             share = canvas.height / count

@@ -25,6 +25,7 @@ FIELD_OF_VIEW = 30.0  # degrees
 Color = tuple[float, float, float, float]
 _GRID, _FORWARD = (0.3, 0.33, 0.39, 1.0), (0.4, 0.75, 0.45, 1.0)
 _BONE, _MASKED, _UNMASKED = (0.4, 0.95, 1.0, 1.0), (1.0, 0.3, 0.2, 1.0), (0.25, 0.45, 1.0, 1.0)
+_MAPPED = (0.5, 1.0, 0.4, 1.0)
 _ARC, _LIVE = (0.95, 0.85, 0.4, 1.0), (1.0, 0.25, 0.2, 1.0)
 _SKIN_MARGIN = 1.22  # how much larger a body is than its skeleton
 _ARC_RATE, _MOST_ARC_SAMPLES = 120, 600  # a second, and in all
@@ -82,13 +83,15 @@ class Preview:
         camera.node().get_lens().set_near_far(self._radius / 20, self._radius * 200)
 
     def show_skeleton(self, shown: bool, mask: str | None = None) -> None:
-        """With a mask, bones run from blue at weight 0 to red at 1."""
+        """Humanoid bones are green. With a mask, bones run from blue at weight 0 to red at 1."""
         lines = _lines(3)
         weights = self.character.rig.masks.get(mask or "")
         points = self._pose[:, 3, :3].tolist()
+        mapped = set(self.character.rig.humanoid.values())
         for parent, joint in self._bones if shown else ():
+            plain = _MAPPED if joint in mapped else _BONE
             for draw, node in ((lines.move_to, parent), (lines.draw_to, joint)):
-                lines.set_color(_BONE if weights is None else _mix(_UNMASKED, _MASKED, float(weights[node])))
+                lines.set_color(plain if weights is None else _mix(_UNMASKED, _MASKED, float(weights[node])))
                 draw(*points[node])
         self._replace("skeleton", lines)
 
@@ -115,6 +118,12 @@ class Preview:
     def roles(self) -> list[str]:
         """Those that the chosen clip plays."""
         return [role for role, clip in self.character.roles.items() if clip == self._clip]
+
+    @property
+    def origin(self) -> str:
+        """Where the chosen clip comes from, if it is not the model's own."""
+        lender = self.character.borrowed.get(self._clip or "")
+        return f"borrowed from {lender}" if lender else ""
 
     @cached_property
     def _bones(self) -> list[tuple[int, int]]:

@@ -21,9 +21,8 @@ class Session:
         self.playing = True
         self.speed = 1.0
         self.selected: int | None = None  # into `markers`
-        self._saved = {name: tuple(each.markers) for name, each in character.clips.items()}
-        self._markers = dict(self._saved)
-        self._sources = {name: each.marker_source for name, each in character.clips.items()}
+        self._saved: dict[str, tuple[Marker, ...]] = {}  # of the clips that were saved here
+        self._markers: dict[str, tuple[Marker, ...]] = {}  # of those that were edited
         self._history: list[tuple[str, tuple[Marker, ...]]] = []
         if clip is not None or self.clips:
             self.choose(self._first_attack() if clip is None else clip)
@@ -35,19 +34,21 @@ class Session:
     @property
     def markers(self) -> tuple[Marker, ...]:
         """In no order, so that one keeps its index while it is dragged past another."""
-        return () if self.clip is None else self._markers[self.clip]
+        return () if self.clip is None else self.markers_of(self.clip)
 
     @property
     def source(self) -> str | None:
         """Where the clip's markers came from."""
-        return "unsaved" if self.clip in self.unsaved else self._sources.get(self.clip or "")
+        if self.clip is None or self.clip in self.unsaved:
+            return self.clip and "unsaved"
+        return "marker-file" if self.clip in self._saved else self.character.clips[self.clip].marker_source
 
     @property
     def unsaved(self) -> list[str]:
-        return [clip for clip in self.clips if self._markers[clip] != self._saved[clip]]
+        return [clip for clip, markers in self._markers.items() if markers != self._last_saved(clip)]
 
     def markers_of(self, clip: str) -> tuple[Marker, ...]:
-        return self._markers[clip]
+        return self._markers[clip] if clip in self._markers else self._last_saved(clip)
 
     def choose(self, clip: str) -> None:
         self.clip, self.time, self.selected = clip_named(self.character, clip), 0.0, None
@@ -91,7 +92,7 @@ class Session:
     def undo(self) -> None:
         while self._history:
             clip, markers = self._history.pop()
-            if markers != self._markers[clip]:  # a grab may have moved nothing
+            if markers != self.markers_of(clip):  # a grab may have moved nothing
                 self._markers[clip] = markers
                 self.clip, self.selected = clip, None
                 self.seek(self.time)
@@ -102,8 +103,11 @@ class Session:
         file = None
         for clip in self.unsaved:
             file = self.character.save_markers(clip, self._markers[clip])
-            self._saved[clip], self._sources[clip] = self._markers[clip], "marker-file"
+            self._saved[clip] = self._markers[clip]
         return file
+
+    def _last_saved(self, clip: str) -> tuple[Marker, ...]:
+        return self._saved[clip] if clip in self._saved else self.character.clips[clip].markers
 
     def _remember(self) -> None:
         if self.clip is not None:

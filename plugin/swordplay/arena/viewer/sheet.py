@@ -33,7 +33,7 @@ class _Row:
 
 
 def save_sheet(character: Character, file: files.File, clips: Sequence[str] = ()) -> int:
-    """Draw `clips`, or else all that have markers, as a PNG. Returns the number of poses."""
+    """Draw `clips`, or else all of its own that have markers, as a PNG. Returns the number of poses."""
     rows = _rows(character, clips)
     poses = sum(len(row.moments) for row in rows)
     if poses > MOST_POSES:
@@ -45,7 +45,7 @@ def save_sheet(character: Character, file: files.File, clips: Sequence[str] = ()
     root = p3d.NodePath("sheet")
     preview, camera = Preview(character, root), root.attach_new_node(p3d.Camera("camera"))
     camera.node().get_lens().set_fov(FIELD_OF_VIEW, FIELD_OF_VIEW)
-    with _software_buffer(camera) as buffer:
+    with software_buffer(camera) as buffer:
         for index, row in enumerate(rows):
             sheet.paste(_strip(row, preview, buffer, sheet.width), (0, height * index))
     with files.replacing(file) as stream:
@@ -54,8 +54,9 @@ def save_sheet(character: Character, file: files.File, clips: Sequence[str] = ()
 
 
 def _rows(character: Character, names: Sequence[str]) -> list[_Row]:
-    everything = list(character.clips.values())
     chosen = [character.clips[clip_named(character, name)] for name in names]
+    own = [name for name in character.clips if name not in character.fillers] or character.clips
+    everything = chosen or [character.clips[name] for name in own]
     rows = []
     for clip in chosen or [clip for clip in everything if clip.markers] or everything:
         moments = _moments(clip)
@@ -76,34 +77,36 @@ def _strip(row: _Row, preview: Preview, buffer: p3d.GraphicsOutput, width: int) 
     preview.choose_clip(row.clip.name if row.clip else None)
     preview.fit([time for time, _ in row.moments])
     preview.aim(buffer.get_display_region(1).camera, heading=115, pitch=-15)
-    pen.text((6, 7), _title(row.clip, preview.roles), _INK, font)
+    pen.text((6, 7), _title(row.clip, preview), _INK, font)
     for column, (time, label) in enumerate(row.moments):
         preview.show(time)
         preview.show_arc(True, row.clip.markers if row.clip else (), until=time)
         left = CELL * column
-        strip.paste(_screenshot(buffer), (left, _TITLE))
+        strip.paste(screenshot(buffer, CELL), (left, _TITLE))
         pen.rectangle((left, _TITLE + CELL, width, strip.height), _PAPER)  # cuts off a long label to the left
         pen.text((left + 6, _TITLE + CELL + 2), label, _INK, font)
         pen.text((left + 6, _TITLE + CELL + 19), f"{time:.3f} s", _FAINT, font)
     return strip
 
 
-def _title(clip: Clip | None, roles: list[str]) -> str:
+def _title(clip: Clip | None, preview: Preview) -> str:
     if clip is None:
         return "at rest; there are no clips"
     source = f"markers: {clip.marker_source}" if clip.markers else "no markers"
-    return "   |   ".join(filter(None, [clip.name, ", ".join(roles), f"{clip.duration:.2f} s", source]))
+    return "   |   ".join(
+        filter(None, [clip.name, ", ".join(preview.roles), f"{clip.duration:.2f} s", source, preview.origin])
+    )
 
 
-def _screenshot(buffer: p3d.GraphicsOutput) -> Image.Image:
+def screenshot(buffer: p3d.GraphicsOutput, size: int) -> Image.Image:
     buffer.engine.render_frame()
     pixels = buffer.get_screenshot().get_ram_image_as("RGB")
     picture = Image.frombytes("RGB", (_RENDERED, _RENDERED), bytes(pixels), "raw", "RGB", 0, -1)
-    return picture.resize((CELL, CELL), Image.Resampling.BOX)
+    return picture.resize((size, size), Image.Resampling.BOX)
 
 
 @contextmanager
-def _software_buffer(camera: p3d.NodePath) -> Iterator[p3d.GraphicsOutput]:
+def software_buffer(camera: p3d.NodePath) -> Iterator[p3d.GraphicsOutput]:
     pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_pipe("TinyOffscreenGraphicsPipe", "p3tinydisplay")
     if pipe is None:
         raise SwordplayError("a sheet needs Panda3D's p3tinydisplay module, which this build of it lacks")

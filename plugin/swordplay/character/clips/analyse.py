@@ -111,7 +111,8 @@ class ClipAnalyser:
         )
         travel = chosen or ("in-place" if steady else "keep" if meaning.action in _FALLS else "move")
         if travel == "keep":
-            return analysis
+            may_sink = meaning.action in _FALLS and not (chosen or self._parts.biped or self._first_release)
+            return replace(analysis, in_place=self._extractor.above_floor(clip)) if may_sink else analysis
         extracted = (
             None if self._first_release else self._extractor.extract_turn(clip, by_hips=not meaning.strikes)
         )

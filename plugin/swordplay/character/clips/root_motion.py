@@ -18,6 +18,7 @@ _CURVE_RATE = 120  # keys a second that stand in for a spline
 _MOST_KEYS = 5000
 _LEAST_ROOT_TURN, _LEAST_HIPS_TURN = 10, 45  # degrees; hips that turn less only change the stance
 _TURN_RATE = 60
+_DEEPEST, _FLOOR_POINTS = 0.1, 500  # of the height that a fallen body may sink, and points that are tried
 _UPRIGHT = np.cos(np.radians(45))
 
 
@@ -97,6 +98,27 @@ class RootMotionExtractor:
             *(np.array(each, np.float32) for each in (times, yaws[:, 3, :2], np.degrees(angles)))
         )
         return Extracted(replace(clip, channels=(*kept, *held)), motion)
+
+    def above_floor(self, clip: Clip) -> Clip:
+        """A fall that stops at the floor. A flyer's ends far below it, since it was set down to fight."""
+        shape, slack = self._shape, _DEEPEST * self._height
+        if shape.skin(self._body_sampler.pose(clip, clip.duration))[:, 2].min() > -2 * slack:
+            return clip
+        sampled = self._body_sampler.sample(clip)
+        owners, points = shape.skin_points(most=_FLOOR_POINTS)
+        lowest = np.einsum("pi,fpi->fp", points, (sampled.matrices @ sampled.placement[:, 2])[:, owners]).min(
+            axis=1
+        )
+        lifts = np.outer((-lowest - slack).clip(0), np.linalg.inv(sampled.placement[:3, :3])[2])
+        tops = [node for node, parent in enumerate(shape.parents) if parent < 0]
+        places = (sampled.matrices[:, tops, 3, :3] + lifts[:, None]) @ Y_UP_TO_Z_UP[:3, :3].T
+        times = sampled.times.astype(np.float32)
+        kept = [each for each in clip.channels if each.node not in tops or each.property != "translation"]
+        lifted = [
+            Channel(node, "translation", "linear", times, places[:, at].astype(np.float32))
+            for at, node in enumerate(tops)
+        ]
+        return replace(clip, channels=(*kept, *lifted))
 
     def _is_root(self, node: int) -> bool:
         return bool(self._shape.area[node] == 0 and node != self._hips)

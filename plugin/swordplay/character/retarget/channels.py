@@ -81,7 +81,9 @@ class ChannelWriter:
         return found
 
 
-def _channels(nodes: np.ndarray, name: Property, times: Reals, values: Reals, still: Reals | float) -> _Channels:
+def _channels(
+    nodes: np.ndarray, name: Property, times: Reals, values: Reals, still: Reals | float
+) -> _Channels:
     """From (frames, nodes, 3 or 4). One key is enough for a node that does not move."""
     counts = np.where(np.ptp(values, axis=0).max(axis=1) > still, len(times), 1).tolist()
     by_node = np.ascontiguousarray(np.nan_to_num(values.astype(np.float32)).swapaxes(0, 1))
