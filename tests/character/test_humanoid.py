@@ -97,6 +97,14 @@ def test_rig_01_the_character_file_corrects_any_bone(tmp_path):
         load_character(path)
 
 
+def test_an_eyeball_is_no_toe_and_a_kneecap_no_shin(sample, tmp_path):
+    variant = Variant(sample("Worker")).named("ready-player-me")
+    variant.with_leaf("L_EyeBall", on="head", at="head").with_leaf(
+        "LeftKnee", on="leftUpperLeg", at="leftLowerLeg"
+    )
+    assert load_character(variant.save(tmp_path / "a.glb")).humanoid == variant.names
+
+
 def test_a_toy_with_one_bone_for_each_limb_still_swings(tmp_path):
     puppet = Puppet()
     joints = puppet.json["skins"][0]["joints"]

@@ -142,6 +142,12 @@ def test_a_loop_runs_over_its_keys_and_its_clock_stays_the_files(start, tmp_path
     assert np.ptp([character.joint_positions("Idle", start + time) for time in (0, 0.5)], axis=0).max() > 0.1
 
 
+def test_twisting_into_a_stance_is_no_turn(knight, sample):
+    assert "2H_Ranged_Aiming" not in knight.rig.root_motion
+    assert "2H_Ranged_Shoot" not in knight.rig.root_motion
+    assert "one-handed-draw" not in sample("cartoon").rig.root_motion
+
+
 def test_text_keys_say_what_loops(tmp_path):
     (tmp_path / "a.txt").write_text(
         "walk: start 0\nwalk: loop start 0.25\nwalk: loop stop 0.75\nwalk: stop 1"

@@ -136,6 +136,13 @@ class Variant:
                     stop.parent = twist
         return self
 
+    def with_leaf(self, name, *, on, at):
+        """A helper joint on one bone that takes a little of the skin at another."""
+        leaf = self._add(self.bones[on], name, self.bones[at].matrix.copy())
+        self.joints.insert(self.joints.index(self.bones[on]) + 1, self.joints.pop())
+        self._owners[np.flatnonzero(self._owners == self.bones[at])[:3]] = leaf
+        return self
+
     def with_feet_on_controls(self):
         for side in bones.SIDES:
             foot = self.bones[f"{side}Foot"]

@@ -15,6 +15,8 @@ from swordplay.character.skeleton.skin_weights import BodyShape
 from swordplay.core.transforms import Reals
 from swordplay.formats.model import Mesh, Model
 
+_JOINT_KEYS = {"hips": "hips", "head": "head", "left_hand": "leftHand", "right_hand": "rightHand"}
+
 
 @dataclass(frozen=True, eq=False)
 class Body:
@@ -29,6 +31,12 @@ class Body:
         """Whether a humanoid's right arm is on its left, as under a node with a negative scale."""
         left, right = (self.pose[self.humanoid[f"{side}UpperArm"], 3, 0] for side in bones.SIDES)
         return bool(left > right)
+
+    @property
+    def pelvis(self) -> int | None:
+        """Where a humanoid's legs and back meet. That may be above the hips, and must then move with them."""
+        nodes = [self.humanoid[bone] for bone in ("hips", "leftUpperLeg", "rightUpperLeg") if self.humanoid]
+        return self.shape.meeting(nodes) if nodes else None
 
     def legs(self) -> tuple[tuple[int, ...], ...]:
         """Each leg's hip, knee and ankle, and its toes if it has any."""
@@ -63,19 +71,21 @@ def _given_bones(model: Model, choices: Choices) -> dict[str, int]:
     """A VRM's own map, corrected by the character file."""
     joints, skeleton = choices.table.joints, model.skeleton
     corrected = {}
-    for key, bone in {
-        "hips": "hips",
-        "head": "head",
-        "left_hand": "leftHand",
-        "right_hand": "rightHand",
-    }.items():
+    for key, bone in _JOINT_KEYS.items():
         if name := getattr(joints, key):
             corrected[bone] = choices.node(("joints", key), name, skeleton)
     by_plain_name = {bone.lower(): bone for bone in bones.BONES}
     for key, name in choices.table.humanoid.items():
         spelt = by_plain_name.get("".join(filter(str.isalpha, key.lower())), key)
-        if bone := choices.find(("humanoid", key), "bone", spelt, bones.BONES) or "":
-            corrected[bone] = choices.node(("humanoid", key), name, skeleton)
+        if known := choices.find(("humanoid", key), "bone", spelt, bones.BONES):
+            node = choices.node(("humanoid", key), name, skeleton)
+            other = next((bone for bone in corrected if corrected[bone] == node and bone != known), None)
+            if other and node is not None:
+                choices.fault(
+                    ("humanoid", key), f"{name!r} is the {other} already; a joint can be one bone only"
+                )
+            else:
+                corrected[known] = node
     own = {
         bone: node for bone, node in bones.from_vrm(model.humanoid).items() if node not in corrected.values()
     }

@@ -182,13 +182,14 @@ class _Builder:
     def _animated_nodes(self) -> frozenset[int]:
         sources, model = self._sources, self._model
         nodes = {channel.node for clip in model.clips.values() for channel in clip.channels}
+        bones = set(self._body.humanoid.values())
         for donor in set(sources.donors.values()):
-            nodes |= (
-                donor.matched_nodes()
-                if donor.copies
-                else {mesh.node for mesh in model.meshes if not mesh.skin}
-            )
-        return frozenset(nodes | set(self._body.humanoid.values()))
+            if donor.copies:
+                nodes |= donor.matched_nodes()
+            else:  # a rigid mesh that hangs on no bone is moved to follow the nearest
+                rigid = (mesh.node for mesh in model.meshes if not mesh.skin)
+                nodes |= {node for node in rigid if bones.isdisjoint(self._body.shape.above(node))}
+        return frozenset(nodes | bones)
 
 
 def _drawn_nodes(model: Model) -> frozenset[int]:

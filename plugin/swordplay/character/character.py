@@ -61,10 +61,12 @@ class Character:
 
     @property
     def model(self) -> Model:
+        """Its skeleton, meshes and clips, as they were read."""
         return self.body.model
 
     @property
     def measurements(self) -> Measurements:
+        """Its guessed facing, size and body parts."""
         return self.body.measurements
 
     @property

@@ -11,7 +11,7 @@ from swordplay.character.character_file import Choices
 from swordplay.character.source import Source, identify, identify_all
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
-from swordplay.formats.reading import actor_file
+from swordplay.formats.reading import actor_file, collector_paused
 
 
 def load_character(
@@ -43,4 +43,5 @@ def load_character(
 
 def load_source(source: Source) -> Character:
     """Load a character again from its `source`."""
-    return build_character(Choices.of(source.path_of(source.file)), source)
+    with collector_paused():
+        return build_character(Choices.of(source.path_of(source.file)), source)

@@ -5,10 +5,10 @@ import pytest
 
 from support.window import differing, in_own_process, open_window, photograph
 from swordplay import load_character
-from swordplay.kit.drawing.canvas import LEAST_HEIGHT, LEAST_WIDTH
 from swordplay.arena.viewer.app import Viewer
 from swordplay.arena.viewer.session import Session
 from swordplay.core import files
+from swordplay.kit.drawing.canvas import LEAST_HEIGHT, LEAST_WIDTH
 
 CHOP = "one-handed-chop"
 

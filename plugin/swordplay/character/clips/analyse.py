@@ -21,6 +21,7 @@ from swordplay.core import names
 from swordplay.formats.model import Clip, Marker
 
 _CRAWL = 0.2  # m/s; anything slower is drift
+_STANCES = ("idle", "draw", "sheathe", "block", "shoot", "cast")  # however these twist, they face the enemy
 _FALLS = ("death", "knockdown", "knockout", "get-up", "hit", "block-hit")
 
 
@@ -52,6 +53,7 @@ class ClipAnalyser:
         self._first_release = first_release
         self._feet = Feet(body.shape, body.measurements)
         self._extractor = RootMotionExtractor(body.shape, body.measurements, sampler)
+        self._retargeted_extractor = RootMotionExtractor(body.shape, body.measurements, sampler, body.pelvis)
         self._done: dict[str, Analysis] = {}
 
     def of(self, name: str) -> Analysis:
@@ -104,21 +106,17 @@ class ClipAnalyser:
 
     def _in_place(self, analysis: Analysis, meaning: Meaning) -> Analysis:
         """Gaits play in place, since the fighter's speed moves it. The fallen stay where they stood."""
-        clip, chosen, steady = (
-            analysis.clip,
-            self._travel.get(analysis.clip.name),
-            meaning.action in LOCOMOTION,
-        )
-        travel = chosen or ("in-place" if steady else "keep" if meaning.action in _FALLS else "move")
+        clip, action = analysis.clip, meaning.action
+        chosen, steady = self._travel.get(clip.name), action in LOCOMOTION
+        travel = chosen or ("in-place" if steady else "keep" if action in _FALLS else "move")
+        extractor = self._retargeted_extractor if self._sources.is_retargeted(clip.name) else self._extractor
         if travel == "keep":
-            may_sink = meaning.action in _FALLS and not (chosen or self._parts.biped or self._first_release)
-            return replace(analysis, in_place=self._extractor.above_floor(clip)) if may_sink else analysis
-        extracted = (
-            None if self._first_release else self._extractor.extract_turn(clip, by_hips=not meaning.strikes)
-        )
-        extracted = extracted or self._extractor.extract(
-            clip, steady=steady, however_short=chosen is not None
-        )
+            may_sink = action in _FALLS and not (chosen or self._parts.biped or self._first_release)
+            return replace(analysis, in_place=extractor.above_floor(clip)) if may_sink else analysis
+        extracted = None
+        if not self._first_release and (chosen or not action.endswith(_STANCES)):
+            extracted = extractor.extract_turn(clip, by_hips=not meaning.strikes)
+        extracted = extracted or extractor.extract(clip, steady=steady, however_short=chosen is not None)
         if extracted is None:
             return analysis
         moves = steady and math.hypot(*extracted.velocity) > _CRAWL

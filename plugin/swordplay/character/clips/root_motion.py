@@ -16,7 +16,7 @@ from swordplay.formats.model import Channel, Clip
 _LEAST_ON_ROOT, _LEAST_ON_HIPS = 0.03, 0.2
 _CURVE_RATE = 120  # keys a second that stand in for a spline
 _MOST_KEYS = 5000
-_LEAST_ROOT_TURN, _LEAST_HIPS_TURN = 10, 45  # degrees; hips that turn less only change the stance
+_LEAST_CURVE, _LEAST_TURN = 10, 45  # degrees; on the spot, a smaller turn only changes the stance
 _TURN_RATE = 60
 _DEEPEST, _FLOOR_POINTS = 0.1, 500  # of the height that a fallen body may sink, and points that are tried
 _UPRIGHT = np.cos(np.radians(45))
@@ -39,7 +39,11 @@ class Extracted:
 
 
 class RootMotionExtractor:
-    def __init__(self, shape: BodyShape, measurements: Measurements, sampler: BodySampler) -> None:
+    def __init__(
+        self, shape: BodyShape, measurements: Measurements, sampler: BodySampler, pelvis: int | None = None
+    ) -> None:
+        """`pelvis` is a joint above the hips that sways with them, as in some retargeted clips."""
+        self._pelvis = pelvis
         self._shape, self._body_sampler = shape, sampler
         self._hips, self._height = measurements.body_parts.hips, measurements.height
         self._line = frozenset(shape.above(self._hips))
@@ -86,9 +90,10 @@ class RootMotionExtractor:
         angles = np.unwrap(np.arctan2(turn[:, 0, 1] - turn[:, 1, 0], turn[:, 0, 0] + turn[:, 1, 1]))
         net = abs(np.degrees(np.angle(np.exp(1j * angles[-1]))))
         upright = turn[:, 2, 2].min() > _UPRIGHT
-        if not upright or not (net >= _LEAST_ROOT_TURN if on_root else by_hips and net >= _LEAST_HIPS_TURN):
-            return None
         path, yaws = sampled.path(leader) * (1, 1, 0), _yaws(angles)
+        curves = on_root and np.linalg.norm(path[-1] - path[0]) > _LEAST_ON_HIPS * self._height
+        if not (upright and (on_root or by_hips) and net >= (_LEAST_CURVE if curves else _LEAST_TURN)):
+            return None
         yaws[:, 3, :3] = path - path[0] @ yaws[:, :3, :3]
         moved = {each.node for each in clip.channels if each.property == "translation" and _displaces(each)}
         carriers = self._topmost(sorted({leader, *moved - set(self._shape.above(leader))}))
@@ -121,7 +126,7 @@ class RootMotionExtractor:
         return replace(clip, channels=(*kept, *lifted))
 
     def _is_root(self, node: int) -> bool:
-        return bool(self._shape.area[node] == 0 and node != self._hips)
+        return bool(self._shape.area[node] == 0 and node not in (self._hips, self._pelvis))
 
     def _turned_back(self, sampled: SampledClip, node: int, undo: Reals) -> list[Channel]:
         parent = self._shape.parents[node]
@@ -179,7 +184,7 @@ def _displaces(channel: Channel) -> bool:
 
 def _turns(channel: Channel) -> bool:
     keys = channel.values[:, 1] if channel.interpolation == "cubic" else channel.values
-    return bool(abs(unit(keys[0]) @ unit(keys[-1])) < np.cos(np.radians(_LEAST_ROOT_TURN / 2)))
+    return bool(abs(unit(keys[0]) @ unit(keys[-1])) < np.cos(np.radians(_LEAST_CURVE / 2)))
 
 
 def _yaws(angles: Reals) -> Reals:

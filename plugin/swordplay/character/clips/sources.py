@@ -103,6 +103,9 @@ class ClipSources:
             if donor.is_built_in or not donor.copies:
                 yield from donor.character.files
 
+    def is_retargeted(self, name: str) -> bool:
+        return name in self.donors and not self.donors[name].copies
+
     def marked_by_donor(self, name: str) -> Clip | None:
         return self.donors[name].marked(self._originals[name]) if name in self._originals else None
 

@@ -146,7 +146,10 @@ class _Finder:
             return
         inner = [node for node in path if node < upper and self._names.parts.get(node) != "helper"]
         named = [node for node in self._names.every("Shoulder", side) if node not in self._shape.below(upper)]
-        self._add(f"{side}Shoulder", next(iter(named or inner[-1:]), None))
+        self._add(
+            f"{side}Shoulder",
+            next(iter([node for node in named if node in path] or named or inner[-1:]), None),
+        )
         if hand is not None:
             reach = 0.7 * self._shapes.distance(upper, hand)
             for bone, node in find_fingers(self._shape, self._names, self._points, side, hand, reach).items():
@@ -160,14 +163,28 @@ class _Finder:
                 for node in self._shape.chain(foot)[1:2]
                 if self._names.parts.get(node) != "helper" and self._points[node, 1] > self._points[foot, 1]
             ]
-            self._add(f"{side}Toes", next(iter(self._names.every("Toes", side) or ahead), None))
+            reach = self._shapes.distance(foot, self._found.get(f"{side}UpperLeg", foot))
+            named = [
+                node for node in self._names.every("Toes", side) if self._shapes.distance(foot, node) < reach
+            ]
+            self._add(f"{side}Toes", next(iter(named or ahead), None))
 
     def _add_limb(self, side: Side, parts: tuple[str, ...], path: list[int]) -> None:
-        upper, lower, end = (self._known(side, part) for part in parts)
-        for part, node in zip(
-            parts, self._shapes.pick(path[:-1], (upper, lower, end), path[-1]), strict=True
-        ):
+        """A joint named as a knee or an elbow may be a helper beside the limb, if another is in it."""
+        known = [self._known(side, part) for part in parts]
+        for at, part in enumerate(parts[:2]):
+            if side + part not in self._found and known[at] not in path:
+                in_limb = [node for node in self._names.every(part, side) if node in path]
+                known[at] = in_limb[0] if in_limb else None if self._is_beside(known[at], path) else known[at]
+        picked = self._shapes.pick(path[:-1], (known[0], known[1], known[2]), path[-1])
+        for part, node in zip(parts, picked, strict=True):
             self._add(side + part, node)
+
+    def _is_beside(self, node: int | None, path: list[int]) -> bool:
+        """Whether it is a leaf on a limb whose own joints move the skin."""
+        if node is None or self._shape.skinned(self._shape.children[node]):
+            return False
+        return self._shape.parents[node] in path and np.count_nonzero(self._shape.area[path]) > 2
 
     def _add_trunk(self) -> None:
         shape, found, heights = self._shape, self._found, self._points[:, 2]

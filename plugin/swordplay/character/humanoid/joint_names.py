@@ -13,8 +13,8 @@ _PARTS = name_words.vocabulary({
     "Shoulder": "clavicle collar collarbone scapula shoulder",
     "UpperArm": "upperarm uparm armupper shldr humerus bicep",
     "LowerArm": "forearm lowerarm lowarm armlower elbow",
-    "Hand": "hand",
-    "wrist": "wrist",
+    "Hand": "hand fist",
+    "wrist": "wrist palm",
     "UpperLeg": "thigh upleg upperleg legupper femur",
     "leg": "leg",
     "LowerLeg": "shin calf knee lowerleg lowleg leglower",
@@ -27,7 +27,7 @@ _PARTS = name_words.vocabulary({
     "Little": "little pinky pinkie",
     "finger": "finger fingers",
     "helper": "ik fk pole target ctrl control end tip top nub leaf twist roll tweak share sharebone helper "
-    "corrective slot socket weapon prop attach hair skirt palm metacarpal",
+    "corrective slot socket weapon prop attach hair skirt pad guard armor armour metacarpal",
 })  # fmt: skip
 # A name that says two of these means the first, as `LeftHandIndex1` does.
 _PRECEDENCE = ("helper", "Thumb", "Index", "Middle", "Ring", "Little", "finger", "Toes")

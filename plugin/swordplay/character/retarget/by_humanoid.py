@@ -159,7 +159,11 @@ class HumanoidRetarget:
         wanted = target.points[target.thighs].mean(axis=0) + self._growth * moved - (0, 0, target.floor)
         motion.points[:] += (wanted - motion.points[:, target.thighs].mean(axis=1))[:, None]
         nearness = np.clip(2 - 2 * np.abs(lowest - floor) / (_NEAR_FLOOR * source.leg_length), 0, 1)
-        gap = self._growth * (lowest - floor) - target.lowest(motion)
+        # While it stands, only the feet count, or the hem of a robe would lift it off the floor.
+        seat = source.lowest(original, (*bones.TORSO, "leftUpperLeg", "rightUpperLeg")) - floor
+        down = np.clip(2 - 2 * seat / (_NEAR_FLOOR * source.leg_length), 0, 1)
+        touching = down * target.lowest(motion) + (1 - down) * target.lowest(motion, target.feet)
+        gap = self._growth * (lowest - floor) - touching
         motion.points[..., 2] += (nearness * gap)[:, None]
         if self._head:
             self._head.lift_off_floor(motion, np.minimum(0, target.lowest(motion)))

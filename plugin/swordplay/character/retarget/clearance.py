@@ -10,6 +10,7 @@ from swordplay.core.transforms import Reals, unit
 
 _SWINGS = np.radians(np.arange(0, 92, 4.0))  # that are tried
 _BOXINESS = 3  # the exponent of the head's shape: 2 is an ellipsoid, and more is nearer a box
+_CHIN = 0.4  # of the height of the head above its joint
 _EASING = np.array([1, 2, 3, 2, 1]) / 9  # over frames
 
 
@@ -19,6 +20,7 @@ class Head:
     def __init__(self, reference: ReferencePose) -> None:
         self._reference, self._bone = reference, reference.index["head"]
         skin = reference.skin("head") - reference.point("head")
+        skin[:, 2] = skin[:, 2].clip(-_CHIN * skin[:, 2].max(), None)  # long hair is no part of it
         self._centre = (skin.min(axis=0) + skin.max(axis=0)) / 2
         self._radii = np.ptp(skin, axis=0) / 2 + 1e-6
 

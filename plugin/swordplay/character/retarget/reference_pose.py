@@ -5,7 +5,7 @@ bone and towards where it bends, and a hand's follows the weapon that it would h
 in the same pose when their frames agree, whatever their rest poses and bone axes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import product
 
@@ -45,10 +45,7 @@ class ReferencePose:
         self.pose = body.pose @ mirror  # (nodes, 4, 4)
         self.points = self.pose[self.nodes, 3, :3]  # (bones, 3)
         self.grips = {side: grip.matrix @ self.pose[grip.node] for side, grip in grips.items()}  # (4, 4)
-        # The legs and the back may meet above the hips, in a joint that then has to move with them.
-        self.pelvis = body.shape.meeting(
-            [body.humanoid[bone] for bone in ("hips", "leftUpperLeg", "rightUpperLeg")]
-        )
+        self.pelvis = self.nodes[0] if body.pelvis is None else body.pelvis
         self.moved_by = self._find_movers()  # (nodes,) the bone that each node follows, or -1
         self.pivots = [self._pivot(bone) for bone in self.bones]  # the bone that each hangs on
         owners, points = body.shape.skin_points()
@@ -84,21 +81,33 @@ class ReferencePose:
             points.append(points[-1] * (1, 1, 0))
         return max(float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum()), 1e-6)
 
-    def lowest(self, motion: Motion) -> Reals:
-        """(frames,) the height of the lowest skin, leaving out the arms, which hold nobody up."""
-        offsets = self._hull - self.points[self._hull_bones]
-        rises = np.einsum("pi,fpi->fp", offsets, motion.turns[..., 2][:, self._hull_bones])
-        return np.asarray((rises + motion.points[:, self._hull_bones, 2]).min(axis=1))
+    def lowest(self, motion: Motion, among: Collection[str] | None = None) -> Reals:
+        """(frames,) the height of the lowest skin of some bones, by default the torso's and the legs'."""
+        kept = np.array([among is None or self.bones[bone] in among for bone in self._hull_bones])
+        owners = self._hull_bones[kept]
+        rises = np.einsum(
+            "pi,fpi->fp", self._hull[kept] - self.points[owners], motion.turns[..., 2][:, owners]
+        )
+        return np.asarray((rises + motion.points[:, owners, 2]).min(axis=1))
+
+    @property
+    def feet(self) -> set[str]:
+        """What it stands on."""
+        return {bones.nearest(side + part, self.index) for side in bones.SIDES for part in ("Foot", "Toes")}
 
     def _find_movers(self) -> np.ndarray:
         """Skin that hangs on none of the bones, as on Rigify's controls, follows the nearest of them."""
         shape, own = self.body.shape, dict(zip(self.nodes, range(len(self.nodes)), strict=True))
         carriers = {mesh.node for mesh in self.body.model.meshes if mesh.skin is None}
+        twins = {shape.skeleton.names[node]: bone for node, bone in own.items()}  # in a second armature
         spine = set(shape.above(self.nodes[0]))
+        joints = set(shape.joints) - own.keys() - spine
         is_whole = self.body.humanoid["leftUpperArm"] in shape.below(self.nodes[0])
         movers = np.full(len(shape.parents) + 1, -1)  # the last is for the parent of a root
         for node, parent in enumerate(shape.parents):
             movers[node] = own.get(node, movers[parent])
+            if node in joints and node not in shape.below(self.pelvis):
+                movers[node] = twins.get(shape.skeleton.names[node], movers[node])
             stray = movers[node] < 0 and node not in spine and (shape.area[node] > 0 or node in carriers)
             if stray and shape.meeting([node, self.nodes[0]]) in shape.above(node)[:-1]:
                 movers[node] = self._nearest_bone(shape.skin(self.pose, range(node, node + 1)).mean(axis=0))
