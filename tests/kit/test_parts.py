@@ -140,6 +140,14 @@ def test_an_effect_is_drawn_in_its_own_colour_until_it_ends(base, world, enemy, 
     assert not len(effect_colors(base))
 
 
+def test_a_games_own_burst_is_drawn_for_a_moment_and_hurts_nobody(base, world, enemy):
+    kit.VisualEffects(world).burst(enemy.pos, 2, "frost")
+    run_frames(base, 5)
+    assert effect_colors(base).mean(axis=0).argmax() == 2
+    run_frames(base, 60)
+    assert (len(effect_colors(base)), enemy.health) == (0, 100)
+
+
 def test_a_slam_is_announced_on_the_ground_that_it_will_cover(base, world, enemy):
     kit.VisualEffects(world)
     enemy.use("ground-slam")

@@ -7,11 +7,13 @@ from swordplay.kit.effects.visual_effects import VisualEffects
 from swordplay.kit.health_bars import HealthBars
 from swordplay.kit.status_panel import StatusPanel
 from swordplay.kit.weapon_models import weapon_model
+from swordplay.panda.ragdoll import Ragdolls
 
 __all__ = [
     "DamageNumbers",
     "HealthBars",
     "PlayerControls",
+    "Ragdolls",
     "StatusPanel",
     "ThirdPersonCamera",
     "VisualEffects",

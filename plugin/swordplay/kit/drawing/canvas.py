@@ -13,7 +13,8 @@ import numpy as np
 import panda3d.core as p3d
 from PIL import ImageFont
 
-from swordplay.kit.drawing.sketch import Sketch
+from swordplay.formats.colors import to_linear
+from swordplay.kit.drawing.sketch import Sketch, is_srgb
 
 if TYPE_CHECKING:
     from direct.showbase.ShowBase import ShowBase
@@ -35,6 +36,7 @@ TRACK = (1.0, 1.0, 1.0, 0.16)
 
 LEAST_WIDTH, LEAST_HEIGHT = 1152.0, 648.0  # a smaller window shrinks all that is drawn,
 _SLACK = 1280 / LEAST_WIDTH  # and one that is larger by more than this enlarges it
+GAMMA = 2.2
 LINE = 1.3  # the height of a line, in text sizes
 
 SMALL, MEDIUM, LARGE = 14, 20, 44  # the sizes at which letters are rasterised; others are scaled
@@ -66,6 +68,7 @@ class Canvas:
         """All of a higher layer covers all of a lower one. Within one, text covers boxes."""
         self.width, self.height = LEAST_WIDTH, LEAST_HEIGHT
         self._base = base
+        self._linear = is_srgb(base.win)
         self._root = base.render2d.attach_new_node(f"canvas {layer}")
         self._sketch = Sketch(self._root, "boxes")
         self._texts = self._root.attach_new_node("texts")
@@ -103,7 +106,7 @@ class Canvas:
         node = self._spare[key].pop() if self._spare[key] else self._new_text(*key)
         self._shown[key].append(node)
         node.set_pos_hpr_scale((round(x), 0, -round(y)), (0, 0, 0), (size, size, size))
-        node.set_color_scale(*color)
+        node.set_color_scale(*(_linear_color(color) if self._linear else color))
         return p3d.LVector2(node.node().get_width(), node.node().get_num_rows() * LINE) * size
 
     def pill(self, text: str, y: float, color: Color) -> None:
@@ -133,10 +136,13 @@ class Canvas:
     def flush(self) -> None:
         """Show what was added since the last call, in place of what was shown."""
         boxes = np.array(self._boxes).reshape(-1, 8)
+        if self._linear:  # which makes dark glass look thinner, and pale glass thicker
+            is_dark, opacity = boxes[:, 4:7].max(axis=1) < 0.5, boxes[:, 7]
+            boxes[:, 7] = np.where(is_dark, 1 - (1 - opacity) ** GAMMA, opacity**GAMMA)
         corners = np.zeros((len(boxes), 6, 3))
         corners[..., 0], corners[..., 2] = boxes[:, [0, 2, 2, 0, 2, 0]], boxes[:, [1, 1, 3, 1, 3, 3]]
         self._sketch.triangles(corners, boxes[:, 4:].repeat(6, axis=0))
-        self._sketch.flush()
+        self._sketch.flush(linear=self._linear)
         self._boxes.clear()
         self._shown_boxes = boxes[:, :4]
         for nodes in self._spare.values():
@@ -171,6 +177,12 @@ class Canvas:
             self._spare.clear()
 
 
+@lru_cache(maxsize=256)
+def _linear_color(color: Color) -> Color:
+    red, green, blue, opacity = to_linear(np.array([color], np.float32))[0].tolist()
+    return red, green, blue, opacity
+
+
 @lru_cache(maxsize=len(_OUTLINES))
 def _font(pixels: float, outline: float) -> p3d.DynamicTextFont:
     """Aileron, which comes inside Pillow and is easier to read than Panda3D's own font."""
@@ -183,5 +195,5 @@ def _font(pixels: float, outline: float) -> p3d.DynamicTextFont:
     font.set_page_size(512, 512)
     font.minfilter = font.magfilter = p3d.SamplerState.FT_linear
     if outline:
-        font.set_outline((0.05, 0.05, 0.08, 0.9), outline, 0.3)
+        font.set_outline((0.0, 0.0, 0.0, 0.9), outline, 0.3)
     return font

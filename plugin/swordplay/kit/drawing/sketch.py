@@ -54,7 +54,7 @@ class Sketch:
     def flush(self, *, linear: bool = False) -> None:
         """Show what was added since the last call, in place of what was shown.
 
-        `linear` is for a scene whose colours are turned to sRGB after it is drawn, as simplepbr's are.
+        `linear` is for where colours are turned to sRGB afterwards, by simplepbr or by the window.
         """
         self._geoms.remove_all_geoms()
         for batches, primitive in ((self._triangles, p3d.GeomTriangles), (self._lines, p3d.GeomLines)):
@@ -64,6 +64,11 @@ class Sketch:
                     rows[:, 3:] = to_linear(rows[:, 3:])
                 self._geoms.add_geom(_geom(rows, primitive(p3d.Geom.UH_stream)))
             batches.clear()
+
+
+def is_srgb(window: p3d.GraphicsOutput | None) -> bool:
+    """Whether it takes linear colours, as it does with `framebuffer-srgb true`."""
+    return window is not None and window.get_fb_properties().srgb_color
 
 
 def unlit(node: p3d.NodePath) -> None:

@@ -8,7 +8,8 @@ import numpy as np
 import panda3d.core as p3d
 
 from swordplay.combat.abilities.use import AbilityUse
-from swordplay.combat.events import Blast, Healed
+from swordplay.combat.damage.areas import Area
+from swordplay.combat.events import Healed
 from swordplay.core.arrays import Doubles2
 from swordplay.core.checks import Position
 from swordplay.kit.drawing.canvas import RED, WHITE, Color, faded
@@ -39,23 +40,20 @@ class Spells:
         self._world, self._sketch = world, sketch
         self._rng = np.random.default_rng(0)
         self._particles = Particles(self._rng)
-        self._waves: deque[tuple[Blast, p3d.LPoint3, Color]] = deque(maxlen=12)  # with the ground under each
+        self._waves: deque[tuple[float, Area, Color]] = deque(maxlen=12)  # along the ground, from each blast
         self._time = self._elapsed = 0.0
 
-    def blast(self, blast: Blast) -> None:
+    def blast(self, time: float, area: Area, style: Style) -> None:
         """Its particles come to rest at its edge."""
-        style = ability_style(self._world.abilities.get(blast.name))
-        radius = max(blast.radius, 0.6)
+        radius = max(area.radius, 0.6)
         count = min(int(24 * radius), 140)
-        headings = np.radians(blast.heading + self._rng.uniform(-0.5, 0.5, count) * blast.angle)
+        headings = np.radians(area.heading + self._rng.uniform(-0.5, 0.5, count) * area.angle)
         rise = self._rng.normal(0, 0.08 if radius > 2.5 else 0.4, count)
         directions = np.column_stack([-np.sin(headings), np.cos(headings), rise])
         speeds = 1.2 * DRAG * radius * self._rng.uniform(0.05, 1, (count, 1)) ** 0.6
-        self._particles.add(
-            blast.time, PARTICLES[style], blast.point, directions * speeds, 1 + 0.4 * min(radius, 3)
-        )
-        if blast.radius and (ground := self._ground_under(blast.point)) is not None:
-            self._waves.append((blast, ground, COLORS[style]))
+        self._particles.add(time, PARTICLES[style], area.point, directions * speeds, 1 + 0.4 * min(radius, 3))
+        if area.radius and (ground := self._ground_under(area.point)) is not None:
+            self._waves.append((time, area._replace(point=(ground.x, ground.y, ground.z)), COLORS[style]))
 
     def heal(self, healed: Healed) -> None:
         count = int(min(2 * healed.amount, 60))
@@ -80,10 +78,10 @@ class Spells:
             if fighter.staggered:
                 self._draw_stars(fighter)
         self._draw_trails(camera.get_pos())
-        for blast, ground, color in self._waves:
-            if 0 <= (progress := (time - blast.time) / WAVE_SECONDS) < 1:
+        for began, area, color in self._waves:
+            if 0 <= (progress := (time - began) / WAVE_SECONDS) < 1:
                 outer, inner = (
-                    _sector(ground, blast.radius * share, blast.heading, blast.angle)
+                    _sector(area.point, area.radius * share, area.heading, area.angle)
                     for share in (progress**0.4, 0.8 * progress)
                 )
                 self._sketch.ribbon(inner, outer, faded(color, 0), faded(color, 1 - progress))

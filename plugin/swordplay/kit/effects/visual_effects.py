@@ -4,16 +4,19 @@ import math
 
 import numpy as np
 
+from swordplay.combat.damage.areas import Area
 from swordplay.combat.events import Blast, Block, Damaged, Healed, Hit, Parry
+from swordplay.core import checks
 from swordplay.core.checks import Position
 from swordplay.kit.camera import active_camera
 from swordplay.kit.drawing.canvas import BLUE, GOLD
-from swordplay.kit.drawing.sketch import Sketch
+from swordplay.kit.drawing.sketch import Sketch, is_srgb
 from swordplay.kit.effects.sparks import Sparks
 from swordplay.kit.effects.spells import Spells
 from swordplay.kit.effects.trails import draw_aim, draw_trail
 from swordplay.kit.on_screen import camera_transform, nearest_fighters, within_range
 from swordplay.kit.part import DRAWING_SORT, KitPart, base_of, checked_fighter
+from swordplay.panda.styles import Style, ability_style, kind_style
 from swordplay.render.shading import Graphics, shading_of
 from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.world import World
@@ -45,6 +48,11 @@ class VisualEffects(KitPart):
         self._listen(Blast, self._blast)
         self._listen(Healed, self._healed)
 
+    def burst(self, pos: Position, radius: float, kind: str = "fire") -> None:
+        """Draw a blast of a kind of damage, such as a barrel that the game blows up. It hurts nobody."""
+        area = Area(checks.point(pos, "pos"), checks.number(radius, "radius", 0, 1000))
+        self._show_blast(self._world.time, area, kind_style(str(kind)))
+
     def _hit(self, hit: Hit) -> None:
         if self._is_near(hit.point):
             self._sparks.add(hit.time, hit.point, 8 + int(10 * hit.strength), SPARKS)
@@ -67,14 +75,14 @@ class VisualEffects(KitPart):
             self._flashes[damaged.victim] = damaged.time
 
     def _blast(self, blast: Blast) -> None:
-        if self._is_near(blast.point):
-            self._spells.blast(blast)
-        if (
-            self._player
-            and blast.angle >= 360
-            and (self._player.pos - blast.point).length() < 2 * blast.radius
-        ):
-            self._shake(min(0.4 * blast.radius, 1.6))
+        area = Area(blast.point, blast.radius, blast.heading, blast.angle)
+        self._show_blast(blast.time, area, ability_style(self._world.abilities.get(blast.name)))
+
+    def _show_blast(self, time: float, area: Area, style: Style) -> None:
+        if self._is_near(area.point):
+            self._spells.blast(time, area, style)
+        if self._player and area.angle >= 360 and math.dist(self._player.pos, area.point) < 2 * area.radius:
+            self._shake(min(0.4 * area.radius, 1.6))
 
     def _healed(self, healed: Healed) -> None:
         if self._is_near(healed.fighter.pos):
@@ -102,7 +110,8 @@ class VisualEffects(KitPart):
             draw_aim(self._sketch, self._player)
         self._fade_flashes(self._time)
         self._sparks.draw(self._sketch, self._time)
-        self._sketch.flush(linear=shading_of(self._base.render, Graphics()).material_mode.linear)
+        shading = shading_of(self._base.render, Graphics(srgb=is_srgb(self._base.win)))
+        self._sketch.flush(linear=shading.material_mode.linear)
 
     def _fade_flashes(self, now: float) -> None:
         for fighter, time in list(self._flashes.items()):
