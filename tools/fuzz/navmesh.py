@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["swordplay.nav.io"]):
 
 TESTS = Path(__file__).parents[2] / "tests"
 SEEDS = [
-    (TESTS / name).read_bytes() for name in ("released/files/yard-1.navmesh", "nav/files/yard-2.navmesh")
+    (TESTS / name).read_bytes() for name in ("released/files/yard-1.navmesh", "released/files/yard-2.navmesh")
 ]
 NUMBERS = [0, 1, 2, 3, -1, -2, 32, 255, 2**15, 2**31 - 1, -(2**31), 0.005, 50, 1e6, 1e308, np.nan, np.inf]
 VALUES = [*NUMBERS[:-2], None, True, 10**400, "", "gate", "water", "\ud800", [], {}, [0, 0, 0], [[]]]
