@@ -158,17 +158,19 @@ READABLE = (
 )
 
 
+def rounded(numbers):
+    return {name: round(number, 4) for name, number in numbers.items()}
+
+
 def readable(world):
     fighters = [
         {name: getattr(each, name) for name in READABLE.split()}
         | {"weapon": each.weapon.name, "character": each.character.name, "target": repr(each.target)}
         | {name: dict(getattr(each, name)) for name in ("resistances", "morphs")}
-        | {name: pytest.approx(dict(getattr(each, name))) for name in ("effects", "resources")}
-        | {
-            "numbers": pytest.approx(
-                [*each.pos, each.heading, each.pitch, each.charge, each.cooldown("fireball")], abs=1e-4
-            )
-        }
+        | {name: rounded(getattr(each, name)) for name in ("effects", "resources")}
+        | rounded(
+            dict(enumerate([*each.pos, each.heading, each.pitch, each.charge, each.cooldown("fireball")]))
+        )
         for each in world.fighters
     ]
     level = world.navmesh and (world.doors, world.navmesh.links, world.navmesh.alterations.obstacles)
