@@ -76,7 +76,7 @@ class TileBaker:
         self._floors.classify()
         self._floors.connect()
         if self._bridges.build():
-            self._floors.connect()
+            self._floors.reconnect()
         self._floors.erode()
         self._passages.open()
         return not self._voxels.overflowed

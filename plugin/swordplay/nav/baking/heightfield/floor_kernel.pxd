@@ -1,6 +1,6 @@
 cimport cython
 
-from swordplay.core.arrays cimport Ints, Ints2
+from swordplay.core.arrays cimport Bytes, Ints, Ints2
 from swordplay.nav.baking.columns cimport *
 from swordplay.nav.sources.areas cimport BLOCKED, DOOR, NO_GROUND, WATER
 from swordplay.nav.baking.heightfield.voxel_kernel cimport Voxels
@@ -14,6 +14,8 @@ cdef class Floors:
     cdef Ints2 floors
     cdef Ints boundary
     cdef int boundary_count
+    cdef Bytes is_inner
+    cdef Bytes changed
     cdef Ints eroded
     cdef int eroded_count
     cdef int size
@@ -27,6 +29,7 @@ cdef class Floors:
 
     cdef void add_floor(self, int column, int high, int area) noexcept nogil
     cdef inline int area_of(self, int span, int column) noexcept nogil
+    cdef inline void connect_column(self, int column) noexcept nogil
     cdef inline void unlink(self, int span) noexcept nogil
     cdef inline void connect_floor(self, int span, int column) noexcept nogil
     cdef int stride(self, int direction) noexcept nogil

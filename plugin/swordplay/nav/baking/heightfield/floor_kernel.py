@@ -10,7 +10,7 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from swordplay.core.arrays import Ints, Ints2
+    from swordplay.core.arrays import Bytes, Ints, Ints2
     from swordplay.nav.baking.columns import *
     from swordplay.nav.baking.heightfield.voxel_kernel import Voxels
     from swordplay.nav.sources.areas import BLOCKED, DOOR, NO_GROUND, WATER
@@ -35,6 +35,10 @@ class Floors:
         self.lowest_span, self.spans = lowest_span, spans
         self.floors = np.empty((spans.shape[0], FLOOR_COLUMNS), np.int32)  # (spans, FLOOR_COLUMNS)
         self.boundary = np.empty(3 * spans.shape[0], np.int32)  # the floors beside a wall, a drop or a dip
+        self.is_inner: Bytes = np.pad(
+            np.ones((self.size - 2, self.size - 2), np.uint8), 1
+        ).ravel()  # (columns,)
+        self.changed: Bytes = np.empty(self.size * self.size, np.uint8)  # (columns,) since they were linked
         self.eroded = np.empty(spans.shape[0], np.int32)  # the floors that are too near an obstacle
 
     def classify(self) -> None:
@@ -46,8 +50,11 @@ class Floors:
                     self.spans[span, CENTRE] = self.spans[span, HIGH]
 
     def add_floor(self, column: cython.int, high: cython.int, area: cython.int) -> None:
-        """Make ground where no triangle has. It joins the boundary until the floors are connected again."""
+        """Make ground where no triangle has. It joins the boundary until `reconnect`."""
         span = self.voxels.add_ground(column, high, area)
+        self.changed[column] = True
+        for direction in range(4):
+            self.changed[column + self.stride(direction)] = True
         if span:
             self.spans[span, AREA] = self.area_of(span, column)
         if span and self.spans[span, AREA] < NO_GROUND and self.boundary_count < self.boundary.shape[0]:
@@ -81,17 +88,31 @@ class Floors:
         """Link the floors. The grid's outermost cells are only looked at."""
         with cython.nogil:
             self.boundary_count = 0
-            for y in range(self.size):
-                for x in range(self.size):
-                    column = y * self.size + x
-                    span: cython.int = self.lowest_span[column]
-                    while span:
-                        inside: cython.bint = 0 < x < self.size - 1 and 0 < y < self.size - 1
-                        if inside and self.spans[span, AREA] < NO_GROUND:
-                            self.connect_floor(span, column)
-                        else:
-                            self.unlink(span)
-                        span = self.spans[span, ABOVE]
+            self.changed[:] = False
+            for column in range(self.size * self.size):
+                if self.lowest_span[column]:
+                    self.connect_column(column)
+
+    def reconnect(self) -> None:
+        """Link the floors again round those that were added."""
+        with cython.nogil:
+            kept: cython.int = 0
+            for index in range(self.boundary_count):
+                self.boundary[kept] = self.boundary[index]
+                kept += not self.changed[self.spans[self.boundary[index], COLUMN]]
+            self.boundary_count = kept
+            for column in range(self.size * self.size):
+                if self.changed[column]:
+                    self.connect_column(column)
+
+    def connect_column(self, column: cython.int) -> None:
+        span: cython.int = self.lowest_span[column]
+        while span:
+            if self.is_inner[column] and self.spans[span, AREA] < NO_GROUND:
+                self.connect_floor(span, column)
+            else:
+                self.unlink(span)
+            span = self.spans[span, ABOVE]
 
     def unlink(self, span: cython.int) -> None:
         for column in range(FLOOR_COLUMNS):

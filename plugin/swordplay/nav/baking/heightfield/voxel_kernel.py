@@ -240,7 +240,7 @@ class Voxels:
 
     def add_triangle(self, faces: Faces, triangle: cython.int) -> None:
         role = faces.roles[triangle]
-        first: cython.int = role == INSIDE_OUT_SHELL
+        first: cython.int = 1 if role == INSIDE_OUT_SHELL else 0
         a, b, c = (
             faces.triangles[triangle, first],
             faces.triangles[triangle, 1 - first],
