@@ -154,7 +154,7 @@ class WorldFigures:
         self._place_nodes(places[: len(self._nodes)])
         for fighter in self._morphing:
             if due is None or due[fighter.components.slot]:
-                self.figure(fighter).play_morphs(fighter.components.animation.clips)
+                self.figure(fighter).play_morphs(fighter.components.animation.posed_clips())
         for group in self._groups.values():
             group.pose(due)
             if group.instancing is not None:
