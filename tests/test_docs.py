@@ -34,6 +34,8 @@ def test_every_snippet_runs_and_prints_what_the_page_says(page, samples, tmp_pat
     for name in ("Knight.glb", "Fox.glb"):
         shutil.copy(samples / "characters" / name, tmp_path)
     shutil.copy(ROOT / "models/arena.glb", tmp_path / "castle.glb")
+    for model in (ROOT / "examples/dungeon").glob("*.glb"):
+        shutil.copy(model, tmp_path)
     blocks = [
         {
             "line": text.count("\n", 0, found.start(2)),
