@@ -27,6 +27,7 @@ class Components(State):
     home: tuple[Point, float]  # where it respawns, and its heading there
     data: dict[str, Any] = field(default_factory=dict)
     morphs: dict[str, float] = field(default_factory=dict)  # the weights that the game has set
+    died: float = 0.0  # when it last did
     removed: bool = False
 
     @property

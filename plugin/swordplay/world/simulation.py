@@ -260,8 +260,13 @@ class Simulation(State):
     def _from_combat(self, event: Event) -> None:
         self.events.append(event)
         self.ai.hear_of(event)
-        if event.kind == "death" and self.rules.respawn is not None:
-            self.clock.at(event.time + self.rules.respawn, self._respawn, event.fighter.components)
+        if event.kind == "death":
+            self.await_respawn(event.fighter.components, event.time)
+
+    def await_respawn(self, components: Components, died: float) -> None:
+        components.died = died
+        if self.rules.respawn is not None:
+            self.clock.at(died + self.rules.respawn, self._respawn, components)
 
     def _from_motion(self, event: Event) -> None:
         self.events.append(event)

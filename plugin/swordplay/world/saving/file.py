@@ -59,6 +59,7 @@ class SavedFighter(Record):
     character: Count  # an index
     size: tuple[Size, Size] | None = None  # the radius and height of a target, which are not its character's
     home: tuple[Place, float]
+    died: float = 0.0  # when it last did, from which its respawn is timed
     team: str | None = None
     data: dict[str, JsonValue] = {}
     morphs: dict[str, float] = {}

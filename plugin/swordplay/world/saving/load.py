@@ -111,7 +111,8 @@ class Loading:
         """The fight from the records that every release reads. It goes on alike, but not exactly."""
         game = self.game
         weapons = load_weapons(without_absent_models(game.weapons))
-        simulation = Simulation(level.as_it_began(), weapons, game.seed, game.rules)
+        without_respawn = game.rules.model_copy(update={"respawn": None})  # while the dead die again
+        simulation = Simulation(level.as_it_began(), weapons, game.seed, without_respawn)
         context = Context(None, simulation, None)
         simulation.graphs.update(self._graphs)
         simulation.start_at(game.time, game.ticks)
@@ -138,6 +139,10 @@ class Loading:
         for saved in game.fighters:
             ai.apply(saved.ai, agents[saved.id], simulation.ai, agents)
             animation.apply(saved.animation, parts[saved.id].animation)
+        simulation.rules = game.rules
+        for saved in game.fighters:
+            if not agents[saved.id].alive:
+                simulation.await_respawn(parts[saved.id], saved.died)
         simulation.events.clear()
         simulation.spawned = max([game.spawned, *(number + 1 for number in fighters)])
         return simulation

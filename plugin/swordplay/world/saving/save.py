@@ -89,6 +89,7 @@ def _describe(
         morphs=components.morphs,
         size=None if size == (components.character.radius, components.character.height) else size,
         home=components.home,
+        died=components.died,
         team=simulation.team_of(components),
         data=checks.json_values(components.data, f"the data of {bodies.owners[slot]}"),
         ai=ai.describe(components.agent),

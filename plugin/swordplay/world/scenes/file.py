@@ -45,6 +45,8 @@ class Squad(Table):
     ai: Temperament | None = None
     patrol: tuple[Place, ...] = ()
     """The points that it walks round between fights."""
+    pace: float = Field(default=0.4, ge=0.01, le=1)
+    """The fraction of its speed at which it patrols."""
     data: dict[str, JsonValue] = Field(default_factory=dict)
     """The game's own values. Each fighter gets a copy, as its `data`."""
     abilities: tuple[str, ...] = ()

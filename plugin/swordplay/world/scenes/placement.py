@@ -60,7 +60,7 @@ class Placement:
             _outfit(fighter, squad)
             fighter.data = deepcopy(squad.data)
             if squad.patrol and self._keep_places:
-                fighter.patrol(squad.patrol)
+                fighter.patrol(squad.patrol, pace=squad.pace)
 
     def _places(self, recruits: Recruits) -> list[Point]:
         squad, mesh = recruits.squad, self._mesh(recruits.character)
