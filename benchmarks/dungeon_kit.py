@@ -1,7 +1,7 @@
 """A seeded level of rooms, instanced from the sample kit's pieces with all their seams and bevels.
 
-Every way through is at least 2 m wide. One within two cells of the body's width is open or shut by
-where the cells happen to fall, for Recast and for us, which would make any comparison a matter of luck.
+Every way through is at least 2 m wide. Recast opens or shuts one within two cells of the body's width
+by where its cells happen to fall, which would make any comparison a matter of luck.
 """
 
 from functools import cache

@@ -37,7 +37,8 @@ def lathed(profile, place):
 def tree(place, size):
     yield lathed([(0, -0.5), (0.3 * size, -0.5), (0.2 * size, 3 * size), (0, 3 * size)], place)
     for bottom, radius in size * np.array([(2.4, 2), (3.8, 1.5), (5.2, 1)]):
-        yield lathed([(0, bottom), (radius, bottom), (0, bottom + 2.4 * size)], place)
+        vertices, triangles = lathed([(0, bottom), (radius, bottom), (0, bottom + 2.4 * size)], place)
+        yield vertices, np.concatenate([triangles, triangles[:, ::-1]])  # foliage is often two-sided
 
 
 def terrain(size=210, trees=800, seed=1):

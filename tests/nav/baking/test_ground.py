@@ -247,6 +247,17 @@ def test_a_careless_cube_in_a_careless_hall_is_solid_and_the_hall_is_not():
     assert (mesh.height_at((0, 0, 0)), mesh.height_at((6, 0, 0))) == (4, 0)
 
 
+def test_each_of_many_two_sided_props_is_judged_by_its_own_surroundings():
+    places = [np.array([x, y, 0]) for x in range(-30, 31, 15) for y in (-8, 8)]
+    mesh = bake(
+        arrays(floor(-40, -15, 40, 15), box(0.5, 8.5, 1, 9, 1), *(two_sided(CUBE) + at for at in places)),
+        cell=0.3,
+    )
+    assert [at.tolist() for at in places if mesh.height_at(np.subtract(at, (0.5, 0.5, 0))) == 0] == [
+        [0, 8, 0]
+    ]
+
+
 def test_a_cave_within_a_solid_is_ground():
     mesh = bake(arrays(box(-6, -6, 6, 6, 8, -2), flipped(box(-4, -4, 4, 4, 4))))
     assert heights_over(mesh, 0, 0, (0, 8)) == {0, 8}

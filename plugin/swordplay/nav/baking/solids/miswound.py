@@ -19,14 +19,15 @@ Flags: TypeAlias = NDArray[np.bool_]
 _FLUSH = 0.01  # metres: an opening this near a solid's lowest point is its missing base
 _WIDEST = 10.0  # metres
 _TOUCH = 0.1  # metres between a prop and the ground
-_MOST_SHAPES = 1024
+_MOST_SHAPES = 10_000
 _WIDEST_SUNK = 25.0  # metres
 
 
 def is_closed(shells: Shells, height: float) -> Flags:
     """For each piece. Its base may be missing, and a prop's may be uneven if no body could get under it."""
-    uneven = np.where(_width(shells.boxes) <= _WIDEST_SUNK, height / 2, _FLUSH)
-    return np.asarray(shells.open_up_to <= shells.boxes[:, 2] + uneven)
+    boxes = shells.boxes
+    is_prop = (_width(boxes) <= _WIDEST_SUNK) & (boxes[:, 5] - boxes[:, 2] >= height)
+    return np.asarray(shells.open_up_to <= boxes[:, 2] + np.where(is_prop, height / 2, _FLUSH))
 
 
 def miswound_solids(
@@ -42,11 +43,37 @@ def miswound_solids(
     inward, solid = _turned_outward(vertices.take(triangles.take(faces, axis=0), axis=0), owners, extents)
     if not solid.any():
         return
-    grounds = _grounds(vertices[triangles], piece_of, len(boxes))
+    # The suspect shapes come first among the things in the level, and then each other piece.
+    others = shape_of < 0
+    thing_of = np.where(others, len(extents) + others.cumsum() - 1, shape_of)
+    things = np.concatenate([extents, boxes[others]])
+    grounds, all_things = (
+        _Boxes(_grounds(vertices, triangles, thing_of[piece_of], len(things))),
+        _Boxes(things),
+    )
+    members = np.split(np.argsort(owners, kind="stable"), np.bincount(owners).cumsum())
     for shape in np.flatnonzero(solid)[:_MOST_SHAPES]:
-        others, box, own = shape_of != shape, extents[shape], owners == shape
-        if _stands_on(grounds[others], box) and not _holds(box, boxes[others]):
+        box, own = extents[shape], members[shape]
+        if _stands_on(grounds.near(box, shape), box) and not _holds(box, all_things.near(box, shape)):
             yield faces[own], inward[own], box[2]
+
+
+class _Boxes:
+    """Boxes sorted from west to east, so that a forest is not searched for each tree."""
+
+    def __init__(self, boxes: Doubles2) -> None:
+        west = np.where(_width(boxes) <= _WIDEST, boxes[:, 0], -np.inf)  # wide ones may reach anywhere
+        self._order = np.argsort(west)
+        self._west, self._boxes = west[self._order], boxes[self._order]
+        self._south, self._north = self._boxes[:, 1].copy(), self._boxes[:, 4].copy()
+        self._wide = np.flatnonzero(self._west == -np.inf)
+
+    def near(self, box: Doubles, shape: int) -> Doubles2:
+        """All that may touch `box`, apart from that of `shape`."""
+        first, last = self._west.searchsorted([box[0] - _WIDEST - _TOUCH, box[3] + _TOUCH])
+        level = (self._south[first:last] <= box[4] + _TOUCH) & (self._north[first:last] >= box[1] - _TOUCH)
+        rows = np.concatenate([self._wide, first + np.flatnonzero(level)])
+        return np.asarray(self._boxes[rows[self._order[rows] != shape]])
 
 
 def _suspect_shapes(shells: Shells, height: float) -> tuple[Indices, Doubles2]:
@@ -84,12 +111,12 @@ def _turned_outward(faces: Doubles3, owners: Indices, extents: Doubles2) -> tupl
     return inward, top_is_up & (leaks == 0) & (volumes > 1e-9)
 
 
-def _grounds(faces: Doubles3, piece_of: Indices, pieces: int) -> Doubles2:
-    """The box round each piece's upward faces."""
-    upward = _normals(faces)[:, 2] > 1e-9
-    a, b, c = faces[upward].transpose(1, 0, 2)
+def _grounds(vertices: Doubles2, triangles: Ints2, owners: Indices, count: int) -> Doubles2:
+    """The box round each owner's upward faces."""
+    a, b, c = (vertices.take(triangles[:, corner], axis=0) for corner in range(3))
+    upward = (b[:, 0] - a[:, 0]) * (c[:, 1] - a[:, 1]) - (b[:, 1] - a[:, 1]) * (c[:, 0] - a[:, 0]) > 1e-9
     boxes = np.hstack([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)])
-    return _unions(boxes, piece_of[upward], pieces)
+    return _unions(boxes.compress(upward, axis=0), owners[upward], count)
 
 
 def _stands_on(grounds: Doubles2, box: Doubles) -> bool:

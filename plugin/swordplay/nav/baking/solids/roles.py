@@ -22,8 +22,11 @@ def triangle_roles(vertices: Doubles2, triangles: Ints2, settings: BakeSettings)
     if settings.two_sided:
         roles[hollows] = columns.INSIDE_OUT_SHELL
     # A hollow within a solid is a cave. Any other is a room or a sky, and must not hollow what it holds.
+    is_tall = boxes[:, 5] - boxes[:, 2] >= settings.height
+    lows, highs = np.hsplit(boxes[solids[is_tall[solids]]], 2)
+    hollows = hollows[is_tall[hollows]]
     for hollow in hollows[np.argsort(volumes[hollows], kind="stable")[:_MOST_HOLLOWS]]:
-        around = (boxes[solids, :3] <= boxes[hollow, :3]) & (boxes[solids, 3:] >= boxes[hollow, 3:])
+        around = (lows <= boxes[hollow, :3]) & (highs >= boxes[hollow, 3:])
         if around.all(axis=1).any():
             roles[hollow] = columns.SHELL
     roles, bottoms = roles.take(piece_of), np.where(roles >= columns.SHELL, boxes[:, 2], 0.0).take(piece_of)
