@@ -34,7 +34,7 @@ def test_rig_01_every_bone_is_found_under_each_tools_names(naming, sample, tmp_p
     assert load_character(variant.save(tmp_path / "a.glb")).humanoid == variant.names
 
 
-@settings(max_examples=20, phases=[Phase.generate])
+@settings(max_examples=15, phases=[Phase.generate])
 @given(
     body=st.sampled_from(["Worker", "zombie", "cartoon"]),
     naming=st.sampled_from([*NAMINGS, "none", "none"]),

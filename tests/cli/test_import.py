@@ -56,7 +56,7 @@ def test_the_written_file_gives_the_character_that_was_guessed(name, swordplay, 
     assert (filed.roles, filed.default_weapon) == (guessed.roles, guessed.default_weapon)
     assert np.allclose(filed.rig.fit, guessed.rig.fit, atol=1e-3)
     assert filed.rig.masks["upper"] == pytest.approx(guessed.rig.masks["upper"])
-    for ours, theirs in zip(filed.clips.values(), guessed.clips.values(), strict=True):
+    for ours, theirs in zip(own_clips(filed), own_clips(guessed), strict=True):
         assert (ours.markers, ours.marker_source) == (theirs.markers, theirs.marker_source)
     for socket in guessed.sockets:
         assert np.allclose(filed.sockets[socket].matrix, guessed.sockets[socket].matrix, atol=1e-3)
@@ -110,6 +110,7 @@ def test_a_file_that_is_broken_or_for_another_model_is_left_alone(text, swordpla
 def test_inspect_says_where_each_marker_came_from(swordplay, tmp_path):
     puppet = Puppet().walk("[bold]Walk").swing(extras={"markers": {"hit": 0.58}})
     path = puppet.save(tmp_path / "a.glb")
+    (tmp_path / "a.character.toml").write_text('model = "a.glb"\nborrow = false')
     facts = json.loads(swordplay("inspect", path, "--json"))
     assert [joint["name"] for joint in facts["joints"]] == list(puppet.names.values())
     assert facts["clips"][1]["markers"] == [{"name": "hit", "time": 0.58, "source": "gltf", "guessed": False}]
@@ -117,4 +118,5 @@ def test_inspect_says_where_each_marker_came_from(swordplay, tmp_path):
     rows = [line.split() for line in swordplay("inspect", path).splitlines()]
     assert ["Attack", "gltf", "hit", "0.58"] in rows
     assert ["hand.R", "forearm.R", "1"] in rows
+    assert ["rightLowerArm", "forearm.R"] in rows
     assert any(row[:2] == ["[bold]Walk", "guess"] for row in rows)

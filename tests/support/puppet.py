@@ -123,7 +123,8 @@ class Puppet(Gltf):
 
 
 def own_clips(character):
-    return [clip for name, clip in character.clips.items() if name not in character.fillers]
+    fillers = character.fillers
+    return [character.clips[name] for name in character.clips if name not in fillers]
 
 
 def times_of(clip):

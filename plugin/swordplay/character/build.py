@@ -16,13 +16,13 @@ from swordplay.character.clips import roles as clip_roles
 from swordplay.character.clips.analyse import ClipAnalyser
 from swordplay.character.clips.borrowing import fill_roles
 from swordplay.character.clips.guess_roles import RoleGuesser
-from swordplay.character.clips.lazy import ByClip, BySomeClips
 from swordplay.character.clips.other_files import OtherFiles
 from swordplay.character.clips.sampled import BodySampler, finite, first_key
 from swordplay.character.clips.sources import ClipSources
 from swordplay.character.equipment.attachments import default_weapon, find_attachments
 from swordplay.character.equipment.blades import BladeFinder
-from swordplay.character.equipment.sockets import Socket, SocketBuilder
+from swordplay.character.equipment.sockets import Socket, SocketBuilder, with_aimed
+from swordplay.character.lazy import LazyMapping, SparseLazyMapping
 from swordplay.character.retarget.reference_pose import ReferencePose
 from swordplay.character.skeleton.masks import make_masks
 from swordplay.character.skeleton.size_and_facing import Poses
@@ -78,9 +78,9 @@ class _Builder:
             choices.by_clip("root_motion", table.root_motion, sources.fitted),
             first_release=self._source.first_release,
         )  # fmt: skip
-        clips = ByClip(sources.fitted, lambda name: analyser.of(name).clip)
-        sockets |= self._socket_builder.aimed(sockets, sampler, roles, clips)
+        clips = LazyMapping(sources.fitted, lambda name: analyser.of(name).clip)
         rig = self._rig(analyser, roles, sockets)
+        every_socket = with_aimed(sockets, sampler, roles, clips)
         walk_speed = table.walk_speed or _speed(rig, "walk")
         run_speed = table.run_speed or max(walk_speed, _speed(rig, "run"))
         return Character(
@@ -94,7 +94,7 @@ class _Builder:
             borrowed={name: donor.name for name, donor in sources.donors.items()},
             filled_roles=frozenset(roles.keys() - own_roles.keys()),
             rig=rig,
-            sockets=sockets,
+            sockets=every_socket,
             attachments=self._attachments,
             health=table.health,
             default_weapon=table.weapon or self._default_weapon(own_roles, roles),
@@ -106,7 +106,7 @@ class _Builder:
             reference_pose=self._reference_pose,
             _files=sources.every_file,
             _sampler=self._sampler,
-            _blades=blades,
+            _blades=BladeFinder(body.shape, body.measurements, every_socket, self._attachments),
         )
 
     def _poses(self) -> Poses:
@@ -163,15 +163,15 @@ class _Builder:
         strides = choices.by_clip("strides", choices.table.strides, clips)
         return Rig(
             skeleton=self._model.skeleton,
-            clips=ByClip(clips, lambda name: analyser.of(name).in_place),
+            clips=LazyMapping(clips, lambda name: analyser.of(name).in_place),
             fit=body.measurements.fit,
             roles=roles,
             masks=make_masks(body.shape, parts, choices),
             landmarks={part: getattr(parts, part) for part in ("hips", "spine", "chest", "head")},
             humanoid=body.humanoid,
-            strides=BySomeClips(clips, lambda name: strides.get(name) or analyser.of(name).stride),
-            root_motion=BySomeClips(clips, lambda name: analyser.of(name).root_motion),
-            loops=BySomeClips(clips, lambda name: analyser.of(name).loop),
+            strides=SparseLazyMapping(clips, lambda name: strides.get(name) or analyser.of(name).stride),
+            root_motion=SparseLazyMapping(clips, lambda name: analyser.of(name).root_motion),
+            loops=SparseLazyMapping(clips, lambda name: analyser.of(name).loop),
             legs=body.legs(),
             grip=(grip.node, grip.matrix) if grip else None,
             biped=parts.biped,

@@ -17,8 +17,10 @@ _WITHOUT = {
 }
 
 
-def describe(character: Character) -> dict[str, Any]:
-    names = character.model.skeleton.names
+def describe(character: Character, *, own_clips_only: bool = False) -> dict[str, Any]:
+    """Leaving out the built-in clips that fill its gaps saves retargeting them all."""
+    names, fillers = character.model.skeleton.names, character.fillers
+    listed = [name for name in character.clips if not (own_clips_only and name in fillers)]
     return {
         "format": 1,
         "name": character.name,
@@ -32,9 +34,11 @@ def describe(character: Character) -> dict[str, Any]:
         "weapon": character.default_weapon,
         "joints": _joints(character),
         "humanoid": character.humanoid,
-        "clips": [_clip(character, clip) for clip in character.clips.values()],
+        "clips": [_clip(character, character.clips[name]) for name in listed],
         "roles": dict(character.roles),
-        "borrowed_roles": [role for role, clip in character.roles.items() if clip in character.fillers],
+        "borrowed_roles": {
+            role: character.borrowed[clip] for role, clip in character.roles.items() if clip in fillers
+        },
         "sockets": {name: names[socket.node] for name, socket in character.sockets.items()},
         "attachments": {name: attachment.use for name, attachment in character.attachments.items()},
         "missing": missing(character),

@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     additions = Additions(arguments.clips, arguments.text_keys, dict(arguments.role))
     result = import_character(arguments.model, arguments.output, additions)
-    path, facts = result.choices.path, describe(result.character)
+    path, facts = result.choices.path, describe(result.character, own_clips_only=True)
     if result.is_new:
         print(f"Wrote {path}")
     else:
@@ -73,16 +73,15 @@ def _guesses(result: ImportResult, facts: Mapping[str, Any]) -> Iterator[tuple[s
         ]
         if guessed:
             yield key, ", ".join(guessed)
-    if clips := sum(clip.marker_source == "guess" for clip in result.character.clips.values()):
+    if clips := sum(any(marker["guessed"] for marker in clip["markers"]) for clip in facts["clips"]):
         yield "markers", f"in {clips} of {len(facts['clips'])} clips, from their motion"
 
 
 def _borrowed(facts: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """The roles that a built-in's clips fill, by the built-in."""
     by_lender: dict[str, list[str]] = {}
-    for clip in facts["clips"]:
-        if roles := [role for role in clip["roles"] if role in facts["borrowed_roles"]]:
-            by_lender.setdefault(clip["borrowed_from"], []).extend(roles)
+    for role, lender in facts["borrowed_roles"].items():
+        by_lender.setdefault(lender, []).append(role)
     yield from ((lender, ", ".join(roles)) for lender, roles in by_lender.items())
 
 

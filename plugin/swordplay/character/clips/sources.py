@@ -7,7 +7,7 @@ from pathlib import Path
 
 from swordplay.character.character_file import Choices, find_file
 from swordplay.character.clips.clip_names import is_nameless
-from swordplay.character.clips.lazy import ByClip
+from swordplay.character.lazy import LazyMapping
 from swordplay.character.retarget.donor import Donor
 from swordplay.core import files, names
 from swordplay.core.errors import SwordplayError, warn
@@ -21,7 +21,7 @@ class ClipSources:
     def __init__(self, model: Model, choices: Choices) -> None:
         self.written = dict(model.clips)  # a donor's are still on its skeleton, and a built-in's are not here
         self._originals: dict[str, str] = {}  # each clip's name in its donor
-        self.fitted = ByClip(ChainMap[str, object](self._originals, self.written), self._fit)  # type: ignore[arg-type]
+        self.fitted = LazyMapping(ChainMap[str, object](self._originals, self.written), self._fit)  # type: ignore[arg-type]
         self.names = {name: name for name in model.clips}  # that say what each is for
         self.donors: dict[str, Donor] = {}  # by clip
         self.named_after_files: set[str] = set()

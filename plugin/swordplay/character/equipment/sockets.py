@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from swordplay.character.character_file import Choices, SocketTable
 from swordplay.character.clips.sampled import BodySampler
 from swordplay.character.equipment.attachments import Attachment
 from swordplay.character.humanoid import bones
+from swordplay.character.lazy import LazyMapping
 from swordplay.character.skeleton import name_words
 from swordplay.core import names
 from swordplay.core.arrays import Floats2
@@ -48,27 +50,6 @@ class SocketBuilder:
             if node is not None:
                 sockets[names.find(name, (*HANDS, *_AIMS)) or name] = self._given(node, name, given)
         return sockets
-
-    def aimed(
-        self,
-        sockets: Mapping[str, Socket],
-        sampler: BodySampler,
-        roles: Mapping[str, str],
-        clips: Mapping[str, Clip],
-    ) -> dict[str, Socket]:
-        """A socket each for shield, bow and crossbow, turned to face the enemy while it is in use."""
-        aimed = {}
-        for kind, (hand, uses, blade, edge) in _AIMS.items():
-            name = next((roles[role] for role in uses if role in roles), None)
-            if kind == "bow" and name == roles.get("crossbow-shoot"):
-                hand = "weapon"  # in a crossbow's clip, only the trigger hand makes an upright fist
-            if name and kind not in sockets and (grip := sockets.get(hand)):
-                clip = clips[name]
-                held = unit((grip.matrix @ sampler.pose(clip, _aiming_time(clip))[grip.node])[:3, :3])
-                turn = np.eye(4)
-                turn[:3, :3] = _frame(*_squared(held @ blade, held @ edge))
-                aimed[kind] = Socket(grip.node, (turn @ grip.matrix).astype(np.float32))
-        return aimed
 
     def _slot(self, hand: int, attachments: Mapping[str, Attachment]) -> int:
         """The node that the artist made for holding things, or else the hand."""
@@ -144,6 +125,31 @@ class SocketBuilder:
             matrix[0] *= -1
         matrix[:, :3] /= self._scale(node)
         return Socket(node, matrix.astype(np.float32))
+
+
+def with_aimed(
+    sockets: Mapping[str, Socket], sampler: BodySampler, roles: Mapping[str, str], clips: Mapping[str, Clip]
+) -> Mapping[str, Socket]:
+    """`sockets`, and one each for shield, bow and crossbow that faces the enemy while it is in use."""
+    aims = {}
+    for kind, (hand, uses, blade, edge) in _AIMS.items():
+        clip = next((roles[role] for role in uses if role in roles), None)
+        # In a crossbow's clip, only the trigger hand makes an upright fist.
+        grip = sockets.get("weapon" if kind == "bow" and clip == roles.get("crossbow-shoot") else hand)
+        if clip and grip and kind not in sockets:
+            aims[kind] = grip, clip, blade, edge
+
+    @cache
+    def find(name: str) -> Socket:
+        if name in sockets:
+            return sockets[name]
+        grip, clip, blade, edge = aims[name]
+        held = unit((grip.matrix @ sampler.pose(clips[clip], _aiming_time(clips[clip]))[grip.node])[:3, :3])
+        turn = np.eye(4)
+        turn[:3, :3] = _frame(*_squared(held @ blade, held @ edge))
+        return Socket(grip.node, (turn @ grip.matrix).astype(np.float32))
+
+    return LazyMapping([*sockets, *aims], find)
 
 
 def _aiming_time(clip: Clip) -> float:

@@ -184,7 +184,7 @@ class _Finder:
         """Whether it is a leaf on a limb whose own joints move the skin."""
         if node is None or self._shape.skinned(self._shape.children[node]):
             return False
-        return self._shape.parents[node] in path and np.count_nonzero(self._shape.area[path]) > 2
+        return self._shape.parents[node] in path and int(np.count_nonzero(self._shape.area[path])) > 2
 
     def _add_trunk(self) -> None:
         shape, found, heights = self._shape, self._found, self._points[:, 2]
