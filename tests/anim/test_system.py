@@ -111,3 +111,20 @@ def test_the_c_structs_and_enums_are_those_of_the_python_tables():
     for body in re.findall(r"cdef enum:\n((?:    .*\n)+)", declared):
         for index, (name, value) in enumerate(re.findall(r"([A-Z_]+)(?: = (-?\d+))?", body)):
             assert getattr(tables, name) == int(value or index)
+
+
+def test_threads_change_no_pose():
+    system, instances = crowd(250)
+    system.feed("x", np.linspace(0, 1, 250))
+    system.advance(0.1)
+    system.threads = 2
+    system.update_poses()
+    assert hips(instances) == pytest.approx(np.linspace(0, 1, 250), abs=1e-6)
+
+
+def test_a_pose_lists_the_clips_that_it_blends():
+    solo = Solo(BLEND)
+    solo.parameters["x"] = 0.25
+    solo.run(0.5)
+    solo.system.update_poses()
+    assert [(name, weight) for name, _, weight in solo.instance.posed_clips()] == [("a", 0.75), ("b", 0.25)]

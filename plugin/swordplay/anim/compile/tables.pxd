@@ -111,7 +111,7 @@ cdef struct IkState:
     int started
 
 cdef struct Foot:
-    double x, y, ground, slope_x, slope_y, contact, ankle_x, ankle_y, toes_x, toes_y
+    double x, y, ground, slope_x, slope_y, tilt_right, tilt_ahead, contact, ankle_x, ankle_y, toes_x, toes_y
 
 cdef struct PoseOp:
     double amount
@@ -143,7 +143,7 @@ cdef extern from * nogil:
     """
     #ifdef __GNUC__
     #define prefetch(first, count) do { \\
-        for (size_t byte = 0; byte < (count) * sizeof *(first); byte += 64) \\
+        for (size_t byte = 0; byte < (count) * sizeof *(first) + 56; byte += 64) \\
             __builtin_prefetch((const char *)(first) + byte); \\
     } while (0)
     #else

@@ -293,13 +293,15 @@ class IkState:
 
 @dataclass
 class Foot:
-    """Every coordinate is along the world's axes."""
+    """Each x and y is along the world's axes."""
 
     x: float  # from where its clip has it
     y: float
     ground: float  # the height of the surface under it
     slope_x: float
     slope_y: float
+    tilt_right: float  # a further slope that keeps its toes out of the ground
+    tilt_ahead: float
     contact: float  # from 0 in the air to 1 when planted
     ankle_x: float  # where its clip last had it, from the body
     ankle_y: float

@@ -20,6 +20,9 @@ if not cython.compiled:
 
 PLANTED = cython.declare(cython.double, 0.07)  # a foot that is lifted less than this bears weight
 LIFTED = cython.declare(cython.double, 0.12)  # and one that is lifted more is free
+ROLL = cython.declare(
+    cython.double, 0.03
+)  # the heel or the toes bear it all if they are about this much lower
 FARTHEST = cython.declare(cython.double, 0.4)  # from where its clip has it, before a held foot is dragged
 HIGHEST_STEP = cython.declare(cython.double, 0.75)  # between a foot and the ground under the body
 DEEPEST_CROUCH = cython.declare(cython.double, 0.12)  # of the hips, to keep a held foot within reach
@@ -56,11 +59,11 @@ class Feet:
         )
 
     def hold(self, row: cython.int, index: cython.int, body: BodyFrame) -> None:
-        """A planted foot keeps the lower of its heel and toes still. A free one rejoins its clip."""
+        """A planted foot keeps still the point that it rolls on. A free one rejoins its clip."""
         leg: Leg = self.legs[index]
         foot = foot_at(self.feet, row, index)
         ankle: Vector = self.limbs.joint(leg.limb + 2)
-        toes: Vector = self.limbs.position(leg.toes)
+        toes: Vector = self.raise_toes(row, index, body, ankle)
         ankle_x, ankle_y = (
             body.cosine * ankle[0] - body.sine * ankle[1],
             body.sine * ankle[0] + body.cosine * ankle[1],
@@ -69,12 +72,13 @@ class Feet:
             body.cosine * toes[0] - body.sine * toes[1],
             body.sine * toes[0] + body.cosine * toes[1],
         )
-        on_toes: cython.bint = toes[2] - leg.toes_height < ankle[2] - leg.ankle_height
-        step_x: cython.double = toes_x - foot.toes_x if on_toes else ankle_x - foot.ankle_x
-        step_y: cython.double = toes_y - foot.toes_y if on_toes else ankle_y - foot.ankle_y
+        heel_lift: cython.double = (ankle[2] - leg.ankle_height) / leg.length
+        toes_lift: cython.double = (toes[2] - leg.toes_height) / leg.length
+        foot.contact = min(max((LIFTED - min(heel_lift, toes_lift)) / (LIFTED - PLANTED), 0), 1)
+        on_toes: cython.double = min(max(0.5 + (max(heel_lift, 0) - max(toes_lift, 0)) / ROLL, 0), 1)
+        step_x: cython.double = on_toes * (toes_x - foot.toes_x) + (1 - on_toes) * (ankle_x - foot.ankle_x)
+        step_y: cython.double = on_toes * (toes_y - foot.toes_y) + (1 - on_toes) * (ankle_y - foot.ankle_y)
         foot.ankle_x, foot.ankle_y, foot.toes_x, foot.toes_y = ankle_x, ankle_y, toes_x, toes_y
-        lift: cython.double = min(toes[2] - leg.toes_height, ankle[2] - leg.ankle_height) / leg.length
-        foot.contact = min(max((LIFTED - lift) / (LIFTED - PLANTED), 0), 1)
         if body.fresh:
             foot.x = foot.y = 0
             return
@@ -88,6 +92,23 @@ class Feet:
         away = sqrt(foot.x * foot.x + foot.y * foot.y) / (FARTHEST * leg.length)
         if away > 1:
             foot.x, foot.y = foot.x / away, foot.y / away
+
+    def raise_toes(self, row: cython.int, index: cython.int, body: BodyFrame, ankle: Vector) -> Vector:
+        """Tip up a moving foot whose clip has its toes in the ground. Returns where they then are."""
+        foot = foot_at(self.feet, row, index)
+        toes: Vector = self.limbs.position(self.legs[index].toes)
+        x: cython.double = toes[0] - ankle[0]
+        y: cython.double = toes[1] - ankle[1]
+        z: cython.double = toes[2] - ankle[2]
+        level: cython.double = sqrt(x * x + y * y)
+        sunk: cython.double = min(self.legs[index].toes_height, ankle[2]) - toes[2]
+        foot.tilt_right = foot.tilt_ahead = 0
+        if body.fresh or body.moved < STILL * body.seconds or sunk <= 0 or level < 0.3 * fabs(z):
+            return toes
+        new_level: cython.double = sqrt(level * level + z * z - (z + sunk) * (z + sunk))
+        tangent: cython.double = (level * (z + sunk) - z * new_level) / (level * new_level + z * (z + sunk))
+        foot.tilt_right, foot.tilt_ahead = tangent * x / level, tangent * y / level
+        return ankle[0] + x * new_level / level, ankle[1] + y * new_level / level, toes[2] + sunk
 
     def find_ground(self, row: cython.int, index: cython.int, body: BodyFrame, centre: cython.double) -> None:
         """A foot across the edge of a step stands on the higher side."""
@@ -142,7 +163,9 @@ class Feet:
         for index in range(self.legs.shape[0]):
             foot = foot_at(self.feet, row, index)
             up: cython.double = foot.ground - body.z - hips
-            if fabs(up) + fabs(foot.x) + fabs(foot.y) + fabs(foot.slope_x) + fabs(foot.slope_y) < 1e-4:
+            right: cython.double = foot.tilt_right + body.cosine * foot.slope_x + body.sine * foot.slope_y
+            ahead: cython.double = foot.tilt_ahead + body.cosine * foot.slope_y - body.sine * foot.slope_x
+            if fabs(up) + fabs(foot.x) + fabs(foot.y) + fabs(right) + fabs(ahead) < 1e-4:
                 continue
             ankle: Vector = self.limbs.joint(self.legs[index].limb + 2)
             goal: Vector = (
@@ -150,9 +173,5 @@ class Feet:
                 ankle[1] + weight * (body.cosine * foot.y - body.sine * foot.x),
                 ankle[2] + weight * up,
             )
-            normal: Vector = (
-                -weight * (body.cosine * foot.slope_x + body.sine * foot.slope_y),
-                -weight * (body.cosine * foot.slope_y - body.sine * foot.slope_x),
-                1,
-            )
+            normal: Vector = (-weight * right, -weight * ahead, 1)
             self.limbs.reach(self.legs[index].limb, goal, part_of_arc((0, 0, 1), normal, 1), (0, 1, 0))

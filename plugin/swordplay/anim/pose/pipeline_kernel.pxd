@@ -18,4 +18,4 @@ cdef class PosePipeline:
     cdef Floats3 matrices
 
     cpdef void finish(self, int row, double time, bint every_node, bint constrained) noexcept nogil
-    cdef void prefetch_outputs(self, int row) noexcept nogil
+    cdef void prefetch_pose(self, int row) noexcept nogil

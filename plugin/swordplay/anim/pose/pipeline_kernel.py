@@ -34,17 +34,22 @@ class PosePipeline:
     def pose(self, rows: Ints, constrained: Bytes, time: cython.double) -> cython.int:
         """Pose the nodes that are drawn. Returns the longest plan's length, as it may not have fitted."""
         index: cython.int
+        count: cython.int = rows.shape[0]
         longest: cython.int = 0
         with cython.nogil:
-            for index in range(rows.shape[0]):
-                # A crowd outgrows the cache, and waiting for memory would take most of the time.
-                if index + 2 < rows.shape[0]:
-                    self.machine.prefetch_branches(rows[index + 2])
-                    self.machine.prefetch_players(rows[index + 1])
-                longest = max(longest, self.planner.plan(rows[index], time))
-                if index + 1 < rows.shape[0]:
-                    self.prefetch_outputs(rows[index + 1])
-                self.finish(rows[index], time, False, constrained[index])
+            # A crowd outgrows the processor's cache. So that nothing waits for memory, each row's
+            # stages are spread over four turns, and each turn starts to load what the next one reads.
+            for index in range(-3, count):
+                if index + 3 < count:
+                    self.machine.prefetch_branches(rows[index + 3])
+                if 0 <= index + 2 < count:
+                    self.machine.prefetch_players(rows[index + 2])
+                    prefetch(cython.address(self.planner.plans[rows[index + 2], 0]), 8)
+                if 0 <= index + 1 < count:
+                    longest = max(longest, self.planner.plan(rows[index + 1], time))
+                    self.prefetch_pose(rows[index + 1])
+                if index >= 0:
+                    self.finish(rows[index], time, False, constrained[index])
         return longest
 
     def finish(
@@ -61,8 +66,10 @@ class PosePipeline:
         if constrained:
             self.ik.solve(row, time, every_node)
 
-    def prefetch_outputs(self, row: cython.int) -> None:
+    def prefetch_pose(self, row: cython.int) -> None:
         span: cython.int
-        prefetch(cython.address(self.planner.plans[row, 0]), 8)
+        index: cython.int
+        for index in range(self.planner.plan_lengths[row]):
+            self.evaluator.prefetch_frames(self.planner.plans[row, index])
         for span in range(self.drawn_spans.shape[0]):
             prefetch(part(self.matrices, row, self.drawn_spans[span, 0]), 16 * self.drawn_spans[span, 1])

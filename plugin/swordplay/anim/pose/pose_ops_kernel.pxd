@@ -1,7 +1,7 @@
 cimport cython
 from libc.math cimport cos, sin
 
-from swordplay.anim.compile.tables cimport ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, PoseOp, Span
+from swordplay.anim.compile.tables cimport ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, PoseOp, Span, prefetch
 from swordplay.core.arrays cimport Floats, Floats2, Floats3, Ints2
 
 cdef extern from "<math.h>" nogil:
@@ -78,6 +78,8 @@ cdef class PoseEvaluator:
     cdef void choose_nodes(self, bint everything) noexcept nogil
     cdef void run(self, PoseOp op) noexcept nogil
     cdef void turn_joints(self, PoseOp op) noexcept nogil
+    cdef int frame_before(self, int clip_id, float time) noexcept nogil
+    cdef void prefetch_frames(self, PoseOp op) noexcept nogil
     cdef void sample(self, int pose, int clip_id, float time) noexcept nogil
     cdef void copy(self, int pose, int source) noexcept nogil
     cdef void mix(self, int pose, int other, int mask, float amount) noexcept nogil

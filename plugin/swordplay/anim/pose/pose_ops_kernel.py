@@ -13,7 +13,7 @@ import numpy as np
 if not cython.compiled:
     from math import copysign, cos, sin, sqrt
 
-    from swordplay.anim.compile.tables import ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, PoseOp
+    from swordplay.anim.compile.tables import ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, PoseOp, prefetch
     from swordplay.anim.pose.soa_layout import (
         BASE,
         LANE,
@@ -219,23 +219,33 @@ class PoseEvaluator:
         else:
             self.turn_joints(op)
 
-    def sample(self, pose: cython.int, clip_id: cython.int, time: cython.float) -> None:
-        pack: cython.int
+    def frame_before(self, clip_id: cython.int, time: cython.float) -> cython.int:
         before: cython.int = self.spans[clip_id, 0]
-        last: cython.int = self.spans[clip_id, 1]
-        candidates: cython.int = last - before + 1
+        candidates: cython.int = self.spans[clip_id, 1] - before + 1
         while candidates > 1:  # a binary search with no branch to mispredict
             half: cython.int = candidates >> 1
             before += half if self.times[before + half] <= time else 0
             candidates -= half
-        after: cython.int = min(before + 1, last)
+        return before
+
+    def prefetch_frames(self, op: PoseOp) -> None:
+        if op.code == SAMPLE:
+            before: cython.int = self.frame_before(op.other, op.amount)
+            prefetch(part(self.frames, before, 0), self.essential_packs * PACK)
+            if before < self.spans[op.other, 1]:
+                prefetch(part(self.frames, before + 1, 0), self.essential_packs * PACK)
+
+    def sample(self, pose: cython.int, clip_id: cython.int, time: cython.float) -> None:
+        pack: cython.int
+        before: cython.int = self.frame_before(clip_id, time)
+        after: cython.int = min(before + 1, self.spans[clip_id, 1])
         fraction: cython.float = 0
         if self.times[before] < time < self.times[after]:
             fraction = (time - self.times[before]) / (self.times[after] - self.times[before])
         for pack in range(self.packs):
             start, end = part(self.frames, before, pack), part(self.frames, after, pack)
             interpolate(part(self.poses, pose, pack), start, end, fraction)
-            normalise_pack(part(self.poses, pose, pack))
+        self.normalise(pose)
 
     def copy(self, pose: cython.int, source: cython.int) -> None:
         pack: cython.int

@@ -205,23 +205,22 @@ class StateMachine:
         if self.calculator.values.shape[1]:
             prefetch(cython.address(self.calculator.values[row, 0]), self.calculator.values.shape[1])
         if self.clocks.segments.shape[1]:
-            prefetch(cython.address(self.clocks.segments[row, 0]), 2)
+            prefetch(cython.address(self.clocks.segments[row, 0]), MAX_SEGMENTS)
 
     def prefetch_players(self, row: cython.int) -> None:
         branch: cython.int
         for branch in range(self.branches.shape[0]):
             branch_state = branch_state_at(self.branch_states, row, branch)
-            prefetch(
-                active_state_at(self.playback.active_states, row, branch * MAX_ACTIVE + branch_state.newest),
-                1,
-            )
-            if self.leaves[branch_state.leaf].players and branch_state.active:
+            states: cython.int = 1
+            while branch_state.in_use >> states:
+                states += 1
+            prefetch(active_state_at(self.playback.active_states, row, branch * MAX_ACTIVE), states)
+            players: cython.int = self.branches[branch].player_states
+            if players and (branch_state.fade > 0 or self.leaves[branch_state.leaf].players):
                 first: cython.int = self.branches[branch].first_player_state
-                first += branch_state.newest * self.branches[branch].player_states
-                prefetch(
-                    player_state_at(self.playback.player_states, row, first),
-                    self.leaves[branch_state.leaf].players,
-                )
+                skipped: cython.int = 0 if branch_state.fade > 0 else branch_state.newest
+                start = player_state_at(self.playback.player_states, row, first + skipped * players)
+                prefetch(start, (states - skipped) * players)
 
     def run(self, row: cython.int, until: cython.double) -> cython.int:
         branch: cython.int
