@@ -2,6 +2,8 @@
 
 As in the peer, all have the bake's radius and height, start anywhere on the mesh, and get a new goal
 when they stop. Only the update is timed, searches included, and the best of five seconds counts.
+
+Then 5,000 fighters on one spot or sent to one goal, against 500: the cost should grow as their number.
 """
 
 import tempfile
@@ -11,8 +13,8 @@ from random import Random
 import numpy as np
 
 from benchmarks import recast
-from benchmarks.harness import Row
-from swordplay import nav
+from benchmarks.harness import Row, best_of
+from swordplay import World, load_character, nav
 from swordplay.core.bodies import Bodies
 from swordplay.core.clock import Clock
 from swordplay.motion.system import MotionSystem
@@ -52,6 +54,18 @@ def walk(mesh):
     return np.reshape(costs, (6, RATE))[1:].mean(axis=1).min(), np.mean(moving[RATE:])
 
 
+def heap(fighters, on_one_spot):
+    """The seconds that a tick takes in the first second, and that removing them all takes."""
+    world, soldier, side = World(), load_character("soldier"), round(fighters**0.5)
+    for index in range(fighters):
+        x, y = (0, 0) if on_one_spot else np.subtract(divmod(index, side), side / 2)
+        fighter = world.spawn(soldier, (x, y, 0))
+        if not on_one_spot:
+            fighter.go_to((0, 0, 0))
+    tick = best_of(lambda: world.step(1), repeat=1) / RATE
+    return tick, best_of(lambda: [world.remove(fighter) for fighter in world.fighters], repeat=1)
+
+
 def rows():
     with tempfile.TemporaryDirectory() as folder:
         city = recast.city_file(folder, 100)
@@ -60,3 +74,7 @@ def rows():
     shares = f"{moving:.0%} of ours and {peer['crowd_moving']:.0%} of the peer's moving"
     work = f"A frame of {WALKERS} walkers in the 100 m city ({shares})"
     yield Row(work, seconds * 1e3, peer["crowd_ms"], "ms", "dtCrowd", target=2)
+    for where, on_one_spot in (("on one spot", True), ("sent to one goal", False)):
+        few, many = (np.min([heap(count, on_one_spot) for _ in range(3)], axis=0) / count for count in (500, 5000))
+        yield Row(f"A tick, for each of 5,000 fighters {where}", 1e6 * many[0], 1e6 * few[0], "µs", "Among 500", 1 / 1.5)
+    yield Row("Removing each of 5,000 fighters", 1e6 * many[1], 1e6 * few[1], "µs", "Among 500", 1 / 1.5)

@@ -16,7 +16,7 @@ from panda3d.bullet import (
 from panda3d.core import DirectionalLight, Vec3
 
 import swordplay
-from swordplay.panda.ragdoll import Ragdolls
+from swordplay.kit import Ragdolls
 
 base = ShowBase()
 base.disable_mouse()

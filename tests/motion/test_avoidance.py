@@ -135,3 +135,12 @@ def test_a_group_sent_to_one_point_gathers_round_it_and_stands_still():
     assert yard.kinds() == ["arrived"] * 30
     assert max(math.hypot(*yard.at(mover)) for mover in movers) < 4
     assert not yard.bodies.velocity.any()
+
+
+@pytest.mark.parametrize("walled", [False, True])
+def test_hundreds_on_one_spot_scatter_until_each_has_room(walled):
+    yard = Yard(baked(floor(-12, -12, 12, 12)) if walled else None)
+    movers = [yard.add(0, 0) for _ in range(300)]
+    yard.run(5)
+    assert closest_gap(yard.bodies) > -0.02
+    assert max(math.hypot(*yard.at(mover)) for mover in movers) < 17

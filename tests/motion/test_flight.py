@@ -33,13 +33,13 @@ def fly(yard, mover, dt=TICK, limit=10):
 
 
 @pytest.mark.parametrize("dt", [1 / 30, 1 / 60, 1 / 240])
-@pytest.mark.parametrize("on_mesh", [False, True])
-def test_a_jump_rises_to_its_height_and_keeps_its_ground_speed(terrace, on_mesh, dt):
+@pytest.mark.parametrize(("on_mesh", "smooth"), [(False, False), (True, False), (True, True)])
+def test_a_jump_rises_to_its_height_and_keeps_its_ground_speed(terrace, on_mesh, smooth, dt):
     """BODY-01."""
-    yard = Yard(terrace if on_mesh else None)
+    yard = Yard(terrace if on_mesh else None, smooth=smooth)
     mover = yard.add(5, -8)
     mover.move(0, 1)
-    yard.run(0.2, dt)
+    yard.run(0.5, dt)
     start = yard.clock.now
     assert mover.jump(1.5)
     mover.stop()
@@ -293,6 +293,16 @@ def test_a_flier_is_pushed_through_the_air_and_stays_there(terrace):
     yard.run(2)
     assert yard.at(mover) == pytest.approx((5 + 0.8 * 25 / 16, 0, 5 + 0.6 * 25 / 16))
     assert (yard.events, mover.jump(1)) == ([], False)
+
+
+def test_a_body_that_becomes_a_flier_in_mid_air_stays_up(terrace):
+    yard = Yard(terrace)
+    mover = yard.add(5, 0)
+    mover.jump(2)
+    yard.run(0.6)
+    yard.motion.refit(mover, terrace, flies=True)
+    yard.run(2)
+    assert (yard.at(mover)[2], mover.status) == (pytest.approx(2, abs=0.05), "idle")
 
 
 def test_without_triangles_the_edges_of_the_navmesh_are_walls(terrace):

@@ -9,7 +9,7 @@ import swordplay
 from support.motion import box, floor, level_of
 from support.needs import missing
 from support.showbase import run_frames, windowless_base
-from swordplay.panda.ragdoll import Ragdolls
+from swordplay.kit import Ragdolls
 from swordplay.world.events import as_record
 from test_examples import BRIEFLY, EXAMPLES, output_of
 
@@ -70,7 +70,7 @@ def test_ragdolls_change_nothing_in_the_fight_and_leave_creatures_alone(base):
 
 
 def test_bullet_is_not_loaded_unless_a_game_asks_for_it():
-    script = "import sys, swordplay.panda.ragdoll; sys.exit('panda3d.bullet' in sys.modules)"
+    script = "import sys, swordplay.kit; sys.exit('panda3d.bullet' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 

@@ -1,5 +1,4 @@
 cimport cython
-from libc.math cimport floor
 
 from swordplay.core.arrays cimport Bytes, Doubles2, Ints
 

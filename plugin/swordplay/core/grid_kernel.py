@@ -7,8 +7,6 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import floor
-
     from swordplay.core.arrays import Bytes, Doubles2, Ints
 
 COMPILED = cython.compiled
@@ -21,7 +19,8 @@ CELL = cython.declare(cython.double, 2.0)  # metres
 @cython.nogil
 @cython.exceptval(check=False)
 def cell_of(coordinate: cython.double) -> cython.int:
-    return cython.cast(cython.int, floor(coordinate / CELL))
+    towards_zero: cython.int = cython.cast(cython.int, coordinate / CELL)  # `floor` would be a call into libm
+    return towards_zero - 1 if coordinate / CELL < towards_zero else towards_zero
 
 
 class Grid:

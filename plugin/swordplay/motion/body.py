@@ -7,7 +7,7 @@ from swordplay.core.errors import SwordplayError
 from swordplay.motion import walker as row
 from swordplay.motion.collider_kernel import Collider
 from swordplay.motion.events import FellOut, Landed
-from swordplay.motion.recovery import nearest_walkable, way_back
+from swordplay.motion.recovery import nearest_walkable, walks_straight, way_back
 from swordplay.motion.trip import Trip
 from swordplay.nav.navmesh import Region
 
@@ -111,7 +111,7 @@ class Body(Trip):
             self.drive(position, self._crowd.bodies.heading.item(self.slot))
             return
         self.terrain.require_ground(position)
-        if mode > row.AIR:
+        if mode > row.AIR or math.dist(before, position) >= NUDGE:
             self._end_flight()
         self._place(position)
         if mode <= row.AIR and math.dist(before, self.position) < NUDGE:
@@ -172,6 +172,8 @@ class Body(Trip):
             self.terrain.load_triangles()
         if walker.mode == row.DRIVEN:
             self.drive(self.position, self._crowd.bodies.heading.item(self.slot))
+        elif walker.traits.flies and walker.mode in (row.BALLISTIC, row.OFF_MESH):  # it has become a flier
+            self.teleport(self.position)
         elif walker.mode <= row.AIR or (walker.mode == row.BALLISTIC and collider.rays is None):
             self._keep_footing(before)
         else:
@@ -186,12 +188,10 @@ class Body(Trip):
             return
         foot = (*start[:2], walker.footing.ground)
         self._place(start)
-        moved = math.dist(start[:2], self.position[:2]) > walker.radius
-        if (
-            before is None
-            or collider.surface is None
-            or not (moved or abs(walker.footing.ground - foot[2]) > collider.step_height(0.0))
-        ):
+        nearest = walker.x, walker.y, walker.footing.ground
+        if before is None or collider.surface is None or math.dist(foot, nearest) < walker.radius:
+            return
+        if walks_straight(foot, nearest, before):
             return
         if (ground := nearest_walkable(foot, before, collider)) is not None:
             self._place(ground)
@@ -220,7 +220,7 @@ class Body(Trip):
     def _end_flight(self) -> None:
         """Drop whatever motion it had of its own, without landing."""
         walker = self.walker
-        if walker.mode in (row.LINK, row.BALLISTIC) or self._crowd.bodies.airborne[self.slot]:
+        if walker.mode in (row.LINK, row.BALLISTIC, row.FELL_OUT) or self._crowd.bodies.airborne[self.slot]:
             self._request("land")
         flight = walker.flight
         flight.push_x = flight.push_y = flight.run_x = flight.run_y = flight.rise = 0.0

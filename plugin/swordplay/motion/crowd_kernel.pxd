@@ -1,5 +1,5 @@
 cimport cython
-from libc.math cimport fabs
+from libc.math cimport NAN, fabs
 
 from swordplay.core.arrays cimport Bytes, Bytes2, Doubles, Doubles2, Ints
 from swordplay.core.grid_kernel cimport Grid

@@ -10,6 +10,7 @@ import numpy as np
 
 if not cython.compiled:
     from math import fabs
+    from math import nan as NAN  # noqa: N812
 
     from swordplay.core.grid_kernel import Grid
     from swordplay.motion.collider_kernel import Collider
@@ -81,16 +82,16 @@ class CrowdKernel:
         self.count = max(self.count, slot + 1)
         self.read(walker_at(self.walkers, slot))
 
-    def forget(self, gone: cython.int) -> None:
-        """Let nobody go on chasing, facing or fighting whoever takes a slot next."""
+    def forget_removed(self) -> None:
+        """Let nobody go on chasing, facing or fighting whoever takes an empty slot next."""
         slot: cython.int
         for slot in range(self.count):
             walker = walker_at(self.walkers, slot)
-            if walker.target == gone:
+            if walker.target >= 0 and not walker_at(self.walkers, walker.target).present:
                 begin_order(walker, IDLE)
-            if walker.faced == gone:
+            if walker.faced >= 0 and not walker_at(self.walkers, walker.faced).present:
                 walker.faced = -1
-            if walker.opponent == gone:
+            if walker.opponent >= 0 and not walker_at(self.walkers, walker.opponent).present:
                 walker.opponent = -1
 
     def place_slot(
@@ -121,6 +122,13 @@ class CrowdKernel:
         collider: Collider = self.colliders[slot]
         push(walker_at(self.walkers, slot), collider, east, north, up)
         self.write_place(walker_at(self.walkers, slot))
+
+    def face_slot(self, slot: cython.int, other: cython.int) -> bool:
+        """Turn to a body from now on, or with -1 to nobody. False if `other` is no other body."""
+        if other != -1 and not self.orders.is_other(slot, other):
+            return False
+        walker_at(self.walkers, slot).faced, self.held_heading[slot] = other, NAN
+        return True
 
     def publish(self, slot: cython.int) -> None:
         """Show a place or a mode that Python has changed."""
@@ -250,16 +258,19 @@ class CrowdKernel:
 
     def separate(self, grid: Grid, now: cython.double, dt: cython.double) -> None:
         """Only bodies that have moved can have come to overlap, so a standing crowd costs nothing."""
-        _sweep: cython.int
+        sweep: cython.int
         slot: cython.int
-        for _sweep in range(PASSES):
+        for sweep in range(PASSES):
             pushed: cython.bint = False
             for slot in range(self.count):
                 walker = walker_at(self.walkers, slot)
                 if walker.may_overlap and walker.solid:
                     if now >= walker.nearby.look_at:
                         self.avoidance.look(walker, grid, now)
-                    pushed |= self.avoidance.push_apart(walker, dt)
+                    if not walker.nearby.scattering:
+                        pushed |= self.avoidance.push_apart(walker, dt)
+                    elif sweep == 0:
+                        self.avoidance.scatter(walker, dt)
             if not pushed:
                 return
 

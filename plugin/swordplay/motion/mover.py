@@ -49,7 +49,9 @@ class Mover(Body):
 
     @opponent.setter
     def opponent(self, slot: int | None) -> None:
-        self.walker.opponent = self._other(slot)
+        if slot is not None and not self._crowd.orders.is_other(self.slot, slot):
+            raise _no_other(slot)
+        self.walker.opponent = -1 if slot is None else slot
 
     @property
     def status(self) -> str:
@@ -83,11 +85,9 @@ class Mover(Body):
 
     def step(self, right: float, forward: float, seconds: float) -> None:
         """Walk like `move` for a while, then go back to the standing order."""
-        order = self.walker.order
-        (order.step_right, order.step_forward), order.step_left = (
-            _within_one(right, forward),
-            number(seconds, "seconds", 0),
-        )
+        right, forward = _within_one(right, forward)
+        if self._last_row is None:
+            self._crowd.orders.step(self.slot, right, forward, number(seconds, "seconds", 0))
 
     def go_to(self, pos: Point, tolerance: float = 0.0, pace: float = 1.0, *, quiet: bool = False) -> None:
         """A `quiet` trip sends neither `arrived` nor `fell-short`."""
@@ -100,11 +100,12 @@ class Mover(Body):
         """Keep within `gap` of a body. `bearing` is the world heading from it to the place to stand."""
         if not (0 <= gap <= MAX_COORDINATE and (bearing is None or abs(bearing) < 1e9)):
             raise SwordplayError(f"cannot chase to a gap of {gap!r} at a bearing of {bearing!r}")
-        if slot != self.walker.target or slot < 0:
-            self._other(slot)
-            self._begin_trip()
         if self._last_row is None:
-            self._crowd.orders.chase(self.slot, slot, gap, bearing is not None, bearing or 0.0)
+            orders = self._crowd.orders
+            if not orders.is_other(self.slot, slot):
+                raise _no_other(slot)
+            if orders.chase(self.slot, slot, gap, bearing is not None, bearing or 0.0):
+                self._begin_trip()
 
     def stop(self) -> None:
         """Drop the order and any step, but keep the facing."""
@@ -113,11 +114,8 @@ class Mover(Body):
 
     def face(self, slot: int | None) -> None:
         """Turn to a body each tick, or with None to wherever it walks."""
-        walker = self.walker
-        if slot != walker.faced:
-            walker.faced = self._other(slot)
-        if self._last_row is None:
-            self._crowd.held_heading[self.slot] = math.nan
+        if self._last_row is None and not self._crowd.kernel.face_slot(self.slot, -1 if slot is None else slot):
+            raise _no_other(slot)
 
     def face_heading(self, degrees: float) -> None:
         heading, self.walker.faced = math.remainder(number(degrees, "heading"), 360.0), -1
@@ -134,16 +132,14 @@ class Mover(Body):
         self.stop()
         self._last_row = self._crowd.rows[self.slot].tobytes()
 
-    def _other(self, slot: int | None) -> int:
-        if slot is None:
-            return -1
-        walkers = self._crowd.walkers
-        if slot == self.slot or not (0 <= slot < len(walkers) and walkers[slot].present):
-            raise SwordplayError(f"slot {slot!r} holds no other fighter of this world")
-        return slot
+
+def _no_other(slot: int | None) -> SwordplayError:
+    return SwordplayError(f"slot {slot!r} holds no other fighter of this world")
 
 
 def _within_one(right: float, forward: float) -> tuple[float, float]:
+    if type(right) is type(forward) is float and -1 <= right <= 1 and -1 <= forward <= 1:
+        return right, forward  # as the AI always gives them
     right, forward = number(right, "right", -1e9, 1e9), number(forward, "forward", -1e9, 1e9)
     length = max(abs(right), abs(forward), 1.0)
     return right / length, forward / length

@@ -33,6 +33,15 @@ def way_back(walker: Walker, collider: Collider) -> tuple[Point, float] | None:
     return None
 
 
+def walks_straight(start: Point, end: Point, collider: Collider) -> bool:
+    """Whether a straight walk over a navmesh leads from one point to the other."""
+    surface, step = collider.surface, collider.step_height(0.0)
+    if surface is None or (polygon := surface.locate(*start, 0.1, step, collider.barred)) < 0:
+        return False
+    surface.slide(polygon, surface.x, surface.y, end[0], end[1], collider.barred)
+    return math.dist((surface.x, surface.y), end[:2]) < 0.1 and abs(surface.z - end[2]) <= step
+
+
 def nearest_walkable(start: Point, before: Collider, after: Collider) -> Point | None:
     """The nearest ground on a changed navmesh that could be walked to on the old one (BODY-06).
 
@@ -50,13 +59,9 @@ def nearest_walkable(start: Point, before: Collider, after: Collider) -> Point |
         if (cell := (round(x / step), round(y / step), round(z / rise), step)) in seen:
             continue
         seen.add(cell)
-        if new.locate(x, y, z, step, rise, after.barred) >= 0:
-            found = new.x, new.y, new.z
-            if (
-                old.raycast(polygon, x, y, found[0], found[1], before.barred) > 0.99
-                or math.dist(found, (x, y, z)) < 0.05
-            ):
-                return found
+        near = new.locate(x, y, z, step, rise, after.barred) >= 0
+        if near and walks_straight((x, y, z), found := (new.x, new.y, new.z), before):
+            return found
         for east, north in DIRECTIONS[::3]:
             ahead = old.slide(polygon, x, y, x + 1.05 * step * east, y + 1.05 * step * north, before.barred)
             heapq.heappush(frontier, (walked + math.dist((x, y), (old.x, old.y)), old.x, old.y, old.z, ahead))

@@ -28,6 +28,7 @@ class MotionSystem(Crowd):
         self.movers: dict[int, Mover] = {}  # by slot
         self.searches = 0  # made so far
         self._waiting: deque[Mover] = deque()  # for a search
+        self._any_removed = False  # since the last tick or spawn; one pass then serves them all
         self._credit = 0.0  # nodes; negative after a search that overran
 
     def require_ground(self, mesh: NavMesh | None, position: Point, *, flies: bool = False) -> None:
@@ -77,7 +78,7 @@ class MotionSystem(Crowd):
             mover.detach()
             self.clear_row(mover.slot)
             self.colliders[mover.slot] = None
-            self.kernel.forget(mover.slot)
+            self._any_removed = True
 
     def advance(self, dt: float) -> None:
         """Move everybody through the tick that starts at `clock.now`."""
@@ -112,7 +113,10 @@ class MotionSystem(Crowd):
             self.searches += 1
 
     def _keep_up(self) -> None:
-        """Follow any growth of `bodies`, and any change in a navmesh."""
+        """Follow any removals, any growth of `bodies` and any change in a navmesh."""
+        if self._any_removed:
+            self.kernel.forget_removed()
+            self._any_removed = False
         self.grow()
         for terrain in self.terrains:
             if terrain.stale:

@@ -32,9 +32,9 @@ cdef struct Wanted:
     Flag pivoting
 
 cdef struct Nearby:
-    double swerve, swerve_goal, look_at, look_reach, drift
+    double swerve, swerve_goal, look_at, look_reach, drift, scattered
     int count, close, blocker
-    Flag held, sampled
+    Flag held, sampled, scattering
     int slots[MOST_NEIGHBOURS]
 
 cdef struct Lane:

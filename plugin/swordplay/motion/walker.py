@@ -96,11 +96,13 @@ class Nearby:
     look_at: float  # when it next lists its neighbours
     look_reach: float
     drift: float  # how far it has moved since the last look
+    scattered: float  # seconds for which it has been leaving a heap of bodies, or 0
     count: int
     close: int  # how many of them it might touch before the next look
     blocker: int  # the slot of a standing body that holds it up
     held: bool  # whether it gave way in this tick
     sampled: bool  # whether there were too many to look at them all
+    scattering: bool
     slots: list[int]  # nearest first
 
 

@@ -11,7 +11,7 @@ from panda3d import bullet
 
 from swordplay.core.arrays import Doubles3, Floats3
 from swordplay.core.units import GRAVITY
-from swordplay.nav.mesh.navmesh import NavMesh
+from swordplay.nav.navmesh import NavMesh
 from swordplay.world.fighter.fighter import Fighter
 
 STEP = 1 / 120  # seconds

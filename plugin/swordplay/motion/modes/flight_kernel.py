@@ -59,12 +59,12 @@ def leave_navmesh(walker: Walker) -> None:
 def control_flight(walker: Walker, acceleration: cython.double, dt: cython.double) -> None:
     """Let the velocity that its legs want bend a flight, and make `wanted` the flight's own."""
     east, north = walker.wanted.x, walker.wanted.y
-    speed = sqrt(east * east + north * north)
+    steers: cython.bint = walker.intent.speed > 0
     if walker.flight.taking_off:
         walker.flight.taking_off = False
-        if speed > 0:
+        if steers:
             walker.flight.run_x, walker.flight.run_y = east, north
-    elif speed > 0 and not walker.flight.sliding:
+    elif steers and not walker.flight.sliding:
         east, north = east - walker.flight.run_x, north - walker.flight.run_y
         share = min(acceleration * dt / (sqrt(east * east + north * north) + 1e-12), 1.0)
         walker.flight.run_x += share * east

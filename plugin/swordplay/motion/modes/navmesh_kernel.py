@@ -22,6 +22,7 @@ def place(
     """Stand on the ground nearest a point. With none in reach it waits there, unable to walk."""
     walker.x, walker.y, walker.z, walker.footing.ground, walker.footing.polygon = x, y, z, 0.0, -1
     walker.may_overlap, walker.nearby.look_at = True, 0.0
+    walker.nearby.scattering, walker.nearby.scattered = False, 0.0
     if collider.surface is not None:
         walker.footing.polygon = collider.surface.locate(x, y, z, reach, reach, collider.barred)
         walker.footing.ground = z if walker.footing.polygon < 0 else collider.surface.z

@@ -31,4 +31,5 @@ cdef class Avoidance:
     cdef double choose_swerve(self, Walker walker, Collider collider) noexcept nogil
     cdef void give_way(self, Walker walker) noexcept nogil
     cdef double leeway(self, Walker walker, Walker other, double east, double north, double gap) noexcept nogil
+    cdef void scatter(self, Walker walker, double dt) noexcept
     cdef bint push_apart(self, Walker walker, double dt) noexcept

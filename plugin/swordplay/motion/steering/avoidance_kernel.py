@@ -5,7 +5,8 @@
    sampled, so nobody creeps towards a distant crowd.
 2. Each tick it gives way: the speed at which it may close on a neighbour shrinks with the gap.
    Those behind never lean on those ahead, so no pressure builds up and no arch blocks a door.
-3. What overlap remains is projected out of the positions, Gauss-Seidel fashion.
+3. What overlap remains is projected out of the positions, Gauss-Seidel fashion. That would take very
+   long to spread hundreds of bodies that were put on one spot, so such a heap is scattered first.
 
 Where streams meet between walls, `lanes_kernel` picks the swerve instead.
 """
@@ -35,6 +36,9 @@ TOUCHING = cython.declare(cython.double, 0.002)  # metres of overlap that are le
 HEAP = cython.declare(
     cython.double, 3.0
 )  # over the squared radius: more bodies than a grid cell has room for
+GOLDEN_ANGLE = cython.declare(cython.double, 2.399963)  # radians
+SCATTERING = cython.declare(cython.double, 30.0)  # m/s at the rim of a heap
+LONGEST_SCATTER = cython.declare(cython.double, 2.0)  # seconds
 PARTING = cython.declare(cython.double, 4.0)  # m/s at which one pass may part two bodies
 
 
@@ -133,6 +137,10 @@ class Avoidance:
                 place -= 1
             self.gaps[place], walker.nearby.slots[place] = gap, other.slot
         walker.nearby.count = count
+        if walker.nearby.scattering:
+            walker.nearby.scattering = count > 2 and self.gaps[2] < 0
+        elif grid.sampled and count == MOST_NEIGHBOURS and walker.nearby.scattered == 0:
+            walker.nearby.scattering = self.gaps[count - 1] < -walker.radius
         walker.nearby.look_reach = (
             self.gaps[count - 1] + 0.3 if count == MOST_NEIGHBOURS else 1.5 * reach + 1.0
         )
@@ -308,6 +316,16 @@ class Avoidance:
             )
         return allowed
 
+    def scatter(self, walker: Walker, dt: cython.double) -> None:
+        """Leave a heap along a line of its own. Those lines fill a disc evenly, as a sunflower's seeds do."""
+        angle, step = GOLDEN_ANGLE * walker.slot, SCATTERING * dt * sqrt(walker.slot * 0.7548777 % 1.0)
+        collider: Collider = self.colliders[walker.slot]
+        x, y = walker.x + step * cos(angle), walker.y + step * sin(angle)
+        shift(walker, collider, x - walker.x, y - walker.y)
+        meets_wall: cython.bint = fabs(walker.x - x) + fabs(walker.y - y) > 1e-6
+        walker.nearby.scattered += dt
+        walker.nearby.scattering = walker.nearby.scattered < LONGEST_SCATTER and not meets_wall
+
     def push_apart(self, walker: Walker, dt: cython.double) -> cython.bint:
         """Part a walker from those that it overlaps, the lighter body moving more. True if any moved."""
         pushed: cython.bint = False
@@ -323,7 +341,7 @@ class Avoidance:
             distance = sqrt(squared)
             push = min(touching - distance, PARTING * dt)
             if distance < 0.01 * walker.radius:  # on one spot: fan out by the golden angle
-                angle = 2.399963 * (walker.slot + 2 * other.slot)
+                angle = GOLDEN_ANGLE * (walker.slot + 2 * other.slot)
                 east, north, distance = cos(angle), sin(angle), 1.0
             east, north = east * push / distance, north * push / distance
             share = other.radius**2 / (walker.radius**2 + other.radius**2)

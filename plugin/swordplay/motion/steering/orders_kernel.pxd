@@ -22,6 +22,7 @@ cdef class Orders:
     cdef Walkers walkers
     cdef readonly Routes routes
 
+    cpdef bint is_other(self, int slot, int other) noexcept nogil
     cpdef double time_to_arrival(self, int slot, double dt) noexcept nogil
     cdef void review(self, Walker walker, Collider collider) noexcept nogil
     cdef void steer(self, Walker walker, Collider collider, double dt) noexcept nogil

@@ -95,6 +95,13 @@ class Orders:
         self.rows, self.walkers = rows, walkers_in(rows)
         self.routes = Routes(waypoints)
 
+    def is_other(self, slot: cython.int, other: cython.int) -> cython.bint:
+        return other != slot and 0 <= other < self.rows.shape[0] and walker_at(self.walkers, other).present
+
+    def step(self, slot: cython.int, right: cython.double, forward: cython.double, seconds: cython.double) -> None:
+        walker = walker_at(self.walkers, slot)
+        walker.order.step_right, walker.order.step_forward, walker.order.step_left = right, forward, seconds
+
     def move(self, slot: cython.int, right: cython.double, forward: cython.double) -> None:
         walker = walker_at(self.walkers, slot)
         begin_order(walker, MANUAL if right != 0 or forward != 0 else IDLE)
@@ -126,14 +133,17 @@ class Orders:
         gap: cython.double,
         has_bearing: cython.bint,
         bearing: cython.double,
-    ) -> None:
+    ) -> bool:
+        """False if it was chasing that target already."""
         walker = walker_at(self.walkers, slot)
-        if target != walker.target:
+        new: cython.bint = target != walker.target
+        if new:
             begin_order(walker, CHASE)
         walker.target, walker.order.tolerance, walker.order.pace = target, 0.0, 1.0
         walker.pursuit.gap, walker.pursuit.has_bearing, walker.pursuit.bearing = gap, has_bearing, bearing
         walker.pursuit.slack = 0.4 if walker.traits.sidesteps else 1.0  # turning to go is a bigger move
         walker.pursuit.checked = False
+        return new
 
     def reconsider(self, slot: cython.int) -> None:
         """Review the way at the next tick. The walker's own timer stays out of step with the AI's."""
