@@ -8,7 +8,7 @@ from support.skinning import farthest, skinned_at
 from support.small_models import FACE
 from swordplay import SwordplayError, SwordplayWarning
 from swordplay.core import files
-from swordplay.formats.reading import actor_file, read_model
+from swordplay.formats.reading import actor_file, model_name, read_model
 
 
 def skinned_by_panda3d(actor):
@@ -104,3 +104,8 @@ def test_render_state_and_the_finest_level_of_detail_are_read():
     material = mesh.material
     assert (mesh.name, mesh.uvs[:, 0].min(), material.base_color) == ("fine", 2, pytest.approx((1, 0, 0, 1)))
     assert (material.double_sided, material.alpha_mode, material.alpha_cutoff) == (True, "mask", 0.25)
+
+
+def test_an_egg_is_found_under_the_name_that_build_apps_gives_it(tmp_path):
+    (tmp_path / "face.egg.bam").touch()
+    assert model_name(files.locate(tmp_path / "face.egg")) == "face"
