@@ -1,6 +1,7 @@
 import io
 import os
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -70,3 +71,9 @@ def test_a_missing_library_gives_the_command_that_installs_it(tmp_path, monkeypa
 def test_a_crash_in_a_reader_is_an_error_that_names_the_file(tmp_path):
     with pytest.raises(SwordplayError, match=r"a\.fbx: ufbx crashed"):
         isolation.call(tmp_path / "a.fbx", "ufbx", os.abort)
+
+
+def test_a_reader_that_hangs_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(isolation, "SECONDS", 0.2)
+    with pytest.raises(SwordplayError, match="ufbx had not read it after"):
+        isolation.call(tmp_path / "a.fbx", "ufbx", time.sleep, 60)

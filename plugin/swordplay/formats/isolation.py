@@ -11,12 +11,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar, cast
 
 from swordplay.core.errors import SwordplayError
 
-MOST_SECONDS = 300
+SECONDS, SECONDS_PER_BYTE = 30, 10 / 1e6  # that a reader may take, since a damaged file can make one hang
 
 _Result = TypeVar("_Result")
 
@@ -38,12 +39,15 @@ def call(path: Path, library: str, function: Callable[..., _Result], *arguments:
     if importlib.util.find_spec(library) is None:
         raise SwordplayError(f"{path}: {_advice_to_install(library)}")
     with tempfile.TemporaryDirectory(prefix="swordplay-") as folder:
-        Path(folder, _REQUEST).write_bytes(pickle.dumps((library, function, arguments)))
+        size = Path(folder, _REQUEST).write_bytes(pickle.dumps((library, function, arguments)))
+        with suppress(OSError, ValueError):  # it may be in a multifile, or only name an image
+            size = max(size, path.stat().st_size)
+        seconds = SECONDS + SECONDS_PER_BYTE * size
         try:
-            _run_child(folder)
+            _run_child(folder, seconds)
             refusal, result = pickle.loads(Path(folder, _REPLY).read_bytes())
         except subprocess.TimeoutExpired:
-            refusal = f"{library} had not read it after {MOST_SECONDS} s; it may be damaged"
+            refusal = f"{library} had not read it after {seconds:.0f} s; it may be damaged"
         except (FileNotFoundError, EOFError, pickle.UnpicklingError):
             refusal = (
                 f"{library} crashed while reading it; the file is damaged, so export or download it again"
@@ -59,7 +63,7 @@ def serve_if_child() -> None:
         _serve(Path(folder))
 
 
-def _run_child(folder: str) -> None:
+def _run_child(folder: str, seconds: float) -> None:
     environment = os.environ | {_FOLDER_VARIABLE: folder, "OPENBLAS_NUM_THREADS": "1"}
     command = [sys.executable]
     if not getattr(sys, "frozen", False):
@@ -70,7 +74,7 @@ def _run_child(folder: str) -> None:
         env=environment,
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        timeout=MOST_SECONDS,
+        timeout=seconds,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
 

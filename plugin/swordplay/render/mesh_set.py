@@ -218,4 +218,5 @@ def _rigid(vertices: int, bone: int) -> tuple[Ints2, Floats2]:
 def _invertible(matrix: Floats2) -> Floats2:
     """`matrix`, unless it flattens things, as that of a prop hidden by a scale of zero does."""
     sizes = np.linalg.svd(matrix[:3, :3], compute_uv=False)
-    return matrix if sizes[-1] > max(1e-3 * sizes[0], 1e-9) else np.eye(4, dtype=np.float32)
+    affine = np.allclose(matrix[:, 3], (0, 0, 0, 1), atol=1e-3)  # a damaged bind matrix may not be
+    return matrix if affine and sizes[-1] > max(1e-3 * sizes[0], 1e-9) else np.eye(4, dtype=np.float32)
