@@ -57,6 +57,7 @@ def still(photographer, file, *shown):
     hero.ai = enemy.ai = False
     hero.invisible = enemy.invisible = True  # so that the others leave them alone
     hero.pos, enemy.pos = (-2.6, -6.5, 0), (-1.0, -6.7, 0)
+    next(each for each in world.fighters if each.weapon.ranged).pos = (-9, 0, 0)  # out of the way
     photographer.skip(170)
     hero.heading, enemy.heading, enemy.invisible = -97, 83, False
     hero.begin_attack("chop")

@@ -9,7 +9,7 @@ from swordplay.formats.model import Clip
 from swordplay.kit.drawing.canvas import BLUE, GOLD, GREY, PANEL, RED, TRACK, WHITE, Canvas, faded
 from swordplay.world.fighter.fighter import Fighter
 
-LEFT, RIGHT, TOP, HEIGHT = 16, 324, 96, 112  # it leaves room for the timings
+LEFT, RIGHT, TOP, HEIGHT = 346, 16, 96, 112  # beside the status panel, and above the timings
 ROWS = 3  # of marker names
 _PADDING = 14
 

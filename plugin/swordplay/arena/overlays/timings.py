@@ -44,7 +44,7 @@ class Timings(Overlay):
             view.panels,
             sorted(self._milliseconds.items(), key=_rest_last),
             view.panels.width - 304,
-            82,
+            240,
         )
         frame = sum(self._milliseconds.values())
         longest = max((each for name, each in rows if name != REST), default=0.0)
