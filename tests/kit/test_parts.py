@@ -8,6 +8,7 @@ from support.showbase import run_frames
 from swordplay import kit
 from swordplay.core import files
 from swordplay.panda.sound import sound_for
+from swordplay.panda.styles import effect_style
 
 PARTS = {
     "camera": kit.ThirdPersonCamera,
@@ -138,6 +139,12 @@ def test_an_effect_is_drawn_in_its_own_colour_until_it_ends(base, world, enemy, 
     enemy.remove_effect(name)
     run_frames(base, 70)
     assert not len(effect_colors(base))
+
+
+def test_a_games_own_effect_looks_like_its_kind_or_else_like_what_it_does():
+    haste = {"multiply": {"speed": 2}}
+    world = swordplay.World(weapons={"effects": {"rage": haste | {"kind": "Fire"}, "haste": haste}})
+    assert [effect_style(world.effects[name]) for name in ("rage", "haste")] == ["fire", "healing"]
 
 
 def test_a_games_own_burst_is_drawn_for_a_moment_and_hurts_nobody(base, world, enemy):

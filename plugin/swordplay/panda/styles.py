@@ -32,7 +32,7 @@ def ability_style(ability: Ability | None) -> Style:
 def effect_style(effect: Effect | None) -> Style:
     if effect is None:
         return "magic"
-    if effect.damage_per_second:
+    if effect.damage_per_second or fold(effect.kind) in _BY_KIND.keys() - {"physical"}:
         return kind_style(effect.kind)
     if "act" in effect.locks:
         return "stun"
