@@ -6,7 +6,7 @@ The torchlight is baked into the level's vertex colours, so the game draws it wi
 import argparse
 import random
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +68,7 @@ PLAN = """
 ##############
 """
 ROWS = PLAN.split()[::-1]  # from the south
-CELL, CEILING, LAVA_DEPTH, LEDGE = 2, 5.4, -0.55, 2.4  # metres
+CELL, CEILING, LEDGE, LAVA_LEVEL, LAVA_BED = 2, 5.4, 2.4, -0.55, -0.95  # metres
 GATE_Y, GATE_HEIGHT = 28.6, 3.6
 SIDES = {(0, 1): 0, (-1, 0): 90, (0, -1): 180, (1, 0): 270}  # towards a neighbouring cell, and as a heading
 
@@ -91,7 +91,7 @@ def level():
     rng, rooms, furniture, flames, lights = random.Random(1), Shape(), Shape(), Shape(), []
     _floors_and_ceiling(rooms, rng)
     _faces_between(rooms, rng, ".OcB~", "#T", 0, CEILING)
-    _faces_between(rooms, rng, "~", "#T.", LAVA_DEPTH, 0)
+    _faces_between(rooms, rng, "~", "#T.", LAVA_BED, 0)
     _ledge(rooms, rng)
     _furnish(furniture, rng)
     decor = _decor(rng)
@@ -100,7 +100,8 @@ def level():
         flames.add(_flame(), spot, size * np.eye(3))
         lights.append((spot + 0.35 * size * Z, TORCHLIGHT * size**0.5))
     for cell in cells("~"):
-        _slabs(flames, rng, cell, LAVA_DEPTH, LAVA, step=0.5, variation=0.4)
+        _lava(flames, cell)
+        pave(furniture, rng, *next(_squares(cell, CELL)), LAVA_BED, STONE)
         lights.append((centre(*cell) + 0.4 * Z, LAVA_LIGHT))
     shapes = {"rooms": rooms, "furniture": furniture, "decor": decor, "gate": _gate()}
     sight = nav.bake(_triangles(rooms, furniture)).sight
@@ -109,16 +110,23 @@ def level():
     return static_model(lit | {"flames": flames}, tags)
 
 
-def _slabs(shape, rng, cell, height, paint, step, variation):
+def _squares(cell, step):
+    """The bounds along x and y of each square that a cell divides into."""
     x, y, _ = centre(*cell)
-    for xs in pairwise(divided(x - CELL / 2, x + CELL / 2, step)):
-        for ys in pairwise(divided(y - CELL / 2, y + CELL / 2, step)):
-            pave(shape, rng, xs, ys, height, paint.shaded(1 + variation * rng.uniform(-1, 0.3)))
+    return product(*(pairwise(divided(middle - CELL / 2, middle + CELL / 2, step)) for middle in (x, y)))
+
+
+def _lava(flames, cell):
+    for (west, east), (south, north) in _squares(cell, 0.33):
+        corners = [(west, south), (east, south), (east, north), (west, north)]
+        swirl = [1.05 + 0.4 * np.sin(2.3 * x + 2 * np.sin(2.9 * y)) * np.sin(3.1 * y + x) for x, y in corners]
+        flames.face([(x, y, LAVA_LEVEL) for x, y in corners], LAVA, shades=swirl)
 
 
 def _floors_and_ceiling(rooms, rng):
     for cell in cells(".OcB"):
-        _slabs(rooms, rng, cell, 0, PAVING, step=1, variation=0.1)
+        for xs, ys in _squares(cell, 1):
+            pave(rooms, rng, xs, ys, 0, PAVING.shaded(rng.uniform(0.9, 1.03)))
     for cell in cells(".OcB~"):
         corners = [
             centre(*cell) + x * X + y * Y + CEILING * Z for x, y in [(-1, -1), (-1, 1), (1, 1), (1, -1)]

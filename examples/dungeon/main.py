@@ -6,6 +6,8 @@ All that changes in play is kept in the world, so one snapshot or saved game hol
 
 import argparse
 import math
+import os
+import sys
 import tomllib
 from pathlib import Path
 
@@ -19,7 +21,7 @@ from swordplay import kit
 FOLDER = Path(__file__).resolve().parent
 CONTENT = tomllib.loads((FOLDER / "dungeon.toml").read_text(encoding="utf-8"))
 
-GATE = (0, 28.6, 0)
+GATE, LAVA_LEVEL = (0, 28.6, 0), -0.55
 PICKUP_RANGE, GATE_RANGE, COMPANION_RANGE = 1.3, 2.2, 4.5  # metres
 BLAST_RADIUS, BLAST_DAMAGE, BLAST_SPEED = 3.5, 45, 6
 MESSAGE_SECONDS = 4
@@ -83,6 +85,9 @@ class Dungeon:
         return math.dist(self.hero.pos, pos) < metres
 
     def update(self):
+        for fighter in self.world.fighters:
+            if fighter.alive and fighter.pos.z < LAVA_LEVEL:
+                fighter.damage(fighter.max_health, kind="fire")
         if self.outcome:
             return
         for name, item in CONTENT["items"].items():
@@ -190,7 +195,7 @@ class Scenery:
 
     def update(self, dt):
         world = self.dungeon.world
-        self.gate.set_z(min(self.gate.get_z() + 6 * dt, 3.3) if world.doors["gate"] else 0)
+        self.gate.set_z(min(self.gate.get_z() + 6 * dt, 3.5) if world.doors["gate"] else 0)
         for name, model in self.items.items():
             model.set_h(90 * world.time)
             show(model, name not in self.dungeon.hero.data["items"])
@@ -213,8 +218,9 @@ class Game:
         kit.ThirdPersonCamera(base, hero)
         kit.HealthBars(self.world, player=hero)
         kit.DamageNumbers(self.world, player=hero)
-        kit.VisualEffects(self.world, player=hero)
         kit.StatusPanel(hero)
+        self.effects = kit.VisualEffects(self.world, player=hero)
+        self.world.on("death", self.draw_explosion)
 
         self.controls = kit.PlayerControls(base, hero)
         self.controls.add_action("save", self.save, "f5")
@@ -225,7 +231,7 @@ class Game:
         self.controls.add_action("quit", self.quit, "q")
 
         self.goal = label(base.a2dTopRight, (-0.05, -0.09), 0.05, GOLD, align=p3d.TextNode.A_right)
-        self.message = label(base.aspect2d, (0, 0.55), 0.07, wordwrap=24)
+        self.message = label(base.aspect2d, (0, 0.55), 0.07, wordwrap=30)
         label(base.a2dBottomCenter, (0, 0.1), 0.042).text = KEYS
         self.screen = DirectFrame(frameSize=(-9, 9, -9, 9), frameColor=(0, 0, 0, 0.7))
         self.title, self.advice = (
@@ -248,6 +254,10 @@ class Game:
         if self.screen_name:
             self.controls.mouse_captured = False
         return task.cont
+
+    def draw_explosion(self, death):
+        if death.fighter in self.scenery.barrels:
+            self.effects.burst(death.fighter.pos, BLAST_RADIUS)
 
     def save(self):
         hero = self.dungeon.hero
@@ -306,7 +316,10 @@ def main():
     options = parser.parse_args()
 
     p3d.load_prc_file_data("", CONFIG)
-    base = ShowBase()
+    no_display = sys.platform == "linux" and not os.environ.get("DISPLAY")
+    if no_display and (options.frames is None or options.screenshot):
+        parser.error("there is no display; on a server, use xvfb-run")
+    base = ShowBase(windowType="none" if no_display else None)
     Game(base, Dungeon(options.seed), options.save_file)
     if options.frames is None and options.screenshot is None:
         base.run()
