@@ -231,6 +231,27 @@ def test_a_projectile_is_aimed_at_its_target_and_flies_only_its_range(gravity, g
     assert (lost(victim), bout.count("miss"), bout.projectiles.in_flight) == (damage, not damage, 0)
 
 
+@pytest.mark.parametrize("gravity", [0, 9.81])
+@pytest.mark.parametrize(("aim", "radius", "damage"), [(6, 2, 5), (6, 0, 0), (11, 2, 0)])
+def test_a_blast_that_is_aimed_at_a_point_in_range_goes_off_there(gravity, aim, radius, damage):
+    bout = caster(delivery="projectile", gravity=gravity, range=10, radius=radius, damage=5)
+    beside = [bout.world.spawn(built_in("soldier"), (x, aim, 0)) for x in (-1.5, 1.5)]
+    bout.hero.use("test", (0, aim, 1.5))
+    bout.run(3)
+    assert [*map(lost, beside), bout.count("miss")] == [damage, damage, not damage]
+    if damage:
+        assert bout.one("blast").point == pytest.approx((0, aim, 1.5), abs=0.1)
+
+
+def test_a_heal_that_also_marks_goes_to_allies_however_the_mark_is_spelt():
+    bout = caster({"effects": {"well-fed": {"duration": 9}}}, delivery="area", heal=5, effects=["Well_Fed"])
+    friend, enemy = bout.add_dummy(1, team="blue"), bout.add_dummy(1, 90, team="red")
+    bout.hero.use("test")
+    bout.run(2)
+    assert (*friend.effects, *enemy.effects) == bout.world.abilities["test"].effects == ("well-fed",)
+    assert bout.world.fighters_within(friend.pos, float("inf")) == [friend, bout.hero, enemy]
+
+
 def test_a_projectile_passes_friends_who_overlap_and_outlasts_its_caster():
     bout = caster(delivery="projectile", damage=1e7)
     for _ in range(2):

@@ -56,6 +56,12 @@ class Launch(NamedTuple):
         (x, y, z), (east, north, up) = self.origin, self.to_hand
         return x + east, y + north, z + up
 
+    def after(self, seconds: float, gravity: float) -> tuple[Point, Point]:
+        """The position and the velocity that far into a free flight."""
+        (x, y, z), (east, north, up), fall = self.origin, self.velocity, gravity * seconds
+        position = x + east * seconds, y + north * seconds, z + (up - fall / 2) * seconds
+        return position, (east, north, up - fall)
+
 
 def aimed(bodies: Bodies, slot: int, hand: Point, heading: float, pitch: float, speed: float) -> Launch:
     """`hand` is in body space, and the angles in degrees."""

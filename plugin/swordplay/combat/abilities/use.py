@@ -34,6 +34,7 @@ class AbilityUse(OwnedAttack):
         self.wanted_charge = None if hold else 1.0
         self._team = caster.team  # kept, since a projectile may outlast its caster
         self._fixed_area: Area | None = None
+        self._air_burst: tuple[Point, Point] | None = None  # its projectile's last position and velocity
 
     @property
     def labels(self) -> tuple[str, str]:
@@ -117,14 +118,25 @@ class AbilityUse(OwnedAttack):
         if not self._burst(point, velocity, None):
             self.miss(self.miss_cause or MissCause("hit-level"))
 
+    def expire(self) -> None:
+        if not (self._air_burst and self._burst(*self._air_burst, None)):
+            super().expire()
+
     # How each delivery finds those whom it affects
 
     def _launch(self, launch: projectiles.Launch) -> None:
+        """A blast that is aimed at a point in range goes off there, if nothing stops it sooner."""
         ability, combat = self.ability, self.attacker.combat
-        head_start = math.dist(launch.eye, launch.origin)
-        speed = math.hypot(*launch.velocity[:2]) if ability.gravity else ability.speed
-        lifetime = max(ability.range - head_start, aiming.CLEARANCE) / max(speed, 1e-9)
+        axes = 2 if ability.gravity else 3  # an arc is measured along the ground
+        distance = (
+            math.dist(launch.eye[:axes], self.target[:axes]) if isinstance(self.target, tuple) else math.inf
+        )
+        bursts = ability.radius and distance <= ability.range
+        flight = (distance if bursts else ability.range) - math.dist(launch.eye, launch.origin)
+        lifetime = max(flight, aiming.CLEARANCE) / max(math.hypot(*launch.velocity[:axes]), 1e-9)
         lifetime = min(lifetime, projectiles.LONGEST_FLIGHT) if ability.gravity else lifetime
+        if bursts:
+            self._air_burst = launch.after(lifetime, ability.gravity)
         combat.projectiles.launch(
             self, ability.projectile or ability, launch, ability.gravity, NO_TEAM, lifetime
         )

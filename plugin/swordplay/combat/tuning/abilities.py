@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool, model_validator
 from swordplay.combat.tuning.settings import PointRange, Points, Share
 from swordplay.combat.tuning.weapons import AttackEntry, Name, Names, with_defaults
 from swordplay.config.document import Table
-from swordplay.core.modifiers import Lock, Modifier
+from swordplay.core.modifiers import NEUTRAL, Lock, Modifier
 
 AbilityDelivery: TypeAlias = Literal["self", "target", "projectile", "area", "cone"]
 Reaction: TypeAlias = Literal["none", "recoil", "stagger", "knockdown"]
@@ -138,3 +138,8 @@ class Effect(EffectEntry):
         gains = multiply.speed, multiply.attack_speed, multiply.damage_dealt
         does_good = self.heal_per_second > 0 or max(gains) > 1 or multiply.damage_taken < 1
         return does_good and not (self.damage_per_second or self.locks)
+
+    @property
+    def is_inert(self) -> bool:
+        """Whether it does nothing by itself, and is only there for the game to read."""
+        return not self.pulses and self.modifier == NEUTRAL

@@ -76,7 +76,7 @@ class WeaponTable(Shared, Mapping[str, Weapon]):
         """Whether it is meant for the caster's own side: it does no damage, and heals or strengthens."""
         if ability.damage[1] or ability.knockback[1]:
             return False
-        effects = self.effects_named(ability.effects)
+        effects = [effect for effect in self.effects_named(ability.effects) if not effect.is_inert]
         return bool(ability.heal[1] or effects) and all(effect.helps for effect in effects)
 
     def as_mapping(self) -> dict[str, Any]:

@@ -138,11 +138,12 @@ def _load(document: Document, under: _Loaded | None) -> _Loaded:
     faults += _endless_effects(built["effects"], own["effects"])
     document.refuse(faults + refused)
     assert settings is not None
+    abilities = _with_effects_respelt(built["abilities"], built["effects"])
     read = [
         *(under.table.files if under else ()),
         *([document.origin] if isinstance(document.origin, Path) else []),
     ]
-    return _Loaded(WeaponTable(built["weapons"], built["abilities"], built["effects"], settings, read), typed)
+    return _Loaded(WeaponTable(built["weapons"], abilities, built["effects"], settings, read), typed)
 
 
 def _document_of(overlay: files.File | Mapping[str, Any]) -> Document:
@@ -253,6 +254,17 @@ def _inherited(section: _Section, name: str, entries: _Entries, spellings: dict[
         line.append(parent)
         fields = entries[parent] | fields
     return fields
+
+
+def _with_effects_respelt(abilities: dict[str, Ability], effects: dict[str, Effect]) -> dict[str, Ability]:
+    """Each names its effects exactly as `World.effects` and `Fighter.effects` do."""
+    spellings = {names.fold(name): name for name in effects}
+    return {
+        name: ability.model_copy(
+            update={"effects": tuple(spellings[names.fold(each)] for each in ability.effects)}
+        )
+        for name, ability in abilities.items()
+    }
 
 
 def _unknown_effects(sections: dict[str, _Entries], effects: _Entries) -> Iterator[Fault]:

@@ -46,7 +46,9 @@ class WorldCombat(WorldBase):
 
     def fighters_within(self, pos: Position, radius: float) -> list[Fighter]:
         """The living whose feet are within `radius` metres of `pos`, nearest first."""
-        centre, radius = checks.point(pos, "pos"), checks.number(radius, "radius", 0)
+        centre = checks.point(pos, "pos")
+        if not (isinstance(radius, float) and radius == math.inf):
+            radius = checks.number(radius, "radius", 0)
         bodies = self.simulation.bodies
         slots = bodies.grid.near(centre[0], centre[1], min(radius, 4 * checks.MAX_COORDINATE))
         distances = [math.dist(centre, feet) for feet in bodies.position.take(slots, 0).tolist()]
