@@ -75,6 +75,15 @@ def rows():
     work = f"A frame of {WALKERS} walkers in the 100 m city ({shares})"
     yield Row(work, seconds * 1e3, peer["crowd_ms"], "ms", "dtCrowd", target=2)
     for where, on_one_spot in (("on one spot", True), ("sent to one goal", False)):
-        few, many = (np.min([heap(count, on_one_spot) for _ in range(3)], axis=0) / count for count in (500, 5000))
-        yield Row(f"A tick, for each of 5,000 fighters {where}", 1e6 * many[0], 1e6 * few[0], "µs", "Among 500", 1 / 1.5)
+        few, many = (
+            np.min([heap(count, on_one_spot) for _ in range(3)], axis=0) / count for count in (500, 5000)
+        )
+        yield Row(
+            f"A tick, for each of 5,000 fighters {where}",
+            1e6 * many[0],
+            1e6 * few[0],
+            "µs",
+            "Among 500",
+            1 / 1.5,
+        )
     yield Row("Removing each of 5,000 fighters", 1e6 * many[1], 1e6 * few[1], "µs", "Among 500", 1 / 1.5)

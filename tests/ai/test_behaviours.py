@@ -219,3 +219,14 @@ def test_every_callback_may_do_anything_that_a_game_can(world, callback, meddle)
     assert tasks(world) == sum(bool(fighter.alive and fighter.ai) for fighter in world.fighters)
     if meddle == "gives an order" and callback in ("flees", "stays", "wants", "stop"):
         assert events.of("arrived")[0].destination == (9, 0, 0)
+
+
+@pytest.mark.parametrize("wrap", [Behaviours, lambda behaviour: behaviour])
+def test_save_06_a_load_keeps_the_behaviours_that_are_attached(world, tmp_path, wrap):
+    sleep = Sleep()
+    ogre = warrior(world, (0, 0, 0), ai=wrap(sleep))
+    world.save(tmp_path / "game.save")
+    sleep.woken = True
+    world.load(tmp_path / "game.save")
+    run_for(world, 1)
+    assert (sleep.woken, ogre.activity.doing) == (False, "sleeping")

@@ -164,3 +164,25 @@ def test_a_search_is_saved(make_world, tmp_path):
 def test_a_bad_noise_is_refused(world, arguments):
     with pytest.raises(SwordplayError):
         world.make_noise(*arguments)
+
+
+def test_sense_01_it_leaves_a_far_target_for_whoever_stabs_it_in_the_back(world):
+    sentry, far, near = (
+        guard(world, fov=90, hold_position=True),
+        dummy(world, (0, 30, 0)),
+        dummy(world, (0, -1.5, 0)),
+    )
+    run_for(world, 1)
+    assert sentry.target is far
+    sentry.damage(1, source=near)
+    assert run_for(world, 4).of("hit", victim=near)
+
+
+@pytest.mark.parametrize(("senses", "after"), [({"memory": 2}, 2), ({}, 0.5)])
+def test_sense_02_an_enemy_who_turns_invisible_is_lost(world, senses, after):
+    guard(world, **senses)
+    thief = dummy(world, (0, 20, 0))
+    run_for(world, 1)
+    thief.invisible = True
+    (lost,) = run_for(world, 4).of("lost", target=thief)
+    assert lost.time - 1 == pytest.approx(after, abs=0.6)

@@ -105,3 +105,11 @@ def test_a_fight_with_every_tactic_is_saved(world, tmp_path):
         warrior(world, (2 * x, 0, 0), team=team, weapon="arming-sword").add_resource("stamina", 60, 10)
     run_for(world, 2.3)
     assert_resumes(world, tmp_path, 4)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_fx_08_it_holds_its_fire_while_a_friend_runs_in(make_world, seed):
+    world = make_world(weapons={"combat": {"friendly_fire": True}}, seed=seed)
+    mage, friend = caster(world, "fireball"), warrior(world, (5, 4, 0))
+    dummy(world, (0, 12, 0))
+    assert not run_for(world, 8).of("damage", victim=friend, source=mage)

@@ -33,8 +33,11 @@ def review(agent: Agent, now: float) -> None:
             agent.grudge = target if target is grudge else None
             agent.engage(target)
             _notice(agent, target, now, alone=fight is None)
-        elif fight and agent.limited and fight.seen_at and not _is_friend(agent, fight.target):
-            _search_for(agent, fight.target, fight.seen_at, fight.seen_when)
+        elif fight and not _is_friend(agent, fight.target):
+            if fight.seen_at:
+                _search_for(agent, fight.target, fight.seen_at, fight.seen_when)
+            elif fight.target in agent.noticed:  # with unlimited senses, it is nowhere to be found
+                agent.context.emit(Lost(now, agent.fighter, fight.target.fighter))
     if target is None and agent.search is None:
         agent.noticed = ()
     agent.next_review = now + REVIEW_INTERVAL if target else now
@@ -55,7 +58,9 @@ def sense(agent: Agent, now: float) -> None:
 
 def provoke(agent: Agent, attacker: Agent) -> None:
     """It turns on whoever hurts it, or on where that came from if a wall is in the way."""
-    if not agent.initiative or agent.fight or not attacker.alive or attacker is agent:
+    if not agent.initiative or attacker is agent or (agent.fight and not _is_worse(agent, attacker)):
+        return
+    if not attacker.alive:
         return
     now = agent.context.clock.now
     if agent.limited and not agent.retreat and _picks_fights(agent):
@@ -64,6 +69,14 @@ def provoke(agent: Agent, attacker: Agent) -> None:
         )
         agent.hurt_when = now
     agent.grudge, agent.next_review = attacker, 0.0
+
+
+def _is_worse(agent: Agent, attacker: Agent) -> bool:
+    """Limited senses may have missed an attacker who is much nearer than the present target."""
+    target, gap = agent.target, agent.context.senses.gap
+    if not agent.limited or target is None or isinstance(agent.games_order, Attack):
+        return False
+    return gap(agent.slot, attacker.slot) + ARMS_LENGTH < gap(agent.slot, target.slot)
 
 
 def make_noise(context: AiContext, place: Point, radius: float, source: int = NOBODY) -> None:
@@ -83,6 +96,13 @@ def _choose_target(agent: Agent, now: float) -> Agent | None:
             return agent_at(context, order.subject)
     if not _picks_fights(agent):
         return None
+    if (
+        now < agent.hurt_when + STARTLED_SECONDS
+        and (grudge := agent.grudge)
+        and grudge.alive
+        and _knows_where(agent, grudge, now)
+    ):
+        return grudge
     if agent.shunned:
         agent.shunned = tuple(each for each in agent.shunned if each[1] > now)
     sight = temperament.guard_range if agent.games_order and not agent.search else temperament.sight_range
@@ -148,7 +168,7 @@ def _listen_for_steps(agent: Agent) -> None:
     context = agent.context
     reach = min(agent.temperament.hearing, RUNNING_NOISE)
     for _, slot in sorted(
-        context.senses.running_enemies(context.bodies.grid, agent.slot, reach, context.running_speed)
+        context.senses.running_strangers(context.bodies.grid, agent.slot, reach, context.running_speed)
     ):
         if not context.bodies.owners[slot].components.animation.parameters.get("sneaking"):
             _hear(agent, context.bodies.point(slot), "it heard someone running")

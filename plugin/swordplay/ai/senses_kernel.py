@@ -148,20 +148,17 @@ class Senses:
             searched = look
             look = min(best_score if best >= 0 else look * (2 if look < 64 else 64), sight)
 
-    def running_enemies(
+    def running_strangers(
         self, grid: Grid, slot: cython.int, reach: cython.double, running_speed: Doubles
     ) -> list[tuple[float, int]]:
-        """The distance and slot of each enemy within `reach` that is going faster than its own walk."""
+        """The distance and slot of each enemy or neutral within `reach` that is going faster than its own walk."""
         index: cython.int
         running = []
         for index in range(grid.gather(self.position[slot, 0], self.position[slot, 1], reach, self.found)):
             other: cython.int = self.found[index]
             speed: cython.double = sqrt(self.velocity[other, 0] ** 2 + self.velocity[other, 1] ** 2)
-            if (
-                speed > running_speed[other]
-                and self.is_enemy(slot, other)
-                and self.distance(slot, other) <= reach
-            ):
+            is_stranger: cython.bint = self.is_enemy(slot, other) or (self.team[other] < 0 and other != slot)
+            if speed > running_speed[other] and is_stranger and self.distance(slot, other) <= reach:
                 running.append((float(self.distance(slot, other)), int(other)))
         return running
 

@@ -165,8 +165,7 @@ class AiSystem(State):
         agent.own_temperament = isinstance(own, Temperament)
         agent.temperament = temperament = own if isinstance(own, Temperament) else self._temperament
         agent.brain, agent.initiative = brain, brain is None and plan is not False
-        senses = temperament.fov < 360 or temperament.needs_sight or temperament.hearing > 0
-        agent.limited = agent.initiative and senses
+        agent.limited = agent.initiative and temperament.has_senses
         self.context.anyone_hears |= agent.initiative and temperament.hearing > 0
         made = [decide.BY_NAME[each] if isinstance(each, str) else GameBehaviour(each) for each in listed]
         agent.behaviours = tuple(made) if isinstance(plan, Behaviours) else decide.DEFAULT

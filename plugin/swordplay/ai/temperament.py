@@ -4,6 +4,8 @@ from pydantic import Field
 
 from swordplay.config.document import Table
 
+_USUAL_MEMORY = 5.0  # seconds
+
 
 class Temperament(Table):
     """How a fighter under the built-in AI senses and fights. Pass one as `ai`."""
@@ -30,7 +32,12 @@ class Temperament(Table):
     """Whether walls and closed doors hide enemies from it."""
     hearing: float = Field(default=0.0, ge=0, le=1e7)
     """Metres within which it hears noises, and goes to look."""
-    memory: float = Field(default=5.0, ge=0, le=1e7)
+    memory: float = Field(default=_USUAL_MEMORY, ge=0, le=1e7)
     """Seconds for which it searches for an enemy that it no longer sees."""
     hold_position: bool = False
     """Whether it stays at its post: it turns, shoots and strikes, but does not chase."""
+
+    @property
+    def has_senses(self) -> bool:
+        """Whether it can miss, lose or hear an enemy. Without any of those keys it simply knows of them."""
+        return (self.fov, self.needs_sight, self.hearing, self.memory) != (360, False, 0, _USUAL_MEMORY)

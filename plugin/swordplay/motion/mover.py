@@ -114,7 +114,9 @@ class Mover(Body):
 
     def face(self, slot: int | None) -> None:
         """Turn to a body each tick, or with None to wherever it walks."""
-        if self._last_row is None and not self._crowd.kernel.face_slot(self.slot, -1 if slot is None else slot):
+        if self._last_row is None and not self._crowd.kernel.face_slot(
+            self.slot, -1 if slot is None else slot
+        ):
             raise _no_other(slot)
 
     def face_heading(self, degrees: float) -> None:

@@ -9,6 +9,7 @@ from swordplay.combat.tuning.abilities import Ability
 
 HURT = 0.7  # the share of its health below which a fighter is worth any healing
 BLAST_MARGIN = 1.0  # metres that friends must be clear of a blast, since they move while it is cast
+CAST_SECONDS, FASTEST_CLOSING = 1.0, 12.0  # about how long a cast takes, and m/s at which two fighters meet
 
 
 class Cast(BuiltIn):
@@ -58,6 +59,26 @@ def _whom_to_harm(agent: Agent, ability: Ability) -> Agent | None:
     ):
         return None
     return target if context.rng.random() < agent.temperament.aggression else None
+
+
+def _friend_may_arrive(agent: Agent, target: Agent, ability: Ability) -> bool:
+    """Whether a friend could run into the blast, or the target to a friend, before it lands."""
+    gap = agent.context.senses.gap
+    flight = gap(agent.slot, target.slot) / ability.speed if ability.delivery == "projectile" else 0.0
+    seconds = CAST_SECONDS + flight
+    for other in _near(target, ability.radius + FASTEST_CLOSING * seconds):
+        if other is not agent and agent.combatant.is_ally(other.combatant):
+            charges = (other.initiative or other.fight) and not (other.combatant.ranged or _stays_back(other))
+            speed = (other.mover.max_speed if charges else 0.0) + (
+                target.target is other
+            ) * target.mover.max_speed
+            if gap(other.slot, target.slot) < ability.radius + speed * seconds:
+                return True
+    return False
+
+
+def _stays_back(agent: Agent) -> bool:
+    return agent.temperament.hold_position or agent.temperament.keep_distance > 0
 
 
 def _whom_to_help(agent: Agent, ability: Ability) -> Agent | None:

@@ -98,7 +98,9 @@ class Orders:
     def is_other(self, slot: cython.int, other: cython.int) -> cython.bint:
         return other != slot and 0 <= other < self.rows.shape[0] and walker_at(self.walkers, other).present
 
-    def step(self, slot: cython.int, right: cython.double, forward: cython.double, seconds: cython.double) -> None:
+    def step(
+        self, slot: cython.int, right: cython.double, forward: cython.double, seconds: cython.double
+    ) -> None:
         walker = walker_at(self.walkers, slot)
         walker.order.step_right, walker.order.step_forward, walker.order.step_left = right, forward, seconds
 

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from swordplay.ai import saved as ai
+from swordplay.ai.behaviour import Behaviour, Behaviours
 from swordplay.ai.system import game_code_of
+from swordplay.ai.temperament import Temperament
 from swordplay.anim.runtime import saved as animation
 from swordplay.character.character import Character
 from swordplay.combat import saved as combat
@@ -76,9 +78,9 @@ class Loading:
                 context.handles[fighter.id] = fighter
         for fighter, components in list(self._simulation.fighters.items()):
             control = controls.get(fighter, False)
-            if game_code_of(components.agent) and hasattr(
-                control, "react" if components.agent.brain else "first"
-            ):
+            is_brain = not isinstance(control, bool | Temperament | Behaviour | Behaviours)
+            fits = is_brain if components.agent.brain else isinstance(control, Behaviour | Behaviours)
+            if fits and game_code_of(components.agent):
                 self._simulation.ai.hand_over(components.agent, control)
 
     def _decode(
