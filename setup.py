@@ -1,5 +1,6 @@
 """Compiles the kernels and ships the content folders. Metadata is in pyproject.toml."""
 
+import multiprocessing
 import os
 import sys
 from pathlib import Path
@@ -76,6 +77,8 @@ setup(
         include_path=[SOURCE.name],
         compiler_directives=DIRECTIVES,
         cache=os.environ.get("CYTHON_CACHE_DIR", False),
+        # Other ways of starting a process would run this file again in each.
+        nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
         quiet=True,
     ),
     cmdclass={"build_ext": BuildKernels},

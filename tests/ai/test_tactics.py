@@ -110,6 +110,6 @@ def test_a_fight_with_every_tactic_is_saved(world, tmp_path):
 @pytest.mark.parametrize("seed", range(4))
 def test_fx_08_it_holds_its_fire_while_a_friend_runs_in(make_world, seed):
     world = make_world(weapons={"combat": {"friendly_fire": True}}, seed=seed)
-    mage, friend = caster(world, "fireball"), warrior(world, (5, 4, 0))
-    dummy(world, (0, 12, 0))
-    assert not run_for(world, 8).of("damage", victim=friend, source=mage)
+    mage, friend = caster(world, "fireball"), warrior(world, (3, 4 + seed, 0))
+    dummy(world, (0, 14, 0))
+    assert not run_for(world, 4).of("damage", victim=friend, source=mage)

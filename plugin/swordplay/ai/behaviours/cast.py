@@ -53,6 +53,10 @@ def _whom_to_harm(agent: Agent, ability: Ability) -> Agent | None:
         return None
     if ability.radius and ability.range and ability.delivery not in ("self", "cone"):
         touched |= {each.slot for each in _near(target, ability.radius + BLAST_MARGIN)}
+        if agent.combatant.combat.weapons.settings.friendly_fire and _friend_may_arrive(
+            agent, target, ability
+        ):
+            return None
     if any(
         slot not in (agent.slot, target.slot) and not context.senses.is_enemy(agent.slot, slot)
         for slot in touched
