@@ -104,13 +104,14 @@ def test_an_obstacle_leaves_the_storey_below_alone():
 
 
 def test_a_changed_level_rebakes_only_the_changed_tiles_and_equals_a_fresh_bake():
-    mesh = bake(level(floor(), box(-7, -7, -5, -5, 1), road=floor(5, -10, 7, 10)), **COARSE)
-    changed = level(floor(), box(-7, -7, -5, -5, 1), box(1.6, 1.6, 2.4, 2.4, 3), road=floor(5, -10, 7, 10))
+    roomy = COARSE | {"tile_cells": 32}  # so that the new box lies outside the margins of other tiles
+    mesh = bake(level(floor(), box(-7, -7, -5, -5, 1), road=floor(5, -10, 7, 10)), **roomy)
+    changed = level(floor(), box(-7, -7, -5, -5, 1), box(3.6, 3.6, 4.4, 4.4, 3), road=floor(5, -10, 7, 10))
     mesh.rebake(changed)
     assert rebaked_tiles(mesh) == {(0, 0)}
-    assert fingerprint(mesh) == fingerprint(bake(changed, **COARSE))
-    assert mesh.changed_since(0) == [(0, 0, 4, 4)]
-    assert not mesh.sight.clear((0, 2, 1), (4, 2, 1))
+    assert fingerprint(mesh) == fingerprint(bake(changed, **roomy))
+    assert mesh.changed_since(0) == [(0, 0, 8, 8)]
+    assert not mesh.sight.clear((0, 4, 1), (8, 4, 1))
 
 
 def test_a_rebake_may_grow_and_shrink_the_level_and_bring_new_areas():

@@ -8,9 +8,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-from rich.progress import Progress
-
 from swordplay.core import files
 from swordplay.core.errors import SwordplayError
 from swordplay.nav.api import bake
@@ -66,13 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _bake(level: Path, arguments: argparse.Namespace) -> NavMesh:
     names = (*_SETTINGS, "profile", "two_sided", "up", "scale", "workers")
-    options = {name: getattr(arguments, name) for name in names}
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Baking", total=None)
-        return bake(
-            level, progress=lambda done, total: bar.update(task, completed=done, total=total), **options
-        )
+    return bake(level, **{name: getattr(arguments, name) for name in names})
 
 
 def _report(mesh: NavMesh, seconds: float) -> dict[str, Any]:

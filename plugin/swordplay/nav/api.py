@@ -10,6 +10,7 @@ from swordplay.nav.baking.baker import Progress, bake_tiles
 from swordplay.nav.baking.cache import CachedBake
 from swordplay.nav.baking.diagnosis import check_ground
 from swordplay.nav.baking.inputs import BakeInput
+from swordplay.nav.baking.progress import progress_bar
 from swordplay.nav.mesh.alterations import Alterations, checked_focus
 from swordplay.nav.mesh.baked import BakedMesh
 from swordplay.nav.mesh.links import LinkChanges
@@ -47,6 +48,7 @@ def bake(
     `scale` turn a source to Z up and metres. With `focus=(point, radius)` only the tiles in that
     circle are baked. `progress(done, total)` is told of tiles. Any number of `workers` gives the same mesh.
 
+    Without `progress`, a long bake shows a bar on the terminal.
     `drop` and `jump` add links down ledges and across gaps of up to that many metres. `cache` is a
     folder that keeps each bake, so that the same level with the same settings is baked only once.
     """
@@ -63,7 +65,10 @@ def bake(
     cached = None if cache is None else CachedBake(cache, inputs)
     if cached and (kept := cached.read()):
         return NavMesh.from_baked(BakedMesh(settings, inputs, *kept), LinkChanges())
-    tiles = bake_tiles((inputs.level, inputs.fittings), inputs.grid, inputs.keys, workers, progress)
+    with progress_bar() as bar:
+        tiles = bake_tiles(
+            (inputs.level, inputs.fittings), inputs.grid, inputs.keys, workers, progress or bar
+        )
     baked = BakedMesh(settings, inputs, tiles)
     if focus is None:
         check_ground(inputs, baked.surface)

@@ -57,6 +57,17 @@ def test_progress_rises_to_the_total_on_the_callers_thread():
     assert set(threads) == {threading.get_ident()}
 
 
+@pytest.mark.parametrize(
+    ("terminal", "delay", "shown"), [(True, 0, True), (False, 0, False), (True, 99, False)]
+)
+def test_a_long_bake_shows_a_bar_on_a_terminal(monkeypatch, capsys, terminal, delay, shown):
+    monkeypatch.setattr("swordplay.nav.baking.progress.DELAY", delay)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    monkeypatch.setenv("TERM", "xterm")
+    bake(arrays(floor()), workers=1)
+    assert ("Baking" in capsys.readouterr().err) == shown
+
+
 def test_an_error_from_progress_stops_the_bake_and_its_threads():
     def cancel(done, total):
         raise KeyboardInterrupt

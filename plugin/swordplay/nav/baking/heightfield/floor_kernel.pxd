@@ -31,6 +31,8 @@ cdef class Floors:
     cdef inline int area_of(self, int span, int column) noexcept nogil
     cdef inline void connect_column(self, int column) noexcept nogil
     cdef inline void unlink(self, int span) noexcept nogil
+    cdef inline bint connect_in_the_open(self, int span, int column) noexcept nogil
+    cdef inline void begin_floor(self, int span, int gap, int lowest_neighbour) noexcept nogil
     cdef inline void connect_floor(self, int span, int column) noexcept nogil
     cdef int stride(self, int direction) noexcept nogil
     cdef int neighbour(self, int span, int direction) noexcept nogil

@@ -109,7 +109,8 @@ class Floors:
         span: cython.int = self.lowest_span[column]
         while span:
             if self.is_inner[column] and self.spans[span, AREA] < NO_GROUND:
-                self.connect_floor(span, column)
+                if not self.connect_in_the_open(span, column):
+                    self.connect_floor(span, column)
             else:
                 self.unlink(span)
             span = self.spans[span, ABOVE]
@@ -118,6 +119,30 @@ class Floors:
         for column in range(FLOOR_COLUMNS):
             self.floors[span, column] = 0
         self.floors[span, GAP] = -1
+
+    def connect_in_the_open(self, span: cython.int, column: cython.int) -> cython.bint:
+        """A short cut for the commonest floor: gentle ground all round, with nothing above or below."""
+        east, west = self.lowest_span[column + 1], self.lowest_span[column - 1]
+        north, south = self.lowest_span[column + self.size], self.lowest_span[column - self.size]
+        above: cython.int = self.spans[span, ABOVE] | self.spans[east, ABOVE] | self.spans[west, ABOVE]
+        if above | self.spans[north, ABOVE] | self.spans[south, ABOVE]:
+            return False
+        a, b, c, d = (
+            self.spans[east, HIGH],
+            self.spans[north, HIGH],
+            self.spans[west, HIGH],
+            self.spans[south, HIGH],
+        )
+        high, lowest = self.spans[span, HIGH], min(a, b, c, d)
+        area = max(
+            self.spans[east, AREA], self.spans[north, AREA], self.spans[west, AREA], self.spans[south, AREA]
+        )
+        if area >= NO_GROUND or max(a, b, c, d) - high > self.dip or high - lowest > self.dip:
+            return False
+        self.floors[span, EAST], self.floors[span, NORTH] = east, north
+        self.floors[span, WEST], self.floors[span, SOUTH] = west, south
+        self.begin_floor(span, self.clear, lowest)
+        return True
 
     def connect_floor(self, span: cython.int, column: cython.int) -> None:
         high, ceiling = self.spans[span, HIGH], self.spans[self.spans[span, ABOVE], LOW]
@@ -134,15 +159,18 @@ class Floors:
             if self.spans[other, AREA] >= NO_GROUND:
                 wall, other = True, 0
             self.floors[span, direction] = other
-        if high - lowest <= LEVEL:  # nothing round it is lower, so a lower centre is in a crack
-            self.spans[span, CENTRE] = high
         # The ground may end anywhere in the cell at a ledge, so that cell is the obstacle itself.
         ledge |= highest - lowest > self.steepest
-        self.floors[span, GAP] = 0 if ledge else self.clear
-        self.floors[span, OBSTACLE_X] = self.floors[span, OBSTACLE_Y] = 0
+        self.begin_floor(span, 0 if ledge else self.clear, lowest)
         if ledge or wall or high - lowest > self.dip:
             self.boundary[self.boundary_count] = span
             self.boundary_count += 1
+
+    def begin_floor(self, span: cython.int, gap: cython.int, lowest_neighbour: cython.int) -> None:
+        self.floors[span, GAP] = gap
+        self.floors[span, OBSTACLE_X] = self.floors[span, OBSTACLE_Y] = 0
+        if self.spans[span, HIGH] - lowest_neighbour <= LEVEL:  # so a lower centre is in a crack
+            self.spans[span, CENTRE] = self.spans[span, HIGH]
 
     def stride(self, direction: cython.int) -> cython.int:
         columns = self.size if direction & 1 else 1

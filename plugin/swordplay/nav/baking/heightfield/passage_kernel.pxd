@@ -8,7 +8,7 @@ from swordplay.nav.baking.heightfield.floor_kernel cimport Floors
 from swordplay.nav.baking.heightfield.silhouette_kernel cimport Silhouette
 
 cdef enum:
-    UNTRIED, BY_NECK, TRIED, FITS, GROUPED, MOUTH, WALKED
+    UNTRIED, BY_BOTTLENECK, TRIED, FITS, GROUPED, ENTRANCE, WALKED
 cdef enum:
     ROOM, AWAY_X, AWAY_Y
 cdef enum:
@@ -31,11 +31,11 @@ cdef class Passages:
 
     cdef inline void find_pinches(self, int floor) noexcept nogil
     cdef inline void compare(self, int floor, int other, int east, int north) noexcept nogil
-    cdef void mark_neck(self, int floor) noexcept nogil
-    cdef inline bint is_inland(self, int floor) noexcept nogil
+    cdef void mark_bottleneck(self, int floor) noexcept nogil
+    cdef inline bint is_well_inside(self, int floor) noexcept nogil
     cdef void enqueue(self, int floor, int steps) noexcept nogil
     cdef void try_floor(self, int floor, int steps) noexcept nogil
     cdef bint fits(self, int floor) noexcept nogil
     cdef int cross(self, int start, int end, double x, double y) noexcept nogil
     cdef void open_if_useful(self, int first) noexcept nogil
-    cdef bint mouths_meet(self, int mouths) noexcept nogil
+    cdef bint entrances_meet(self, int entrances) noexcept nogil

@@ -21,7 +21,7 @@ if not cython.compiled:
     from swordplay.nav.baking.heightfield.floor_kernel import Floors
     from swordplay.nav.baking.heightfield.silhouette_kernel import Silhouette
 
-    UNTRIED, BY_NECK, TRIED, FITS, GROUPED, MOUTH, WALKED = range(7)  # a floor's state
+    UNTRIED, BY_BOTTLENECK, TRIED, FITS, GROUPED, ENTRANCE, WALKED = range(7)  # a floor's state
     ROOM, AWAY_X, AWAY_Y = range(3)  # of `corners`
     MISSES, OPEN, SHUT = 0, 1, 2  # what the middle line does at a side of a cell, as bits
 
@@ -36,12 +36,14 @@ class Passages:
         self.floors: Ints2 = ground.floors
         self.radius = radius  # cells
         self.view = int(min(radius, WIDEST) + 2.5)  # cells to the furthest obstacle that can matter
-        self.most_steps = int(2 * sqrt(radius)) + 4  # from a pinch to where its mouth is wide open
+        self.most_steps = int(2 * sqrt(radius)) + 4  # from a pinch to where its entrance is wide open
         self.clearance = Clearance(ground, silhouette, self.view)
         floors = self.floors.shape[0]
         self.states: Bytes = np.empty(floors, np.uint8)
         self.queue: Ints2 = np.empty((floors, 2), np.int32)  # a floor, and its steps from a pinch
-        self.group: Ints = np.empty(floors, np.int32)  # the floors of one passage, then those at its mouths
+        self.group: Ints = np.empty(
+            floors, np.int32
+        )  # the floors of one passage, then those at its entrances
         self.walk: Ints = np.empty(floors, np.int32)
         self.corners: Doubles2 = np.zeros((4, 3))  # of one cell, row by row from the south-west
 
@@ -64,7 +66,7 @@ class Passages:
 
     def find_pinches(self, floor: cython.int) -> None:
         """Whether an eroded floor touches, by a side or a corner, one eroded from the other side."""
-        if self.states[floor] != BY_NECK:
+        if self.states[floor] != BY_BOTTLENECK:
             north = self.floors[floor, NORTH]
             self.compare(floor, self.floors[floor, EAST], 1, 0)
             self.compare(floor, north, 0, 1)
@@ -80,28 +82,28 @@ class Passages:
         # The most room that there can be between the two obstacles, if each barely enters its cell.
         width, depth = abs(other_x + east - x), abs(other_y + north - y)
         apart = max(sqrt(width * width + depth * depth), 1.0)
-        if apart + (width + depth) / apart <= 2 * self.radius + SLACK or not self.is_inland(floor):
+        if apart + (width + depth) / apart <= 2 * self.radius + SLACK or not self.is_well_inside(floor):
             return
-        if self.states[floor] == BY_NECK or self.states[other] == BY_NECK:
+        if self.states[floor] == BY_BOTTLENECK or self.states[other] == BY_BOTTLENECK:
             return
         if self.clearance.between(self.floors[floor, SOURCE], self.floors[other, SOURCE]) < 2 * (
             self.radius - SLACK
         ):
-            self.mark_neck(floor)
-            self.mark_neck(other)
+            self.mark_bottleneck(floor)
+            self.mark_bottleneck(other)
         else:
             self.enqueue(floor, 0)
             self.enqueue(other, 0)
 
-    def mark_neck(self, floor: cython.int) -> None:
+    def mark_bottleneck(self, floor: cython.int) -> None:
         """No passage starts beside a place that is too narrow, which saves measuring all of a long slot."""
         for direction in range(4):
             beside = self.floors[floor, direction]
-            self.states[beside] = max(self.states[beside], BY_NECK)
+            self.states[beside] = max(self.states[beside], BY_BOTTLENECK)
             further = self.floors[beside, direction]
-            self.states[further] = max(self.states[further], BY_NECK)
+            self.states[further] = max(self.states[further], BY_BOTTLENECK)
 
-    def is_inland(self, floor: cython.int) -> cython.bint:
+    def is_well_inside(self, floor: cython.int) -> cython.bint:
         """Whether the grid holds all that can be seen from it."""
         size = self.ground.size
         y = self.spans[floor, COLUMN] // size
@@ -112,7 +114,7 @@ class Passages:
         if (
             0 < self.floors[floor, GAP] < self.ground.clear
             and self.states[floor] < TRIED
-            and self.is_inland(floor)
+            and self.is_well_inside(floor)
         ):
             self.states[floor] = TRIED
             self.queue[self.queue_count, 0], self.queue[self.queue_count, 1] = floor, steps
@@ -171,7 +173,7 @@ class Passages:
         """Every wedge between two obstacles has a few floors that fit. They would only add polygons."""
         self.group[0], self.states[first] = first, GROUPED
         count: cython.int = 1
-        mouths: cython.int = 0
+        entrances: cython.int = 0
         leaves: cython.bint = False  # the grid, so that where it leads is unknown
         done: cython.int = 0
         while done < count:
@@ -179,23 +181,23 @@ class Passages:
                 floor = self.floors[self.group[done], direction]
                 if self.states[floor] == FITS:
                     self.group[count], self.states[floor], count = floor, GROUPED, count + 1
-                elif floor and not self.is_inland(floor):
+                elif floor and not self.is_well_inside(floor):
                     leaves = True
-                elif self.floors[floor, GAP] == self.ground.clear and self.states[floor] != MOUTH:
-                    mouths += 1
-                    self.group[self.group.shape[0] - mouths], self.states[floor] = floor, MOUTH
+                elif self.floors[floor, GAP] == self.ground.clear and self.states[floor] != ENTRANCE:
+                    entrances += 1
+                    self.group[self.group.shape[0] - entrances], self.states[floor] = floor, ENTRANCE
             done += 1
-        joins: cython.bint = mouths > 0 and not self.mouths_meet(mouths)
-        if leaves or joins or (mouths > 0 and count > 8 * self.radius):
+        joins: cython.bint = entrances > 0 and not self.entrances_meet(entrances)
+        if leaves or joins or (entrances > 0 and count > 8 * self.radius):
             for index in range(count):
                 self.floors[self.group[index], GAP] = self.ground.clear
 
-    def mouths_meet(self, mouths: cython.int) -> cython.bint:
+    def entrances_meet(self, entrances: cython.int) -> cython.bint:
         """Whether a short walk on the ground that was already clear leads from one to all the others."""
         self.walk[0] = self.group[self.group.shape[0] - 1]
         self.states[self.walk[0]] = WALKED
         count: cython.int = 1
-        missing: cython.int = mouths - 1
+        missing: cython.int = entrances - 1
         done: cython.int = 0
         for _ in range(2 * self.most_steps):
             reached = count if missing else done
@@ -205,13 +207,13 @@ class Passages:
                     if (
                         self.floors[floor, GAP] == self.ground.clear
                         and self.states[floor] != WALKED
-                        and self.is_inland(floor)
+                        and self.is_well_inside(floor)
                     ):
-                        missing -= self.states[floor] == MOUTH
+                        missing -= self.states[floor] == ENTRANCE
                         self.walk[count], self.states[floor], count = floor, WALKED, count + 1
                 done += 1
         for index in range(count):
             self.states[self.walk[index]] = UNTRIED
-        for index in range(mouths):
+        for index in range(entrances):
             self.states[self.group[self.group.shape[0] - 1 - index]] = UNTRIED
         return missing == 0

@@ -13,7 +13,7 @@ cdef class Silhouette:
     cdef Faces level
     cdef Faces fittings
     cdef Clipper clipper
-    cdef Doubles2 compass
+    cdef Doubles2 directions
     cdef Doubles2 points
     cdef Doubles furthest
     cdef int x, y, low, high, direction

@@ -27,7 +27,7 @@ class Silhouette:
         self.level, self.fittings, self.clipper = level, fittings, Clipper(cell)
         # Eight directions that avoid the axes, so that a wall along one has no tie for its furthest point.
         turns = (np.arange(10) - 1.5) * np.pi / 4
-        self.compass: Doubles2 = np.column_stack([np.cos(turns), np.sin(turns)])
+        self.directions: Doubles2 = np.column_stack([np.cos(turns), np.sin(turns)])
         self.points: Doubles2 = np.zeros((4, 2))  # cells from the middle of the cell, in order
         self.furthest: Doubles = np.zeros(4)
 
@@ -81,6 +81,6 @@ class Silhouette:
     def extend(self, x: cython.double, y: cython.double) -> None:
         for point in range(4):
             turn = 2 * self.direction + point
-            along = x * self.compass[turn, 0] + y * self.compass[turn, 1]
+            along = x * self.directions[turn, 0] + y * self.directions[turn, 1]
             if along > self.furthest[point]:
                 self.furthest[point], self.points[point, 0], self.points[point, 1] = along, x, y

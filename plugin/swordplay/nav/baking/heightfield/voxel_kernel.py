@@ -224,7 +224,7 @@ class Voxels:
         self.latest_mark[:] = 0
         self.spans[0, LOW] = SKY  # so that the ceiling of any span is the LOW of the one above
         self.spans[0, HIGH] = SKY  # so that every search up a column ends
-        self.spans[0, AREA] = NO_GROUND
+        self.spans[0, AREA], self.spans[0, ABOVE] = NO_GROUND, 0
         self.span_count = self.mark_count = 1
         self.overflowed = False
 

@@ -124,7 +124,7 @@ class _Chosen:
         self._near: dict[tuple[int, int], list[tuple[Point, Point]]] = defaultdict(list)
 
     def add(self, link: Link) -> None:
-        ends = self._inland(link.start, link.end), self._inland(link.end, link.start)
+        ends = self._set_back(link.start, link.end), self._set_back(link.end, link.start)
         for start, end in [ends, (ends[1], ends[0])][: 1 + link.two_way]:
             column, row = self._square(start)
             for square in product(range(column - 1, column + 2), range(row - 1, row + 2)):
@@ -133,7 +133,7 @@ class _Chosen:
 
     def serves(self, start: Point, end: Point) -> bool:
         """Whether a short walk, with or without a link in it, already leads from `start` to `end`."""
-        start, end = self._inland(start, end), self._inland(end, start)
+        start, end = self._set_back(start, end), self._set_back(end, start)
         return self._is_short_walk(start, end) or any(
             self._is_short_walk(start, takeoff) and self._is_short_walk(landing, end)
             for takeoff, landing in reversed(self._near.get(self._square(start), ()))
@@ -142,7 +142,7 @@ class _Chosen:
     def _square(self, point: Point) -> tuple[int, int]:
         return math.floor(point[0] / self._spacing), math.floor(point[1] / self._spacing)
 
-    def _inland(self, point: Point, other: Point) -> Point:
+    def _set_back(self, point: Point, other: Point) -> Point:
         """A little further from `other`, clear of the zigzags in the mesh's edge."""
         share = 2 * self._settings.cell / math.dist(point[:2], other[:2])
         return self._walk(point, *(point[axis] + share * (point[axis] - other[axis]) for axis in range(2)))
