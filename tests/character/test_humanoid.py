@@ -130,3 +130,23 @@ def test_a_rest_pose_that_is_a_frame_of_some_clip_does_not_twist_borrowed_clips(
     posed = load_character(gltf.save(tmp_path / "a.glb"))
     ours, plain = (each.joint_positions("idle", 0) for each in (posed, sample("Worker")))
     assert np.abs((ours - ours[1]) - (plain - plain[1]))[1:].max() < 0.01
+
+
+def test_panda3ds_own_panda_whose_every_part_hangs_on_the_root_stays_in_one_piece():
+    panda = load_character("models/panda.egg")
+    assert [panda.humanoid[bone] for bone in ("hips", "head", "leftFoot")] == [
+        "jnt3_1",
+        "jnt3_4",
+        "jnt2_1",
+    ]
+    names, upper = (
+        panda.joint_names,
+        dict(zip(panda.model.skeleton.names, panda.rig.masks["upper"], strict=True)),
+    )
+    for loose, bone in (("joint-head_parts", "head"), ("jnt23_1", "rightHand")):
+        pair = [names.index(loose), names.index(panda.humanoid[bone])]
+        gaps = [
+            np.linalg.norm(np.subtract(*panda.joint_positions("slam", time)[pair])) for time in (0, 0.8, 1)
+        ]
+        assert np.ptp(gaps) < 1e-3
+        assert upper[loose] == 1

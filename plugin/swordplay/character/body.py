@@ -38,6 +38,15 @@ class Body:
         nodes = [self.humanoid[bone] for bone in ("hips", "leftUpperLeg", "rightUpperLeg") if self.humanoid]
         return self.shape.meeting(nodes) if nodes else None
 
+    def loose_upper_parts(self) -> list[int]:
+        """Skinned joints of a humanoid's upper body that hang on none of its bones, as on a flat rig."""
+        if not self.humanoid:
+            return []
+        shape, heights, mapped = self.shape, self.pose[:, 3, 2], set(self.humanoid.values())
+        waist = heights[[self.humanoid["hips"], self.humanoid["leftUpperArm"]]].mean()
+        high = (node for node in shape.joints if shape.area[node] > 0 and heights[node] > waist)
+        return [node for node in high if mapped.isdisjoint(shape.above(node))]
+
     def legs(self) -> tuple[tuple[int, ...], ...]:
         """Each leg's hip, knee and ankle, and its toes if it has any."""
         if not self.humanoid:

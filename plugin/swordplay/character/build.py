@@ -166,7 +166,7 @@ class _Builder:
             clips=LazyMapping(clips, lambda name: analyser.of(name).in_place),
             fit=body.measurements.fit,
             roles=roles,
-            masks=make_masks(body.shape, parts, choices),
+            masks=make_masks(body.shape, parts, body.loose_upper_parts(), choices),
             landmarks={part: getattr(parts, part) for part in ("hips", "spine", "chest", "head")},
             humanoid=body.humanoid,
             strides=SparseLazyMapping(clips, lambda name: strides.get(name) or analyser.of(name).stride),

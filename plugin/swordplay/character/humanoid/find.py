@@ -55,6 +55,9 @@ def with_humanoid(parts: BodyParts, humanoid: Mapping[str, int], shape: BodyShap
     thighs = [humanoid[f"{side}UpperLeg"] for side in bones.SIDES]
     legs = (*parts.legs, *(thigh for thigh in thighs if set(parts.legs).isdisjoint(shape.above(thigh))))
     head = humanoid.get("head", parts.head)
+    if parts.hips not in shape.above(head):  # the shape was misread
+        back = [humanoid[bone] for bone in bones.TORSO if bone in humanoid]
+        parts = replace(parts, hips=back[0], spine=back[:2][-1], chest=back[-1])
     return replace(
         parts,
         head=head,
@@ -192,6 +195,10 @@ class _Finder:
         head = self._known(None, "head")
         head = self._head() if head is None else head
         hips = found.get("hips", self._hips(head))
+        thighs = [found[f"{side}UpperLeg"] for side in bones.SIDES]
+        too_high = "hips" not in found and heights[hips] > heights[[*arms, *thighs]].mean() + 0.1
+        if too_high and (chain := self._shapes.back_between(thighs, arms)):
+            hips, head = chain[0], found.get("head", head if head in chain else chain[-1])
         self._add("hips", hips)
         if head in shape.below(min(arms)) or head in shape.below(max(arms)) or head in shape.above(arms[0]):
             head = shape.meeting(arms)  # it has no head of its own, so the back ends between the arms

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -18,6 +18,7 @@ _USUAL_HAND, _LONGEST_HAND = 0.24, 0.45  # of the arm with the hand
 _STRAIGHT = math.cos(math.radians(20))
 _TOE_ANGLE = math.cos(math.radians(30))  # from the line of the leg
 _SHORTEST_SHIN = 0.19  # of the leg above it, which a twist joint may have halved
+_SAME_PLACE = 1e-3  # metres
 _MOST_TRIED = 24  # joints
 
 
@@ -58,7 +59,12 @@ class LimbShapes:
 
     def foot_of(self, top: int) -> int:
         """The last joint in line with the leg, since the toes lie ahead of it."""
-        chain = self.path_to_tip(top)
+        below = self._shape.below(top)
+        sole = self._shape.skin_points(below)[0][self._shape.skin(self._pose, below)[:, 2].argmin()]
+        line = [node for node in self._shape.above(int(sole)) if node >= top]
+        chain = [node for node, child in pairwise(line) if self.distance(node, child) > _SAME_PLACE] + line[
+            -1:
+        ]
         points = self._points[chain]
         hip = int(points[:, 2].argmax())
         for at in range(len(chain) - 1, hip + 1, -1):
@@ -67,6 +73,14 @@ class LimbShapes:
             if is_long and unit(last) @ unit(rest) > _TOE_ANGLE:
                 return chain[at]
         return chain[min(hip + 2, len(chain) - 1)]
+
+    def back_between(self, thighs: Sequence[int], arms: Sequence[int]) -> list[int]:
+        """The chain that rises from between the thighs, for a rig whose every part hangs on the root."""
+        shape, middle = self._shape, self._points[list(thighs)].mean(axis=0)
+        limbs = {node for top in (*thighs, *arms) for node in (*shape.above(top), *shape.below(top))}
+        free = [node for node in shape.joints if shape.area[node] > 0 and node not in limbs]
+        hips = min(free, key=lambda node: float(np.linalg.norm(self._points[node] - middle)), default=None)
+        return [] if hips is None else shape.chain(hips)
 
     def pick(self, above: list[int], known: Limb, last: int) -> Limb:
         """`last` ends the limb. On a simple rig that may be the lower bone, or even the upper."""

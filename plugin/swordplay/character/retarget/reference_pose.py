@@ -7,6 +7,7 @@ in the same pose when their frames agree, whatever their rest poses and bone axe
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -118,11 +119,17 @@ class ReferencePose:
         loose[loose < 0] = 0
         return movers[:-1]
 
-    def _nearest_bone(self, point: Reals) -> int:
+    @cached_property
+    def _spans(self) -> Reals:
+        """(bones, 3) from each bone's joint to its end."""
         parents = [self.index[bones.nearest(bones.PARENTS[bone], self.index)] for bone in self.bones[1:]]
-        ends = self.points.copy()
-        ends[parents[::-1]] = self.points[:0:-1]  # each bone runs to its first child
-        spans = ends - self.points
+        skins = (self.body.shape.skin(self.pose, range(node, node + 1)).mean(axis=0) for node in self.nodes)
+        ends = 2 * np.array(list(skins)) - self.points  # a last bone runs through its skin
+        ends[parents[::-1]] = self.points[:0:-1]  # and any other to its first child
+        return np.asarray(ends - self.points)
+
+    def _nearest_bone(self, point: Reals) -> int:
+        spans = self._spans
         along = np.einsum("bi,bi->b", point - self.points, spans) / np.einsum("bi,bi->b", spans, spans).clip(
             1e-12
         )

@@ -11,9 +11,16 @@ from swordplay.core import names
 from swordplay.core.arrays import Floats
 
 
-def make_masks(shape: BodyShape, body_parts: BodyParts, choices: Choices) -> dict[str, Floats]:
+def make_masks(
+    shape: BodyShape, body_parts: BodyParts, loose: list[int], choices: Choices
+) -> dict[str, Floats]:
+    """`loose` joints belong to the upper body, though they do not hang on it."""
     arms = {f"{side}-arm": {node: 1.0} for side, node in body_parts.arms.items()}
-    outlines = {"upper": _upper(shape, body_parts), "head": {body_parts.head: 1.0}, **arms}
+    outlines = {
+        "upper": _upper(shape, body_parts) | dict.fromkeys(loose, 1.0),
+        "head": {body_parts.head: 1.0},
+        **arms,
+    }
     if arms:
         outlines["arms"] = dict.fromkeys(body_parts.arms.values(), 1.0)
     for mask, weights in choices.table.masks.items():
