@@ -411,3 +411,15 @@ def test_thrown_bodies_pass_through_nothing_land_once_for_each_flight_and_get_ba
     assert yard.kinds().count("landed") == landings > 10
     assert [mover.status for mover in movers] == ["idle"] * 6
     assert all(map(yard.on_mesh, movers))
+
+
+def test_an_obstacle_that_is_put_over_a_body_in_the_air_does_not_trap_it():
+    mesh = baked(GROUND)
+    yard = Yard(mesh)
+    mover = yard.add(0, 0)
+    mover.jump(0.5)
+    yard.run(0.2)
+    mesh.add_obstacle((0.3, 0, 0), (3, 3, 4))
+    mesh.update()
+    yard.run(5)
+    assert yard.on_mesh(mover)

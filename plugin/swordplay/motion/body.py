@@ -7,7 +7,7 @@ from swordplay.core.errors import SwordplayError
 from swordplay.motion import walker as row
 from swordplay.motion.collider_kernel import Collider
 from swordplay.motion.events import FellOut, Landed
-from swordplay.motion.recovery import nearest_walkable, walks_straight, way_back
+from swordplay.motion.recovery import is_covered, nearest_walkable, walks_straight, way_back
 from swordplay.motion.trip import Trip
 from swordplay.nav.navmesh import Region
 
@@ -16,7 +16,7 @@ MAX_JUMP = 1000.0  # metres
 ANYWHERE = 4 * MAX_COORDINATE  # metres within which to look for ground
 EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 NUDGE = 2.0  # metres by which a game may move a fighter without its path being dropped
-RETRY = 1.0  # seconds between searches for a way back to the navmesh
+RETRY = 2.0  # seconds between searches for a way back to the navmesh
 STRANDED = "there is no way back to the navmesh from where it landed"
 
 
@@ -211,9 +211,12 @@ class Body(Trip):
     def _seek_way_back(self, end: float) -> None:
         flight = self.walker.flight
         flight.duration, flight.climbing = RETRY, False
-        if found := way_back(self.walker, self.terrain.collider):
+        found = way_back(self.walker, self.terrain.collider)
+        if found and is_covered(self.walker, self.terrain.collider.rays):  # it cannot walk out (BODY-06)
+            self.teleport(found[0])
+        elif found:
             (flight.end_x, flight.end_y, flight.end_z), flight.arc = found
-            flight.returning, flight.duration = True, 2 * RETRY + math.dist(self.position, found[0])
+            flight.returning, flight.duration = True, RETRY + math.dist(self.position, found[0])
         elif self.walker.order.kind >= row.TRAVEL:
             self._fall_short(end, STRANDED)
 

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from itertools import product
 
 from swordplay.core.checks import Point
 from swordplay.motion.collider_kernel import Collider
@@ -10,8 +10,13 @@ from swordplay.motion.walker import Walker
 from swordplay.nav.query.sight_kernel import Rays
 
 DIRECTIONS = [(math.cos(turn * math.tau / 24), math.sin(turn * math.tau / 24)) for turn in range(24)]
-DISTANCES = (0.5, 1.0, 1.5, 2.0, 3.0, 4.5, 7.0, 10.0, 15.0, 25.0, 40.0)  # metres, at which ground is sought
-CLIMBS = (0.0, 0.25, 0.5, 1.0)  # of its height, over what is in the way
+CLIMBS = (0.0, 0.25, 0.5, 1.0)  # of a body's height, over what is in the way
+# Metres away at which ground is sought, and the climbs to try for it. The first search nearly always does.
+SEARCHES = (
+    ((0.0,), (0.0,)),
+    ((0.0, 0.5, 1.0, 2.0, 3.0), CLIMBS),
+    ((4.5, 7.0, 10.0, 15.0, 25.0, 40.0), CLIMBS),
+)
 WIDEST_GAP = 1.0  # metres with no floor that a way back may cross
 FLOOD_STEP = 0.2  # metres, near the start
 MOST_FLOODED = 20_000  # places
@@ -19,17 +24,17 @@ MOST_FLOODED = 20_000  # places
 
 def way_back(walker: Walker, collider: Collider) -> tuple[Point, float] | None:
     """Ground to walk straight to, and how far above it the body may have to climb on the way."""
-    if collider.rays is None:
+    if (rays := collider.rays) is None:
         return None
-    candidates = list(_ground_around(walker, collider))
-    # An obstacle that was put over the body hides every way, so the second try leaves obstacles out.
-    level_alone = Rays(collider.rays.level, collider.rays.level)
-    for rays in (collider.rays, level_alone) if _is_covered(walker, collider.rays) else (collider.rays,):
-        for climb in CLIMBS:
-            for ground in candidates:
-                level = max(walker.z, ground[2]) + climb * walker.height
-                if _is_clear(walker, rays, ground, level, collider.step_height(walker.radius)):
-                    return ground, level - ground[2] + collider.step_height(walker.radius)
+    if is_covered(walker, rays):  # an obstacle was put over the body, and would hide every way
+        rays = Rays(rays.level, rays.level)
+    step = collider.step_height(walker.radius)
+    for distances, climbs in SEARCHES:
+        candidates = _ground_around(walker, collider, distances)
+        for climb, ground in product(climbs, candidates):
+            level = max(walker.z, ground[2]) + climb * walker.height
+            if _is_clear(walker, rays, ground, level, step):
+                return ground, level - ground[2] + step
     return None
 
 
@@ -68,27 +73,27 @@ def nearest_walkable(start: Point, before: Collider, after: Collider) -> Point |
     return None
 
 
-def _ground_around(walker: Walker, collider: Collider) -> Iterator[Point]:
+def _ground_around(walker: Walker, collider: Collider, distances: tuple[float, ...]) -> list[Point]:
     """Points of the navmesh in every direction, the nearest first. None is more than a climb above it."""
-    surface, here = collider.surface, (walker.x, walker.y, walker.z)
-    if surface is None or collider.rays is None:
-        return
-    found = set()
-    for distance in (0.0, *DISTANCES):
+    if (surface := collider.surface) is None:
+        return []
+    found = {}
+    for distance, depth in product(distances, (0.0, walker.height, 1e4)):
         for east, north in DIRECTIONS if distance else DIRECTIONS[:1]:
             x, y, reach = walker.x + distance * east, walker.y + distance * north, 1.0 + 0.2 * distance
-            for depth in (0.0, walker.height, 1e4):
-                if surface.locate(x, y, walker.z - depth, reach, depth + walker.height, collider.barred) >= 0:
-                    found.add((surface.x, surface.y, surface.z))
-    yield from sorted(
-        found, key=lambda point: (math.dist(here[:2], point[:2]) + 0.3 * abs(point[2] - here[2]), point)
-    )
+            if surface.locate(x, y, walker.z - depth, reach, depth + walker.height, collider.barred) >= 0:
+                across = math.dist((walker.x, walker.y), (surface.x, surface.y))
+                found[surface.x, surface.y, surface.z] = across + 0.3 * abs(surface.z - walker.z)
+    return sorted(found, key=found.__getitem__)
 
 
-def _is_covered(walker: Walker, rays: Rays) -> bool:
-    """Whether a door or an obstacle is straight above it."""
-    blockers = Rays(rays.blockers, rays.blockers)
-    return blockers.cast(walker.x, walker.y, walker.z + 0.1, walker.x, walker.y, walker.z + 1e3) <= 1
+def is_covered(walker: Walker, rays: Rays | None) -> bool:
+    """Whether it is inside a door or an obstacle, which then lies in every direction."""
+    if rays is None:
+        return False
+    blockers, x, y, z = Rays(rays.blockers, rays.blockers), walker.x, walker.y, walker.z + 0.1
+    ends = [(x, y, z + 1e3), *((x + 1e3 * east, y + 1e3 * north, z) for east, north in DIRECTIONS[::6])]
+    return all(blockers.cast(x, y, z, *end) <= 1 for end in ends)
 
 
 def _is_clear(walker: Walker, rays: Rays, ground: Point, level: float, step: float) -> bool:
