@@ -52,10 +52,11 @@ def test_a_kick_is_no_sword_slash(name, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "weapon"),
-    [("Shoot", "crossbow"), ("Bow_Shoot", "bow"), ("Throw", "thrown"), ("Sword_Slash", "longsword")],
+    [("Shoot", "crossbow"), ("Bow_Shoot", "bow"), ("Throw", "throwing-knife"), ("Sword_Slash", "longsword")],
 )
-def test_a_biped_spawns_with_a_weapon_that_its_only_attack_is_for(name, weapon, tmp_path):
-    assert saved(Puppet().idle().swing(name), tmp_path).default_weapon == weapon
+def test_a_biped_spawns_with_a_weapon_that_its_only_attack_is_for(name, weapon, tmp_path, world):
+    character = saved(Puppet().idle().swing(name), tmp_path)
+    assert world.spawn(character, (0, 0, 0)).weapon.name == weapon
 
 
 def horse():

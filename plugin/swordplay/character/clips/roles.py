@@ -23,7 +23,7 @@ _RANGED = ("shoot", "throw")
 _DAMAGE_ORDER = {"chop": 0, "slash": 1, "thrust": 2}  # that a creature's three attacks deal
 _USUAL_WEAPONS = {
     "one-handed": "longsword", "two-handed": "greatsword",
-    "bow": "bow", "crossbow": "crossbow", "thrown": "thrown",
+    "bow": "bow", "crossbow": "crossbow", "thrown": "throwing-knife",
 }  # fmt: skip
 _BY_FOLDED_NAME = {fold(role): role for role in ROLES}
 
