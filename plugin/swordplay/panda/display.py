@@ -6,8 +6,10 @@ import math
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import panda3d.core as p3d
 
+from swordplay.anim.runtime.system import WITHOUT_IK
 from swordplay.core import checks
 from swordplay.core.events import Event
 from swordplay.panda.interpolation import Interpolation
@@ -76,10 +78,12 @@ class Display:
         self.time = world.time - ago
         places = self._interpolation.places(ago / TICK)
         due = None
-        if not (self.pose_all or exactly):
+        if not exactly:
             due = due_for_posing(
                 places, world.simulation.bodies.height, self.base.render, graphics, self._frames
             )
+            if self.pose_all and due is not None:  # IK is still only for those near enough to see
+                np.maximum(due, WITHOUT_IK, out=due)
             self._figures.include_newcomers(due)
         world.simulation.pose(ago, due, places)
         posed = perf_counter()

@@ -1,6 +1,9 @@
-"""Fuzzes the replay reader: `python tools/fuzz/replay.py -max_total_time=60`, with atheris.
+"""Fuzzes the readers of replays and saved games, with atheris.
 
-A zip's checksums would turn away nearly every random change, so most inputs alter the script inside it.
+    python tools/fuzz/archives.py replay -max_total_time=60
+    python tools/fuzz/archives.py save -max_total_time=60
+
+A zip's checksums would turn away nearly every random change, so most inputs alter the JSON inside it.
 """
 
 import io
@@ -15,10 +18,14 @@ import atheris
 
 sys.path.pop(0)  # this folder, whose gltf.py would hide panda3d-gltf
 with atheris.instrument_imports(include=["swordplay.world"]):
-    from swordplay import SwordplayError, load_replay
+    from swordplay import SwordplayError, load_replay, load_world
     from swordplay.world.replay.journal import INPUTS
 
-SEED = Path(__file__).parents[2] / "tests/released/files/fight-1.replay"
+SEED_NAME, DOCUMENT, LOAD = {
+    "replay": ("fight-2.replay", "replay.json", lambda file: load_replay(file, strict=False)),
+    "save": ("fight-1.save", "game.json", load_world),
+}[sys.argv.pop(1)]
+SEED = Path(__file__).parents[2] / "tests/released/files" / SEED_NAME
 VALUES = [
     None, True, 0, 1, -1, 2**63, 10**400, 0.5, 1e308, float("nan"), "", "red", "wolf", "\0", "../x", [], {},
     [0, 0, 0], [[0, 0, 0]], {"world": None}, {"fighter": 0}, {"fighter": 1}, {"character": 0},
@@ -45,24 +52,24 @@ def altered(choices):
         while choices.remaining_bytes():
             data[-choices.ConsumeIntInRange(1, 600)] = choices.ConsumeUInt(1)  # the zip's directory
         return bytes(data)
-    script = json.loads(ENTRIES["replay.json"])
+    document = json.loads(ENTRIES[DOCUMENT])
     for _ in range(choices.ConsumeIntInRange(1, 3)):
-        container, key = choices.PickValueInList(list(places(script)))
+        container, key = choices.PickValueInList(list(places(document)))
         container[key] = json.loads(json.dumps(choices.PickValueInList(VALUES)))
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as writer:
-        for name, data in (ENTRIES | {"replay.json": json.dumps(script)}).items():
+        for name, data in (ENTRIES | {DOCUMENT: json.dumps(document)}).items():
             writer.writestr(name, data)
     return stream.getvalue()
 
 
 def test_one_input(data):
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        (file := Path(folder, "fuzzed.replay")).write_bytes(altered(atheris.FuzzedDataProvider(data)))
+        (file := Path(folder, "fuzzed")).write_bytes(altered(atheris.FuzzedDataProvider(data)))
         try:
-            replay = load_replay(file, strict=False)
-            replay.step(5)
-            replay.destroy()
+            world = LOAD(file)
+            world.step(3)
+            world.destroy()
         except SwordplayError:
             pass
 
