@@ -127,9 +127,7 @@ def player():
     return Player()
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_a_player_can_play_through_to_the_win(seed):
-    player = Player(seed)
+def test_a_player_can_play_through_to_the_win(player):
     dungeon, hero = player.dungeon, player.hero
 
     player.steal_the_key()

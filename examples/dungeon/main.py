@@ -21,7 +21,7 @@ from swordplay import kit
 FOLDER = Path(__file__).resolve().parent
 CONTENT = tomllib.loads((FOLDER / "dungeon.toml").read_text(encoding="utf-8"))
 
-GATE, LAVA_LEVEL = (0, 28.6, 0), -0.55
+GATE, LAVA_LEVEL = (0, 28.6, 0), -0.55  # as in dungeon.glb, which tools/make_dungeon.py makes
 PICKUP_RANGE, GATE_RANGE, COMPANION_RANGE = 1.3, 2.2, 4.5  # metres
 BLAST_RADIUS, BLAST_DAMAGE, BLAST_SPEED = 3.5, 45, 6
 MESSAGE_SECONDS = 4
@@ -31,6 +31,7 @@ window-title The Warlord's Dungeon
 win-size 1152 648
 framebuffer-srgb true
 text-minfilter linear_mipmap_linear
+text-texture-margin 6
 """
 KEYS = (
     "WASD move    Shift sneak    Left button strike    Right button block    Space dodge    V jump\n"
@@ -138,14 +139,10 @@ class Dungeon:
             fighter.damage(BLAST_DAMAGE, kind="fire")
             fighter.push((fighter.pos - barrel.pos).normalized() * BLAST_SPEED)
 
-    def enrage_boss(self, damage):
+    def enrage_boss(self, _damage):
         """The second phase starts at half health: he is faster, breathes fire and calls for help."""
         boss = self.boss
-        if (
-            damage.victim is not boss
-            or "enraged" in boss.effects
-            or not 0 < boss.health < boss.max_health / 2
-        ):
+        if "enraged" in boss.effects or not 0 < boss.health < boss.max_health / 2:
             return
         boss.add_effect("enraged")
         boss.abilities = ["fire-breath", *boss.abilities]
@@ -174,16 +171,18 @@ class Scenery:
             self.items[name] = kit.weapon_model(weapon) if weapon else props.find(f"**/{name}")
             self.items[name].reparent_to(base.render)
             self.items[name].set_pos(p3d.LPoint3(*item["at"]) + p3d.LVector3(0, 0, 0.8))
-        self.barrels = {
-            each: props.find("**/barrel").copy_to(each.node) for each in dungeon.with_role("barrel")
-        }
-        self.gazes = {each: props.find("**/gaze").copy_to(each.node) for each in dungeon.with_role("guard")}
+        self.barrels = self.attach_to_each("barrel", props.find("**/barrel"))
+        self.gazes = self.attach_to_each("guard", props.find("**/gaze"))
         for guard, gaze in self.gazes.items():
             gaze.set_scale(guard.ai.guard_range)
             gaze.set_z(0.04)
             gaze.set_light_off()
             gaze.set_attrib(p3d.ColorBlendAttrib.make(p3d.ColorBlendAttrib.M_add))
             gaze.set_bin("fixed", 0)
+            gaze.set_depth_write(False)
+
+    def attach_to_each(self, role, model):
+        return {fighter: model.copy_to(fighter.node) for fighter in self.dungeon.with_role(role)}
 
     def add_lights(self, base):
         gloom, torchlight = p3d.AmbientLight("gloom"), p3d.DirectionalLight("torchlight")
@@ -234,10 +233,8 @@ class Game:
         self.message = label(base.aspect2d, (0, 0.55), 0.07, wordwrap=30)
         label(base.a2dBottomCenter, (0, 0.1), 0.042).text = KEYS
         self.screen = DirectFrame(frameSize=(-9, 9, -9, 9), frameColor=(0, 0, 0, 0.7))
-        self.title, self.advice = (
-            label(self.screen, (0, 0.1), 0.22, GOLD),
-            label(self.screen, (0, -0.1), 0.06),
-        )
+        self.title = label(self.screen, (0, 0.1), 0.22, GOLD)
+        self.advice = label(self.screen, (0, -0.1), 0.06)
         base.task_mgr.add(self.update, "dungeon", sort=20)  # after swordplay's own task
 
     @property
@@ -295,9 +292,7 @@ class Game:
 
 
 def label(parent, pos, scale, color=WHITE, **options):
-    return OnscreenText(
-        parent=parent, pos=pos, scale=scale, fg=color, shadow=BLACK, mayChange=True, **options
-    )
+    return OnscreenText(parent=parent, pos=pos, scale=scale, fg=color, shadow=BLACK, **options)
 
 
 def show(node, visible):
