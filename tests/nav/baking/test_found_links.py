@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from support.solids import COARSE, arrays, box, floor, level, quad, turned, wall_with_doorway
+from swordplay import Rules
 from swordplay.cli import main
 from swordplay.nav import bake, load
 
@@ -54,6 +55,18 @@ def test_a_jump_to_lower_ground_is_one_way_and_needs_both_limits():
     (link,) = bake(source, jump=2, drop=2, **COARSE).links
     assert (link.kind, link.two_way, link.start[2], link.end[2]) == ("jump", False, 0, -1.5)
     assert bake(source, drop=3, **COARSE).links == bake(source, jump=2, **COARSE).links == ()
+
+
+@pytest.mark.parametrize("height", [1, 6])
+def test_a_fighter_drops_clear_of_the_ledge(make_world, height):
+    world = make_world(arrays(floor(), box(-3, -3, 3, 3, height)), rules=Rules(drop=6))
+    fighter = world.spawn("soldier", (0, 0, height))
+    fighter.go_to((8, 0, 0))
+    for _ in range(240):
+        world.step(1 / 60)
+        x, y, z = fighter.pos
+        assert max(abs(x), abs(y)) > 3 or z > height - 0.15
+    assert fighter.pos[2] == pytest.approx(0)
 
 
 def test_a_trench_can_be_jumped_or_dropped_into():

@@ -41,7 +41,7 @@ def _cut_concave(vertices: Doubles2, face: Ints, normal: Doubles, fan: Ints2) ->
         (cutter.get_triangle_v0(index), cutter.get_triangle_v1(index), cutter.get_triangle_v2(index))
         for index in range(cutter.get_num_triangles())
     ]
-    return face.take(np.array(triangles, np.int32).reshape(-1, 3))
+    return np.array(face[np.array(triangles, np.intp).reshape(-1, 3)], np.int32)
 
 
 def _inset(corners: Doubles2, normal: Doubles) -> Doubles2:

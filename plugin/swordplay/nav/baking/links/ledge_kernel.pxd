@@ -15,6 +15,7 @@ cdef class Ledges:
     cdef list found
 
     cdef void follow(self)
+    cdef void land_clear_of(self, double ledge, double along, double most) noexcept
     cdef bint lands(self, double along, double ground) noexcept
     cdef void note(self, bint crosses_gap)
     cdef double ground_at(self, double along) noexcept

@@ -19,6 +19,7 @@ if not cython.compiled:
 
 SLACK = cython.declare(cython.double, 0.01)  # metres by which a measure may pass its limit
 RAY_SPACING = cython.declare(cython.double, 0.04)  # of the body's height: a thinner rail may be missed
+HOP = cython.declare(cython.double, 0.25)  # metres that a fighter rises as it leaves a ledge
 RUN_OUT = cython.declare(cython.double, 0.6)  # metres that a cliff may lean back for each metre of a drop
 
 
@@ -58,6 +59,7 @@ class Ledges:
                 far_side: cython.double = min(self.edge(along, ledge, ground - self.climb), along)
                 gap: cython.double = far_side - ledge if far_side < along else 0.0
                 if gap <= self.foot and not level:
+                    self.land_clear_of(ledge, along, free - self.radius)
                     self.note(False)
                 elif self.foot < gap <= self.jump + SLACK:
                     self.note(True)
@@ -65,6 +67,19 @@ class Ledges:
                     return
                 dropped = True
             along += self.cell / 2
+
+    def land_clear_of(self, ledge: cython.double, along: cython.double, most: cython.double) -> None:
+        """Move the landing out, as far as its ground allows, until a hop to it would miss the ledge."""
+        ground: cython.double = self.surface.z
+        early: cython.double = self.radius / 2  # a fighter may take off a little before the start
+        flight: cython.double = (ledge + early) * (1 + sqrt(1 + max(self.z - ground, 0.0) / HOP)) / 2
+        wanted: cython.double = min(flight - early, most)
+        while along < wanted:
+            further: cython.double = self.ground_at(along + self.cell / 2)
+            if abs(further - ground) > self.climb or not self.lands(along + self.cell / 2, further):
+                break
+            along, ground = along + self.cell / 2, further
+        self.lands(along, ground)
 
     def lands(self, along: cython.double, ground: cython.double) -> cython.bint:
         x, y = self.x + along * self.east, self.y + along * self.north
