@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import groupby
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar, cast
 
 from pydantic import (
     AfterValidator,
@@ -108,7 +108,6 @@ class Definition:
         return table
 
 
-@cache
 def keys_of(kind: Any) -> list[str]:
     return [field.name for field in dataclasses.fields(kind)]
 
@@ -116,7 +115,9 @@ def keys_of(kind: Any) -> list[str]:
 def validate(kind: type[_Definition], document: Document) -> _Definition:
     """A private copy of the document's data, as a `kind`."""
     try:
-        checked: _Definition = _adapter(kind).validate_python(document.data, context=_Budget(document))
+        checked: _Definition = _adapter(cast(Any, kind)).validate_python(
+            document.data, context=_Budget(document)
+        )
     except ValidationError as error:
         document.refuse(list(_faults(error.errors())))
     return checked

@@ -62,7 +62,7 @@ class IkChains:
     def _leg(self, nodes: Sequence[int], standing: Floats3) -> Leg:
         hip, knee, ankle, toes = standing[[*nodes[:3], nodes[-1]], 3, :3]
         length = float(np.linalg.norm(knee - hip) + np.linalg.norm(ankle - knee))
-        return Leg(length, float(ankle[2]), float(toes[2]), self._add_chain(nodes[:3]), nodes[-1])
+        return Leg(max(length, 1e-6), float(ankle[2]), float(toes[2]), self._add_chain(nodes[:3]), nodes[-1])
 
     def _look_joints(self) -> list[LookJoint]:
         """A creature's chest carries its forelegs, so only its head turns."""

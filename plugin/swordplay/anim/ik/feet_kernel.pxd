@@ -18,7 +18,7 @@ cdef class Feet:
     cdef double update(self, int row, BodyFrame body, double hips) noexcept nogil
     cdef void hold(self, int row, int index, BodyFrame body) noexcept nogil
     cdef Vector raise_toes(self, int row, int index, BodyFrame body, Vector ankle) noexcept nogil
-    cdef void find_ground(self, int row, int index, BodyFrame body, double centre) noexcept nogil
-    cdef Vector ground_at(self, BodyFrame body, double x, double y, double otherwise) noexcept nogil
+    cdef void find_ground(self, int row, int index, BodyFrame body) noexcept nogil
+    cdef Vector ground_at(self, BodyFrame body, double x, double y) noexcept nogil
     cdef double shortfall(self, int row, int index, BodyFrame body) noexcept nogil
     cdef void apply(self, int row, BodyFrame body, double hips, double weight) noexcept nogil

@@ -46,11 +46,10 @@ class Feet:
     def update(self, row: cython.int, body: BodyFrame, hips: cython.double) -> cython.double:
         """Move each foot's corrections on. Returns how far to raise the hips, which were raised by `hips`."""
         index: cython.int
-        centre: cython.double = self.ground_at(body, body.x, body.y, body.z)[0]
         goal: cython.double = inf
         for index in range(self.legs.shape[0]):
             self.hold(row, index, body)
-            self.find_ground(row, index, body, centre)
+            self.find_ground(row, index, body)
             goal = min(goal, self.feet[row, index].ground - body.z - self.shortfall(row, index, body))
         for index in range(self.legs.shape[0]):
             goal = max(goal, self.feet[row, index].ground - body.z - HIGHEST_STEP * self.legs[index].length)
@@ -110,15 +109,21 @@ class Feet:
         foot.tilt_right, foot.tilt_ahead = tangent * x / level, tangent * y / level
         return ankle[0] + x * new_level / level, ankle[1] + y * new_level / level, toes[2] + sunk
 
-    def find_ground(self, row: cython.int, index: cython.int, body: BodyFrame, centre: cython.double) -> None:
+    def find_ground(self, row: cython.int, index: cython.int, body: BodyFrame) -> None:
         """A foot across the edge of a step stands on the higher side."""
         leg: Leg = self.legs[index]
         foot = foot_at(self.feet, row, index)
         x, y = body.x + foot.x, body.y + foot.y
-        height, slope_x, slope_y = self.ground_at(body, x + foot.ankle_x, y + foot.ankle_y, centre)
+        height, slope_x, slope_y = self.ground_at(body, x + foot.ankle_x, y + foot.ankle_y)
         rise: cython.double = slope_x * (foot.toes_x - foot.ankle_x) + slope_y * (foot.toes_y - foot.ankle_y)
-        height = max(height, self.ground_at(body, x + foot.toes_x, y + foot.toes_y, -inf)[0] - rise)
-        height = towards(centre, height, HIGHEST_STEP * leg.length)
+        if foot.toes_x != foot.ankle_x or foot.toes_y != foot.ankle_y:
+            height = max(height, self.ground_at(body, x + foot.toes_x, y + foot.toes_y)[0] - rise)
+        if (
+            fabs(height - body.z) > HIGHEST_STEP * leg.length
+        ):  # a ledge, or a navmesh that is far from the ground
+            centre: cython.double = self.ground_at(body, body.x, body.y)[0]
+            centre = body.z if centre == -inf else centre
+            height = centre if height == -inf else towards(centre, height, HIGHEST_STEP * leg.length)
         most: cython.double = inf if body.fresh else 1.5 * body.height * body.seconds + 2 * body.moved
         foot.ground = towards(foot.ground, height, most)
         most = inf if body.fresh else 6 * body.seconds
@@ -127,18 +132,14 @@ class Feet:
             towards(foot.slope_y, slope_y, most),
         )
 
-    def ground_at(
-        self, body: BodyFrame, x: cython.double, y: cython.double, otherwise: cython.double
-    ) -> Vector:
-        """Its height, and how fast that rises along X and Y."""
+    def ground_at(self, body: BodyFrame, x: cython.double, y: cython.double) -> Vector:
+        """Its height, which is -inf over a drop, and how fast that rises along X and Y."""
         if self.floors is None:
-            return otherwise, 0, 0
+            return body.z, 0, 0
         search: cython.double = SEARCH * body.height
         height, normal_x, normal_y, normal_z = self.floors.ground_below(
             x, y, body.z + search, body.z - search
         )
-        if height == -inf:
-            return otherwise, 0, 0
         normal_z = max(normal_z, 0.7)  # an ankle bends no further
         return height, -normal_x / normal_z, -normal_y / normal_z
 

@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport sqrt
 
 from swordplay.anim.compile.tables cimport Rotation, Vector
-from swordplay.anim.pose.pose_ops_kernel cimport Pack, part
+from swordplay.anim.pose.pose_ops_kernel cimport Pack, Vectorised, part
 from swordplay.core.arrays cimport Floats3, Ints, Ints2
 
 cdef enum:
@@ -13,9 +13,10 @@ cdef Vector minus(Vector end, Vector start) noexcept nogil
 cdef double dot(Vector one, Vector two) noexcept nogil
 cdef Vector cross(Vector one, Vector two) noexcept nogil
 cdef double norm(Vector vector) noexcept nogil
+cdef inline Rotation arc(Vector start, Vector end, double lengths) noexcept nogil
 cdef Rotation part_of_arc(Vector start, Vector end, double share) noexcept nogil
 cdef Vector rotated(Vector vector, Rotation rotation) noexcept nogil
-cdef void transform(Pack matrix, Pack motion) noexcept nogil
+cdef Vectorised transform(Pack matrix, Pack motion) noexcept nogil
 
 
 @cython.final

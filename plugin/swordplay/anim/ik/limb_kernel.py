@@ -14,7 +14,7 @@ if not cython.compiled:
     from math import sqrt
 
     from swordplay.anim.compile.tables import Rotation, Vector
-    from swordplay.anim.pose.soa_layout import Pack, part
+    from swordplay.anim.pose.soa_layout import Pack, Vectorised, part
 
     JOINT, FIRST, DRAWN_END, END = range(4)  # the columns of `groups`
 
@@ -46,12 +46,19 @@ def norm(vector: Vector) -> cython.double:
     return sqrt(dot(vector, vector))
 
 
-def part_of_arc(start: Vector, end: Vector, share: cython.double) -> Rotation:
-    """A share of the shortest rotation from one direction to another, as a unit quaternion."""
+def arc(start: Vector, end: Vector, lengths: cython.double) -> Rotation:
+    """The shortest rotation from one direction to another. `lengths` is the product of theirs."""
     x, y, z = cross(start, end)
-    w: cython.double = sqrt(dot(start, start) * dot(end, end)) + dot(start, end) + TINY
-    if share < 1:
-        w += (1 - share) / max(share, TINY) * sqrt(x * x + y * y + z * z + w * w)
+    w: cython.double = lengths + dot(start, end) + TINY
+    shrink: cython.double = 1 / sqrt(x * x + y * y + z * z + w * w)
+    return x * shrink, y * shrink, z * shrink, w * shrink
+
+
+def part_of_arc(start: Vector, end: Vector, share: cython.double) -> Rotation:
+    x, y, z, w = arc(start, end, sqrt(dot(start, start) * dot(end, end)))
+    if share == 1:
+        return x, y, z, w
+    x, y, z, w = share * x, share * y, share * z, share * w + 1 - share
     shrink: cython.double = 1 / sqrt(x * x + y * y + z * z + w * w)
     return x * shrink, y * shrink, z * shrink, w * shrink
 
@@ -61,16 +68,17 @@ def rotated(vector: Vector, rotation: Rotation) -> Vector:
     return plus(vector, cross(axis, plus(cross(axis, vector), vector, rotation[3])), 2)
 
 
-def transform(matrix: Pack, motion: Pack) -> None:
+def transform(matrix: Pack, motion: Pack) -> Vectorised:
     """matrix = matrix @ motion"""
     row: cython.Py_ssize_t
     column: cython.Py_ssize_t
     for row in range(4):
-        x, y, z, w = matrix[4 * row], matrix[4 * row + 1], matrix[4 * row + 2], matrix[4 * row + 3]
+        x, y, z = matrix[4 * row], matrix[4 * row + 1], matrix[4 * row + 2]
         for column in range(4):
-            matrix[4 * row + column] = (
-                x * motion[column] + y * motion[4 + column] + z * motion[8 + column] + w * motion[12 + column]
-            )
+            matrix[4 * row + column] = x * motion[column] + y * motion[4 + column] + z * motion[8 + column]
+    for column in range(4):
+        matrix[12 + column] += motion[12 + column]
+    return 0
 
 
 class Limbs:
@@ -152,6 +160,8 @@ class Limbs:
         out: cython.double = sqrt(max(first * first - along * along, 0) / (dot(side, side) + TINY * TINY))
         new_middle: Vector = plus(plus(top, way, along / wanted), side, out)
         new_end: Vector = plus(top, way, distance / wanted)
-        self.move(limb, part_of_arc(upper, minus(new_middle, top), 1), top, top)
-        self.move(limb + 1, part_of_arc(lower, minus(new_end, new_middle), 1), middle, new_middle)
+        upper_turn: Rotation = arc(upper, minus(new_middle, top), first * first)
+        lower_turn: Rotation = arc(lower, minus(new_end, new_middle), second * second)
+        self.move(limb, upper_turn, top, top)
+        self.move(limb + 1, lower_turn, middle, new_middle)
         self.move(limb + 2, rotation, end, new_end)

@@ -16,7 +16,16 @@ from swordplay.anim.ik import feet_kernel, limb_kernel
 if not cython.compiled:
     from math import atan2, cos, fabs, inf, pi, sin, sqrt
 
-    from swordplay.anim.compile.tables import AT_POINT, AT_TARGET, BodyFrame, Rotation, Vector, ik_state_at
+    from swordplay.anim.compile.tables import (
+        AT_POINT,
+        AT_TARGET,
+        BodyFrame,
+        Rotation,
+        Vector,
+        foot_at,
+        ik_state_at,
+        prefetch,
+    )
     from swordplay.anim.ik.feet_kernel import towards
     from swordplay.anim.ik.limb_kernel import minus, norm, part_of_arc, plus, rotated
     from swordplay.anim.runtime.state_machine_kernel import StateMachine
@@ -51,6 +60,11 @@ class IkSolver:
         self.feet.attach(arrays, surroundings.floors)
         self.foot_ik, self.look, self.look_points = goals.foot_ik, goals.look, goals.look_points
         self.places, self.heights, self.alive, self.grounded, self.targets = surroundings[:5]
+
+    def prefetch_row(self, row: cython.int) -> None:
+        prefetch(ik_state_at(self.states, row), 1)
+        if self.feet.legs.shape[0]:
+            prefetch(foot_at(self.feet.feet, row, 0), self.feet.legs.shape[0])
 
     def solve(self, row: cython.int, time: cython.double, every_node: cython.bint) -> None:
         slot: cython.int = self.machine.slots[row]

@@ -48,6 +48,8 @@ class PosePipeline:
                 if 0 <= index + 1 < count:
                     longest = max(longest, self.planner.plan(rows[index + 1], time))
                     self.prefetch_pose(rows[index + 1])
+                    if constrained[index + 1]:
+                        self.ik.prefetch_row(rows[index + 1])
                 if index >= 0:
                     self.finish(rows[index], time, False, constrained[index])
         return longest

@@ -52,9 +52,9 @@ cdef Vectorised add_pack(Pack pose, Pack delta) noexcept nogil
 cdef Vectorised to_matrices(Pack local, Pack pose) noexcept nogil
 cdef float transformed(Pack local, Py_ssize_t at, Pack parent, Py_ssize_t column) noexcept nogil
 cdef Vectorised attach(Pack matrix, Pack local, Py_ssize_t lane, Pack parent) noexcept nogil
-cdef Quaternion product(Quaternion outer, Quaternion inner) noexcept nogil
-cdef Quaternion inverse(Quaternion rotation) noexcept nogil
-cdef Quaternion nlerp(Quaternion start, Quaternion end, float fraction) noexcept nogil
+cdef inline Quaternion product(Quaternion outer, Quaternion inner) noexcept nogil
+cdef inline Quaternion inverse(Quaternion rotation) noexcept nogil
+cdef inline Quaternion nlerp(Quaternion start, Quaternion end, float fraction) noexcept nogil
 
 
 @cython.final
@@ -78,17 +78,17 @@ cdef class PoseEvaluator:
     cdef void choose_nodes(self, bint everything) noexcept nogil
     cdef void run(self, PoseOp op) noexcept nogil
     cdef void turn_joints(self, PoseOp op) noexcept nogil
-    cdef int frame_before(self, int clip_id, float time) noexcept nogil
+    cdef inline int frame_before(self, int clip_id, float time) noexcept nogil
     cdef void prefetch_frames(self, PoseOp op) noexcept nogil
     cdef void sample(self, int pose, int clip_id, float time) noexcept nogil
     cdef void copy(self, int pose, int source) noexcept nogil
     cdef void mix(self, int pose, int other, int mask, float amount) noexcept nogil
     cdef void normalise(self, int pose) noexcept nogil
     cdef void add(self, int pose, int delta) noexcept nogil
-    cdef Quaternion rotation(self, int pose, int lane) noexcept nogil
-    cdef void set_rotation(self, int pose, int lane, Quaternion rotation) noexcept nogil
-    cdef Quaternion descend(self, int chain, int parent, int lane, Quaternion rotation) noexcept nogil
-    cdef Quaternion orientation(self, int chain, int lane) noexcept nogil
+    cdef inline Quaternion rotation(self, int pose, int lane) noexcept nogil
+    cdef inline void set_rotation(self, int pose, int lane, Quaternion rotation) noexcept nogil
+    cdef inline Quaternion descend(self, int chain, int parent, int lane, Quaternion rotation) noexcept nogil
+    cdef inline Quaternion orientation(self, int chain, int lane) noexcept nogil
     cdef void keep_facing(self, int pose, int other, int lane, int parent, float amount) noexcept nogil
     cdef void turn(self, int pose, int lane, int parent, Pack axis, float radians) noexcept nogil
     cdef void finish(self, int pose, Floats3 matrices, int row) noexcept nogil

@@ -115,10 +115,10 @@ class Poses:
     def _pose(self, rows: Ints, constrained: Bytes, time: float, threads: int) -> int:
         if threads == 1:
             return self._pipelines[0].pose(rows, constrained, time)
-        shares = zip(
-            self._pipelines, np.array_split(rows, threads), np.array_split(constrained, threads), strict=False
+        shares = zip(np.array_split(rows, threads), np.array_split(constrained, threads), strict=True)
+        own, *others = (
+            partial(self._pipelines[index].pose, *share, time) for index, share in enumerate(shares)
         )
-        own, *others = (partial(pipeline.pose, *share, time) for pipeline, *share in shares)
         jobs = [_POOL.submit(work) for work in others]
         return int(max(own(), *(job.result() for job in jobs)))
 
