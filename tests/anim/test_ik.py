@@ -41,7 +41,6 @@ def shoulder_yaw(fighter):
     return np.degrees(np.arctan2(*(right - left)[1::-1]))
 
 
-@pytest.mark.kernel
 def test_rig_05_each_foot_rests_on_the_slope_and_no_bone_changes_length():
     bones = "leftFoot", "rightFoot", "leftLowerLeg", "rightLowerLeg", "leftUpperLeg", "rightUpperLeg"
     flat, sloped = (joints(standing(level, heading=90), *bones) for level in (None, RAMP))
@@ -101,7 +100,6 @@ def test_planted_feet_slide_at_under_a_tenth_of_the_bodys_speed(samples, model, 
         assert np.median(np.linalg.norm(np.diff(foot[:, :2], axis=0), axis=1)[planted]) / TICK < 0.1 * speed
 
 
-@pytest.mark.kernel
 def test_the_chest_turns_part_of_the_way_to_a_point_within_limits_and_turns_back():
     turns = []
     for target in None, (-5, 5, 1.5), (5, 5, 1.5), (-5, 0, 1.5), (-1, -5, 1.5):
@@ -172,3 +170,15 @@ def test_the_pose_and_the_choices_come_back_with_a_snapshot_and_a_saved_game(tmp
     assert fighter.foot_ik
     assert (track(fighter, 20, nodes) == expected).all()
     assert_resumes(world, tmp_path, seconds=0.3)
+
+
+@pytest.mark.kernel
+def test_ik_changes_the_pose_and_never_the_fight():
+    posed, unposed = (World().spawn("soldier", (0, 0, 0), weapon="greatsword") for _ in range(2))
+    for fighter in posed, unposed:
+        fighter.move(0, 1)
+    posed.look_at((-3, 5, 1))
+    track(posed, 6, [])
+    unposed.world.step(6 * TICK)
+    assert (posed.pos, posed.states) == (unposed.pos, unposed.states)
+    assert shoulder_yaw(posed) - shoulder_yaw(unposed) > 5
