@@ -89,6 +89,15 @@ def test_squads_off_the_ground_or_cut_off_from_their_enemies_are_warnings(check)
     assert ":10: squads[2].at: there is no ground here" in said
 
 
+@pytest.mark.parametrize("jump", [0, 3])
+def test_a_gap_that_the_scenes_rules_let_fighters_jump_cuts_nobody_off(check, jump):
+    island = "v 6 0 -5\nv 6 0 5\nv 16 0 5\nv 16 0 -5\nf 5 6 7 8\n"
+    squads = '[[squads]]\nteam = "a"\nat = [0, 0, 0]\n[[squads]]\nteam = "b"\nat = [11, 0, 0]\n'
+    scene = f'level = "floor.obj"\n[rules]\njump = {jump}\n{squads}'
+    status, said = check({"my.scene.toml": scene, "floor.obj": FLOOR.format(5) + island})
+    assert (status, "no path leads" in said) == (0, not jump)
+
+
 def test_a_file_of_no_known_kind_is_refused(check):
     status, said = check({"notes.md": "# Notes"})
     assert (status, "no kind of file that swordplay reads" in said) == (2, True)

@@ -63,7 +63,7 @@ class _SceneCheck:
         ground = loading.own_ground(self._plan, self._document, look, fighters)
         if look.level_file and ground.geometry is None:
             check_navmesh(look.level_file, self._findings)
-        ground.begin(lambda mesh: None)
+        ground.begin(lambda mesh: None, drop=self._plan.rules.drop, jump=self._plan.rules.jump)
         return ground
 
     def _character(self, index: int, weapons: WeaponTable | None) -> Character | None:
