@@ -150,6 +150,15 @@ def test_fx_03_only_a_fighter_with_the_resource_pays():
     assert (bout.count("swish"), dict(hero.resources)) == (2, {"stamina": 20})
 
 
+def test_fx_03_ai_pays_for_its_attacks_too():
+    bout = caster({"weapons": {"longsword": {"cost": {"stamina": 15}}}})
+    bout.hero.equip("longsword")
+    bout.hero.add_resource("stamina", 40)
+    bout.hero.attack(bout.add_dummy(0.5))
+    bout.run(12)
+    assert (bout.count("swish"), bout.hero.resources["stamina"]) == (2, 10)
+
+
 def test_fx_03_held_input_starts_once_the_resource_has_come_back():
     bout = caster({"weapons": {"longsword": {"cost": {"stamina": 30}, "dodge_cost": {"stamina": 20}}}})
     hero = bout.hero

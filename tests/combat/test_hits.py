@@ -121,6 +121,7 @@ def test_friendly_fire_is_a_setting():
     assert bout.swing().of("hit")
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("margin", [-1, 1])
 def test_ai_14_the_aim_must_be_near_the_victim(margin):
     """AI-14"""

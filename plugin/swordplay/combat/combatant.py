@@ -16,7 +16,7 @@ from swordplay.combat.actions.input import AttackInput
 from swordplay.combat.actions.markers import ATTACK_TYPES
 from swordplay.combat.actions.timeline import NO_CHARGE
 from swordplay.combat.context import CombatContext
-from swordplay.combat.damage import resolve, targeting
+from swordplay.combat.damage import resolve
 from swordplay.combat.damage.record import ChosenReaction
 from swordplay.combat.equipment import Held
 from swordplay.combat.events import Dodge
@@ -250,10 +250,8 @@ class Combatant(Caster):
         """The game's own damage. With a source, it can be dodged and blocked like a blow from there."""
         impact = None
         if source and source is not self and not source.removed:
-            point, bearing = (
-                targeting.point_on(self, source),
-                self.combat.bodies.bearing(self.slot, source.slot),
-            )
+            point = self.combat.collisions.reach.point_on(self.slot, source.slot)
+            bearing = self.combat.bodies.bearing(self.slot, source.slot)
             impact = resolve.Impact(source, _PLAIN_ATTACK, "", kind, 1.0, NO_CHARGE, point, bearing, "block")
         if amount > 0:
             resolve.deal(self, amount, kind, source, reaction, impact)

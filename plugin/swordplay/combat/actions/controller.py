@@ -183,10 +183,10 @@ class Controller(State):
             self._end(SHEATHED if self.state is SHEATHING else READY)
             self.move_on()
 
-    def key_reached(self, key: KeyType) -> None:
+    def key_reached(self, key: KeyType, time: float) -> None:
         match key:
             case KeyType.SWEEP if self.attack:
-                self.attack.sweep(self.playhead.time)
+                self.attack.sweep(time)
             case KeyType.STRIKE if self.attack:
                 self.attack.strike_once()
             case KeyType.OPEN_COMBO:

@@ -20,7 +20,7 @@ _ACTION = "action"  # the external clock that the built-in graphs show
 
 
 class Listener(Protocol):
-    def key_reached(self, key: KeyType) -> None: ...
+    def key_reached(self, key: KeyType, time: float) -> None: ...
     def section_ended(self) -> None: ...
 
 
@@ -125,7 +125,7 @@ class Playhead(State):
         self._heading_for = upcoming if upcoming > time else time
         self._alarm = self._clock.at(now + (self._heading_for - time) / self.rate, self._arrive)
         if reached is not None:  # last, since it may stop this playhead, or raise in a game's hook
-            self._listener.key_reached(reached)
+            self._listener.key_reached(reached, time)
 
     def _show(self, time: float, until: float) -> None:
         if self._clip is not None:

@@ -134,12 +134,11 @@ class MeleeAttack(WeaponAttack):
         elif cause := targeting.out_of_reach(self.attacker, victim, self.moveset.reach):
             self.miss(cause)
         else:
-            self._land_on(victim, targeting.point_on(victim, self.attacker))
+            self._land_on(victim, victim.combat.collisions.reach.point_on(victim.slot, self.attacker.slot))
 
     def _land_on(self, victim: Participant, point: Point) -> bool:
-        return self.land(
-            victim, point, victim.combat.bodies.bearing(victim.slot, self.attacker.slot), "parry"
-        )
+        bearing = victim.combat.collisions.reach.bearing(victim.slot, self.attacker.slot)
+        return self.land(victim, point, bearing, "parry")
 
 
 class SweptAttack(MeleeAttack):

@@ -1,6 +1,7 @@
 """What stands in the way of blades, projectiles and blasts: the level and the bodies."""
 
 from swordplay.combat.damage.contact_kernel import Contacts
+from swordplay.combat.damage.reach_kernel import Reach
 from swordplay.core.arrays import Doubles2, Doubles3
 from swordplay.core.bodies import Bodies
 from swordplay.core.checks import Point
@@ -11,7 +12,7 @@ from swordplay.nav.query.sight import Sight
 class Collisions(State):
     """Without a `sight`, the level is flat ground at z = 0."""
 
-    TRANSIENT = frozenset({"sight", "_contacts", "_capacity"})
+    TRANSIENT = frozenset({"sight", "_contacts", "_reach", "_capacity"})
 
     def __init__(self, bodies: Bodies, sight: Sight | None) -> None:
         self.bodies = bodies
@@ -23,6 +24,13 @@ class Collisions(State):
         self.sight = getattr(self, "sight", None)
         self._capacity = bodies.capacity
         self._contacts = Contacts(bodies.position, bodies.heading, bodies.radius, bodies.height, bodies.team)
+        self._reach = Reach(bodies)
+
+    @property
+    def reach(self) -> Reach:
+        if self._capacity != self.bodies.capacity:
+            self.restored()
+        return self._reach
 
     def is_clear(self, start: Point, end: Point) -> bool:
         return self.sight is None or self.sight.clear(start, end)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from swordplay.combat.events import MissReason
 from swordplay.combat.participant import Participant
-from swordplay.core.bodies import NO_TEAM, Medium
-from swordplay.core.checks import Point
+from swordplay.core.bodies import NO_TEAM
 
 CHEST = 0.7  # of the height
 NEAR_MISS = 3.0  # metres beyond reach in which a miss still names whom it missed
@@ -27,18 +26,14 @@ NOBODY = MissCause("no-target")
 
 def choose_victim(attacker: Participant, reach: float) -> Participant | MissCause:
     """The nearest candidate that can be hit, or else why the one most likely meant cannot."""
-    bodies, slot = attacker.combat.bodies, attacker.slot
+    combat, slot = attacker.combat, attacker.slot
     others = _candidates(attacker, reach + NEAR_MISS)
     if len(others) > 1:
-        others.sort(key=lambda other: bodies.gap(slot, other.slot))
+        others.sort(key=lambda other: combat.bodies.gap(slot, other.slot))
     causes = []
     for other in others:
-        cause = (
-            _outside_cone(attacker, other)
-            or out_of_reach(attacker, other, reach)
-            or _off_aim(attacker, other)
-            or hidden(attacker, other)
-        )
+        fault = combat.collisions.reach.fault(slot, other.slot, reach, combat.weapons.settings)
+        cause = MissCause(fault[0], other, fault[1]) if fault else hidden(attacker, other)
         if cause is None:
             return other
         causes.append(cause)
@@ -49,9 +44,10 @@ def may_cleave(attacker: Participant, other: Participant) -> bool:
     """A swept blade in the hands of AI spares all but its combat targets and their teams."""
     if attacker.targets is None:
         return is_fair_game(attacker, other)
-    present = (each for each in attacker.targets if not each.removed)
-    is_meant = any(target is other or _is_on_team_of(other, target.slot) for target in present)
-    return is_meant and other is not attacker
+    for target in attacker.targets:
+        if not target.removed and (target is other or _is_on_team_of(other, target.slot)):
+            return other is not attacker
+    return False
 
 
 def is_fair_game(attacker: Participant, other: Participant) -> bool:
@@ -60,9 +56,7 @@ def is_fair_game(attacker: Participant, other: Participant) -> bool:
 
 
 def out_of_reach(attacker: Participant, other: Participant, reach: float) -> MissCause | None:
-    bodies = attacker.combat.bodies
-    rise = bodies.position.item(other.slot, 2) - bodies.position.item(attacker.slot, 2)
-    excess = max(bodies.gap(attacker.slot, other.slot), abs(rise)) - reach
+    excess = attacker.combat.collisions.reach.needed(attacker.slot, other.slot) - reach
     return None if excess < 0 else MissCause("out-of-reach", other, excess)
 
 
@@ -80,16 +74,6 @@ def is_behind_wall(attacker: Participant, other: Participant) -> bool:
     return not combat.collisions.is_clear(
         combat.bodies.point(attacker.slot, eyes), combat.bodies.point(other.slot, eyes)
     )
-
-
-def point_on(victim: Participant, attacker: Participant) -> Point:
-    """On the side that faces the attacker, as near to the height of its chest as the victim's own."""
-    bodies = victim.combat.bodies
-    from_x, from_y, chest = bodies.point(attacker.slot, CHEST)
-    x, y, feet = bodies.point(victim.slot)
-    share = bodies.radius.item(victim.slot) / (math.hypot(from_x - x, from_y - y) or math.inf)
-    top = feet + CHEST * bodies.height.item(victim.slot)
-    return x + (from_x - x) * share, y + (from_y - y) * share, min(max(chest, feet), top)
 
 
 def bearing_of(victim: Participant, east: float, north: float) -> float:
@@ -110,30 +94,3 @@ def _candidates(attacker: Participant, gap: float) -> list[Participant]:
     x, y, _ = bodies.point(attacker.slot)
     nearby = bodies.grid.near(x, y, gap + bodies.radius.item(attacker.slot) + bodies.largest_radius)
     return [other for slot in nearby if (other := others.get(slot)) and is_fair_game(attacker, other)]
-
-
-def _outside_cone(attacker: Participant, other: Participant) -> MissCause | None:
-    combat = attacker.combat
-    excess = abs(combat.bodies.bearing(attacker.slot, other.slot)) - combat.weapons.settings.cone
-    return None if excess <= 0 else MissCause("outside-cone", other, excess)
-
-
-def _off_aim(attacker: Participant, other: Participant) -> MissCause | None:
-    """An attacker on the ground must aim near its victim (AI-14)."""
-    bodies, settings = attacker.combat.bodies, attacker.combat.weapons.settings
-    if bodies.medium.item(attacker.slot) != Medium.GROUND:
-        return None
-    eye_x, eye_y, eye_z = bodies.point(attacker.slot, settings.eye_height)
-    x, y, feet = bodies.point(other.slot)
-    across = math.hypot(x - eye_x, y - eye_y)
-    lowest = math.sin(math.atan2(feet - eye_z, across)) - settings.pitch_tolerance
-    highest = (
-        math.sin(math.atan2(feet + bodies.height.item(other.slot) - eye_z, across)) + settings.pitch_tolerance
-    )
-    pitch = bodies.pitch.item(attacker.slot)
-    aim = math.sin(math.radians(pitch))
-    if aim > highest:
-        return MissCause("aimed-high", other, pitch - math.degrees(math.asin(highest)))
-    if aim < lowest:
-        return MissCause("aimed-low", other, math.degrees(math.asin(lowest)) - pitch)
-    return None
