@@ -19,6 +19,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 _FLUSH = 0.01  # metres: an opening this near a solid's lowest point is its missing base
 _WIDEST = 10.0  # metres
 _TOUCH = 0.1  # metres between a prop and the ground
+_BATCH = 32  # shapes compared with their neighbours at one time
 _MOST_SHAPES = 10_000
 _WIDEST_SUNK = 25.0  # metres
 
@@ -47,14 +48,13 @@ def miswound_solids(
     others = shape_of < 0
     thing_of = np.where(others, len(extents) + others.cumsum() - 1, shape_of)
     things = np.concatenate([extents, boxes[others]])
-    grounds, all_things = (
-        _Boxes(_grounds(vertices, triangles, thing_of[piece_of], len(things))),
-        _Boxes(things),
-    )
+    shapes = np.flatnonzero(solid)[:_MOST_SHAPES]
+    shapes = shapes[~_hold_something(shapes, things)]
+    grounds = _Boxes(_grounds(vertices, triangles, thing_of[piece_of], len(things)))
     members = np.split(np.argsort(owners, kind="stable"), np.bincount(owners).cumsum())
-    for shape in np.flatnonzero(solid)[:_MOST_SHAPES]:
+    for shape in shapes:
         box, own = extents[shape], members[shape]
-        if _stands_on(grounds.near(box, shape), box) and not _holds(box, all_things.near(box, shape)):
+        if _stands_on(grounds.wide, box) or _stands_on(grounds.near(box, shape), box):
             yield faces[own], inward[own], box[2]
 
 
@@ -67,6 +67,7 @@ class _Boxes:
         self._west, self._boxes = west[self._order], boxes[self._order]
         self._south, self._north = self._boxes[:, 1].copy(), self._boxes[:, 4].copy()
         self._wide = np.flatnonzero(self._west == -np.inf)
+        self.wide = self._boxes[self._wide]
 
     def near(self, box: Doubles, shape: int) -> Doubles2:
         """All that may touch `box`, apart from that of `shape`."""
@@ -129,10 +130,22 @@ def _stands_on(grounds: Doubles2, box: Doubles) -> bool:
     return bool(spread.prod() >= 2 * (box[3:5] - box[:2]).prod())
 
 
-def _holds(box: Doubles, others: Doubles2) -> bool:
-    """A tile of the floor beneath `box` does not count."""
-    within = ((others[:, :3] >= box[:3] - _FLUSH) & (others[:, 3:] <= box[3:] + _FLUSH)).all(axis=1)
-    return bool((others[within, 5] > box[2] + _FLUSH).any())
+def _hold_something(shapes: Indices, things: Doubles2) -> Flags:
+    """Whether another thing lies wholly inside each. A tile of the floor beneath it does not count."""
+    order, holds = np.argsort(things[:, 0]), np.zeros(len(things), bool)
+    west, south = things[order, 0], things[order, 1]
+    for batch in np.array_split(shapes, len(shapes) // _BATCH + 1):
+        first = west.searchsorted(things[batch, 0] - _FLUSH)
+        counts = west.searchsorted(things[batch, 3] + _FLUSH) - first
+        rows = np.arange(counts.sum()) + (first - counts.cumsum() + counts).repeat(counts)
+        near = np.abs(south[rows] - things[batch, 1].repeat(counts)) <= _WIDEST
+        shape, other = batch.repeat(counts)[near], order[rows[near]]
+        outer, inner = things[shape], things[other]
+        within = ((inner[:, :3] >= outer[:, :3] - _FLUSH) & (inner[:, 3:] <= outer[:, 3:] + _FLUSH)).all(
+            axis=1
+        )
+        holds[shape[within & (shape != other) & (inner[:, 5] > outer[:, 2] + _FLUSH)]] = True
+    return np.asarray(holds[shapes])
 
 
 def _unions(boxes: Doubles2, owners: Indices, count: int) -> Doubles2:
