@@ -15,6 +15,7 @@ def test_the_stable_record_keeps_parameters_states_times_and_persistent_requests
     old.request("knockdown")
     old.run(0.4)
     old.request("land", persistent=True)
+    old.system.goals.foot_ik[0] = False
     record = saved.describe(old.instance)
     record.parameters["gone"] = 1
     record.states.append(saved.SavedState(name="gone"))
@@ -22,6 +23,7 @@ def test_the_stable_record_keeps_parameters_states_times_and_persistent_requests
     assert (new.states, dict(new.parameters)) == (old.states, dict(old.parameters))
     assert new.matrices == pytest.approx(old.matrices, abs=1e-5)
     assert new.instance.cancel("land")
+    assert not new.system.goals.foot_ik[0]
 
 
 def test_a_character_that_has_left_is_no_part_of_a_saved_game(tmp_path):

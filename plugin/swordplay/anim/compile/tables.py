@@ -244,7 +244,7 @@ class PlayerState:
     share: float  # of the state's pose
     node: int  # the clip that has that share
     sends_markers: int
-    heaviest: int  # a signalling blend's inlet
+    heaviest: int  # a signalling blend's input
 
 
 @dataclass

@@ -9,6 +9,7 @@ import numpy as np
 from swordplay.anim.compile.compiled_graph import CompiledGraph
 from swordplay.anim.graph.graph import Graph
 from swordplay.anim.graph.states import LOCKS
+from swordplay.anim.ik.goals import IkGoals
 from swordplay.anim.runtime.instance_arrays import InstanceArrays
 from swordplay.anim.runtime.poses import Poses
 from swordplay.anim.runtime.requests import Requests
@@ -25,7 +26,8 @@ class Batch(State):
 
     TRANSIENT = frozenset({"compiled", "machine", "requests", "poses", "_shown"})
 
-    def __init__(self, compiled: CompiledGraph, graph: Graph, now: float) -> None:
+    def __init__(self, compiled: CompiledGraph, graph: Graph, goals: IkGoals, now: float) -> None:
+        self.goals = goals  # of the whole system
         self.rig, self.graph = compiled.rig, graph
         self.compiled = compiled
         self.arrays = InstanceArrays(self.compiled)

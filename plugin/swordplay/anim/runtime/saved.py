@@ -16,6 +16,7 @@ class SavedAnimation(BaseModel):
     parameters: dict[str, float] = {}
     states: list[SavedState] = []  # the main branch's first
     persistent_requests: list[str] = []
+    foot_ik: bool = True
 
 
 def describe(instance: GraphInstance) -> SavedAnimation:
@@ -32,6 +33,7 @@ def describe(instance: GraphInstance) -> SavedAnimation:
         parameters=dict(instance.parameters),
         states=states,
         persistent_requests=list(dict.fromkeys(filter(None, requests))),
+        foot_ik=bool(batch.goals.foot_ik[batch.slots[row]]),
     )
 
 
@@ -48,5 +50,6 @@ def apply(saved: SavedAnimation, instance: GraphInstance) -> None:
                 row, graph.branch_of(state.name), graph.leaves.index(state.name), state.phases
             )
     batch.drop_events(row)
+    batch.goals.foot_ik[batch.slots[row]] = saved.foot_ik
     for name in saved.persistent_requests:
         instance.request(name, persistent=True)

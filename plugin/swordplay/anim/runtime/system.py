@@ -47,7 +47,7 @@ class AnimationSystem(State):
         batch = next((each for each in self._batches if each.rig is rig and each.graph is graph), None)
         if batch is None:
             compiled = self._spare.pop((rig, graph), None) or CompiledGraph(graph, rig)
-            self._batches.append(batch := Batch(compiled, graph, self.time))
+            self._batches.append(batch := Batch(compiled, graph, self.goals, self.time))
         self.goals.add(slot)
         return GraphInstance(batch, batch.add(slot, owner))
 
