@@ -74,9 +74,9 @@ class Bodies(State):
     def remove(self, slot: int) -> "Bodies":
         """Free a slot. Returns its last state, in slot 0 of arrays of its own."""
         self.alive[slot] = False
-        last = Bodies(1)
-        for name in self._columns:
-            getattr(last, name)[0] = getattr(self, name)[slot]
+        last = Bodies.__new__(Bodies)  # several times quicker than making empty arrays and filling them
+        columns = {name: getattr(self, name)[slot : slot + 1].copy() for name in self._columns}
+        last.set_state(columns | {"capacity": 1, "owners": [None], "_columns": self._columns, "_free": []})
         self.owners[slot] = None
         self.resize(slot, 0, 0)
         heapq.heappush(self._free, slot)

@@ -114,7 +114,7 @@ class Avoidance:
             if walker.intent.avoids
             else 0.0
         )
-        reach = max(reach, near)
+        reach = 0.0 if walker.nearby.scattering else max(reach, near)
         most: cython.int = cython.cast(cython.int, max(HEAP / walker.radius**2, 32.0))
         seed: cython.int = walker.slot * 7 + cython.cast(cython.int, now % 1000 / LOOK_EVERY) * 31
         around = reach + walker.radius + self.largest_radius
@@ -138,7 +138,8 @@ class Avoidance:
             self.gaps[place], walker.nearby.slots[place] = gap, other.slot
         walker.nearby.count = count
         if walker.nearby.scattering:
-            walker.nearby.scattering = count > 2 and self.gaps[2] < 0
+            if count < 3:  # it has nearly enough room, and needs its neighbours again
+                walker.nearby.scattering, walker.nearby.look_at = False, 0.0
         elif grid.sampled and count == MOST_NEIGHBOURS and walker.nearby.scattered == 0:
             walker.nearby.scattering = self.gaps[count - 1] < -walker.radius
         walker.nearby.look_reach = (
