@@ -149,3 +149,14 @@ def test_an_effect_under_way_outlasts_a_reload_that_takes_it_away():
     bout.world.reload_weapons(None)
     bout.run(4)
     assert (lost(bout.hero), bout.hero.abilities) == (2, ["heal"])
+
+
+def test_fx_05_an_effect_whose_total_is_all_the_health_left_kills():
+    bout = caster()
+    for _ in range(12):
+        victim = bout.add_dummy(5)
+        victim.health = 20
+        victim.add_effect("burning")
+        bout.run(0.37)  # each starts at a time that rounds differently
+    bout.run(4)
+    assert bout.count("death") == 12

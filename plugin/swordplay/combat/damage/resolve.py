@@ -18,6 +18,8 @@ from swordplay.combat.tuning.weapons import AttackEntry, Weapon
 from swordplay.core import checks, names
 from swordplay.core.checks import Point
 
+_ROUNDING = 1e-8  # health by which the pulses of an effect may fall short of their total
+
 
 class Impact(NamedTuple):
     """How damage arrives from an attacker. Damage without one cannot be dodged or blocked."""
@@ -118,7 +120,8 @@ def _resolve_hit(victim: Participant, impact: Impact, damage: Damage, was_harmle
 
 def _survives(victim: Participant, damage: Damage, source: Participant | None) -> bool:
     """Take the damage off its health."""
-    if loss := min(damage.amount, victim.health):
+    if damage.amount:
+        loss = victim.health if damage.amount > victim.health - _ROUNDING else damage.amount
         victim.health -= loss
         owner = victim.owner
         victim.combat.emit(Damaged(victim.combat.clock.now, owner, owner, loss, damage.kind, damage.source))
