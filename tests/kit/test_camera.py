@@ -42,6 +42,15 @@ def test_it_jumps_in_front_of_a_wall_and_eases_back_out(base, in_castle):
     assert distances[-1] > 5
 
 
+@pytest.mark.parametrize("y", [-17.5, -17, -16.5])
+def test_with_a_wall_behind_it_sees_the_enemy_over_the_fighters_head(base, in_castle, y):
+    in_castle.pos = (0, y, 0)
+    ThirdPersonCamera(base, in_castle)
+    run_frames(base, 30)
+    assert base.camera.get_z() > in_castle.height + 0.6
+    assert base.cam.node().is_in_view(base.cam.get_relative_point(base.render, (0, y + 2, 1.5)))
+
+
 def test_looking_up_keeps_it_above_flat_ground(base, hero):
     camera = ThirdPersonCamera(base, hero)
     camera.turn(0, 500)

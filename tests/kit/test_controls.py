@@ -49,6 +49,16 @@ def test_walking_is_slower_and_a_diagonal_is_no_faster(base, hero, controls):
     assert speeds[0] + 1e-4 >= speeds[1] > speeds[2] > speeds[3] == 0
 
 
+def test_walking_outpaces_a_patrol_and_is_not_heard(base, world, hero, controls):
+    guard = world.spawn("soldier", (3, 4, 0), team="red", ai=swordplay.Temperament(fov=1, hearing=12))
+    guard.patrol([(3, 50, 0), (3, 4, 0)])
+    send(base, "shift shift-w", then=90)
+    assert hero.velocity.length() > guard.velocity.length() > 0
+    assert guard.activity.doing == "patrolling"
+    send(base, "shift-up", then=45)
+    assert guard.activity.doing != "patrolling"
+
+
 def test_the_fallen_do_not_turn_with_the_camera(base, hero, controls):
     hero.knock_down()
     ThirdPersonCamera(base, hero).turn(90, 0)

@@ -25,7 +25,10 @@ PITCH_LIMITS = (-70.0, 25.0)
 OVERHEAD_PITCH = -62.0
 CHASE_DISTANCE, OVERHEAD_DISTANCE = 3.2, 17.0  # heights of the fighter
 ZOOM_LIMITS = (0.35, 6.0)
+HEAD = 0.9  # heights above the feet: the point that it turns about
 SHOULDER = 0.3  # heights to the right, so that the fighter does not hide its enemy
+LIFT = 0.5  # heights that it rises by, to see over the head, when a wall leaves it no room at all
+LIFT_BELOW = 0.6  # it starts to rise when walls leave less than this share of its distance
 SMALLEST = 1.4  # metres: a smaller fighter is framed as if it were this tall
 SIDE_ANGLES = (65.0, -65.0, 115.0, -115.0)  # degrees round from behind, to see both sides of the AI's duel
 IDLE_SECONDS = 3.0  # after the last `turn`, before it turns by itself again
@@ -51,8 +54,9 @@ class ThirdPersonCamera(KitPart):
         self.overhead = False
         self._target: Fighter | None = None
         self._zoom = 1.0
-        self._head_z = drawn_point(fighter, 0.9).z  # lags behind the head, so that stairs do not jolt it
+        self._head_z = drawn_point(fighter, HEAD).z  # eased, so that stairs do not jolt it
         self._clear_share = 1.0  # of the wanted distance, that walls allow
+        self._lift = LIFT * fighter.height  # metres
         self._side_angle = SIDE_ANGLES[0]
         self._shake = self._seconds = 0.0
         self._last_turned = -math.inf
@@ -76,14 +80,14 @@ class ThirdPersonCamera(KitPart):
         if self._target is not None:
             self._target = None
             return
-        eyes, mesh = drawn_point(self.fighter, 0.9), self._world.navmesh
+        eyes, mesh = drawn_point(self.fighter, HEAD), self._world.navmesh
         enemies = [
             other
             for other in self._world.fighters
             if self._world.is_hostile(self.fighter.team, other.team) and self._can_lock(other, LOCK_RANGE)
         ]
         enemies.sort(key=self._lock_cost)
-        in_sight = (other for other in enemies if not mesh or mesh.sight.clear(eyes, drawn_point(other, 0.9)))
+        in_sight = (each for each in enemies if not mesh or mesh.sight.clear(eyes, drawn_point(each, HEAD)))
         self._target = next(in_sight, None)
 
     def turn(self, left: float, up: float) -> None:
@@ -154,7 +158,7 @@ class ThirdPersonCamera(KitPart):
 
     def _eased_head(self, dt: float) -> p3d.LPoint3:
         (x, y, z), height = drawn_point(self.fighter), self.fighter.height
-        self._head_z += (z + 0.9 * height - self._head_z) * _eased(_RISE_RATE, dt)
+        self._head_z += (z + HEAD * height - self._head_z) * _eased(_RISE_RATE, dt)
         return p3d.LPoint3(x, y, min(max(self._head_z, z + height / 2), z + height))
 
     def _turn_by_itself(self, head: p3d.LPoint3, dt: float) -> None:
@@ -169,7 +173,7 @@ class ThirdPersonCamera(KitPart):
         elif fighter.ai is False:
             self._ease_heading(fighter.heading, _eased(_FOLLOW_RATE, dt))
         elif not self.overhead:
-            room = {angle: self._room(head, fighter.heading + angle, REST_PITCH) for angle in SIDE_ANGLES}
+            room = {side: self._free_share(head, fighter.heading + side, REST_PITCH) for side in SIDE_ANGLES}
             if room[self._side_angle] < 0.8 * max(room.values()):
                 self._side_angle = max(room, key=room.__getitem__)
             self._ease_heading(fighter.heading + self._side_angle, _eased(_FOLLOW_RATE, dt))
@@ -180,15 +184,28 @@ class ThirdPersonCamera(KitPart):
         self.heading = math.remainder(self.heading + error * share, 360.0)
 
     def _place_behind(self, head: p3d.LPoint3, dt: float) -> None:
-        """It jumps in front of a wall at once, and eases back out."""
-        room = self._room(head, self.heading, self.pitch)
+        """Move in front of a wall or under a ceiling at once, and ease back out."""
+        room = self._free_share(head, self.heading, self.pitch)
         self._clear_share = min(
             room, self._clear_share + (room - self._clear_share) * _eased(_PULL_BACK_RATE, dt)
         )
-        self._node.set_pos(head + self._offset(self.heading, self.pitch) * self._clear_share)
+        lens = head + self._offset(self.heading, self.pitch) * self._clear_share
+        lift = self._wanted_lift(head, lens)
+        self._lift = min(lift, self._lift + (lift - self._lift) * _eased(_RISE_RATE, dt))
+        self._node.set_pos(lens + p3d.LVector3.up() * self._lift)
         self._shake *= 1 - _eased(_SHAKE_DECAY, dt)
         left, up = self._shake * math.sin(41 * self._seconds), self._shake * math.cos(53 * self._seconds)
         self._node.set_hpr(self.heading + left, self.pitch + up, 0)
+
+    def _wanted_lift(self, head: p3d.LPoint3, lens: p3d.LPoint3) -> float:
+        """Metres to raise a lens that a wall has pushed close to the head, as far as a ceiling allows."""
+        lift = LIFT * self.fighter.height * max(0.0, 1 - self._clear_share / LIFT_BELOW)
+        up, mesh = p3d.LVector3.up(), self._world.navmesh
+        if mesh is None or not lift:
+            return lift
+        if (ceiling := mesh.sight.cast(lens, lens + up * (lift + CLEARANCE))) is not None:
+            lift = max(0.0, ceiling * (lift + CLEARANCE) - CLEARANCE)
+        return lift if mesh.sight.clear(head, lens + up * lift) else 0.0
 
     def _offset(self, heading: float, pitch: float) -> p3d.LVector3:
         """From the head to the lens, where nothing is in the way."""
@@ -197,7 +214,7 @@ class ThirdPersonCamera(KitPart):
         aside = turn.get_right() * SHOULDER / self._zoom
         return (aside - turn.get_forward() * CHASE_DISTANCE) * self._scale
 
-    def _room(self, head: p3d.LPoint3, heading: float, pitch: float) -> float:
+    def _free_share(self, head: p3d.LPoint3, heading: float, pitch: float) -> float:
         """The share of the offset that is free, by rays to the lens and to four points around it."""
         offset, mesh = self._offset(heading, pitch), self._world.navmesh
         if mesh is None:  # flat ground

@@ -43,7 +43,7 @@ DEFAULT_BINDINGS = {
 }
 MOVES = {"forward": (0, 1), "back": (0, -1), "left": (-1, 0), "right": (1, 0)}
 ABILITY_SLOTS = 4  # for the first names in `Fighter.abilities`
-WALKING = 0.35  # of the full movement input
+WALKING = 0.5  # of a run: faster than a default patrol, and too slow to be heard whatever the character
 STICK_TURN_RATE = 200.0  # degrees a second with the stick fully over
 ZOOM_STEP = 1.15
 
@@ -94,7 +94,7 @@ class PlayerControls(KitPart):
         self._pointer.capture(fighter.ai is False)
         self._undo.callback(self._pointer.capture, False)
         self._undo.callback(self._release_all)
-        self._messages.accept("window-event", self._mind_focus)
+        self._messages.accept("window-event", self._release_if_unfocused)
         self._accept_buttons()
 
     @property
@@ -176,8 +176,8 @@ class PlayerControls(KitPart):
             self._release(button)
         self._send_move((0.0, 0.0))
 
-    def _mind_focus(self, window: p3d.GraphicsWindow) -> None:
-        """Let go when the player switches to another program, which would keep the buttons' releases."""
+    def _release_if_unfocused(self, window: p3d.GraphicsWindow) -> None:
+        """Let go of every button when another window takes the focus, since its release goes there."""
         if window == self._base.win:
             was_focused, self._focused = self._focused, bool(window.get_properties().foreground)
             if was_focused and not self._focused:
@@ -185,7 +185,7 @@ class PlayerControls(KitPart):
                 self._release_all()
 
     def _restored(self) -> None:
-        """The fighter is holding whatever it held when it was saved."""
+        """The fighter may have been saved with other buttons held, so give it the present ones."""
         if self._can_order and self.fighter.ai is False:
             self._move = None
             self.fighter.block(self._is_held("block"))
@@ -263,7 +263,7 @@ class PlayerControls(KitPart):
         return partial(self.fighter.block, False)
 
     def _use_ability(self, index: int) -> Callable[[], None] | None:
-        """Only one that is the stronger for it is charged while its button is held."""
+        """An ability whose damage or healing grows with its strength charges while its button is held."""
         fighter, camera = self.fighter, self._camera
         if index >= len(fighter.abilities) or not (
             ability := self._world.abilities.get(fighter.abilities[index])
