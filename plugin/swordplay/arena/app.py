@@ -163,7 +163,7 @@ class Arena(DirectObject):
         self._capture_mouse(playing)
 
     def _key_rows(self) -> list[list[Key]]:
-        """A replay has only those that change the view."""
+        """The keys, in the rows of the panel. A replay has only those that change the view."""
         match, sandbox = self.match, self.match.sandbox
         viewing = [*keys.viewing_keys(match), Key("R", "restart", {"r": self.restart})]
         overlays = [*keys.overlay_keys(self.shown), Key("Esc", "free mouse, quit", {"escape": self.escape})]
@@ -180,7 +180,7 @@ class Arena(DirectObject):
         ]
 
     def _quick_save_file(self) -> Path:
-        """Each scene has its own."""
+        """It is named after the scene, so that each scene has its own."""
         scene = self.match.world.scene
         return Path(f"{scene.file.name.partition('.')[0] if scene and scene.file else 'arena'}.save")
 

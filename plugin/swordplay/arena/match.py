@@ -108,7 +108,7 @@ class Match:
         self._root.remove_node()
 
     def _draw_rings(self) -> None:
-        """They draw the eye to where an order went or an enemy appeared."""
+        """A ring spreads from where the allies were sent or an enemy appeared."""
         for time, point, color in self._rings:
             if 0 <= (progress := (self.world.time - time) / RING_SECONDS) < 1:
                 inner, outer = (circle(point + LIFT, scale * (0.4 + progress**0.5)) for scale in (0.7, 1.0))

@@ -1,4 +1,4 @@
-"""What the arena has to say, on the screen for a while and in the terminal for good."""
+"""Notices and errors, which are shown on the screen for a while and printed in the terminal."""
 
 import sys
 from time import perf_counter

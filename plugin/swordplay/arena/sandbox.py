@@ -47,7 +47,7 @@ class Sandbox:
         self.player.draw(self._chosen_weapon)
 
     def spawn_enemy(self, heading: float) -> Fighter:
-        """One like each of the scene's enemies in turn, that way, on ground from which it can come."""
+        """Copy the next of the scene's enemies, some way along `heading`, on ground that is reachable."""
         like, player = next(self._enemies_to_copy), self.player
         heading += self._rng.uniform(-30, 30)
         ahead = p3d.LVector3(-math.sin(math.radians(heading)), math.cos(math.radians(heading)), 0)
@@ -66,11 +66,8 @@ class Sandbox:
 
     def send_allies(self, camera: p3d.NodePath) -> p3d.LPoint3 | None:
         """Order the team to the spot in the middle of the view, if there is one."""
-        eye, ray, mesh = (
-            camera.get_pos(),
-            camera.get_quat().get_forward() * FARTHEST_ORDER,
-            self._world.navmesh,
-        )
+        eye, mesh = camera.get_pos(), self._world.navmesh
+        ray = camera.get_quat().get_forward() * FARTHEST_ORDER
         share = mesh.sight.cast(eye, eye + ray) if mesh else eye.z / -ray.z if ray.z < 0 else None
         if share is None or share > 1:
             return None

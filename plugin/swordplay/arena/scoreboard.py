@@ -33,11 +33,11 @@ class Scoreboard:
         if result is None or world.paused:
             return
         if playing and self._player and not self._player.alive:
-            _draw_result(canvas, *result, f"{self._how_close(self._player)}R tries again   ·   L loads")
+            _draw_result(canvas, *result, f"{self._last_enemy_note(self._player)}R tries again   ·   L loads")
         elif world.time < self._result_ends:
             _draw_result(canvas, *result, "N spawns an enemy   ·   R restarts" if playing else "R restarts")
 
-    def _how_close(self, player: Fighter) -> str:
+    def _last_enemy_note(self, player: Fighter) -> str:
         enemies = [
             each
             for each in self._world.fighters

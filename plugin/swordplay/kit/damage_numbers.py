@@ -53,7 +53,7 @@ class DamageNumbers(KitPart):
         self._canvas = self._new_canvas()
         self._labels: deque[_Label] = deque(maxlen=MOST)
         self._drifts = cycle(DRIFTS)
-        self._staggered: set[Fighter] = set()  # by a parry, as of the last frame, since a hit ends it
+        self._staggered: set[Fighter] = set()  # by a parry; kept for a frame, since a riposte ends it
         self._last_hit: Hit | None = None
         self._listen(Hit, self._hit)
         self._listen(Damaged, self._damaged)
@@ -63,7 +63,7 @@ class DamageNumbers(KitPart):
         self._listen(Miss, self._miss)
 
     def _hit(self, hit: Hit) -> None:
-        """The `damage` event that follows it has the number, and this one has the place."""
+        """Keep where the hit landed, for the `damage` event that follows it with the amount."""
         self._last_hit = hit
 
     def _damaged(self, damaged: Damaged) -> None:
@@ -76,14 +76,14 @@ class DamageNumbers(KitPart):
             color = COLORS[style]
         else:
             color = GOLD if hit and hit.strength >= STRONG else WHITE
-        text = _figure(damaged.amount)
+        text = _formatted(damaged.amount)
         if hit and victim in self._staggered and hit.fighter.weapon.riposte > 1:
             text += " riposte!"
         point = hit.point if hit else drawn_point(victim, 0.7)
         self._add(damaged.time, point, text, color, 18 + 5 * min(damaged.amount, 50) ** 0.5)
 
     def _healed(self, healed: Healed) -> None:
-        self._add(healed.time, drawn_point(healed.fighter, 0.7), f"+{_figure(healed.amount)}", GREEN, 28)
+        self._add(healed.time, drawn_point(healed.fighter, 0.7), f"+{_formatted(healed.amount)}", GREEN, 28)
 
     def _parry(self, parry: Parry) -> None:
         self._add(parry.time, parry.point, "parried!", GOLD, 34)
@@ -123,5 +123,5 @@ class DamageNumbers(KitPart):
             self._canvas.text(label.text, x, y, color, size=size, align="centre")
 
 
-def _figure(amount: float) -> str:
+def _formatted(amount: float) -> str:
     return f"{amount:.0f}" if amount >= 1 else f"{amount:.1g}"

@@ -25,7 +25,7 @@ INPUT_SORT, CAMERA_SORT, DRAWING_SORT = TASK_SORT - 1, TASK_SORT + 1, TASK_SORT 
 
 
 class KitPart(ABC):
-    """It lasts until its own `destroy()` or its world's."""
+    """A part of the kit, which runs in every frame until it or its world is destroyed."""
 
     def __init__(self, base: ShowBase, world: World, sort: int) -> None:
         if not all(hasattr(base, member) for member in ("render", "task_mgr", "messenger")):

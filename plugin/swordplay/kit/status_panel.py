@@ -65,7 +65,7 @@ def title(name: str) -> str:
 
 
 def _draw_resources(canvas: Canvas, fighter: Fighter, top: float) -> float:
-    """Like the next two, it returns the bottom of what it drew."""
+    """Returns the bottom of what it drew, as `_draw_abilities` and `_draw_effects` do."""
     x = MARGIN + PADDING
     for name, amount in fighter.resources.items():
         color, share = RESOURCE_COLORS.get(name, BLUE), amount / (fighter.resource_maximum(name) or 1)
@@ -84,9 +84,8 @@ def _draw_abilities(canvas: Canvas, fighter: Fighter, top: float) -> float:
         wait, color = fighter.cooldown(name), COLORS[ability_style(ability)]
         cost = {resource: price for resource, price in ability.cost.items() if resource in fighter.resources}
         affordable = all(fighter.resources[resource] >= price for resource, price in cost.items())
-        price = (
-            f"{wait:.1f} s" if wait else " ".join(f"{price:g} {resource}" for resource, price in cost.items())
-        )
+        prices = " ".join(f"{price:g} {resource}" for resource, price in cost.items())
+        note = f"{wait:.1f} s" if wait else prices
         canvas.box(MARGIN, top, ABILITY_WIDTH, ROW - 2, PANEL)
         canvas.box(
             MARGIN, top, ABILITY_WIDTH * min(wait / (ability.cooldown or 1), 1), ROW - 2, faded(color, 0.3)
@@ -96,7 +95,7 @@ def _draw_abilities(canvas: Canvas, fighter: Fighter, top: float) -> float:
         canvas.text(
             title(name), MARGIN + 25, top + 16, WHITE if affordable and not wait else faded(GREY, 0.6)
         )
-        canvas.text(price, MARGIN + ABILITY_WIDTH - 8, top + 16, GREY if affordable else RED, align="right")
+        canvas.text(note, MARGIN + ABILITY_WIDTH - 8, top + 16, GREY if affordable else RED, align="right")
         top += ROW
     return top
 
@@ -111,7 +110,7 @@ def _draw_effects(canvas: Canvas, fighter: Fighter, top: float) -> float:
 
 
 def _draw_charge(canvas: Canvas, fighter: Fighter) -> None:
-    """The marks are where the follow-through grows."""
+    """The wind-up meter, with a mark at each strength from which the follow-through is larger."""
     attack = fighter.components.combatant.controller.attack
     if attack is None or fighter.charge < 0 or (fighter.casting and attack.wanted_charge is not None):
         return

@@ -113,7 +113,7 @@ class NavMesh(Queries, State):
         return self._link_changes
 
     def set_link_changes(self, changes: LinkChanges) -> None:
-        """Before any fighter is on the mesh. A link with an end off the ground is kept, and unused."""
+        """Replace the links, before any fighter is on the mesh. One with an end off the ground is unused."""
         self._added_links, self._removed_links = dict.fromkeys(changes.added), dict.fromkeys(changes.removed)
         self._link_changes = changes
         self._forget_routes()
@@ -126,8 +126,8 @@ class NavMesh(Queries, State):
         if len(self._added_links) >= MAX_LINKS:
             raise SwordplayError(f"a navmesh may have at most {MAX_LINKS:,} links")
         if self.coverage == math.inf:  # otherwise its tiles may be yet to come
-            self._stand(link.start, "the link's start", self._base_costs)
-            self._stand(link.end, "the link's end", self._base_costs)
+            self._require_polygon(link.start, "the link's start", self._base_costs)
+            self._require_polygon(link.end, "the link's end", self._base_costs)
         self._added_links[link] = None
         self._note_link(link)
         return link
@@ -159,7 +159,7 @@ class NavMesh(Queries, State):
         return {name: name not in closed for name in (geometry.door_names if geometry else ())}
 
     def set_door(self, name: str, open: bool) -> None:
-        """Open or close a door. Like the next four calls, it takes effect in the next update."""
+        """Open or close a door. Like every change to the level, it takes effect in the next update."""
         level = self._level()
         if (door := names.find(str(name), level.door_names)) is None:
             raise SwordplayError(f"{level.origin}: {names.unknown('door', str(name), level.door_names)}")
@@ -170,10 +170,8 @@ class NavMesh(Queries, State):
         self, position: Position, size: Position, heading: float = 0, shape: str = "box"
     ) -> Obstacle:
         """Stand a "box" or "cylinder" of (width, depth, height) on `position`, the middle of its base."""
-        obstacle, others = (
-            checked_obstacle(position, size, heading, shape),
-            self._wanted.alterations.obstacles,
-        )
+        obstacle = checked_obstacle(position, size, heading, shape)
+        others = self._wanted.alterations.obstacles
         if len(others) >= MAX_OBSTACLES:
             raise SwordplayError(f"a navmesh may have at most {MAX_OBSTACLES:,} obstacles")
         self._alter(obstacles=(*others, obstacle))

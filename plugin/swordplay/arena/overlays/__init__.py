@@ -1,19 +1,19 @@
 """Views into the fight for whoever is tuning it. F1 shows the first, F2 the second, and so on."""
 
-from swordplay.arena.overlays.labels import AiStates, GraphStates
-from swordplay.arena.overlays.navigation import Navigation
+from swordplay.arena.overlays.labels import AiOverlay, GraphOverlay
+from swordplay.arena.overlays.navigation import NavigationOverlay
 from swordplay.arena.overlays.overlay import Overlay
-from swordplay.arena.overlays.reach import Reach
-from swordplay.arena.overlays.senses import Senses
-from swordplay.arena.overlays.timeline import Timeline
-from swordplay.arena.overlays.timings import Timings
+from swordplay.arena.overlays.reach import ReachOverlay
+from swordplay.arena.overlays.senses import SensesOverlay
+from swordplay.arena.overlays.timeline import TimelineOverlay
+from swordplay.arena.overlays.timings import TimingsOverlay
 
 OVERLAYS: dict[str, type[Overlay]] = {
-    "navmesh": Navigation,
-    "reach": Reach,
-    "ai": AiStates,
-    "graph": GraphStates,
-    "timings": Timings,
-    "timeline": Timeline,
-    "senses": Senses,
+    "navmesh": NavigationOverlay,
+    "reach": ReachOverlay,
+    "ai": AiOverlay,
+    "graph": GraphOverlay,
+    "timings": TimingsOverlay,
+    "timeline": TimelineOverlay,
+    "senses": SensesOverlay,
 }

@@ -10,7 +10,7 @@ _ROW = 20
 _STEPS = (*range(0, -6, -1), *range(1, 24))  # rows to try: up a little way, and then down
 
 
-class AiStates(Overlay):
+class AiOverlay(Overlay):
     title = "AI state"
 
     def draw(self, view: View) -> None:
@@ -25,7 +25,7 @@ class AiStates(Overlay):
                 view.sketch.lines(ends, [color, faded(color, 0.1)])
 
 
-class GraphStates(Overlay):
+class GraphOverlay(Overlay):
     title = "graph states"
 
     def draw(self, view: View) -> None:

@@ -15,7 +15,7 @@ MOST_PATHS = 60  # in a larger fight, only those of the fighters in view
 SHORTFALL = 1.5  # metres; a moving target gets this far between two plans
 
 
-class Navigation(Overlay):
+class NavigationOverlay(Overlay):
     title = "navmesh, paths"
 
     _version = -1
@@ -36,9 +36,8 @@ class Navigation(Overlay):
 def _draw_path(view: View, fighter: Fighter) -> None:
     """A goal that the path does not reach is marked in red."""
     mover = fighter.components.mover
-    *points, goal = np.vstack([tuple(fighter.node.get_pos()), mover.path, mover.destination]) + 2 * np.array(
-        LIFT
-    )
+    on_ground = np.vstack([tuple(fighter.node.get_pos()), mover.path, mover.destination])
+    *points, goal = on_ground + 2 * np.array(LIFT)
     view.sketch.path(points, team_color(view.world, fighter.team))
     for corner in points[1:-1]:
         view.sketch.path(circle(corner, 0.12, sides=4), WHITE)

@@ -13,7 +13,7 @@ from swordplay.world.fighter.fighter import Fighter
 AIM_LENGTH = 4.0  # metres
 
 
-class Reach(Overlay):
+class ReachOverlay(Overlay):
     title = "reach, sweeps"
 
     def draw(self, view: View) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from swordplay.ai.agent import Agent
 from swordplay.arena.overlays.overlay import LIFT, Overlay
 from swordplay.arena.overlays.view import View
-from swordplay.core.arrays import Doubles2
+from swordplay.core.arrays import Doubles, Doubles2
 from swordplay.core.checks import Point
 from swordplay.kit.drawing.canvas import BLUE, GOLD, GREEN, RED, faded
 from swordplay.kit.drawing.sketch import arc, circle
@@ -17,7 +17,7 @@ LONGEST_CONE = 16.0  # metres; one that sees farther has no line at its far edge
 ALL_SEEING_RING = 1.0  # metres, round a fighter from which nothing is hidden
 
 
-class Senses(Overlay):
+class SensesOverlay(Overlay):
     """A cone is green while its fighter is calm, yellow while it searches and red while it fights."""
 
     title = "senses"
@@ -55,13 +55,17 @@ class Senses(Overlay):
     def _cut_by_walls(self, fighter: Fighter, edge: Doubles2) -> Doubles2:
         if (mesh := self._world.navmesh) is None:
             return edge
-        feet, eyes = np.array(drawn_point(fighter) + LIFT), np.array(drawn_point(fighter, 0.9))
+        feet, eyes = np.array(drawn_point(fighter) + LIFT), _eyes(fighter)
         hits = (mesh.sight.cast(eyes, eyes + point - feet) for point in edge)
         return np.asarray(feet + (edge - feet) * [[1.0 if share is None else share] for share in hits])
 
 
+def _eyes(fighter: Fighter) -> Doubles:
+    return np.array(drawn_point(fighter, fighter.world.weapons.settings.eye_height))
+
+
 def _mark_last_known(view: View, fighter: Fighter, place: Point) -> None:
     spot = np.array(place) + np.array(LIFT)
-    view.sketch.lines([np.array(drawn_point(fighter, 0.9)), spot], [faded(GOLD, 0.2), GOLD])
+    view.sketch.lines([_eyes(fighter), spot], [faded(GOLD, 0.2), GOLD])
     view.sketch.lines([spot, np.add(spot, (0, 0, 1.8))], GOLD)
     view.sketch.path(circle(spot, 0.4, sides=4), GOLD)

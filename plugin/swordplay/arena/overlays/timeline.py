@@ -14,7 +14,7 @@ ROWS = 3  # of marker names
 _PADDING = 14
 
 
-class Timeline(Overlay):
+class TimelineOverlay(Overlay):
     title = "clip timeline"
 
     def draw(self, view: View) -> None:
@@ -35,22 +35,16 @@ class Timeline(Overlay):
         if attack := view.player.components.combatant.controller.attack:
             timeline = attack.move.timeline
             sections = (timeline.wind_up, timeline.release, timeline.follow_throughs[attack.size])
-            for section, color in zip(
-                sections[: 2 if attack.strength is None else 3], (GOLD, RED, BLUE), strict=False
-            ):
-                canvas.box(
-                    x_of(section.start),
-                    track,
-                    x_of(section.stop) - x_of(section.start),
-                    14,
-                    faded(color, 0.7),
-                )
+            known = sections[:2] if attack.strength is None else sections  # the release picks the last
+            for section, color in zip(known, (GOLD, RED, BLUE), strict=False):
+                start, stop = x_of(section.start), x_of(section.stop)
+                canvas.box(start, track, stop - start, 14, faded(color, 0.7))
         _draw_markers(canvas, clip, x_of, track, right)
         canvas.box(x_of(time) - 1.5, track - 6, 3, 26, WHITE)
 
 
 def current_clip(fighter: Fighter) -> tuple[Clip, float] | None:
-    """That of an attack, draw or sheathe, or else the heaviest in its graph; and the time on its clock."""
+    """The clip of its attack, draw or sheathe, or else the one with the most weight, and its time."""
     clips = fighter.character.rig.clips
     if action := fighter.components.combatant.timeline:
         return clips[action.clip], action.time

@@ -14,7 +14,7 @@ PERIOD = 0.5  # seconds over which to average
 REST = "render and arena"
 
 
-class Timings(Overlay):
+class TimingsOverlay(Overlay):
     title = "timings"
 
     def __init__(self, world: World, parent: p3d.NodePath) -> None:
@@ -40,12 +40,8 @@ class Timings(Overlay):
         self._frames, self._since = 0, perf_counter()
 
     def _draw_table(self, view: View) -> None:
-        canvas, rows, x, y = (
-            view.panels,
-            sorted(self._milliseconds.items(), key=_rest_last),
-            view.panels.width - 304,
-            240,
-        )
+        canvas, rows = view.panels, sorted(self._milliseconds.items(), key=_rest_last)
+        x, y = canvas.width - 304, 240
         frame = sum(self._milliseconds.values())
         longest = max((each for name, each in rows if name != REST), default=0.0)
         canvas.box(x - 12, y - 22, 300, 58 + 19 * len(rows), PANEL)

@@ -44,7 +44,7 @@ class Spells:
         self._time = self._elapsed = 0.0
 
     def blast(self, time: float, area: Area, style: Style) -> None:
-        """Its particles come to rest at its edge."""
+        """Throw particles that come to rest at the area's edge, and start a wave along the ground."""
         radius = max(area.radius, 0.6)
         count = min(int(24 * radius), 140)
         headings = np.radians(area.heading + self._rng.uniform(-0.5, 0.5, count) * area.angle)
@@ -58,7 +58,10 @@ class Spells:
     def heal(self, healed: Healed) -> None:
         count = int(min(2 * healed.amount, 60))
         self._particles.add(
-            healed.time, PARTICLES["healing"], self._around(healed.fighter, count), self._scatter(count, 0.7)
+            healed.time,
+            PARTICLES["healing"],
+            self._around(healed.fighter, count),
+            self._random_vectors(count, 0.7),
         )
 
     def clear(self) -> None:
@@ -68,10 +71,8 @@ class Spells:
     def draw(self, fighters: Iterable[Fighter], time: float, camera: p3d.TransformState) -> None:
         self._elapsed, self._time = min(max(time - self._time, 0.0), 0.1), time
         for fighter in fighters:
-            if (
-                isinstance(use := fighter.components.combatant.controller.attack, AbilityUse)
-                and not use.has_struck
-            ):
+            use = fighter.components.combatant.controller.attack
+            if isinstance(use, AbilityUse) and not use.has_struck:
                 self._draw_casting(fighter, use)
             for name in fighter.effects:
                 self._draw_effect(fighter, effect_style(self._world.effects.get(name)))
@@ -90,15 +91,14 @@ class Spells:
     def _draw_casting(self, fighter: Fighter, use: AbilityUse) -> None:
         """The ground that it will cover fills up until it takes effect, so there is time to get out."""
         style = ability_style(use.ability)
-        if style != "physical" and (count := self._due(CASTING_RATE)):
-            offsets = self._scatter(count, 0.25)
+        if style != "physical" and (count := self._particles_due(CASTING_RATE)):
+            offsets = self._random_vectors(count, 0.25)
             hand = np.array(self._hand(fighter))
             self._particles.add(self._time, PARTICLES[style], hand + offsets, -DRAG * offsets, 0.7)
         if (area := use.area()) and (ground := self._ground_under(area.point)) is not None:
             color = RED if style == "physical" else COLORS[style]
-            progress = fighter.components.combatant.controller.playhead.time / (
-                use.timeline.release.stop or 1
-            )
+            playhead = fighter.components.combatant.controller.playhead
+            progress = playhead.time / (use.timeline.release.stop or 1)
             centre, filled, edge = (
                 _sector(ground, area.radius * share, area.heading, area.angle)
                 for share in (0, min(progress, 1), 1)
@@ -109,9 +109,9 @@ class Spells:
     def _draw_effect(self, fighter: Fighter, style: Style) -> None:
         if style == "stun":
             self._draw_stars(fighter)
-        elif count := self._due(EFFECT_RATE):
+        elif count := self._particles_due(EFFECT_RATE):
             self._particles.add(
-                self._time, PARTICLES[style], self._around(fighter, count), self._scatter(count, 0.2)
+                self._time, PARTICLES[style], self._around(fighter, count), self._random_vectors(count, 0.2)
             )
         if style == "frost":
             feet = drawn_point(fighter) + p3d.LVector3(0, 0, LIFT)
@@ -126,18 +126,21 @@ class Spells:
 
     def _draw_trails(self, eye: p3d.LPoint3) -> None:
         flying = self._world.simulation.combat.projectiles.without_models()
-        for ability, position, velocity in sorted(flying, key=lambda each: math.dist(each[1], eye))[
-            :MOST_TRAILS
-        ]:
-            if count := self._due(TRAIL_RATE):
+        nearest = sorted(flying, key=lambda each: math.dist(each[1], eye))[:MOST_TRAILS]
+        for ability, position, velocity in nearest:
+            if count := self._particles_due(TRAIL_RATE):
                 ago = self._world.time - self._time + self._rng.uniform(0, self._elapsed, (count, 1))
                 origins = position - ago * np.array(velocity)
                 self._particles.add(
-                    self._time, PARTICLES[ability_style(ability)], origins, self._scatter(count, 0.5), 1.3
+                    self._time,
+                    PARTICLES[ability_style(ability)],
+                    origins,
+                    self._random_vectors(count, 0.5),
+                    1.3,
                 )
 
     def _hand(self, fighter: Fighter) -> p3d.LPoint3:
-        """Near enough for a glow, on any body and with no need of its pose."""
+        """Roughly where the casting hand is. It suits any body, and needs no pose."""
         forward = fighter.node.get_quat().get_forward()
         return drawn_point(fighter, 0.72) + forward * 1.3 * fighter.radius
 
@@ -155,10 +158,10 @@ class Spells:
         )
         return np.asarray(offsets + np.array(drawn_point(fighter)))
 
-    def _scatter(self, count: int, spread: float) -> Doubles2:
+    def _random_vectors(self, count: int, spread: float) -> Doubles2:
         return self._rng.normal(0, spread, (count, 3))
 
-    def _due(self, rate: float) -> int:
+    def _particles_due(self, rate: float) -> int:
         return int(self._rng.poisson(rate * self._elapsed))
 
 

@@ -1,4 +1,4 @@
-"""What makes a fight felt. It all ages by the world's time, and none of it touches the fight."""
+"""Trails, sparks, flashes and spells. They age by the world's time, and never change the fight."""
 
 import math
 

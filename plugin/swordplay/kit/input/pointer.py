@@ -4,7 +4,7 @@ import panda3d.core as p3d
 
 
 class Pointer:
-    """It is put back in the middle when it nears an edge. Relative mode is missing on too many systems."""
+    """Moves the pointer back to the middle when it nears an edge, since many systems lack relative mode."""
 
     def __init__(self, window: p3d.GraphicsOutput | None) -> None:
         self.captured = False

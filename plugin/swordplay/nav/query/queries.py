@@ -82,7 +82,7 @@ class Queries(ABC):
         return np.split(corners, np.asarray(self.surface.first_edge)[1:])[:-1]
 
     def costs(self, speeds: Mapping[str, float] | None, base: Mapping[str, float] | None = None) -> Costs:
-        """Price each area for a walker with these speeds, once, to pass as `speeds` to any query.
+        """Work out each area's cost for a walker with these speeds, to pass as `speeds` to any query.
 
         An area with a speed of 0 is never entered. One left out goes at the speed of ground, which
         is 1 unless given. `base` replaces the base costs: 2 for doors and 1 elsewhere.
@@ -147,7 +147,7 @@ class Queries(ABC):
         """The nearest ground: at any distance, or None if there is none `within` metres along each axis."""
         limit = math.inf if within is None else number(within, "within", 0)
         found = self.surface.locate(*point(position, "position"), limit, limit, self._costs(speeds).barred)
-        return self._found() if found >= 0 else None
+        return self._located_point() if found >= 0 else None
 
     def height_at(self, position: Position) -> float | None:
         """The height of the nearest ground straight above or below a point, or None if there is none."""
@@ -162,7 +162,7 @@ class Queries(ABC):
         """What stops a straight walk over the ground, or None. The end's height is ignored."""
         to_x, to_y, _ = point(end, "end")
         costs, surface = self._costs(speeds), self.surface
-        polygon = self._stand(start, "start", costs)
+        polygon = self._require_polygon(start, "start", costs)
         fraction = surface.raycast(polygon, surface.x, surface.y, to_x, to_y, costs.barred)
         if surface.wall < 0:
             return None
@@ -175,9 +175,9 @@ class Queries(ABC):
         """Where a step towards `end` finishes, sliding along walls and following the ground."""
         to_x, to_y, _ = point(end, "end")
         costs, surface = self._costs(speeds), self.surface
-        polygon = self._stand(start, "start", costs)
+        polygon = self._require_polygon(start, "start", costs)
         surface.slide(polygon, surface.x, surface.y, to_x, to_y, costs.barred)
-        return self._found()
+        return self._located_point()
 
     def random_point(
         self,
@@ -193,8 +193,8 @@ class Queries(ABC):
         costs = self._costs(speeds)
         if near is not None:
             limit = math.inf if within is None else number(within, "within", 0, 4 * MAX_COORDINATE)
-            polygon = self._stand(near, "near", costs)
-            centre = self._found()
+            polygon = self._require_polygon(near, "near", costs)
+            centre = self._located_point()
             return self._scatter(costs).reachable_from(rng, polygon, centre, limit)
         if within is not None:
             raise SwordplayError("within is a distance from near; give near too")
@@ -207,7 +207,7 @@ class Queries(ABC):
             return self._base_costs
         if not isinstance(speeds, Costs):
             return self.costs(speeds)
-        if speeds.areas != self.area_names:  # priced before a rebake brought new areas
+        if speeds.areas != self.area_names:  # worked out before a rebake brought new areas
             return self.costs(speeds.speeds, speeds.base)
         return speeds
 
@@ -231,15 +231,15 @@ class Queries(ABC):
     def _locate(self, position: Any, what: str, costs: Costs) -> int:
         return self.surface.locate(*point(position, what), self._reach, self._rise, costs.barred)
 
-    def _stand(self, position: Any, what: str, costs: Costs) -> int:
-        """Like `_locate`, for calls that have no answer off the mesh."""
+    def _require_polygon(self, position: Any, what: str, costs: Costs) -> int:
+        """The polygon that a point snaps to. A point off the mesh is an error."""
         if (polygon := self._locate(position, what, costs)) >= 0:
             return polygon
         nearest = self.nearest_point(position, speeds=costs)
-        hint = "it has no ground" if nearest is None else f"the nearest ground is at {_shown(nearest)}"
-        raise SwordplayError(f"{what} {_shown(point(position, what))} is not on the navmesh; {hint}")
+        hint = "it has no ground" if nearest is None else f"the nearest ground is at {_formatted(nearest)}"
+        raise SwordplayError(f"{what} {_formatted(point(position, what))} is not on the navmesh; {hint}")
 
-    def _found(self) -> Point:
+    def _located_point(self) -> Point:
         return self.surface.x, self.surface.y, self.surface.z
 
 
@@ -258,11 +258,11 @@ def _points(value: Points, what: str) -> Doubles2:
         return rows.reshape(0, 3)
     if rows.shape[1:] != (3,):
         raise SwordplayError(f"{what} must be rows of three numbers (x, y, z), not of shape {rows.shape}")
-    if not (sound := np.abs(rows) <= MAX_COORDINATE).all():
-        row = int(sound.all(axis=1).argmin())
+    if not (in_range := np.abs(rows) <= MAX_COORDINATE).all():
+        row = int(in_range.all(axis=1).argmin())
         point(rows[row].tolist(), f"{what}[{row}]")
     return rows
 
 
-def _shown(position: Point) -> str:
+def _formatted(position: Point) -> str:
     return "({:.2f}, {:.2f}, {:.2f})".format(*position)

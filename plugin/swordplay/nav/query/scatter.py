@@ -24,6 +24,8 @@ def fan_areas(surface: Surface) -> Doubles:
 
 
 class Scatter:
+    """Picks random points, with each triangle of an island weighted by its area."""
+
     def __init__(self, surface: Surface, islands: Islands) -> None:
         self._surface = surface
         self._islands = islands
