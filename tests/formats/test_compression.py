@@ -1,6 +1,7 @@
 import io
 import sys
 
+import DracoPy
 import numpy as np
 import pytest
 from PIL import Image
@@ -40,4 +41,15 @@ def test_without_its_library_a_ktx2_texture_is_left_out_with_the_command_that_in
 ):
     monkeypatch.setitem(sys.modules, "opengl_basisu", None)
     with pytest.warns(SwordplayWarning, match="texture 0 is missing.*pip install opengl-basisu"):
-        assert read_model(with_ktx2().save(tmp_path / "a.glb")).meshes[0].material.emission_image is None
+        material = read_model(with_ktx2().save(tmp_path / "a.glb")).meshes[0].material
+    assert (material.emission_image, material.emission) == (None, (0, 0, 0))
+
+
+def test_sixteen_bit_colours_come_out_of_draco_as_bright_as_they_went_in(tmp_path):
+    white = {7: np.full((4, 4), 65535, np.uint16)}
+    gltf = with_draco(lambda _: DracoPy.encode(FLOOR, TRIANGLES, generic_attributes=white))
+    primitive = gltf.json["meshes"][0]["primitives"][0]
+    colors = {"componentType": 5123, "normalized": True, "count": 4, "type": "VEC4"}
+    primitive["attributes"]["COLOR_0"] = gltf.add("accessors", colors)
+    primitive["extensions"]["KHR_draco_mesh_compression"]["attributes"] = {"POSITION": 8, "COLOR_0": 7}
+    assert read_model(gltf.save(tmp_path / "a.glb")).meshes[0].colors == pytest.approx(1)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.fbx_writer import OUTLINE, Fbx
+from support.fbx_writer import OUTLINE, Fbx, properties
 from support.skinning import farthest, skinned_at
 from swordplay import SwordplayError, SwordplayWarning
 from swordplay.formats import isolation
@@ -77,3 +77,38 @@ def test_a_reader_that_hangs_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(isolation, "SECONDS", 0.2)
     with pytest.raises(SwordplayError, match="ufbx had not read it after"):
         isolation.call(tmp_path / "a.fbx", "ufbx", time.sleep, 60)
+
+
+def test_an_opacity_map_of_its_own_cuts_the_colour_out_and_a_converted_file_is_found(tmp_path):
+    Image.fromarray(np.array([[0, 255], [0, 255]], np.uint8)).save(tmp_path / "strands.png")
+    fbx = Fbx(texture="hair.png", embedded=picture("PNG")).texture("TransparentColor", "strands.psd")
+    material = read_model(fbx.save(tmp_path / "a.fbx")).meshes[0].material
+    pixels = np.asarray(Image.open(io.BytesIO(material.base_color_image.data)))
+    assert (material.alpha_mode, pixels[0].tolist()) == ("mask", [[0, 0, 255, 0], [0, 0, 255, 255]])
+
+
+def test_a_mesh_whose_emission_map_is_missing_does_not_glow(tmp_path):
+    with pytest.warns(SwordplayWarning, match="eyes.png"):
+        model = read_model(Fbx().texture("EmissiveColor", "eyes.png").save(tmp_path / "a.fbx"))
+    assert model.meshes[0].material.emission == (0, 0, 0)
+
+
+def test_hidden_meshes_and_keys_that_hold_a_morph_at_its_default_are_left_out(tmp_path):
+    fbx = Fbx()
+    group = fbx.add("Model", "Proxies", "Null", properties(Visibility=0), 0)
+    fbx.connect(fbx.geometry, fbx.add("Model", "Proxy", "Mesh", "", group))
+    held = fbx.smile, "DeformPercent", "DeformPercent", {0: 0, 1: 0}
+    fbx.take("Take 001", 0, 1, held).take("bow", 0, 1, held, (fbx.arm, "Lcl Rotation", "X", {0: 0, 1: 9}))
+    model = read_model(fbx.save(tmp_path / "a.fbx"))
+    assert [mesh.name for mesh in model.meshes] == ["Body"]
+    assert {name: clip.morphs for name, clip in model.clips.items()} == {"bow": ()}
+
+
+def test_a_maya_joint_that_stretches_is_still_a_joint_under_its_name(tmp_path):
+    fbx = Fbx()
+    fbx.bone("Hand", fbx.arm, (0, 100, 0), InheritType=2)
+    fbx.take("reach", 0, 1, (fbx.arm, "Lcl Scaling", "Y", {0: 1, 1: 2}))
+    model = read_model(fbx.save(tmp_path / "a.fbx"))
+    joints = {model.skeleton.names[joint] for joint in model.skeleton.joints}
+    assert joints == {"mixamorig:Hips", "mixamorig:Arm", "mixamorig:Arm scale helper", "Hand"}
+    assert skinned_at(model, "reach", 1)[:, 1].max() == pytest.approx(3)

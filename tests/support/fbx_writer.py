@@ -30,14 +30,11 @@ class Fbx:
         self.body = self.add("Model", "Body", "Mesh", "", 0)
         self.geometry = self._geometry()
         self._skin()
-        material = self.add(
+        self.material = self.add(
             "Material", "Cloth", "", 'ShadingModel: "phong"\n' + properties(DiffuseColor=(1, 0, 0)), self.body
         )
         if texture:
-            name = f'RelativeFilename: "{texture}"\n'
-            used = self.add("Texture", "cloth", "", name, material, "DiffuseColor")
-            content = f'Content: ,\n"{base64.b64encode(embedded).decode()}"\n' if embedded else ""
-            self.add("Video", "cloth", "Clip", name + content, used)
+            self.texture("DiffuseColor", texture, embedded)
         shapes = self.add("Deformer", "blendShape1", "BlendShape", "", self.geometry)
         self.smile = self.add(
             "Deformer",
@@ -70,8 +67,17 @@ class Fbx:
             f'C: "OP",{child},{parent}, "{prop}"\n' if prop else f'C: "OO",{child},{parent}\n'
         )
 
-    def bone(self, name, parent, at):
-        node = self.add("Model", name, "LimbNode", properties(Lcl_Translation=self.turned(at)), parent)
+    def texture(self, prop, file, embedded=b""):
+        name = f'FileName: "{file}"\nRelativeFilename: "{file}"\n'
+        used = self.add("Texture", "cloth", "", name, self.material, prop)
+        content = f'Content: ,\n"{base64.b64encode(embedded).decode()}"\n' if embedded else ""
+        self.add("Video", "cloth", "Clip", name + content, used)
+        return self
+
+    def bone(self, name, parent, at, **more):
+        node = self.add(
+            "Model", name, "LimbNode", properties(Lcl_Translation=self.turned(at), **more), parent
+        )
         self.add("NodeAttribute", "", "LimbNode", 'TypeFlags: "Skeleton"\n', node)
         return node
 

@@ -68,6 +68,6 @@ def with_ktx2(spoil=bytes):
     image = gltf.add("images", {"bufferView": gltf.view(spoil(KTX2))})
     texture = gltf.add("textures", {"extensions": {"KHR_texture_basisu": {"source": image}}})
     gltf.json["meshes"][0]["primitives"][0]["material"] = gltf.add(
-        "materials", {"emissiveTexture": {"index": texture}}
+        "materials", {"emissiveTexture": {"index": texture}, "emissiveFactor": [1, 1, 1]}
     )
     return gltf

@@ -106,6 +106,7 @@ class Material:
     alpha_mode: Literal["opaque", "mask", "blend"] = "opaque"
     alpha_cutoff: float = 0.5
     double_sided: bool = False
+    opacity_image: Image | None = None  # an FBX's, until its reader puts it in the base colour's alpha
 
 
 @dataclass(frozen=True, eq=False)

@@ -167,6 +167,8 @@ def _in_powers_of_two(picture: PIL.Image.Image, nearest: bool) -> PIL.Image.Imag
         side if side.bit_count() == 1 else max(2 ** round(math.log2(side)), _LEAST_RESIZED)
         for side in picture.size
     )
-    return picture.resize(
-        (width, height), PIL.Image.Resampling.NEAREST if nearest else PIL.Image.Resampling.BILINEAR
-    )
+    if (width, height) == picture.size:
+        return picture
+    method = PIL.Image.Resampling.NEAREST if nearest else PIL.Image.Resampling.BILINEAR
+    # Band by band, or Pillow would blacken where alpha is 0, which an opaque material still shows.
+    return PIL.Image.merge("RGBA", [band.resize((width, height), method) for band in picture.split()])

@@ -17,6 +17,8 @@ _PLAIN = Material(base_color=(0.6, 0.6, 0.6, 1.0), metallic=0.0)
 
 
 def mesh_name(node: Any) -> str:
+    if node.is_scale_helper:  # ufbx adds these, and clips from other files find them by name
+        return f"{mesh_name(node.parent)} scale helper"
     return str(node.name or f"node_{node.typed_id}")
 
 
@@ -38,7 +40,7 @@ class Meshes:
     def __init__(self, places: Mapping[int, int]) -> None:
         self._places = places
         self._materials: dict[int, Material] = {}
-        self._images: dict[int, Image] = {}
+        self._images: dict[tuple[str, bytes, tuple[int, int]], Image] = {}
 
     def on(self, node: Any) -> Iterator[Mesh]:
         """One mesh for each material on the node."""
@@ -121,10 +123,7 @@ class Meshes:
         color = _value(pbr.base_color, _PLAIN.base_color) if "base_color" not in images else (1.0,) * 4
         glow = _value(pbr.emission_color, (0.0,) * 4) if "emission" not in images else (1.0,) * 4
         strength = _value(pbr.emission_factor, (1.0,) * 4)[0]
-        cut_out = any(
-            each.texture is not None
-            for each in (pbr.opacity, material.fbx.transparency_color, material.fbx.transparency_factor)
-        )
+        cut_out = "opacity" in images
         return Material(
             name=material.name,
             base_color=(color[0], color[1], color[2], 1.0),
@@ -134,16 +133,17 @@ class Meshes:
             base_color_image=images.get("base_color"),
             normal_image=images.get("normal"),
             emission_image=images.get("emission"),
+            opacity_image=images.get("opacity"),
             alpha_mode="mask" if cut_out else "opaque",
             double_sided=cut_out,
         )
 
     def _image(self, texture: Any) -> Image:
-        if texture.typed_id not in self._images:
-            name = texture.relative_filename or texture.absolute_filename or texture.name
-            wrap = CLAMP if texture.wrap_u else REPEAT, CLAMP if texture.wrap_v else REPEAT
-            self._images[texture.typed_id] = Image(name, bytes(texture.content), wrap)
-        return self._images[texture.typed_id]
+        """Exporters write a texture for each use of a file, and the file should be decoded once."""
+        name = texture.relative_filename or texture.absolute_filename or texture.name
+        wrap = CLAMP if texture.wrap_u else REPEAT, CLAMP if texture.wrap_v else REPEAT
+        fields = name, bytes(texture.content), wrap
+        return self._images.setdefault(fields, Image(*fields))
 
 
 def triangulate(corners: Doubles2, faces: Ints2) -> tuple[Ints2, Ints]:
@@ -193,6 +193,8 @@ def _morph(channel: Any, points: int) -> Morph:
 def _textures(material: Any) -> dict[str, Any]:
     pbr = material.pbr
     maps = {"base_color": pbr.base_color, "normal": pbr.normal_map, "emission": pbr.emission_color}
+    opacities = pbr.opacity, material.fbx.transparency_color, material.fbx.transparency_factor
+    maps["opacity"] = next((each for each in opacities if each.texture is not None), pbr.opacity)
     layers = {
         name: elements(each.texture.file_textures) for name, each in maps.items() if each.texture is not None
     }

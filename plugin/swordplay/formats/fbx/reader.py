@@ -8,8 +8,10 @@ from swordplay.core import files
 from swordplay.core.errors import SwordplayError, warn
 from swordplay.formats import isolation
 from swordplay.formats.fbx.scene import read_scene
-from swordplay.formats.images import png_or_jpeg
+from swordplay.formats.images import png_or_jpeg, with_opacity
 from swordplay.formats.model import Image, Material, Model
+
+_USUAL_SUFFIXES = (".png", ".jpg", ".jpeg", ".tga")  # a download may have converted the artist's files
 
 
 def read_model(path: Path) -> Model:
@@ -44,7 +46,9 @@ class _Textures:
             if image not in self._images:
                 self._images[image] = self._read(image)
         found: dict[str, Any] = {name: self._images[image] for name, image in maps.items()}
-        return replace(material, **found)
+        if material.emission_image and not found["emission_image"]:  # or the whole mesh would glow
+            found["emission"] = 0.0, 0.0, 0.0
+        return _cut_out(replace(material, **found))
 
     def _read(self, image: Image) -> Image | None:
         try:
@@ -58,7 +62,8 @@ class _Textures:
         """An FBX names its textures as they lay on the artist's machine, so try where downloads put them."""
         written, folder = PureWindowsPath(name), self._path.parent
         usual = (".", f"{self._path.stem}.fbm", "textures", "../textures")
-        places = [folder / each / written.name for each in usual]
+        converted = [start + end for start in (written.stem, written.name) for end in _USUAL_SUFFIXES]
+        places = [folder / each / file for file in (written.name, *converted) for each in usual]
         if not written.anchor:
             places.insert(0, folder / written.as_posix())
         found = next((files.locate(place) for place in places if files.exists(place)), None)
@@ -68,3 +73,15 @@ class _Textures:
             )
         self.files.append(found)
         return files.read_bytes(found)
+
+
+def _cut_out(material: Material) -> Material:
+    """Mixamo's opacity map is usually the colour's own file. Character Creator's and Daz's are apart."""
+    color, opacity = material.base_color_image, material.opacity_image
+    if (
+        opacity
+        and opacity is not color
+        and (data := with_opacity(color.data if color else None, opacity.data))
+    ):
+        color = replace(color or opacity, data=data)
+    return replace(material, base_color_image=color, opacity_image=None)

@@ -51,7 +51,8 @@ def read_scene(path: Path, data: bytes) -> Model:
     places = {node.typed_id: place for place, node in enumerate(nodes)}
     skeleton = _skeleton(scene, nodes, places)
     reader, rest = Meshes(places), skeleton.rest_pose()
-    carriers = [node for node in nodes if node.mesh is not None and _is_shown(node)]
+    carriers = [node for node in nodes if node.mesh is not None and _is_most_detailed(node)]
+    carriers = [node for node in carriers if _is_visible(node)] or carriers
     found = tuple(meshes.facing_outward(mesh, rest) for node in carriers for mesh in reader.on(node))
     return Model(path, skeleton, found, _clips(scene, places, carriers))
 
@@ -67,7 +68,16 @@ def _depth_first(root: Any) -> list[Any]:
     return nodes
 
 
-def _is_shown(node: Any) -> bool:
+def _is_visible(node: Any) -> bool:
+    """Riggers hide proxies and the sources of blend shapes. They hide joints too, but not what those hold."""
+    while not node.is_root and node.bone is None:
+        if not node.visible:
+            return False
+        node = node.parent
+    return True
+
+
+def _is_most_detailed(node: Any) -> bool:
     """A group of levels of detail shows only its first."""
     import ufbx
 
@@ -84,7 +94,10 @@ def _skeleton(scene: Any, nodes: list[Any], places: Mapping[int, int]) -> Skelet
     weighted = {
         each.bone_node.typed_id for each in elements(scene.skin_clusters) if each.bone_node is not None
     }
-    joints = [place for place, node in enumerate(nodes) if node.bone is not None or node.typed_id in weighted]
+    bones = [node for node in nodes if node.bone is not None or node.typed_id in weighted]
+    # ufbx moves the skin of a Maya joint that stretches onto a helper below it.
+    bones += [node.parent for node in bones if node.is_scale_helper]
+    joints = sorted({places[node.typed_id] for node in bones})
     local = rows(
         (
             (*each.translation, *each.rotation, *each.scale)
@@ -121,8 +134,9 @@ def _clips(scene: Any, places: Mapping[int, int], carriers: list[Any]) -> dict[s
         channels = tuple(_channels(baked, places, span))
         morphs = tuple(_morph_channels(baked, carriers, span))
         # Mixamo and Maya leave their default take in a file, with nothing in it.
-        unused = name == _DEFAULT_TAKE and len(takes) > 1 and all(len(each.times) == 1 for each in channels)
-        if morphs or (channels and not unused):
+        key_counts = {len(each.times) for each in channels} | {len(each.times) for each in morphs}
+        unused = name == _DEFAULT_TAKE and len(takes) > 1 and key_counts == {1}
+        if key_counts and not unused:
             clips[name] = Clip(name, float(np.float32(duration)), channels, morphs=morphs)
     return clips
 
@@ -142,6 +156,7 @@ def _channels(baked: Any, places: Mapping[int, int], span: tuple[float, float]) 
 
 
 def _morph_channels(baked: Any, carriers: list[Any], span: tuple[float, float]) -> Iterator[MorphChannel]:
+    """One for each target that leaves its default weight. Blender keys every target in every take."""
     animated = {
         element.element_id: prop.keys
         for element in elements(baked.elements)
@@ -152,7 +167,8 @@ def _morph_channels(baked: Any, carriers: list[Any], span: tuple[float, float]) 
         for channel in blend_channels(node.mesh):
             if channel.element_id in animated:
                 times, percents = _within(animated[channel.element_id], 3, span)
-                yield MorphChannel(mesh_name(node), morph_name(channel), times, percents[:, 0] / 100)
+                if not np.allclose(weights := percents[:, 0] / 100, channel.weight):
+                    yield MorphChannel(mesh_name(node), morph_name(channel), times, weights)
 
 
 def _within(keys: Any, width: int, span: tuple[float, float]) -> tuple[Any, Any]:

@@ -164,6 +164,8 @@ class Accessors:
             if values.shape[1:] != shape[1:]:
                 raise self._gltf.damaged(f"accessor {index} ({what}) does not match its Draco data")
             self._gltf.spend(values.size)
+            if values.dtype.kind != "f":  # DracoPy widens integers, whose type says what 1 is
+                values = values.astype(component)
         else:
             values = np.zeros(shape, component)
         return self._with_sparse(index, values, accessor["sparse"]) if "sparse" in accessor else values

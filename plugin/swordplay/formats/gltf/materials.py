@@ -33,7 +33,7 @@ class Materials:
 
     def get(self, index: int | None) -> Material:
         if index is not None and index not in self._materials:
-            self._materials[index] = self._read(self._source(index))
+            self._materials[index] = self._read(index)
         return self._materials[index]
 
     def uvs(self, primitive: schema.Primitive) -> tuple[Floats2 | None, dict[TextureMap, Floats2]]:
@@ -53,6 +53,17 @@ class Materials:
             if uvs is not None and (base is None or not np.array_equal(uvs, base))
         }
 
+    def is_toon(self, index: int | None) -> bool:
+        """Whether it is VRM's MToon, which ignores the colours of vertices."""
+        if index is None:
+            return False
+        try:
+            return bool(
+                self._gltf.json["extensions"]["VRM"]["materialProperties"][index]["shader"] == "VRM/MToon"
+            )
+        except (LookupError, TypeError):
+            return "VRMC_materials_mtoon" in self._source(index).get("extensions", {})
+
     def _coordinates(self, primitive: schema.Primitive, use: schema.TextureUse) -> Floats2 | None:
         """With the texture's transform applied."""
         transform = use.get("extensions", {}).get("KHR_texture_transform", {})
@@ -71,18 +82,26 @@ class Materials:
     def _source(self, index: int) -> schema.Material:
         return self._gltf.pick(self._gltf.json.get("materials"), index, "material")
 
-    def _read(self, material: schema.Material) -> Material:
-        surface = _surface(material)
+    def _read(self, index: int) -> Material:
+        material, toon = self._source(index), self.is_toon(index)
+        surface, unlit = _surface(material), "KHR_materials_unlit" in material.get("extensions", {})
+        if unlit or toon:  # lit matte is the nearest that we draw
+            surface = {**surface, "metallicFactor": 0.0, "roughnessFactor": 1.0}
+        # An unlit material's emission is only its colour again, for viewers that lack the extension.
+        glow: schema.Material = {} if unlit and not toon else material
+        emission_image = self._texture(glow.get("emissiveTexture"))
+        if emission_image is None and glow.get("emissiveTexture", {"index": -1})["index"] >= 0:
+            glow = {}  # without its map, the whole mesh would glow
         return Material(
             name=material.get("name") or "",
             base_color=surface.get("baseColorFactor", (1.0, 1.0, 1.0, 1.0)),
             metallic=surface.get("metallicFactor", 1.0),
             roughness=surface.get("roughnessFactor", 1.0),
-            emission=material.get("emissiveFactor", (0.0, 0.0, 0.0)),
+            emission=glow.get("emissiveFactor", (0.0, 0.0, 0.0)),
             base_color_image=self._texture(surface.get("baseColorTexture")),
             metallic_roughness_image=self._texture(surface.get("metallicRoughnessTexture")),
             normal_image=self._texture(material.get("normalTexture")),
-            emission_image=self._texture(material.get("emissiveTexture")),
+            emission_image=emission_image,
             alpha_mode=_ALPHA_MODES[material.get("alphaMode", "OPAQUE")],
             alpha_cutoff=material.get("alphaCutoff", 0.5),
             double_sided=material.get("doubleSided", False),
@@ -131,8 +150,6 @@ def _surface(material: schema.Material) -> schema.MetallicRoughness:
     """The metallic-roughness description, made from the older one that Sketchfab wrote where need be."""
     extensions = material.get("extensions", {})
     surface = material.get("pbrMetallicRoughness", {})
-    if "KHR_materials_unlit" in extensions:  # lit matte is the nearest that we draw
-        return {**surface, "metallicFactor": 0.0, "roughnessFactor": 1.0}
     older = extensions.get("KHR_materials_pbrSpecularGlossiness")
     if older is None or "baseColorTexture" in surface:
         return surface

@@ -46,6 +46,7 @@ class Meshes:
         self._places = places
         self._materials = Materials(gltf, accessors)
         self._skins: dict[int, Skin] = {}
+        self._targets: dict[tuple[int | None, ...], Morph] = {}  # by their accessors and number of vertices
 
     def shapes(self, node: schema.Node) -> Iterator[tuple[schema.Primitive, Floats2, Ints2]]:
         """Each primitive on `node` that has triangles, with its positions and those triangles."""
@@ -68,7 +69,7 @@ class Meshes:
             has_normals = "NORMAL" in attributes
             normals = self._at_default_weights(node, primitive, "NORMAL") if has_normals else positions
             material = self._materials.get(primitive.get("material"))
-            (uvs, map_uvs), colors = self._materials.uvs(primitive), self._colors(attributes)
+            (uvs, map_uvs), colors = self._materials.uvs(primitive), self._colors(primitive)
             mesh = Mesh(name, self._places[index], positions, normals, triangles, material, uvs, colors)
             mesh = replace(mesh, map_uvs=map_uvs, morphs=tuple(self._morphs(node, primitive, mesh)))
             if "skin" in node and "JOINTS_0" in attributes and "WEIGHTS_0" in attributes:
@@ -97,13 +98,20 @@ class Meshes:
     def _morphs(self, node: schema.Node, primitive: schema.Primitive, mesh: Mesh) -> Iterator[Morph]:
         weights = morph_weights(self._gltf, node, mesh.name) if "targets" in primitive else {}
         for target, (name, weight) in zip(primitive.get("targets", []), weights.items(), strict=False):
-            positions, normals = (
-                self._offsets(target, each, len(mesh.positions)) for each in ("POSITION", "NORMAL")
-            )
-            yield meshes.sparse_morph(name, positions, normals, weight)
+            yield replace(self._target(target, len(mesh.positions)), name=name, weight=weight)
+
+    def _target(self, target: Mapping[str, int], vertices: int) -> Morph:
+        """Each is read once, since a VRM repeats every target of a mesh on each of its primitives."""
+        key = target.get("POSITION"), target.get("NORMAL"), vertices
+        if key not in self._targets:
+            positions, normals = (self._offsets(target, each, vertices) for each in ("POSITION", "NORMAL"))
+            self._targets[key] = meshes.sparse_morph("", positions, normals)
+        else:
+            self._gltf.spend(vertices // 4 + 6 * len(self._targets[key].vertices))
+        return self._targets[key]
 
     def _offsets(self, target: Mapping[str, int], attribute: str, vertices: int) -> Floats2:
-        if target.get(attribute, -1) < 0:
+        if attribute not in target:
             self._gltf.spend(vertices)
             return np.zeros((vertices, 3), np.float32)
         offsets = self._accessors.floats(target[attribute], "a morph target", 3)
@@ -131,8 +139,9 @@ class Meshes:
             triangles[1::2] = triangles[1::2][:, (0, 2, 1)]
         return triangles
 
-    def _colors(self, attributes: Mapping[str, int]) -> Floats2 | None:
-        if "COLOR_0" not in attributes:
+    def _colors(self, primitive: schema.Primitive) -> Floats2 | None:
+        attributes = primitive["attributes"]
+        if "COLOR_0" not in attributes or self._materials.is_toon(primitive.get("material")):
             return None
         colors = self._accessors.floats(attributes["COLOR_0"], "colours", 3, 4)
         return np.pad(colors, ((0, 0), (0, 4 - colors.shape[1])), constant_values=1)

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated, Any, Literal, Required, TypeAlias
 
-from pydantic import Field, TypeAdapter
+from pydantic import BeforeValidator, Field, TypeAdapter
 from typing_extensions import TypedDict  # pydantic refuses the standard one before Python 3.12
 
 from swordplay.formats.model import LARGEST_NUMBER
@@ -13,6 +13,16 @@ Number: TypeAlias = Annotated[float, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER
 Vector2: TypeAlias = tuple[Number, Number]
 Vector3: TypeAlias = tuple[Number, Number, Number]
 Vector4: TypeAlias = tuple[Number, Number, Number, Number]
+
+
+def _without_blanks(attributes: Any) -> Any:
+    """Early VRM exporters wrote -1 for "none", and put an `extra` among a morph target's accessors."""
+    if not isinstance(attributes, dict):
+        return attributes
+    return {name: index for name, index in attributes.items() if index != -1 and name != "extra"}
+
+
+Attributes: TypeAlias = Annotated[dict[str, Index], BeforeValidator(_without_blanks)]
 
 
 class Buffer(TypedDict, total=False):
@@ -105,11 +115,11 @@ class PrimitiveExtensions(TypedDict, total=False):
 
 
 class Primitive(TypedDict, total=False):
-    attributes: Required[dict[str, Index]]
+    attributes: Required[Attributes]
     indices: Index
     material: Index
     mode: Literal[0, 1, 2, 3, 4, 5, 6]
-    targets: list[dict[str, int]]  # VRM 0 writes -1 for "none"
+    targets: list[Attributes]
     extensions: PrimitiveExtensions
     extras: Any
 
@@ -155,6 +165,7 @@ class SpecularGlossiness(TypedDict, total=False):
 class MaterialExtensions(TypedDict, total=False):
     KHR_materials_pbrSpecularGlossiness: SpecularGlossiness
     KHR_materials_unlit: Any
+    VRMC_materials_mtoon: Any
 
 
 class Material(TypedDict, total=False):
