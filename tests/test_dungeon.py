@@ -12,13 +12,13 @@ from PIL import Image
 
 from support.needs import missing
 from support.showbase import run_frames, windowless_base
+from swordplay.kit.controls import WALKING
 from swordplay.testing import Events
 
 MAIN = Path(__file__).parent.parent / "examples/dungeon/main.py"
 EXAMPLE = runpy.run_path(str(MAIN))
 ITEMS = EXAMPLE["CONTENT"]["items"]
 STEP = 1 / 20  # seconds between the player's decisions
-SNEAK = 0.35  # the input that Shift gives
 
 
 class Player:
@@ -58,10 +58,10 @@ class Player:
         """It waits for the western guard to pass, and follows him round the crates."""
         guard, _ = self.dungeon.with_role("guard")
         self.until(lambda: guard.pos.x < -6)
-        self.walk((-1.2, 10.8), (-8, 12), ITEMS["key"]["at"], pace=SNEAK)
+        self.walk((-1.2, 10.8), (-8, 12), ITEMS["key"]["at"], pace=WALKING)
 
     def open_the_gate(self):
-        self.walk((-1, 25), (0, 30), pace=SNEAK)
+        self.walk((-1, 25), (0, 30), pace=WALKING)
 
     def arm(self):
         self.walk(ITEMS["sword"]["at"], (0.5, 34), ITEMS["book"]["at"])

@@ -1,5 +1,7 @@
 """The AI's use of abilities, combos, parries, dodges and stamina."""
 
+from itertools import pairwise
+
 import pytest
 
 from support.fights import dummy, gap, warrior, watch, yard
@@ -75,7 +77,7 @@ def test_fx_08_it_chains_the_attacks_of_a_combo(make_world):
     fighter = warrior(world, (0, 0, 0))
     dummy(world, (0, 1.5, 0))
     states, _ = watch(world, 15, lambda: fighter.attack_state)
-    assert ("follow-through", "wind-up") in zip(states, states[1:], strict=False)
+    assert ("follow-through", "wind-up") in pairwise(states)
 
 
 @pytest.mark.parametrize(

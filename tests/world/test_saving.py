@@ -303,9 +303,9 @@ def test_a_game_opens_after_its_folder_has_moved_and_its_character_was_edited(sa
 
 def test_a_level_that_was_not_a_file_must_be_given_and_be_the_same(make_world, tmp_path):
     make_world(yard()).save(tmp_path / "game.save")
-    with pytest.raises(SwordplayError, match="game.save: its level was not a file"):
+    with pytest.raises(SwordplayError, match=r"game\.save: its level was not a file"):
         swordplay.load_world(tmp_path / "game.save")
-    with pytest.raises(SwordplayError, match="game.save: .*not the level that the game was saved on"):
+    with pytest.raises(SwordplayError, match=r"game\.save: .*not the level that the game was saved on"):
         swordplay.load_world(tmp_path / "game.save", level=yard(half=9))
 
 

@@ -53,7 +53,7 @@ def test_one_input(data):
     choose = atheris.FuzzedDataProvider(data).PickValueInList
     system = AnimationSystem(lambda event: None)
     try:
-        graph = Graph._from_document(Document("fuzz", mutated(choose)), BASE)
+        graph = Graph.from_document(Document("fuzz", mutated(choose)), BASE)
         diagram.mermaid(graph), diagram.dot(graph), graph_faults(graph)
         instance = system.add(RIG, graph, slot=0, owner=None)
     except SwordplayError:

@@ -92,9 +92,7 @@ class Agent(State):
     activity: Activity | None = None  # as that behaviour last said
     order: Order | None = None
     standing_order: Order | None = None  # put aside while one of the game's behaviours has control
-    in_own_behaviour: bool = (
-        False  # whether one of the game's behaviours is being called, so that orders are its
-    )
+    in_own_behaviour: bool = False  # whether orders now come from one of the game's behaviours
 
     fight: Fight | None = None
     retreat: Retreat | None = None

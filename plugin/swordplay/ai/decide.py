@@ -42,7 +42,7 @@ _ORDERED = {
 def react(agent: Agent) -> None:
     """The game's code may run at several points here, and do anything. `changes` shows when it has."""
     if agent.brain and agent.brain.instance is not None:
-        agent.context.consult(partial(_prompt, agent.brain.instance), agent.fighter)
+        agent.context.consult(partial(_call_brain, agent.brain.instance), agent.fighter)
         if agent.task is None:  # the brain removed or killed its own fighter
             return
     combatant, context = agent.combatant, agent.context
@@ -119,7 +119,7 @@ def _behaviour_for_order(agent: Agent) -> Behaviour | None:
     return None if order is None else BY_NAME[_FOR_ORDER[type(order)]]
 
 
-def _prompt(brain: Brain, fighter: Any) -> None:
+def _call_brain(brain: Brain, fighter: Any) -> None:
     """Drops what `react` returns, which a replay would otherwise have to hold."""
     brain.react(fighter)
 

@@ -151,7 +151,7 @@ class Senses:
     def running_strangers(
         self, grid: Grid, slot: cython.int, reach: cython.double, running_speed: Doubles
     ) -> list[tuple[float, int]]:
-        """The distance and slot of each enemy or neutral within `reach` that is going faster than its own walk."""
+        """The distance and slot of each enemy or neutral within `reach` that is running."""
         index: cython.int
         running = []
         for index in range(grid.gather(self.position[slot, 0], self.position[slot, 1], reach, self.found)):

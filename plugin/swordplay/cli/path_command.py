@@ -13,7 +13,8 @@ from swordplay.nav.query.path import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser._negative_number_matcher = re.compile(r"-\.?\d")  # or argparse takes -1e-16 for an option
+    # argparse takes -1e-16 for an option, and has no public way to say otherwise.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # noqa: SLF001
     place: dict[str, Any] = {"nargs": 3, "type": float, "required": True, "metavar": ("X", "Y", "Z")}
     parser.add_argument("file", metavar="FILE", help="a navmesh from `swordplay bake`")
     parser.add_argument("--from", dest="start", help="the start, in metres with Z up", **place)

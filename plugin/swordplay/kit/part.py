@@ -30,7 +30,7 @@ class KitPart(ABC):
     def __init__(self, base: ShowBase, world: World, sort: int) -> None:
         if not all(hasattr(base, member) for member in ("render", "task_mgr", "messenger")):
             raise SwordplayError(f"the first argument must be the game's ShowBase, not {base!r}")
-        world.context.require_life()
+        world.context.require_not_destroyed()
         self._base, self._world = base, world
         self._undo = ExitStack()
         self._messages = DirectObject()
@@ -77,7 +77,7 @@ def base_of(world: World) -> ShowBase:
     """The game that draws a world."""
     if not isinstance(world, World):
         raise SwordplayError(f"expected a World, not {world!r}")
-    world.context.require_life()
+    world.context.require_not_destroyed()
     if world.display is None:
         raise SwordplayError("this world is not drawn; make it with swordplay.init, or call swordplay.attach")
     base: ShowBase = world.display.base

@@ -43,7 +43,7 @@ def attach(base: ShowBase, world: World, *, instanced: bool = False, sound: bool
     _require_showbase(base)
     if not isinstance(world, World):
         raise SwordplayError(f"expected a World, not {world!r}")
-    world.context.require_life()
+    world.context.require_not_destroyed()
     if world.display is not None:
         raise SwordplayError("this world is attached to a game already, and would run twice as fast")
     return Display(base, world, instanced, Sounds(base) if sound else None)

@@ -59,7 +59,7 @@ class Display:
 
     def figure(self, fighter: Fighter) -> Figure:
         """What draws a fighter: its sockets, tint and flash."""
-        fighter.require_presence()
+        fighter.require_not_removed()
         return self._figures.figure(fighter)
 
     def step_once(self) -> None:

@@ -29,7 +29,7 @@ class Context:
         self.destroyed = False
         simulation.ai.context.consult = self.inputs.consult
 
-    def require_life(self) -> None:
+    def require_not_destroyed(self) -> None:
         if self.destroyed:
             raise SwordplayError("this world has been destroyed; make a new one")
 

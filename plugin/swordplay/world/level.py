@@ -127,7 +127,7 @@ class Level(State):
     def add_link(self, link: Link) -> None:
         self.first.add_link(link.start, link.end, link.kind, link.two_way, cost=link.cost)
         for mesh in self.meshes[1:]:
-            _offer(link, mesh)
+            _add_link_if_it_fits(link, mesh)
 
     def remove_link(self, link: Link) -> None:
         self.first.remove_link(link)
@@ -238,6 +238,6 @@ def _with_settings(meshes: Iterable[NavMesh], settings: BakeSettings) -> NavMesh
     return next((mesh for mesh in meshes if mesh.settings == settings), None)
 
 
-def _offer(link: Link, mesh: NavMesh) -> None:
+def _add_link_if_it_fits(link: Link, mesh: NavMesh) -> None:
     with suppress(SwordplayError):  # a body of this size has no room at one of its ends
         mesh.add_link(link.start, link.end, link.kind, link.two_way, cost=link.cost)

@@ -34,7 +34,7 @@ from swordplay.world.rules import Rules
 
 
 class Handle(Protocol):
-    """A `Fighter`, as far as the simulation knows it: what events name."""
+    """What the simulation needs of a `Fighter`. Events name fighters by these."""
 
     id: int
     components: Components
@@ -94,10 +94,8 @@ class Simulation(State):
     def take_over(self, old: "Simulation") -> None:
         """Take on all that the running game had attached to the simulation that this one replaces."""
         self.timings, self.observers, self.graphs = old.timings, old.observers, old.graphs
-        self.ai.context.consult, self.ai.context.morale_test = (
-            old.ai.context.consult,
-            old.ai.context.morale_test,
-        )
+        self.ai.context.consult = old.ai.context.consult
+        self.ai.context.morale_test = old.ai.context.morale_test
         self.combat.hooks, self.animation.threads = old.combat.hooks, old.animation.threads
         self.level.on_new_mesh = old.level.on_new_mesh
 
@@ -176,7 +174,7 @@ class Simulation(State):
             undo.callback(self.bodies.remove, slot)
             animation = self._add_animation(slot, character)
             undo.callback(self.animation.remove, animation)
-            mover = self.motion.add(slot, mesh, max_speed=character.run_speed, **_abilities(character))
+            mover = self.motion.add(slot, mesh, max_speed=character.run_speed, **_ways_of_moving(character))
             undo.callback(self.motion.remove, mover)
             combatant = self.combat.add(slot, character, animation, weapon)
             undo.pop_all()
@@ -224,7 +222,7 @@ class Simulation(State):
         self.animation.remove(components.animation)
         components.animation, components.mover.on_request = animation, animation.request
         self.bodies.resize(components.slot, character.radius, character.height)
-        self.motion.refit(components.mover, mesh, **_abilities(character))
+        self.motion.refit(components.mover, mesh, **_ways_of_moving(character))
         components.combatant.change_character(character, animation)
         self.ai.refit(components.agent)
         self._restyled(components.slot)
@@ -302,7 +300,7 @@ _STAGES = {
 }
 
 
-def _abilities(character: Character) -> dict[str, bool]:
+def _ways_of_moving(character: Character) -> dict[str, bool]:
     return {
         "swims": character.swims,
         "flies": character.flies,

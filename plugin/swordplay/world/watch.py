@@ -58,11 +58,11 @@ class Watcher:
         yield "weapons", list(world.weapons.files), lambda: world.reload_weapons(world.context.weapon_overlay)
         for character, graph in list(world.simulation.graphs.items()):
             paths = [*character.files, character.marker_file, *graph.files]
-            yield self._with_suspects(character.path, paths, partial(self._reload_character, character))
+            yield self._with_neighbours(character.path, paths, partial(self._reload_character, character))
         if world.scene and world.scene.file:
-            yield self._with_suspects(world.scene.file, [world.scene.file], self._reload_scene)
+            yield self._with_neighbours(world.scene.file, [world.scene.file], self._reload_scene)
 
-    def _with_suspects(
+    def _with_neighbours(
         self, file: Path, paths: list[Path], reload: Callable[[], None]
     ) -> tuple[Path, list[Path], Callable[[], None]]:
         """A broken file may be mended in one that it newly names, so its neighbours are watched too."""

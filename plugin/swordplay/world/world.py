@@ -1,4 +1,4 @@
-"""The whole game, with no window: what a program may ask of it."""
+"""`World`: a fight that runs with or without a window."""
 
 from __future__ import annotations
 
@@ -156,7 +156,7 @@ class World(WorldLevel, WorldCombat):
     def step(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds. Returns what happened in time order, after telling the listeners."""
         dt = checks.number(dt, "dt", 0, MAX_STEP)
-        self.context.require_life()
+        self.context.require_not_destroyed()
         if self._stepping or self.context.inputs.busy:
             raise SwordplayError("step cannot be called from inside a step, as by a listener or a brain")
         inputs, self._stepping = self.context.inputs, True
@@ -242,26 +242,27 @@ class World(WorldLevel, WorldCombat):
 
         From inside a brain, a behaviour or a hook, it takes effect when the step ends.
         """
-        self.context.require_life()
+        self.context.require_not_destroyed()
         if not isinstance(snapshot, Snapshot):
             raise SwordplayError(f"expected a Snapshot from World.snapshot(), not {snapshot!r:.60}")
         snapshot.require_world(self.context)
-        self.context.inputs.when_whole(snapshot.put_back)
+        self.context.inputs.run_or_defer(snapshot.put_back)
 
     def save(self, file: File) -> None:
         """Write a saved game. It names the level and the models, and does not copy them.
 
         From inside a brain, a behaviour or a hook, it is written when the step ends.
         """
-        self.context.require_life()
-        self.context.inputs.when_whole(lambda: save(self.context, self.scene, file))
+        self.context.require_not_destroyed()
+        self.context.inputs.run_or_defer(lambda: save(self.context, self.scene, file))
 
     def load(self, file: File) -> None:
         """Put a saved game in place of this fight, as `restore` does. A refused file changes nothing."""
-        self.context.require_life()
-        self.context.inputs.when_whole(partial(self.take_in, Loading(file)))
+        self.context.require_not_destroyed()
+        self.context.inputs.run_or_defer(partial(self.apply_saved_game, Loading(file)))
 
-    def take_in(self, loading: Loading) -> None:
+    def apply_saved_game(self, loading: Loading) -> None:
+        """Not public. Replace the fight with a saved game that has been read."""
         loading.prepare(self.context)
         self._stop_recording()
         loading.finish(self.context)
@@ -286,9 +287,9 @@ class World(WorldLevel, WorldCombat):
         self.context.destroyed = True
 
     def _snapshot(self, *more: object) -> Snapshot:
-        self.context.require_life()
+        self.context.require_not_destroyed()
         snapshot = Snapshot(self.context, *more)
-        self.context.inputs.when_whole(snapshot.take)
+        self.context.inputs.run_or_defer(snapshot.take)
         return snapshot
 
     def _advance(self, dt: float) -> None:
@@ -343,5 +344,5 @@ def load_world(file: File, *, level: Any = None) -> World:
     """The world of a saved game. `level` is needed only where the level was not a file."""
     loading = Loading(file)
     world = World(loading.own_level() if level is None else level, rules=loading.game.rules)
-    world.take_in(loading)
+    world.apply_saved_game(loading)
     return world

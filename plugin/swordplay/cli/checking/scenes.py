@@ -60,7 +60,7 @@ class _SceneCheck:
     def _ground(self) -> Level:
         look = Scene()
         fighters = sum(squad.count for squad in self._plan.squads)
-        ground = loading.own_ground(self._plan, self._document, look, fighters)
+        ground = loading.own_level(self._plan, self._document, look, fighters)
         if look.level_file and ground.geometry is None:
             check_navmesh(look.level_file, self._findings)
         ground.begin(lambda mesh: None, drop=self._plan.rules.drop, jump=self._plan.rules.jump)

@@ -81,11 +81,11 @@ class Timeline:
 
     @property
     def has_charge(self) -> bool:
-        """ATK-06."""
+        """Whether holding the wind-up makes the attack stronger (ATK-06)."""
         return self.min_attack is not None and self.min_attack < self.wind_up.stop
 
     def charge_at(self, time: float) -> float:
-        """ATK-05."""
+        """From 0 at `min attack` to 1 at `max attack` (ATK-05)."""
         if self.min_attack is None or not self.has_charge:
             return NO_CHARGE
         return min(max((time - self.min_attack) / (self.wind_up.stop - self.min_attack), 0.0), 1.0)

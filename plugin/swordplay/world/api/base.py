@@ -14,5 +14,6 @@ class WorldBase:
         return self.context.simulation
 
     def accept_input(self) -> Inputs:
-        self.context.require_life()
+        """Not public. `recorded` calls it before each input."""
+        self.context.require_not_destroyed()
         return self.context.inputs

@@ -126,7 +126,7 @@ class FighterAbilities(FighterHandle):
     def _use(self, name: str, target: Any, hold: bool) -> bool:
         aim: Target = None
         if isinstance(target, FighterHandle):
-            aim = (self.components if target is self else self.other(target)).combatant
+            aim = (self.components if target is self else self._other(target)).combatant
         elif target is not None:
             aim = checks.point(target, "target")
         return self.components.combatant.use(name, aim, hold)

@@ -52,8 +52,8 @@ class FighterAi(FighterHandle):
 
     def can_see(self, other: Self) -> bool:
         """Whether `other` is in its sight range and field of view, and is neither hidden nor invisible."""
-        self.require_presence()
-        return can_see(self.components.agent, self.other(other).agent)
+        self.require_not_removed()
+        return can_see(self.components.agent, self._other(other).agent)
 
     @recorded("go_to")
     def go_to(self, pos: Position, *, tolerance: float = 0.0, pace: float = 1.0) -> None:
@@ -64,7 +64,7 @@ class FighterAi(FighterHandle):
     @recorded("follow")
     def follow(self, leader: Self, *, gap: float = 1.5) -> None:
         """Keep within `gap` metres of `leader`. Under AI it turns aside for enemies in guard range."""
-        self._obey(Follow(self.other(leader).slot, checks.number(gap, "gap", 0, 1e6)))
+        self._obey(Follow(self._other(leader).slot, checks.number(gap, "gap", 0, 1e6)))
 
     @recorded("patrol")
     def patrol(self, points: Sequence[Position], *, pace: float = 0.4) -> None:
@@ -77,7 +77,7 @@ class FighterAi(FighterHandle):
     @recorded("attack")
     def attack(self, target: Self) -> None:
         """Chase and fight `target`, whatever its team, until either is dead."""
-        self._obey(Attack(self.other(target).slot))
+        self._obey(Attack(self._other(target).slot))
 
     @recorded("stop")
     def stop(self) -> None:

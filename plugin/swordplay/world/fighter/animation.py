@@ -53,14 +53,14 @@ class FighterAnimation(FighterHandle):
         """Turn its head and chest towards a fighter or a point. None leaves that to its AI."""
         goal: int | checks.Point | None = None
         if isinstance(target, FighterHandle):
-            goal = self.other(target).slot
+            goal = self._other(target).slot
         elif target is not None:
             goal = checks.point(target, "a target to look at")
         self.context.simulation.animation.goals.look_at(self.components.slot, goal)
 
     def joint_positions(self) -> Doubles2:
         """(joints, 3) in world space and `joint_names` order, as of the last `update_poses()`, with IK."""
-        self.require_presence()
+        self.require_not_removed()
         position, heading = self.context.simulation.placement_when_posed(self.components)
         cosine, sine = math.cos(math.radians(heading)), math.sin(math.radians(heading))
         turn = np.array([[cosine, sine, 0], [-sine, cosine, 0], [0, 0, 1]])

@@ -47,17 +47,19 @@ class FighterHandle:
             raise SwordplayError(f"data must be a dict of JSON values, not {data!r:.60}")
         self.components.data = data
 
-    def require_presence(self) -> None:
+    def require_not_removed(self) -> None:
+        """Not public."""
         if self.components.removed:
             raise SwordplayError(f"{self!r} has been removed from its world; spawn a new fighter")
 
-    def other(self, other: object) -> Components:
+    def _other(self, other: object) -> Components:
         """The components of an argument that must be another fighter of this world."""
         if other is self or not isinstance(other, FighterHandle) or other.context is not self.context:
             raise SwordplayError(f"{self!r} needs another fighter of the same world, not {other!r}")
-        other.require_presence()
+        other.require_not_removed()
         return other.components
 
     def accept_input(self) -> Inputs:
-        self.require_presence()
+        """Not public. `recorded` calls it before each input."""
+        self.require_not_removed()
         return self.context.inputs

@@ -135,7 +135,7 @@ class FighterMovement(FighterHandle):
 
     @driven_by.setter
     def driven_by(self, node: NodePath | None) -> None:
-        self.require_presence()
+        self.require_not_removed()
         if node is None:
             self._stop_driving()
         else:

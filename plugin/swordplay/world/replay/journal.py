@@ -106,7 +106,7 @@ class Inputs:
 
     def __init__(self) -> None:
         self.journal: Journal | None = None
-        self.busy = 0  # ticks and callbacks that are under way, while which the state is not whole
+        self.busy = 0  # ticks and callbacks that are under way, so that the state is only partly updated
         self.deferred: deque[Callable[[], object]] = deque()
 
     def consult(self, callback: Callable[..., Any], *arguments: Any) -> Any:
@@ -116,7 +116,7 @@ class Inputs:
         finally:
             self.busy -= 1
 
-    def when_whole(self, action: Callable[[], object]) -> None:
+    def run_or_defer(self, action: Callable[[], object]) -> None:
         """Run `action` now or, from inside a callback, when the step or the call that made it ends."""
         self.deferred.append(action)
         self.run_deferred()

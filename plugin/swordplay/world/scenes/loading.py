@@ -16,7 +16,7 @@ from swordplay.nav.sources.reading import read_geometry
 from swordplay.world.level import Level
 from swordplay.world.scenes.file import SceneFile, Squad, beside, read_scene
 from swordplay.world.scenes.levels import BUILT_IN_LEVELS, built_in_level, open_level
-from swordplay.world.scenes.placement import Placement, Recruits
+from swordplay.world.scenes.placement import Placement, SquadPlan
 from swordplay.world.scenes.scene import Scene
 from swordplay.world.world import MAX_FIGHTERS, World
 
@@ -39,7 +39,7 @@ def load_scene(
     counts = _counts(plan, document, fighters)
     characters = _characters(plan, document, model)
     if level is None:
-        opened = own_ground(plan, document, scene, sum(counts))
+        opened = own_level(plan, document, scene, sum(counts))
     else:
         level = built_in_level(level) or level
         opened = Level.of(level)
@@ -49,7 +49,7 @@ def load_scene(
     world.scene = scene
     document.refuse(_unknown_weapons(plan, world) + _unknown_abilities(plan, world))
     squads = [
-        Recruits(squad, character, _weapon(squad, character, world, model is not None), count)
+        SquadPlan(squad, character, _weapon(squad, character, world, model is not None), count)
         for squad, character, count in zip(plan.squads, characters, counts, strict=True)
         if count
     ]
@@ -110,7 +110,7 @@ def own_weapons(plan: SceneFile, document: Document) -> Path | None:
         return files.locate(beside(document, plan.weapons)) if plan.weapons else None
 
 
-def own_ground(plan: SceneFile, document: Document, scene: Scene, fighters: int) -> Level:
+def own_level(plan: SceneFile, document: Document, scene: Scene, fighters: int) -> Level:
     if plan.level is None:
         return Level()
     built_in = built_in_level(plan.level)

@@ -13,7 +13,7 @@ from swordplay.world.fighter.fighter import Fighter
 from swordplay.world.scenes.file import Squad
 from swordplay.world.world import World
 
-ELBOW_ROOM = 0.5  # metres between bodies
+SPACING = 0.5  # metres between bodies
 TEAMS_APART = 12.0  # metres between gathering places that the scene does not give
 FLAT_AREA = 20.0  # square metres for each scattered fighter where there is no level
 _SETTINGS = ("block_chance", "dodge_distance", "knockdown_threshold", "recoils_mid_attack", "can_fall")
@@ -22,7 +22,7 @@ WIDENING = 1.12  # of the search, after each try
 
 
 @dataclass(frozen=True)
-class Recruits:
+class SquadPlan:
     squad: Squad
     character: Character
     weapon: str | None
@@ -32,28 +32,28 @@ class Recruits:
 class Placement:
     """It draws from a generator of its own, so a replay's fight does not depend on how places were found."""
 
-    def __init__(self, world: World, squads: Sequence[Recruits], keep_places: bool) -> None:
+    def __init__(self, world: World, squads: Sequence[SquadPlan], keep_places: bool) -> None:
         self._world = world
         self._squads = squads
         self._keep_places = keep_places
         self._rng = Random(f"muster {world.seed}")
-        self._room = ELBOW_ROOM + 2 * max((recruits.character.radius for recruits in squads), default=0)
+        self._room = SPACING + 2 * max((planned.character.radius for planned in squads), default=0)
         self._taken: dict[tuple[int, int], list[Point]] = {}
         self._camps: dict[str | None, Point] = {}
 
     def spawn(self) -> None:
-        places = [(recruits, place) for recruits in self._squads for place in self._places(recruits)]
+        places = [(planned, place) for planned in self._squads for place in self._places(planned)]
         middle_x, middle_y = (
             sum(place[axis] for _, place in places) / max(len(places), 1) for axis in (0, 1)
         )
-        for recruits, place in places:
-            squad = recruits.squad
+        for planned, place in places:
+            squad = planned.squad
             inwards = math.degrees(math.atan2(place[0] - middle_x, middle_y - place[1]))
             fighter = self._world.spawn(
-                recruits.character,
+                planned.character,
                 place,
                 team=squad.team,
-                weapon=recruits.weapon,
+                weapon=planned.weapon,
                 ai=squad.ai or True,
                 heading=squad.heading if squad.heading is not None and self._keep_places else inwards,
             )
@@ -62,14 +62,14 @@ class Placement:
             if squad.patrol and self._keep_places:
                 fighter.patrol(squad.patrol, pace=squad.pace)
 
-    def _places(self, recruits: Recruits) -> list[Point]:
-        squad, mesh = recruits.squad, self._mesh(recruits.character)
+    def _places(self, planned: SquadPlan) -> list[Point]:
+        squad, mesh = planned.squad, self._mesh(planned.character)
         if squad.scatter:
-            return [self._claim(mesh, self._anywhere(), 0.0) for _ in range(recruits.count)]
+            return [self._claim(mesh, self._anywhere(), 0.0) for _ in range(planned.count)]
         if squad.at is not None and squad.size is not None and self._keep_places:
-            return _rows(squad.at, squad.size, recruits.count)
+            return _rows(squad.at, squad.size, planned.count)
         camp = squad.at if squad.at is not None and self._keep_places else self._camp(squad.team)
-        spreads = (self._room * math.sqrt(index) for index in range(recruits.count))
+        spreads = (self._room * math.sqrt(index) for index in range(planned.count))
         return [self._claim(mesh, camp, spread) for spread in spreads]
 
     def _mesh(self, character: Character) -> NavMesh | None:
@@ -77,13 +77,13 @@ class Placement:
 
     def _tightest_mesh(self) -> NavMesh | None:
         """The mesh of the widest body. Where that can go, all can."""
-        return self._mesh(max((recruits.character for recruits in self._squads), key=lambda c: c.radius))
+        return self._mesh(max((planned.character for planned in self._squads), key=lambda c: c.radius))
 
     def _anywhere(self) -> Point:
         """A point on the largest connected ground."""
         if mesh := self._tightest_mesh():
             return mesh.random_point(self._rng)
-        half = math.sqrt(FLAT_AREA * sum(recruits.count for recruits in self._squads)) / 2
+        half = math.sqrt(FLAT_AREA * sum(planned.count for planned in self._squads)) / 2
         return self._rng.uniform(-half, half), self._rng.uniform(-half, half), 0.0
 
     def _camp(self, team: str | None) -> Point:
