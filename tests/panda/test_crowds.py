@@ -6,6 +6,7 @@ import pytest
 
 import swordplay
 from support.window import differing, in_own_process, open_window, photograph
+from swordplay.anim.runtime.system import WITH_IK
 from swordplay.panda.level_of_detail import due_for_posing
 from swordplay.render.shading import Graphics
 
@@ -85,5 +86,6 @@ def test_distant_and_unseen_fighters_are_posed_less_often_and_take_turns():
     due = np.array(
         [due_for_posing(feet, np.full(len(feet), 1.8), render, graphics, frame) for frame in range(8)]
     )
-    assert due.sum(axis=0).tolist() == np.repeat([8, 4, 2, 1], 16).tolist()
-    assert set(due.sum(axis=1).tolist()) == {30}
+    assert (due == WITH_IK).any(axis=0).tolist() == np.repeat([True, False, False, False], 16).tolist()
+    assert np.count_nonzero(due, axis=0).tolist() == np.repeat([8, 4, 2, 1], 16).tolist()
+    assert set(np.count_nonzero(due, axis=1).tolist()) == {30}
