@@ -30,7 +30,7 @@ def set_up():
         return
     if sys.version_info < (3, 11):  # noqa: UP036 - this runs before pip can say so
         raise SystemExit("swordplay needs Python 3.11 or later.")
-    print(f"Installing into {ENVIRONMENT} and compiling the kernels: a minute or two.", file=sys.stderr)
+    print(f"Installing into {ENVIRONMENT} and compiling the kernels: a few minutes.", file=sys.stderr)
     if not STAMP.is_file():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", ".[dev]"]

@@ -68,9 +68,9 @@ def test_a_recorded_fight_checks_and_an_altered_one_names_its_tick(capsys, tmp_p
     assert "diverges at tick 200 of 300" in capsys.readouterr().err
 
 
-def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path, monkeypatch):
+def test_output_is_utf_8_whatever_code_page_the_system_gives_it(tmp_path, monkeypatch):
     scene = tmp_path / "one.scene.toml"
     scene.write_text('[[squads]]\nteam = "青"', encoding="utf-8")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     assert main(["sim", str(scene), "--seconds", "0"]) == 0
-    assert rb"\u9752 1 of 1" in sys.stdout.buffer.getvalue()
+    assert "青 1 of 1".encode() in sys.stdout.buffer.getvalue()

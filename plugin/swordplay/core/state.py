@@ -15,7 +15,9 @@ Anything else goes in `TRANSIENT`: kernel objects, views, caches and the game's 
 Closures are never state. Nothing may depend on the order of a set, or on `id()`.
 """
 
+from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 from typing import Any, ClassVar, Self, cast
 
 
@@ -34,8 +36,9 @@ class State:
 
     def get_state(self) -> dict[str, Any]:
         """Its attributes, in a new dict. Extend it with whatever a kernel object holds outside arrays."""
-        if slots := _slots_of(cast(Any, type(self))):
-            return {name: getattr(self, name) for name in slots}
+        names, read = _slots_of(cast(Any, type(self)))
+        if read:
+            return dict(zip(names, read(self), strict=False))
         state = self.__dict__.copy()
         for name in self.TRANSIENT:
             state.pop(name, None)
@@ -48,9 +51,11 @@ class State:
 
 
 @cache
-def _slots_of(cls: type[State]) -> list[str]:
+def _slots_of(cls: type[State]) -> tuple[list[str], Callable[[State], tuple[Any, ...]] | None]:
+    """Their names, and what reads them all at once. One more name keeps its result a tuple."""
     slots = [name for each in cls.__mro__ for name in vars(each).get("__slots__", ())]
-    return [name for name in slots if name not in cls.TRANSIENT]
+    names = [name for name in slots if name not in cls.TRANSIENT]
+    return names, attrgetter(*names, "TRANSIENT") if names else None
 
 
 class Shared:

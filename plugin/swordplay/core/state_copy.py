@@ -2,6 +2,7 @@
 
 from collections import deque
 from enum import Enum, auto
+from itertools import compress
 from random import Random
 from types import MethodType
 from typing import Any
@@ -52,6 +53,7 @@ class StateCopy:
         self._states: list[tuple[State, dict[str, Any]]] = []
         self._contents: list[tuple[Any, Any]] = []  # each container, array or generator, and what it held
         kinds, states, contents = _KINDS, self._states, self._contents
+        kind_of = kinds.__getitem__
         seen: set[int] = set()
         waiting: list[Any] = [root for root in roots if kinds[type(root)]]
         for value in waiting:  # it grows on the way
@@ -73,11 +75,11 @@ class StateCopy:
                 continue
             elif kind is not _TUPLE:
                 contents.append((value, value.copy()))
+                if not value:
+                    continue
                 if kind is _DICT:
                     inside = [*value, *value.values()]
-            for each in inside:
-                if kinds[type(each)]:
-                    waiting.append(each)
+            waiting += compress(inside, map(kind_of, map(type, inside)))  # keeps the loop out of Python
 
     def put_back(self) -> None:
         for value, held in self._contents:
