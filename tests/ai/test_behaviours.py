@@ -1,4 +1,7 @@
-"""A game's own behaviours among the built-in ones, and callbacks that do whatever a game can."""
+"""A game's own behaviours among the built-in ones, and callbacks that do whatever a game can.
+
+The rule tested here is SAVE-06.
+"""
 
 import pytest
 

@@ -1,4 +1,7 @@
-"""Sight, hearing, memory and holding a position."""
+"""Sight, hearing, memory and holding a position.
+
+The rules tested here are SENSE-01, SENSE-02, SENSE-03, SENSE-04.
+"""
 
 import pytest
 

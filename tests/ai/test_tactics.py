@@ -1,4 +1,7 @@
-"""The AI's use of abilities, combos, parries, dodges and stamina."""
+"""The AI's use of abilities, combos, parries, dodges and stamina.
+
+The rule tested here is FX-08.
+"""
 
 from itertools import pairwise
 

@@ -1,3 +1,5 @@
+"""The rules tested here are RIG-05, RIG-06."""
+
 import numpy as np
 import pytest
 

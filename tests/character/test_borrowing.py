@@ -1,4 +1,7 @@
-"""The built-in clips that fill a humanoid's gaps, and clips from files, folders and Actors."""
+"""The built-in clips that fill a humanoid's gaps, and clips from files, folders and Actors.
+
+The rule tested here is RIG-03.
+"""
 
 import json
 import shutil

@@ -1,4 +1,7 @@
-"""Finding a humanoid's bones in any rig."""
+"""Finding a humanoid's bones in any rig.
+
+The rules tested here are RIG-01, RIG-02.
+"""
 
 import numpy as np
 import pytest

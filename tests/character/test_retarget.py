@@ -1,3 +1,5 @@
+"""The rules tested here are RIG-02, RIG-04."""
+
 import numpy as np
 import pytest
 

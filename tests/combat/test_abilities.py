@@ -1,4 +1,7 @@
-"""Starting an ability, paying for it, and whom each delivery reaches."""
+"""Starting an ability, paying for it, and whom each delivery reaches.
+
+The rules tested here are FX-02, FX-03, FX-04.
+"""
 
 import pytest
 

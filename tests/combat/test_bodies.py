@@ -1,4 +1,7 @@
-"""Where combat meets movement: knockback, falls, fighting in the air, dodges and targets with no model."""
+"""Where combat meets movement: knockback, falls, fighting in the air, dodges and targets with no model.
+
+The rule tested here is BODY-04.
+"""
 
 import pytest
 from panda3d.core import NodePath

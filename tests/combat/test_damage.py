@@ -1,4 +1,7 @@
-"""The stages of damage, the game's hooks in them, and parries."""
+"""The stages of damage, the game's hooks in them, and parries.
+
+The rules tested here are FX-01, FX-07.
+"""
 
 import numpy as np
 import pytest

@@ -1,4 +1,7 @@
-"""Effects: their time, stacks, multipliers and locks."""
+"""Effects: their time, stacks, multipliers and locks.
+
+The rules tested here are FX-05, FX-06.
+"""
 
 import pytest
 

@@ -1,4 +1,7 @@
-"""Abilities, effects and hooks in snapshots, saved games and replays."""
+"""Abilities, effects and hooks in snapshots, saved games and replays.
+
+The rule tested here is SAVE-04.
+"""
 
 from random import Random
 

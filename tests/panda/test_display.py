@@ -1,4 +1,7 @@
-"""A world in a running game. These need no window."""
+"""A world in a running game. These need no window.
+
+The rule tested here is SAVE-02.
+"""
 
 import gc
 import weakref

@@ -1,3 +1,5 @@
+"""The rule tested here is RIG-06."""
+
 import numpy as np
 import pytest
 

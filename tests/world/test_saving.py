@@ -1,4 +1,7 @@
-"""Snapshots and saved games."""
+"""Snapshots and saved games.
+
+The rules tested here are SAVE-01, SAVE-02, SAVE-04, SAVE-05, SAVE-06.
+"""
 
 import json
 import shutil

@@ -1,4 +1,7 @@
-"""Files of every released format still open. The fixtures are never regenerated."""
+"""Files of every released format still open. The fixtures are never regenerated.
+
+The rule tested here is SAVE-04.
+"""
 
 import warnings
 from pathlib import Path
