@@ -167,3 +167,7 @@ def test_arming_a_character_with_no_attack_clip_warns_once_and_shows_the_option(
     assert warning.category is SwordplayWarning
     assert "swordplay import" in str(warning.message)
     assert "--clips" in str(warning.message)
+
+
+def test_an_archer_whose_one_clip_holds_every_action_gets_a_bow():
+    assert roles.weapon_for({"bow": "Archery"}) == "bow"

@@ -114,3 +114,8 @@ def test_an_abilitys_clip_is_checked_against_the_character(check, clip, complain
 def test_a_squads_abilities_must_exist(check):
     status, complaints = check({"a.scene.toml": "[[squads]]\nabilities = ['firebal']"})
     assert (status, ":2: squads[0].abilities: unknown ability 'firebal'" in complaints) == (2, True)
+
+
+def test_an_fbx_file_is_checked_as_a_character(samples, capsys):
+    assert main(["check", str(samples / "formats/kenney_character.fbx")]) == 0
+    assert "no errors" in capsys.readouterr().out

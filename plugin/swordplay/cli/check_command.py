@@ -26,7 +26,7 @@ from swordplay.world.scenes.file import find_scene
 
 _KIND_BY_SUFFIX = {
     ".glb": "gltf", ".gltf": "gltf", ".vrm": "character", ".txt": "text keys", ".replay": "replay",
-    ".obj": "level", ".egg": "level", ".bam": "level", ".pz": "level",
+    ".obj": "level", ".egg": "level", ".bam": "level", ".pz": "level", ".fbx": "character",
 }  # fmt: skip
 # A TOML file that is not named `NAME.KIND.toml` is known by its keys.
 _KIND_BY_KEY = {
@@ -35,11 +35,11 @@ _KIND_BY_KEY = {
     "abilities": "weapons", "effects": "weapons",
     **dict.fromkeys(BakeSettings.model_fields, "profile"),
 }  # fmt: skip
-_MODEL_SUFFIXES = (".character.toml", ".glb", ".gltf", ".vrm")
+_MODEL_SUFFIXES = (".character.toml", ".glb", ".gltf", ".vrm", ".fbx", ".egg", ".bam")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    kinds = "a scene, character, glTF, marker, graph, weapon, level, navmesh or replay file"
+    kinds = "a scene, character, model, marker, graph, weapon, level, navmesh or replay file"
     parser.add_argument("file", metavar="FILE", help=kinds)
     parser.add_argument("--model", metavar="FILE", help="the character to check a graph or weapons against")
     parser.add_argument("--weapons", metavar="FILE", help="the weapons to check a character against")

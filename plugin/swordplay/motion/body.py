@@ -106,6 +106,8 @@ class Body(Trip):
 
     def teleport(self, pos: Point) -> None:
         """Stand on the ground nearest `pos`. A trip goes on from there."""
+        if self._last_row is not None:
+            return
         before, position, mode = self.position, point(pos, "pos"), self.walker.mode
         if mode == row.DRIVEN:
             self.drive(position, self._crowd.bodies.heading.item(self.slot))

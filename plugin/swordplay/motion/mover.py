@@ -126,6 +126,8 @@ class Mover(Body):
 
     def use(self, mesh: NavMesh | None) -> None:
         """Walk on `mesh` from now on, from the ground nearest to where it stands."""
+        if self._last_row is not None:
+            return
         self.terrain = self._crowd.terrain(mesh, self._paces, self.walker.traits.flies)
         self.adapt([EVERYWHERE])
 

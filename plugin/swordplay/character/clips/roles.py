@@ -58,8 +58,9 @@ def weapon_for(roles: Mapping[str, str]) -> str | None:
     groups = [ATTACK_ROLES[role].group for role in roles if role in ATTACK_ROLES]
     if "fists" in groups or None in groups:
         return None
-    if "bow" in groups and roles.get("bow-shoot") == roles.get("crossbow-shoot"):
-        groups.remove("bow")
+    bow, crossbow = (roles.get(f"{group}-shoot") or roles.get(group) for group in ("bow", "crossbow"))
+    if bow == crossbow:
+        groups = [group for group in groups if group != "bow"]
     return next((weapon for group, weapon in _USUAL_WEAPONS.items() if group in groups), None)
 
 
