@@ -85,7 +85,7 @@ class Crowd(State):
         return walker
 
     def reserve_waypoints(self, walker: Walker, count: int) -> None:
-        """Make room for a new route. A slot's room at least doubles, so under half of the array is waste."""
+        """Make room for a new route. A slot's room at least doubles, so it seldom moves."""
         route = walker.route
         if count <= route.room:
             return

@@ -27,7 +27,7 @@ WAY_BLOCKED = "the way stayed blocked through every evasion"
 
 
 class Trip(State):
-    """The half of `Mover` that plans. The kernel follows each leg, and reports when Python is needed."""
+    """The part of `Mover` that plans. The kernel follows each leg, and reports when Python is needed."""
 
     terrain: Terrain
     _range: float

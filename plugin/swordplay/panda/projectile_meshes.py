@@ -18,16 +18,16 @@ SUNK = 0.06  # metres of a stuck projectile that are inside the level
 class ProjectileMeshes:
     def __init__(self, render: p3d.NodePath) -> None:
         self._render = render
-        self._finish: MaterialMode | None = None
+        self._material_mode: MaterialMode | None = None
         # By model and by whether they fly, so that those in the walls are rebuilt only as they come and go.
         self._copies: dict[tuple[str, bool], _Copies] = {}
         self._orbs: dict[Style, _Copies] = {}  # for abilities that name no model
 
     def draw(self, projectiles: Projectiles, ago: float, material_mode: MaterialMode) -> None:
         """Show them as they were `ago` seconds before the end of the latest tick."""
-        if material_mode != self._finish:
+        if material_mode != self._material_mode:
             self.clear()
-            self._finish = material_mode
+            self._material_mode = material_mode
         rows: dict[tuple[str, bool], list[int]] = {}
         if len(projectiles):
             velocities, directions = projectiles.velocities, projectiles.directions

@@ -21,7 +21,7 @@ from swordplay.core.files import File
 from swordplay.core.names import unknown
 from swordplay.render.figure import Figure
 
-FASTEST = 1000.0  # the largest rate of an outside clock
+FASTEST = 1000.0  # the largest rate of an external clock
 
 
 class Animator:
@@ -72,7 +72,7 @@ class Animator:
         return self._instance.cancel(name)
 
     def set_clock(self, clock: str, clip: str, time: float = 0.0, rate: float = 0.0) -> None:
-        """Have one of the graph's outside clocks show `clip` at `time`, and run on from there at `rate`."""
+        """Have one of the graph's external clocks show `clip` at `time`, and run on from there at `rate`."""
         clocks, clips = self._instance.batch.compiled.clock_ids, self.character.clips
         clip = self.character.roles.get(clip, clip) if clip not in clips else clip
         for what, name, valid in (("clock", clock, clocks), ("clip", clip, clips)):

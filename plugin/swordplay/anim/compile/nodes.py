@@ -99,7 +99,7 @@ class NodeBuilder:
                 self.clocks.setdefault(block.clock, block.fade)
                 number = list(self.clocks).index(block.clock)
                 if number == MAX_CLOCKS:
-                    place.document.refuse([(place.key, f"a graph may show {MAX_CLOCKS} outside clocks")])
+                    place.document.refuse([(place.key, f"a graph may show {MAX_CLOCKS} external clocks")])
                 self._clocks_shown |= 1 << number
                 return self._add(Node(tables.CLOCK, player=number))
             case blocks.Empty():

@@ -17,8 +17,8 @@ from swordplay.anim.graph.schema import (
     Definition,
     Flag,
     Fraction,
+    NonNegative,
     Number,
-    Positive,
     Seconds,
     Text,
 )
@@ -26,7 +26,7 @@ from swordplay.config.document import Key
 from swordplay.core import names
 
 Expression: TypeAlias = Number | Annotated[Text, OPTION]  # such as "1 - speed / 2"
-Weight: TypeAlias = Positive | Annotated[Text, OPTION]
+Weight: TypeAlias = NonNegative | Annotated[Text, OPTION]
 Choices: TypeAlias = Annotated[Text, OPTION] | Annotated[Sequence[Text], AS_TUPLE, OPTION]
 
 
@@ -136,7 +136,7 @@ class Aim(Definition):
 
     aim: Expression
     base: Block
-    joints: Mapping[str, Positive] = field(default_factory=lambda: {"spine": 1.0, "chest": 1.0})
+    joints: Mapping[str, NonNegative] = field(default_factory=lambda: {"spine": 1.0, "chest": 1.0})
     axis: Annotated[Literal["pitch", "roll", "yaw"], ANY_CASE] = "pitch"
 
 

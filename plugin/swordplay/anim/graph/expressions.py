@@ -1,7 +1,7 @@
 """The language of conditions and weights.
 
 It has Python's syntax, so Python's parser reads it. The tree is then copied, node by allowed node,
-into terms that the value kernel computes. Nothing is ever run as Python.
+into terms that the parameter kernel computes. Nothing is ever run as Python.
 """
 
 import ast

@@ -52,7 +52,7 @@ def between(low: float, high: float = LARGEST) -> AfterValidator:
 Flag: TypeAlias = Annotated[StrictBool, OPTION]
 Text: TypeAlias = StrictStr
 Number: TypeAlias = Annotated[StrictFloat, between(-LARGEST), OPTION]
-Positive: TypeAlias = Annotated[StrictFloat, between(0), OPTION]
+NonNegative: TypeAlias = Annotated[StrictFloat, between(0), OPTION]
 Seconds: TypeAlias = Annotated[StrictFloat, between(0, 3600)]
 Fraction: TypeAlias = Annotated[StrictFloat, between(0, 1)]
 

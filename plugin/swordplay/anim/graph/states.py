@@ -13,8 +13,8 @@ from swordplay.anim.graph.schema import (
     Definition,
     Flag,
     Fraction,
+    NonNegative,
     Number,
-    Positive,
     Seconds,
     Text,
     between,
@@ -56,7 +56,7 @@ class Transition(Definition):
     request: Text | None = None
     when: Text | None = None  # a condition; with no request, the transition fires by itself
     fade: Seconds = 0.0
-    weight: Positive = 1.0  # its cost in a route
+    weight: NonNegative = 1.0  # its cost in a route
     signal: Text | None = None
     uninterruptible: Flag = False
     direct: Flag = False  # no route leads to it or through it: it starts only from its source

@@ -29,14 +29,14 @@ def plainest_pose(model: Model, humanoid: Mapping[str, int], pose: Reals) -> Rea
         np.linalg.pinv(binds[[place_of[node] for node in inner]])
         @ binds[[place_of[parents[node]] for node in inner]]
     )
-    elbows = [
+    hinges = [
         humanoid[bone]
         for side in bones.SIDES
         for part in ("LowerArm", "LowerLeg")
         if (bone := side + part) in humanoid
     ]
-    apart = np.linalg.norm(local[elbows, 3, :3] - posed[elbows, 3, :3], axis=1)
-    if (apart > 0.05 * np.linalg.norm(posed[elbows, 3, :3], axis=1)).any():  # bound with other axes or units
+    apart = np.linalg.norm(local[hinges, 3, :3] - posed[hinges, 3, :3], axis=1)
+    if (apart > 0.05 * np.linalg.norm(posed[hinges, 3, :3], axis=1)).any():  # bound with other axes or units
         return pose
     bound = _facing_forward(transforms.accumulate(local, parents), humanoid)
     shoulders, hips = (

@@ -63,18 +63,18 @@ class FrameData:
 
 
 def measure(character: Character, table: WeaponTable, weapons: Iterable[str]) -> Iterator[FrameData]:
-    yard = _Yard(character, table)
+    measurer = _Measurer(character, table)
     for weapon in weapons:
-        for attack_type in yard.take_up(weapon):
-            swings = yard.tap_and_full(attack_type)
+        for attack_type in measurer.take_up(weapon):
+            swings = measurer.tap_and_full(attack_type)
             rates = _best_rates(swings, table.effects_named(table[weapon].effects), 0.0, character.health)
-            yield FrameData(weapon, attack_type, yard.reach(attack_type), *swings, *rates)
+            yield FrameData(weapon, attack_type, measurer.reach(attack_type), *swings, *rates)
 
 
 def measure_abilities(character: Character, table: WeaponTable, names: Iterable[str]) -> Iterator[FrameData]:
-    yard = _Yard(character, table)
+    measurer = _Measurer(character, table)
     for ability in map(table.ability, names):
-        swings = yard.cast(ability, held=False), yard.cast(ability, held=True)
+        swings = measurer.cast(ability, held=False), measurer.cast(ability, held=True)
         is_for_others = ability.delivery != "self" or ability.radius > 0
         effects = table.effects_named(ability.effects) if is_for_others else []
         rates = _best_rates(swings, effects, ability.cooldown, character.health)
@@ -88,7 +88,7 @@ def _best_rates(
     return max(rates), min(times)
 
 
-class _Yard:
+class _Measurer:
     def __init__(self, character: Character, table: WeaponTable) -> None:
         self._world = World(weapons=_plain(table))
         self._world.add_hook("damage", lambda damage: setattr(damage, "reaction", None))

@@ -58,11 +58,11 @@ class _SceneCheck:
                 self._check_footing(index, character, ground)
 
     def _ground(self) -> Level:
-        look = Scene()
+        scene = Scene()
         fighters = sum(squad.count for squad in self._plan.squads)
-        ground = loading.own_level(self._plan, self._document, look, fighters)
-        if look.level_file and ground.geometry is None:
-            check_navmesh(look.level_file, self._findings)
+        ground = loading.own_level(self._plan, self._document, scene, fighters)
+        if scene.level_file and ground.geometry is None:
+            check_navmesh(scene.level_file, self._findings)
         ground.begin(lambda mesh: None, drop=self._plan.rules.drop, jump=self._plan.rules.jump)
         return ground
 
