@@ -35,6 +35,8 @@ cdef class IkSolver:
     cdef double two_handed
 
     cdef void prefetch_row(self, int row) noexcept nogil
+    cdef void add(self, int row, double time, bint every_node) noexcept nogil
+    cdef void flush(self) noexcept nogil
     cdef void solve(self, int row, double time, bint every_node) noexcept nogil
     cdef void update(self, int row, int slot, BodyFrame body) noexcept nogil
     cdef (double, double) look_angles(self, int slot, BodyFrame body) noexcept nogil

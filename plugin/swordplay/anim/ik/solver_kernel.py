@@ -66,6 +66,12 @@ class IkSolver:
         if self.feet.legs.shape[0]:
             prefetch(foot_at(self.feet.feet, row, 0), self.feet.legs.shape[0])
 
+    def add(self, row: cython.int, time: cython.double, every_node: cython.bint) -> None:
+        self.solve(row, time, every_node)
+
+    def flush(self) -> None:
+        """Solve the rows that are still queued."""
+
     def solve(self, row: cython.int, time: cython.double, every_node: cython.bint) -> None:
         slot: cython.int = self.machine.slots[row]
         if slot >= self.places.shape[0]:
