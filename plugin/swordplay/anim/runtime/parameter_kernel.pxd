@@ -23,6 +23,7 @@ cdef class Calculator:
 
     cdef void reset(self, int row) noexcept nogil
     cdef void settle(self, int row) noexcept nogil
+    cpdef double value(self, int row, int value_id) noexcept nogil
     cpdef void set(self, int row, int parameter, double value) noexcept
     cdef bint refresh(self, int row) noexcept nogil
     cdef bint update(self, int row, double now, double until) noexcept nogil

@@ -115,6 +115,10 @@ class Calculator:
         self.statuses[row].ease_time = -inf
         self.statuses[row].changed = self.statuses[row].easing = 0
 
+    def value(self, row: cython.int, value_id: cython.int) -> cython.double:
+        value: cython.double = self.values[row, value_id]
+        return value
+
     def set(self, row: cython.int, parameter: cython.int, value: cython.double) -> None:
         if self.values[row, parameter] != value:
             self.values[row, parameter] = value
