@@ -52,6 +52,8 @@ class PosePipeline:
                         self.ik.prefetch_row(rows[index + 1])
                 if index >= 0:
                     self.finish(rows[index], time, False, constrained[index])
+            if self.ik is not None:
+                self.ik.flush()
         return longest
 
     def finish(
@@ -66,7 +68,9 @@ class PosePipeline:
             self.evaluator.run(self.planner.plans[row, index])
         self.evaluator.finish(0, self.matrices, row)
         if constrained:
-            self.ik.solve(row, time, every_node)
+            self.ik.add(row, time, every_node)
+            if every_node:
+                self.ik.flush()
 
     def prefetch_pose(self, row: cython.int) -> None:
         span: cython.int

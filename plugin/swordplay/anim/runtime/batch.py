@@ -85,6 +85,7 @@ class Batch(State):
         row = heapq.heappop(self._free)
         self.slots[row], self.owners[row], self.arrays.locks[row] = slot, owner, 0
         self.arrays.ik_states["started"][row] = False
+        self.arrays.ik[row] = 0
         self.machine.reset(row)
         self.poses.forget(row)
         return row

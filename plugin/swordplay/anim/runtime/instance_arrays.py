@@ -5,6 +5,7 @@ import numpy as np
 from swordplay.anim.compile import tables
 from swordplay.anim.compile.compiled_graph import CompiledGraph
 from swordplay.anim.compile.tables import MAX_ACTIVE, MAX_SEGMENTS, blank
+from swordplay.anim.ik.memory import blank_memory
 from swordplay.core.arrays import grown
 from swordplay.core.state import State
 
@@ -24,6 +25,7 @@ class InstanceArrays(State):
         self.travel = blank(tables.Travel, 0)
         self.ik_states = blank(tables.IkState, 0)
         self.feet = blank(tables.Foot, 0, len(compiled.rig.legs))
+        self.ik = blank_memory(len(compiled.rig.legs))
         self.locks = np.zeros(0, np.int32)  # a bit for each that was last reported
 
     def grow(self, rows: int) -> None:
