@@ -104,7 +104,7 @@ class IkSolver:
         standing: cython.double = self.machine.crossfades.foot_ik(row, state.time)
         wants_feet: cython.bint = self.foot_ik[slot] and self.grounded[slot] and self.feet.legs.shape[0] > 0
         holds: cython.bint = (
-            self.stance >= 0 and self.machine.calculator.values[row, self.stance] == self.two_handed
+            self.stance >= 0 and self.machine.calculator.value(row, self.stance) == self.two_handed
         )
         yaw, pitch = self.look_angles(slot, body)
         state.grip = towards(state.grip, holds and self.alive[slot], most)
