@@ -6,7 +6,7 @@ import pytest
 
 import swordplay
 from support.window import differing, in_own_process, open_window, photograph
-from swordplay.anim.runtime.system import WITH_IK
+from swordplay.anim.pose.selection_kernel import WITH_IK
 from swordplay.panda.level_of_detail import due_for_posing
 from swordplay.render.shading import Graphics
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from swordplay.core.arrays import Floats, Floats2
+from swordplay.core.arrays import Floats, Floats2, Floats3, Ints
 from swordplay.formats.model import Clip, Skeleton
 
 Y_UP_TO_Z_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], np.float32)
@@ -21,6 +21,15 @@ class RootMotion:
     times: Floats  # (keys,) seconds
     offsets: Floats2  # (keys, 2) metres right and forward of where the clip starts
     turns: Floats | None = None  # (keys,) degrees to the left since the start; None if it ends as it began
+
+
+@dataclass(frozen=True, eq=False)
+class Fist:
+    """A hand's fingers, closed round a grip."""
+
+    hand: int
+    nodes: Ints  # (nodes,) of the fingers
+    matrices: Floats3  # (nodes, 4, 4) from each one's space to the hand's
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +48,10 @@ class Rig:
     legs: tuple[tuple[int, ...], ...] = ()  # each is hip, knee, ankle, and toes if it has any
     # The node that holds a weapon, and (4, 4) from the weapon's space, whose blade is +Z, to the node's.
     grip: tuple[int, Floats2] | None = None
+    fists: Mapping[str, Fist] = field(default_factory=dict)  # "left" and "right", if clips leave them open
     biped: bool = True
-    # Nodes that are drawn or carry a socket. The others are posed only on demand. None is all of them.
+    # Nodes that are drawn or carry a socket. The others are posed only on demand, as are any of these that
+    # no clip moves. None is all of them.
     essential: frozenset[int] | None = None
     # Nodes that any clip may move, so that nobody need look at every clip. None leaves it to the clips.
     animated: frozenset[int] | None = None

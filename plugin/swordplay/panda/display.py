@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import panda3d.core as p3d
 
-from swordplay.anim.runtime.system import WITHOUT_IK
+from swordplay.anim.pose.selection_kernel import WITHOUT_IK
 from swordplay.core import checks
 from swordplay.core.events import Event
 from swordplay.panda.interpolation import Interpolation

@@ -3,7 +3,7 @@
 import numpy as np
 import panda3d.core as p3d
 
-from swordplay.anim.runtime.system import WITH_IK, WITHOUT_IK
+from swordplay.anim.pose.selection_kernel import WITH_IK, WITHOUT_IK
 from swordplay.core.arrays import Bytes, Doubles, Doubles2
 from swordplay.panda.frame_kernel import enlarge
 from swordplay.render.shading import Graphics

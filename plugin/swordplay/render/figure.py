@@ -227,9 +227,9 @@ class Figure:
 
     def _add_socket(self, name: str, path: p3d.NodePath) -> None:
         node, matrix = self._anchor(name)
-        self._sockets[name] = path, node, matrix
         drawn = self.character.rig.essential
         self.follows_undrawn_nodes |= drawn is not None and node not in drawn
+        self._sockets[name] = path, *self._batch.mesh_set.on_moving_node(node, matrix)
         path.reparent_to(self.node)
         self._batch.followers.add(self.row)
         self.follow(self._pose)

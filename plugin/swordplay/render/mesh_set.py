@@ -167,12 +167,17 @@ class MeshSet:
             ),
         )
 
-    def _bone(self, node: int, bind: Floats2) -> int:
-        """Every bone costs time in each frame, so what moves with another bone shares it."""
+    def on_moving_node(self, node: int, matrix: Floats2) -> tuple[int, Floats2]:
+        """The nearest node at or above `node` that a clip may move, and `matrix` carried into its space."""
         skeleton, node = self.character.model.skeleton, int(node)
         while node not in self._moving and (parent := int(skeleton.parents[node])) >= 0:
             local = skeleton.translations[[node]], skeleton.rotations[[node]], skeleton.scales[[node]]
-            node, bind = parent, bind @ transforms.compose(*local)[0].astype(np.float32)
+            node, matrix = parent, matrix @ transforms.compose(*local)[0].astype(np.float32)
+        return node, matrix
+
+    def _bone(self, node: int, bind: Floats2) -> int:
+        """Every bone costs time in each frame, so what moves with another bone shares it."""
+        node, bind = self.on_moving_node(node, bind)
         others = self._bones_of_node.setdefault(node, [])
         for bone in others:
             if np.abs((bind - self._bones[bone][1]) @ self.rest[node]).max() < SAME_BIND:

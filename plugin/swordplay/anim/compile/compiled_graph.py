@@ -51,10 +51,20 @@ class CompiledGraph:
         self.nodes = table(tables.Node, built.nodes)
         self.inputs = table(tables.NodeInput, built.inputs)
         self.players = table(tables.Player, built.players)
+        self.watched = np.array(built.watched, np.int32)
         self.marker_phases = table(tables.MarkerPhase, built.marker_phases)
         self.calculations = table(tables.Calculation, self.values.calculations)
         self.points = table(tables.BlendPoint, self.values.points)
         self.directions = table(tables.Direction, self.values.directions)
+        # What a pose reads, for making one as of a moment between two ease times.
+        weights = [each.weight for each in built.inputs]
+        weights += [node.outside for node in built.nodes if node.kind == tables.MASKED]
+        posed, steps = self.values.behind(weights)
+        self.posed_values = np.array(posed, np.int32)
+        self.posed_eases = np.array([each.out for each in steps if each.code == tables.EASE], np.int32)
+        self.posed_calculations = table(
+            tables.Calculation, [each for each in steps if each.code != tables.EASE]
+        )
         self.chains = table(tables.Span, masks.chains)
         self.joints = table(tables.Joint, masks.joints)
 
@@ -80,9 +90,8 @@ class CompiledGraph:
             if resolved.branch_of(name) == index
         ]
         parent = resolved.branch_of(resolved.parents[top]) if index else -1
-        branch = Branch(
-            parent, resolved.entered(top), self.player_states, max(leaf.players for leaf in own), self.steps
-        )
+        watched = max(leaf.end_watched - leaf.first_watched for leaf in own)
+        branch = Branch(parent, resolved.entered(top), self.player_states, watched, self.steps)
         self.player_states += MAX_ACTIVE * branch.player_states
         self.steps += len(own)  # a cheapest route leaves each leaf at most once
         return branch

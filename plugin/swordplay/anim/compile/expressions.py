@@ -54,6 +54,19 @@ class ValueBuilder:
         self.calculations.append(Calculation(code, out, left, right, self._reads[out] or _ALWAYS, *span))
         return out
 
+    def is_literal(self, value_id: int) -> bool:
+        return self._known.get(self.initial[value_id]) == value_id
+
+    def behind(self, wanted: Iterable[int]) -> tuple[list[int], list[Calculation]]:
+        """The values and calculations that lead to `wanted`, going back no further than an ease."""
+        needed, calculations = set(wanted), []
+        for each in reversed(self.calculations):
+            if each.out in needed:
+                calculations.append(each)
+                if each.code != tables.EASE:
+                    needed |= {each.left, each.right}
+        return sorted(needed), calculations[::-1]
+
     def add_points(self, points: Iterable[BlendPoint]) -> tuple[int, int]:
         first = len(self.points)
         self.points += points

@@ -44,6 +44,7 @@ class NodeBuilder:
         self.nodes: list[Node] = []
         self.inputs: list[NodeInput] = []
         self.players: list[Player] = []
+        self.watched: list[int] = []  # players
         self.marker_phases: list[MarkerPhase] = []
         self.event_templates: list[EventTemplate] = []
         self.clocks: dict[str, float] = {}  # each one's fade
@@ -55,9 +56,10 @@ class NodeBuilder:
         self._clocks_shown = 0
         self._leads: list[tuple[bool, float, int]] = []
 
-    def leaf(self, name: str) -> tuple[int, int, int, int, int]:
-        """The first five fields of the state's `Leaf`."""
+    def leaf(self, name: str) -> tuple[int, int, int, int, int, int, int]:
+        """The first seven fields of the state's `Leaf`."""
         self._first_player, self._clocks_shown, self._leads = len(self.players), 0, []
+        first_node = len(self.nodes)
         block, place = self._resolved.states[name].play, self._resolved.states.places[name].at("play")
         if block is None:
             node = NOTHING
@@ -66,11 +68,24 @@ class NodeBuilder:
         else:
             node = self._layer(name, block, place)
         lead = min(self._leads, default=(False, 0.0, -1))[2]
-        return node, self._first_player, len(self.players) - self._first_player, lead, self._clocks_shown
+        players = len(self.players) - self._first_player
+        return node, self._first_player, players, *self._watch(first_node), lead, self._clocks_shown
 
     def event_id(self, kind: Callable[..., Event], *fields: object) -> int:
         self.event_templates.append((kind, fields))
         return len(self.event_templates) - 1
+
+    def _watch(self, first_node: int) -> tuple[int, int]:
+        """Choose the leaf's watched players, and return their range."""
+        first, values = len(self.watched), self._values
+        reporting = {node.player for node in self.nodes[first_node:] if node.reports}
+        for number, player in enumerate(self.players[self._first_player :]):
+            if number in reporting or player.event_id >= 0 or not values.is_literal(player.rate):
+                player.state = len(self.watched) - first
+                self.watched.append(self._first_player + number)
+            else:
+                player.steady_rate = values.initial[player.rate]
+        return first, len(self.watched)
 
     def _layer(self, name: str, block: Block, place: Place) -> int:
         mask, mask_place = self._resolved.inherited(name, "mask") or (None, place)
@@ -252,9 +267,10 @@ class NodeBuilder:
 
     def _add(self, node: Node, *inputs: NodeInput) -> int:
         node.first, node.end = len(self.inputs), len(self.inputs) + len(inputs)
-        node.signals |= any(
-            self.nodes[node_input.node].signals for node_input in inputs if node_input.node != NOTHING
-        )
+        feeders = [self.nodes[node_input.node] for node_input in inputs if node_input.node != NOTHING]
+        node.signals |= any(each.signals for each in feeders)
+        node.reports = node.signals or node.path >= 0 or node.first_marker < node.end_marker
+        node.reports |= any(each.reports for each in feeders)
         self.inputs += inputs
         self.nodes.append(node)
         return len(self.nodes) - 1

@@ -17,7 +17,7 @@ cdef enum:
     STARTED, FINISHED, INTERRUPTED, ABANDONED
 
 cdef enum:
-    SAMPLE, COPY, MIX, NORMALISE, ADD, FACE, TURN
+    SAMPLE, COPY, MIX, ADD, FACE, TURN
 
 cdef struct Calculation:
     int code, out, left, right, reads, first, end
@@ -33,7 +33,7 @@ cdef struct Direction:
 cdef struct Node:
     int kind, first, end, player, clip_id
     double origin, span, shift
-    int first_marker, end_marker, path, mask, outside, axis, signals
+    int first_marker, end_marker, path, mask, outside, axis, signals, reports
 
 cdef struct NodeInput:
     int node, weight, event_id
@@ -41,7 +41,8 @@ cdef struct NodeInput:
 cdef struct Player:
     int rate
     double start
-    int loops, event_id
+    int loops, event_id, state
+    double steady_rate
 
 cdef struct MarkerPhase:
     double phase
@@ -58,7 +59,7 @@ cdef struct Waypoint:
     double time, right, forward, turn
 
 cdef struct Leaf:
-    int node, first_player, players, lead, clocks, side_branches, first, end, locks, foot_ik
+    int node, first_player, players, first_watched, end_watched, lead, clocks, side_branches, first, end, locks, foot_ik
 
 cdef struct Edge:
     double fade
@@ -69,11 +70,11 @@ cdef struct Branch:
 
 cdef struct ValueStatus:
     double ease_time
-    int changed, easing
+    int changed, easing, recalculated
 
 cdef struct BranchState:
     double began, fade
-    int transition, active, leaf, newest, in_use, step, steps, routed, fired, replanned
+    int transition, active, leaf, newest, in_use, step, steps, routed
 
 cdef struct ActiveState:
     double weight, entered
@@ -115,19 +116,24 @@ cdef struct Foot:
 
 cdef struct PoseOp:
     double amount
-    int code, pose, other, mask
+    int code, pose, other, mask, normalises, frame
+
+ctypedef PoseOp[:, ::1] Plans
 
 # A view of one row in Python, and a pointer to it here.
 cdef inline BranchState *branch_state_at(BranchState[:, ::1] table, int row, int index) noexcept nogil:
     return &table[row, index]
 
 cdef inline ActiveState *active_state_at(ActiveState[:, ::1] table, int row, int index) noexcept nogil:
-    return &table[row, index]
+    return &table[index, row]
 
 cdef inline PlayerState *player_state_at(PlayerState[:, ::1] table, int row, int index) noexcept nogil:
-    return &table[row, index]
+    return &table[index, row]
 
 cdef inline ClockSegment *segment_at(ClockSegment[:, ::1] table, int row, int index) noexcept nogil:
+    return &table[index, row]
+
+cdef inline PoseOp *op_at(PoseOp[:, ::1] table, int row, int index) noexcept nogil:
     return &table[row, index]
 
 cdef inline Foot *foot_at(Foot[:, ::1] table, int row, int index) noexcept nogil:
@@ -146,8 +152,11 @@ cdef extern from * nogil:
         for (size_t byte = 0; byte < (count) * sizeof *(first) + 56; byte += 64) \\
             __builtin_prefetch((const char *)(first) + byte); \\
     } while (0)
+    #define prefetch_ahead(item, count) __builtin_prefetch((item) + (count))
     #else
     #define prefetch(first, count)
+    #define prefetch_ahead(item, count)
     #endif
     """
     void prefetch(...)
+    void prefetch_ahead(...)

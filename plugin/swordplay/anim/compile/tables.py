@@ -23,7 +23,7 @@ PLUS, MINUS, TIMES, OVER, LESS, AT_MOST, EQUAL, UNEQUAL, AND, OR, MIN, MAX, HYPO
 EASE, BANDS, DIRECTIONS, NEAREST_DIRECTION, SCALE_WEIGHTS, CADENCE, PACE, DRIFT = range(13, 21)
 CLIP, CLOCK, BLEND, MASKED, ADDITIVE, AIM = range(6)  # kinds of node
 STARTED, FINISHED, INTERRUPTED, ABANDONED = range(4)  # a transition's events, from its first
-SAMPLE, COPY, MIX, NORMALISE, ADD, FACE, TURN = range(7)  # the operations of a plan
+SAMPLE, COPY, MIX, ADD, FACE, TURN = range(6)  # the operations of a plan
 WHOLE_BODY = 0  # the first mask
 AT_TARGET, AT_POINT = -1, -2  # what a character looks at, if not a slot
 
@@ -78,6 +78,7 @@ class Node:
     outside: int = 0  # a value
     axis: int = 0  # that AIM turns about
     signals: int = 0  # whether it, or a block that feeds it, is a signalling blend
+    reports: int = 0  # the same, for a signalling blend or a clip with markers or root motion
 
 
 @dataclass
@@ -89,12 +90,18 @@ class NodeInput:
 
 @dataclass
 class Player:
-    """A clock that a state starts on entry. The clips of a space share one."""
+    """A clock that a state starts on entry. The clips of a space share one.
+
+    One that changes rate, signals or has a clip that reports is watched: it has a `PlayerState`, which
+    every step visits. The phase of any other follows from the time when its state was entered.
+    """
 
     rate: int  # a value, in passes a second
     start: float = 0
     loops: int = 0
     event_id: int = -1  # for ending or wrapping
+    state: int = -1  # counted from the first of its active state, if it is watched
+    steady_rate: float = 0  # if it is not
 
 
 @dataclass
@@ -133,6 +140,8 @@ class Leaf:
     node: int  # in a side branch, the MASKED or ADDITIVE node that covers the pose beneath
     first_player: int
     players: int
+    first_watched: int  # in the table of watched players
+    end_watched: int
     lead: int  # the player whose end is the state's
     clocks: int  # a bit for each external clock that it shows
     side_branches: int  # a bit for each side branch that runs while it is active
@@ -205,6 +214,7 @@ class ValueStatus:
     ease_time: float  # when the eases last moved
     changed: int  # a bit for each parameter that has been set since they were calculated
     easing: int  # the same, for those with an ease still to move
+    recalculated: int  # whether its players have yet to take their rates and weights from new values
 
 
 @dataclass
@@ -219,8 +229,6 @@ class BranchState:
     step: int  # how many of the route's `steps` have started
     steps: int
     routed: int  # whether the cross-fade is one of them
-    fired: int  # whether an automatic transition has fired in this update
-    replanned: int  # whether the route has been replanned in this update
 
 
 @dataclass
@@ -235,14 +243,14 @@ class ActiveState:
 
 @dataclass
 class PlayerState:
-    """A player's progress in one state."""
+    """A watched player's progress in one state."""
 
     phase: float  # at the time `since`
     since: float
     rate: float
     sent: float  # the phase up to which markers have been sent
-    share: float  # of the state's pose
-    node: int  # the clip that has that share
+    share: float  # of the state's pose, if its clip reports
+    node: int  # that clip
     sends_markers: int
     heaviest: int  # a signalling blend's input
 
@@ -318,9 +326,12 @@ class PoseOp:
     pose: int
     other: int  # for SAMPLE, the clip id; for TURN, the axis
     mask: int
+    normalises: int  # for MIX, whether it is the last of a blend
+    frame: int  # for SAMPLE, the one before the time `amount`
 
 
 Table: TypeAlias = Any
+Plans: TypeAlias = Any  # (rows, operations) of `PoseOp`
 Vector: TypeAlias = tuple[float, float, float]
 Rotation: TypeAlias = tuple[float, float, float, float]  # a unit quaternion: x, y, z, w
 Pair: TypeAlias = tuple[float, float]
@@ -345,17 +356,26 @@ def prefetch(first: object, count: int) -> None:
     """In a compiled kernel, start loading `count` items into the processor's cache."""
 
 
+def prefetch_ahead(item: object, count: int) -> None:
+    """The same, for the one item that lies `count` beyond `item`."""
+
+
 def _row_at(table: Table, row: int, index: int) -> Any:
     return table[row, index]
 
 
+def _column_at(table: Table, row: int, index: int) -> Any:
+    return table[index, row]
+
+
 # A view of one row here, and a pointer to it in a compiled kernel.
 branch_state_at: Callable[[Table, int, int], BranchState] = _row_at
-active_state_at: Callable[[Table, int, int], ActiveState] = _row_at
-player_state_at: Callable[[Table, int, int], PlayerState] = _row_at
+active_state_at: Callable[[Table, int, int], ActiveState] = _column_at
+player_state_at: Callable[[Table, int, int], PlayerState] = _column_at
 foot_at: Callable[[Table, int, int], Foot] = _row_at
 ik_state_at: Callable[[Table, int], IkState] = getitem
-segment_at: Callable[[Table, int, int], ClockSegment] = _row_at
+segment_at: Callable[[Table, int, int], ClockSegment] = _column_at
+op_at: Callable[[Table, int, int], PoseOp] = _row_at
 
 
 def _layout(kind: Any) -> np.dtype[np.void]:

@@ -12,70 +12,71 @@ import cython
 from swordplay.anim.pose import planner_kernel
 
 if not cython.compiled:
-    from swordplay.anim.compile.tables import prefetch
-    from swordplay.anim.pose.soa_layout import part
+    from swordplay.anim.compile.tables import op_at, prefetch
+    from swordplay.anim.pose.selection_kernel import PoseSelection
     from swordplay.anim.runtime.state_machine_kernel import StateMachine
-    from swordplay.core.arrays import Bytes, Ints
 
 
 class PosePipeline:
-    def __init__(self, compiled: Any, machine: StateMachine, thread: int) -> None:
-        self.machine = machine
-        self.planner = planner_kernel.PosePlanner(compiled, machine)
+    def __init__(self, compiled: Any, machine: StateMachine, selection: PoseSelection, thread: int) -> None:
+        self.selection = selection
+        self.planner = planner_kernel.PosePlanner(compiled, machine, selection)
         self.evaluator = compiled.clip_cache.evaluator(thread, compiled.working_poses)
         self.evaluator.set_masks(compiled.masks, compiled.chains, compiled.joints, compiled.axes)
         self.ik: Any = None  # an `IkSolver`, once a character has needed one
-        self.drawn_spans = compiled.layout.essential_spans  # (spans, 2) the first node of each, and how many
 
     def attach(self, plans: Any, plan_lengths: Any, matrices: Any) -> None:
         self.planner.attach(plans, plan_lengths)
         self.matrices = matrices  # (rows, nodes, 16)
 
-    def pose(self, rows: Ints, constrained: Bytes, time: cython.double) -> cython.int:
-        """Pose the nodes that are drawn. Returns the longest plan's length, as it may not have fitted."""
+    def pose(self, first: cython.int, end: cython.int, ik_detail: cython.int) -> cython.int:
+        """Pose the drawn nodes of a range of the selection, with IK for those wanted in `ik_detail`.
+
+        Returns the longest plan's length, as it may not have fitted.
+        """
         index: cython.int
-        count: cython.int = rows.shape[0]
         longest: cython.int = 0
         with cython.nogil:
             # A crowd outgrows the processor's cache. So that nothing waits for memory, each row's
-            # stages are spread over four turns, and each turn starts to load what the next one reads.
-            for index in range(-3, count):
-                if index + 3 < count:
-                    self.machine.prefetch_branches(rows[index + 3])
-                if 0 <= index + 2 < count:
-                    self.machine.prefetch_players(rows[index + 2])
-                    prefetch(cython.address(self.planner.plans[rows[index + 2], 0]), 8)
-                if 0 <= index + 1 < count:
-                    longest = max(longest, self.planner.plan(rows[index + 1], time))
-                    self.prefetch_pose(rows[index + 1])
-                    if constrained[index + 1]:
-                        self.ik.prefetch_row(rows[index + 1])
-                if index >= 0:
-                    self.finish(rows[index], time, False, constrained[index])
+            # stages are spread over turns, and each turn starts to load what the next one reads.
+            for index in range(first, end + 1):
+                if index + 2 < end:
+                    self.prefetch_row(self.selection.rows[index + 2])
+                if index < end:
+                    row: cython.int = self.selection.rows[index]
+                    longest = max(longest, self.prepare(row, self.selection.details[index] == ik_detail))
+                if index > first:
+                    constrained: cython.bint = self.selection.details[index - 1] == ik_detail
+                    self.finish(self.selection.rows[index - 1], row, False, constrained)
             if self.ik is not None:
                 self.ik.flush()
         return longest
 
+    def complete(self, row: cython.int, constrained: cython.bint) -> None:
+        """Follow the row's last plan again, for every node."""
+        self.finish(row, row, True, constrained)
+        if constrained:
+            self.ik.flush()
+
+    def prefetch_row(self, row: cython.int) -> None:
+        self.planner.crossfades.prefetch_states(row)
+        prefetch(op_at(self.planner.plans, row, 0), self.planner.plan_lengths[row])
+
+    def prepare(self, row: cython.int, constrained: cython.bint) -> cython.int:
+        """Plan the row, and start to load what posing it will use. Returns the plan's length."""
+        length: cython.int = self.planner.plan(row, self.selection.times[row])
+        self.evaluator.find_frames(self.planner.plans, row, self.planner.plan_lengths[row])
+        if constrained:
+            self.ik.prefetch_row(row)
+        return length
+
     def finish(
-        self, row: cython.int, time: cython.double, every_node: cython.bint, constrained: cython.bint
+        self, row: cython.int, following: cython.int, every_node: cython.bint, constrained: cython.bint
     ) -> None:
-        """Follow the row's plan, which was made for `time`."""
-        index: cython.int
         if not self.planner.plan_lengths[row]:
             return
         self.evaluator.choose_nodes(every_node)
-        for index in range(self.planner.plan_lengths[row]):
-            self.evaluator.run(self.planner.plans[row, index])
-        self.evaluator.finish(0, self.matrices, row)
+        self.evaluator.run(self.planner.plans, row, self.planner.plan_lengths[row])
+        self.evaluator.finish(self.matrices, row, following)
         if constrained:
-            self.ik.add(row, time, every_node)
-            if every_node:
-                self.ik.flush()
-
-    def prefetch_pose(self, row: cython.int) -> None:
-        span: cython.int
-        index: cython.int
-        for index in range(self.planner.plan_lengths[row]):
-            self.evaluator.prefetch_frames(self.planner.plans[row, index])
-        for span in range(self.drawn_spans.shape[0]):
-            prefetch(part(self.matrices, row, self.drawn_spans[span, 0]), 16 * self.drawn_spans[span, 1])
+            self.ik.add(row, self.selection.times[row], every_node)

@@ -1,6 +1,7 @@
 cimport cython
 from libc.math cimport M_PI as pi
 
+from swordplay.anim.pose.selection_kernel cimport PoseSelection
 from swordplay.anim.runtime.clock_kernel cimport Clocks
 from swordplay.anim.runtime.parameter_kernel cimport Calculator
 from swordplay.anim.runtime.crossfade_kernel cimport Crossfades
@@ -12,7 +13,8 @@ from swordplay.core.arrays cimport Ints
 
 @cython.final
 cdef class PosePlanner:
-    cdef Calculator calculator, earlier
+    cdef Calculator calculator
+    cdef PoseSelection selection
     cdef Clocks clocks
     cdef Playback playback
     cdef Crossfades crossfades
@@ -26,7 +28,7 @@ cdef class PosePlanner:
     cdef bint uses_earlier
     cdef double time
 
-    cpdef int plan(self, int row, double time) noexcept nogil
+    cdef int plan(self, int row, double time) noexcept nogil
     cdef void main_branch(self) noexcept nogil
     cdef void side_branch(self, int branch) noexcept nogil
     cdef double showing(self, int branch, int state) noexcept nogil
@@ -37,5 +39,6 @@ cdef class PosePlanner:
     cdef void overlay(self, int index, int state, int pose, double amount, int since) noexcept nogil
     cdef void add(self, int index, int state, int pose, double amount) noexcept nogil
     cdef double gather(self, int pose, double weight, double total) noexcept nogil
-    cdef double value(self, int value_id) noexcept nogil
-    cdef void emit(self, int code, int pose, int other, int mask, double amount) noexcept nogil
+    cdef inline double value(self, int value_id) noexcept nogil
+    cdef inline void end_blend(self) noexcept nogil
+    cdef inline void emit(self, int code, int pose, int other, int mask, double amount) noexcept nogil

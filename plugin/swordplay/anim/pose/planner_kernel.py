@@ -11,7 +11,6 @@ from typing import Any
 import cython
 
 from swordplay.anim.compile import tables
-from swordplay.anim.runtime import parameter_kernel
 
 if not cython.compiled:
     from math import pi
@@ -29,24 +28,25 @@ if not cython.compiled:
         MAX_ACTIVE,
         MAX_SEGMENTS,
         MIX,
-        NORMALISE,
         SAMPLE,
         TURN,
         WHOLE_BODY,
         Node,
+        branch_state_at,
+        op_at,
     )
+    from swordplay.anim.pose.selection_kernel import PoseSelection
     from swordplay.anim.runtime.state_machine_kernel import StateMachine
 
 REST_CLIP = cython.declare(cython.int, 0)
-NO_CHANGE_CLIP = cython.declare(cython.int, 1)
 NEGLIGIBLE = cython.declare(cython.double, 1e-6)  # a weight that changes nothing
 STRONGEST = cython.declare(cython.double, 10)  # the most that a delta is scaled by
 
 
 class PosePlanner:
-    def __init__(self, compiled: Any, machine: StateMachine) -> None:
+    def __init__(self, compiled: Any, machine: StateMachine, selection: PoseSelection) -> None:
         self.calculator = machine.calculator
-        self.earlier = parameter_kernel.Calculator(compiled)  # for a pose from between two ease times
+        self.selection = selection
         self.clocks = machine.clocks
         self.playback = machine.playback
         self.crossfades = machine.crossfades
@@ -63,7 +63,7 @@ class PosePlanner:
         """Returns the plan's length. If that is more than there is room for, the row has none."""
         branch: cython.int
         self.row, self.time, self.length = row, time, 0
-        self.uses_earlier = self.calculator.as_of(row, time, self.earlier)
+        self.uses_earlier = self.selection.to_come[row] > 0
         self.main_branch()
         for branch in range(1, self.crossfades.branches.shape[0]):
             self.side_branch(branch)
@@ -79,7 +79,7 @@ class PosePlanner:
                 self.block(self.node_of(state), state, 1 if total > 0 else 0)
                 total = self.gather(0, weight, total)
             state += 1
-        self.emit(NORMALISE, 0, 0, 0, 0)
+        self.end_blend()
 
     def side_branch(self, branch: cython.int) -> None:
         """Each state covers the pose beneath in its own way, and the results are mixed."""
@@ -88,7 +88,10 @@ class PosePlanner:
         count: cython.int = 0
         covered: cython.double = 0
         total: cython.double = 0
-        while self.crossfades.branch_states[self.row, branch].in_use >> active_states:
+        branch_state = branch_state_at(self.crossfades.branch_states, self.row, branch)
+        if branch_state.fade == 0 and self.leaves[branch_state.leaf].node < 0:
+            return
+        while branch_state.in_use >> active_states:
             weight: cython.double = self.showing(branch, active_states)
             covered += weight
             count += weight > 0
@@ -119,14 +122,14 @@ class PosePlanner:
             if count > 1:
                 total += weight
                 self.emit(COPY if total == weight else MIX, 0, pose, WHOLE_BODY, weight / total)
-        self.emit(NORMALISE, 0, 0, 0, 0)
+        self.end_blend()
 
     def showing(self, branch: cython.int, state: cython.int) -> cython.double:
         weight: cython.double = self.crossfades.weight(self.row, branch, state, self.time)
         return weight if weight > NEGLIGIBLE and self.node_of(branch * MAX_ACTIVE + state) >= 0 else 0
 
     def node_of(self, state: cython.int) -> cython.int:
-        node: cython.int = self.leaves[self.crossfades.active_states[self.row, state].leaf].node
+        node: cython.int = self.leaves[self.crossfades.active_states[state, self.row].leaf].node
         return node
 
     def block(self, index: cython.int, state: cython.int, pose: cython.int) -> None:
@@ -162,10 +165,10 @@ class PosePlanner:
                 segment: cython.int = clock * MAX_SEGMENTS + age
                 time: cython.double = self.clocks.time(self.row, segment, self.time)
                 self.emit(
-                    SAMPLE, pose + (total > 0), self.clocks.segments[self.row, segment].clip_id, 0, time
+                    SAMPLE, pose + (total > 0), self.clocks.segments[segment, self.row].clip_id, 0, time
                 )
                 total = self.gather(pose, weight, total)
-        self.emit(NORMALISE, pose, 0, 0, 0)
+        self.end_blend()
 
     def blend(self, index: cython.int, state: cython.int, pose: cython.int) -> None:
         node_input: cython.int
@@ -177,7 +180,7 @@ class PosePlanner:
                 total = self.gather(pose, weight, total)
         if total == 0:
             self.emit(SAMPLE, pose, self.nodes[index].clip_id, 0, 0)
-        self.emit(NORMALISE, pose, 0, 0, 0)
+        self.end_blend()
 
     def overlay(
         self, index: cython.int, state: cython.int, pose: cython.int, amount: cython.double, since: cython.int
@@ -196,24 +199,19 @@ class PosePlanner:
                 self.emit(MIX, pose, pose + 1, WHOLE_BODY, everywhere)
                 amount = (amount - everywhere) / (1 - everywhere)
             if amount > NEGLIGIBLE and self.chains[node.mask].first < self.chains[node.mask].end:
-                self.emit(NORMALISE, pose, 0, 0, 0)
+                self.end_blend()
                 self.emit(FACE, pose, pose + 1, node.mask, amount)
             if amount > NEGLIGIBLE:
                 self.emit(MIX, pose, pose + 1, node.mask, amount)
-            self.emit(NORMALISE, pose, 0, 0, 0)
+            self.end_blend()
 
     def add(self, index: cython.int, state: cython.int, pose: cython.int, amount: cython.double) -> None:
         node: Node = self.nodes[index]
         amount *= min(self.value(self.inputs[node.first + 1].weight), STRONGEST)
         if amount <= NEGLIGIBLE:
             return
-        scaled: cython.bint = amount != 1 or node.mask != WHOLE_BODY
-        self.block(self.inputs[node.first + 1].node, state, pose + 1 + scaled)
-        if scaled:
-            self.emit(SAMPLE, pose + 1, NO_CHANGE_CLIP, 0, 0)
-            self.emit(MIX, pose + 1, pose + 2, node.mask, amount)
-            self.emit(NORMALISE, pose + 1, 0, 0, 0)
-        self.emit(ADD, pose, pose + 1, 0, 0)
+        self.block(self.inputs[node.first + 1].node, state, pose + 1)
+        self.emit(ADD, pose, pose + 1, node.mask, amount)
 
     def gather(self, pose: cython.int, weight: cython.double, total: cython.double) -> cython.double:
         """Bring the next pose into the weighted mean that `pose` holds."""
@@ -222,28 +220,19 @@ class PosePlanner:
         return total + weight
 
     def value(self, value_id: cython.int) -> cython.double:
-        value: cython.double = (
-            self.earlier.values[0, value_id]
-            if self.uses_earlier
-            else self.calculator.values[self.row, value_id]
-        )
-        return value
+        if self.uses_earlier:
+            return self.selection.earlier.value(self.row, value_id)
+        return self.calculator.value(self.row, value_id)
+
+    def end_blend(self) -> None:
+        """A mean of rotations is normalised only once, by the last of its mixes."""
+        if 0 < self.length <= self.plans.shape[1]:
+            self.plans[self.row, self.length - 1].normalises = True
 
     def emit(
         self, code: cython.int, pose: cython.int, other: cython.int, mask: cython.int, amount: cython.double
     ) -> None:
-        """Only a mix needs normalising, so that operation is left out after any other."""
-        room: cython.int = self.plans.shape[1]
-        if (
-            code == NORMALISE
-            and 0 < self.length <= room
-            and self.plans[self.row, self.length - 1].code != MIX
-        ):
-            return
-        if self.length < room:
-            self.plans[self.row, self.length].code = code
-            self.plans[self.row, self.length].pose = pose
-            self.plans[self.row, self.length].other = other
-            self.plans[self.row, self.length].mask = mask
-            self.plans[self.row, self.length].amount = amount
+        if self.length < self.plans.shape[1]:
+            op = op_at(self.plans, self.row, self.length)
+            op.code, op.pose, op.other, op.mask, op.amount, op.normalises = code, pose, other, mask, amount, 0
         self.length += 1

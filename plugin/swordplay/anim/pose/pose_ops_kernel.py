@@ -13,8 +13,21 @@ import numpy as np
 if not cython.compiled:
     from math import copysign, cos, sin, sqrt
 
-    from swordplay.anim.compile.tables import ADD, COPY, FACE, MIX, NORMALISE, SAMPLE, Joint, PoseOp, prefetch
+    from swordplay.anim.compile.tables import (
+        ADD,
+        COPY,
+        FACE,
+        MIX,
+        SAMPLE,
+        Joint,
+        Plans,
+        PoseOp,
+        op_at,
+        prefetch,
+        prefetch_ahead,
+    )
     from swordplay.anim.pose.soa_layout import (
+        AXIS,
         BASE,
         LANE,
         LANES,
@@ -37,11 +50,10 @@ if not cython.compiled:
     from swordplay.core.arrays import Floats, Floats2, Floats3, Ints2
 
 
-def interpolate(pose: Pack, before: Pack, after: Pack, fraction: cython.float) -> Vectorised:
+def interpolate(pose: Pack, before: Pack, after: Pack, fraction: cython.float) -> None:
     at: cython.Py_ssize_t
     for at in range(PACK):
         pose[at] = before[at] + fraction * (after[at] - before[at])
-    return 0
 
 
 def copy_pack(pose: Pack, source: Pack) -> None:
@@ -50,7 +62,7 @@ def copy_pack(pose: Pack, source: Pack) -> None:
         pose[at] = source[at]
 
 
-def normalise_pack(pose: Pack) -> Vectorised:
+def normalise_pack(pose: Pack) -> None:
     lane: cython.Py_ssize_t
     tiny: cython.float = 1e-30
     one: cython.float = 1
@@ -61,10 +73,9 @@ def normalise_pack(pose: Pack) -> Vectorised:
         pose[Y + lane] = y * shrink
         pose[Z + lane] = z * shrink
         pose[W + lane] = w * shrink
-    return 0
 
 
-def mix_pack(pose: Pack, other: Pack, mask: Pack, amount: cython.float) -> Vectorised:
+def mix_pack(pose: Pack, other: Pack, mask: Pack, amount: cython.float) -> None:
     lane: cython.Py_ssize_t
     at: cython.Py_ssize_t
     for lane in range(LANES):
@@ -79,22 +90,22 @@ def mix_pack(pose: Pack, other: Pack, mask: Pack, amount: cython.float) -> Vecto
         pose[W + lane] = w - weight * w + towards * other[W + lane]
     for at in range(SHIFT, PACK):
         pose[at] += amount * mask[at] * (other[at] - pose[at])
-    return 0
 
 
-def add_pack(pose: Pack, delta: Pack) -> Vectorised:
+def add_pack(pose: Pack, delta: Pack, mask: Pack, amount: cython.float) -> None:
     lane: cython.Py_ssize_t
     at: cython.Py_ssize_t
+    one: cython.float = 1
     for lane in range(LANES):
+        turn: Quaternion = (delta[X + lane], delta[Y + lane], delta[Z + lane], delta[W + lane])
         pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane] = product(
             (pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]),
-            (delta[X + lane], delta[Y + lane], delta[Z + lane], delta[W + lane]),
+            nlerp((0, 0, 0, 1), turn, amount * mask[lane]),
         )
     for at in range(SHIFT, SCALE):
-        pose[at] += delta[at]
+        pose[at] += amount * mask[at] * delta[at]
     for at in range(SCALE, PACK):
-        pose[at] *= delta[at]
-    return 0
+        pose[at] *= one + amount * mask[at] * (delta[at] - one)
 
 
 def to_matrices(local: Pack, pose: Pack) -> Vectorised:
@@ -156,13 +167,32 @@ def inverse(rotation: Quaternion) -> Quaternion:
     return -rotation[0], -rotation[1], -rotation[2], rotation[3]
 
 
+def seen_from(rotation: Quaternion, vector: Quaternion) -> Quaternion:
+    """A vector, whose w is 0, in the space of a node that has `rotation`."""
+    x, y, z, w = rotation
+    across_x, across_y, across_z = (
+        vector[1] * z - vector[2] * y,
+        vector[2] * x - vector[0] * z,
+        vector[0] * y - vector[1] * x,
+    )
+    two: cython.float = 2
+    return (
+        vector[0] + two * (w * across_x + across_y * z - across_z * y),
+        vector[1] + two * (w * across_y + across_z * x - across_x * z),
+        vector[2] + two * (w * across_z + across_x * y - across_y * x),
+        0,
+    )
+
+
 def nlerp(start: Quaternion, end: Quaternion, fraction: cython.float) -> Quaternion:
+    tiny: cython.float = 1e-30
+    one: cython.float = 1
     x, y, z, w = start
     towards: cython.float = copysign(fraction, x * end[0] + y * end[1] + z * end[2] + w * end[3])
-    keep: cython.float = 1 - fraction
+    keep: cython.float = one - fraction
     x, y = keep * x + towards * end[0], keep * y + towards * end[1]
     z, w = keep * z + towards * end[2], keep * w + towards * end[3]
-    shrink: cython.float = 1 / sqrt(x * x + y * y + z * z + w * w + 1e-30)
+    shrink: cython.float = one / sqrt(x * x + y * y + z * z + w * w + tiny)
     return x * shrink, y * shrink, z * shrink, w * shrink
 
 
@@ -180,8 +210,8 @@ class PoseEvaluator:
         self.hierarchy = hierarchy  # (nodes, 3) essential nodes first, parents before children
         self.fit = np.array(fit, np.float32).reshape(1, 1, 16)  # the parent of every root
         self.locals = np.zeros((1, rest.shape[1], 12 * LANES), np.float32)  # relative to parents, by pack
-        # (3, 1 + lanes, 4) rotations relative to the scene. The first of each chain is the scene's own.
-        self.orientations = np.tile(np.array([0, 0, 0, 1], np.float32), (3, 1 + rest.shape[1] * LANES, 1))
+        # (chains, 1 + lanes, 4) rotations relative to the scene. The first of each chain is the scene's own.
+        self.orientations = np.tile(np.array([0, 0, 0, 1], np.float32), (4, 1 + rest.shape[1] * LANES, 1))
         self.essential_packs = self.packs = essential_packs
         self.essential_count = self.count = essential_count
         for pack in range(rest.shape[1]):  # nodes that never move keep these for good
@@ -198,26 +228,23 @@ class PoseEvaluator:
         row: cython.int
         self.choose_nodes(True)
         for row in range(times.shape[0]):
-            self.sample(0, clip_id, times[row])
-            self.finish(0, matrices, row)
+            self.sample(0, clip_id, self.frame_before(clip_id, times[row]), times[row])
+            self.finish(matrices, row, row)
 
     def choose_nodes(self, everything: cython.bint) -> None:
         self.packs = self.frames.shape[1] if everything else self.essential_packs
         self.count = self.hierarchy.shape[0] if everything else self.essential_count
 
-    def run(self, op: PoseOp) -> None:
-        if op.code == SAMPLE:
-            self.sample(op.pose, op.other, op.amount)
-        elif op.code == MIX:
-            self.mix(op.pose, op.other, op.mask, op.amount)
-        elif op.code == NORMALISE:
-            self.normalise(op.pose)
-        elif op.code == ADD:
-            self.add(op.pose, op.other)
-        elif op.code == COPY:
-            self.copy(op.pose, op.other)
-        else:
-            self.turn_joints(op)
+    def find_frames(self, plans: Plans, row: cython.int, length: cython.int) -> None:
+        """Give each sample of a plan its frame, and start to load that and the next."""
+        index: cython.int
+        for index in range(length):
+            op = op_at(plans, row, index)
+            if op.code == SAMPLE:
+                op.frame = self.frame_before(op.other, op.amount)
+                prefetch(part(self.frames, op.frame, 0), self.essential_packs * PACK)
+                if op.frame < self.spans[op.other, 1]:
+                    prefetch(part(self.frames, op.frame + 1, 0), self.essential_packs * PACK)
 
     def frame_before(self, clip_id: cython.int, time: cython.float) -> cython.int:
         before: cython.int = self.spans[clip_id, 0]
@@ -228,16 +255,25 @@ class PoseEvaluator:
             candidates -= half
         return before
 
-    def prefetch_frames(self, op: PoseOp) -> None:
-        if op.code == SAMPLE:
-            before: cython.int = self.frame_before(op.other, op.amount)
-            prefetch(part(self.frames, before, 0), self.essential_packs * PACK)
-            if before < self.spans[op.other, 1]:
-                prefetch(part(self.frames, before + 1, 0), self.essential_packs * PACK)
+    def run(self, plans: Plans, row: cython.int, length: cython.int) -> Vectorised:
+        """Follow a plan whose frames have been found. Its result is the first pose."""
+        index: cython.int
+        for index in range(length):
+            op: PoseOp = plans[row, index]
+            if op.code == SAMPLE:
+                self.sample(op.pose, op.other, op.frame, op.amount)
+            elif op.code == MIX:
+                self.mix(op.pose, op.other, op.mask, op.amount, op.normalises)
+            elif op.code == ADD:
+                self.add(op.pose, op.other, op.mask, op.amount)
+            elif op.code == COPY:
+                self.copy(op.pose, op.other)
+            else:
+                self.turn_joints(op)
+        return 0
 
-    def sample(self, pose: cython.int, clip_id: cython.int, time: cython.float) -> None:
+    def sample(self, pose: cython.int, clip_id: cython.int, before: cython.int, time: cython.float) -> None:
         pack: cython.int
-        before: cython.int = self.frame_before(clip_id, time)
         after: cython.int = min(before + 1, self.spans[clip_id, 1])
         fraction: cython.float = 0
         if self.times[before] < time < self.times[after]:
@@ -245,14 +281,21 @@ class PoseEvaluator:
         for pack in range(self.packs):
             start, end = part(self.frames, before, pack), part(self.frames, after, pack)
             interpolate(part(self.poses, pose, pack), start, end, fraction)
-        self.normalise(pose)
+            normalise_pack(part(self.poses, pose, pack))
 
     def copy(self, pose: cython.int, source: cython.int) -> None:
         pack: cython.int
         for pack in range(self.packs):
             copy_pack(part(self.poses, pose, pack), part(self.poses, source, pack))
 
-    def mix(self, pose: cython.int, other: cython.int, mask: cython.int, amount: cython.float) -> None:
+    def mix(
+        self,
+        pose: cython.int,
+        other: cython.int,
+        mask: cython.int,
+        amount: cython.float,
+        normalises: cython.bint,
+    ) -> None:
         """Move `pose` towards `other`, by `amount` times a mask that is laid out as a pose."""
         pack: cython.int
         for pack in range(self.packs):
@@ -262,27 +305,28 @@ class PoseEvaluator:
                 part(self.masks, mask, pack),
                 amount,
             )
+            if normalises:
+                normalise_pack(part(self.poses, pose, pack))
 
-    def normalise(self, pose: cython.int) -> None:
+    def add(self, pose: cython.int, delta: cython.int, mask: cython.int, amount: cython.float) -> None:
         pack: cython.int
         for pack in range(self.packs):
-            normalise_pack(part(self.poses, pose, pack))
-
-    def add(self, pose: cython.int, delta: cython.int) -> None:
-        pack: cython.int
-        for pack in range(self.packs):
-            add_pack(part(self.poses, pose, pack), part(self.poses, delta, pack))
+            weights = part(self.masks, mask, pack)
+            add_pack(part(self.poses, pose, pack), part(self.poses, delta, pack), weights, amount)
 
     def turn_joints(self, op: PoseOp) -> None:
         index: cython.int
+        if op.code != FACE:
+            axis = part(self.axes, op.other, 0)
+            self.keep(AXIS, -1, (axis[0], axis[1], axis[2], 0))
         for index in range(self.chains[op.mask].first, self.chains[op.mask].end):
             joint: Joint = self.joints[index]
+            if joint.lane >= self.packs * LANES:
+                continue
             if op.code == FACE:
                 self.keep_facing(op.pose, op.other, joint.lane, joint.parent, joint.share * op.amount)
             else:
-                self.turn(
-                    op.pose, joint.lane, joint.parent, part(self.axes, op.other, 0), joint.share * op.amount
-                )
+                self.turn(op.pose, joint.lane, joint.parent, joint.share * op.amount)
 
     def keep_facing(
         self, pose: cython.int, other: cython.int, lane: cython.int, parent: cython.int, amount: cython.float
@@ -291,8 +335,6 @@ class PoseEvaluator:
 
         Both poses get the result, so a mix of the two leaves it as it is.
         """
-        if lane >= self.packs * LANES:
-            return
         own: Quaternion = self.rotation(pose, lane)
         base: Quaternion = self.descend(BASE, parent, lane, own)
         overlay: Quaternion = self.descend(OVERLAY, parent, lane, self.rotation(other, lane))
@@ -302,20 +344,15 @@ class PoseEvaluator:
             self.set_rotation(other, lane, own)
         self.descend(RESULT, parent, lane, own)
 
-    def turn(
-        self, pose: cython.int, lane: cython.int, parent: cython.int, axis: Pack, radians: cython.float
-    ) -> None:
-        """Turn one node about an `axis` of the scene. Its parent has had this call."""
-        if lane >= self.packs * LANES:
-            return
+    def turn(self, pose: cython.int, lane: cython.int, parent: cython.int, radians: cython.float) -> None:
+        """Turn one node about an axis of the scene, which the same call has put in its parent's space."""
         own: Quaternion = self.rotation(pose, lane)
+        axis: Quaternion = self.orientation(AXIS, parent)
+        self.keep(AXIS, lane, seen_from(own, axis))  # a turn about the axis leaves that as it is
         if radians != 0:
             sine: cython.float = sin(radians / 2)
             turn: Quaternion = (axis[0] * sine, axis[1] * sine, axis[2] * sine, cos(radians / 2))
-            above: Quaternion = self.orientation(RESULT, parent)
-            own = product(inverse(above), product(turn, product(above, own)))
-            self.set_rotation(pose, lane, own)
-        self.descend(RESULT, parent, lane, own)
+            self.set_rotation(pose, lane, product(turn, own))
 
     def rotation(self, pose: cython.int, lane: cython.int) -> Quaternion:
         pack = part(self.poses, pose, lane // LANES)
@@ -331,23 +368,27 @@ class PoseEvaluator:
         kept = part(self.orientations, chain, lane + 1)
         return kept[0], kept[1], kept[2], kept[3]
 
+    def keep(self, chain: cython.int, lane: cython.int, orientation: Quaternion) -> None:
+        kept = part(self.orientations, chain, lane + 1)
+        kept[0], kept[1], kept[2], kept[3] = orientation
+
     def descend(
         self, chain: cython.int, parent: cython.int, lane: cython.int, rotation: Quaternion
     ) -> Quaternion:
         """A node's orientation from its own `rotation`, which is kept for its children."""
         result: Quaternion = product(self.orientation(chain, parent), rotation)
-        kept = part(self.orientations, chain, lane + 1)
-        kept[0], kept[1], kept[2], kept[3] = result
+        self.keep(chain, lane, result)
         return result
 
-    def finish(self, pose: cython.int, matrices: Floats3, row: cython.int) -> None:
-        """Write `pose` into `matrices[row]` (nodes, 16), in body space."""
+    def finish(self, matrices: Floats3, row: cython.int, following: cython.int) -> None:
+        """Write the first pose into `matrices[row]` (nodes, 16), in body space, and load the `following` row."""
         index: cython.int
         for index in range(self.packs):
-            to_matrices(part(self.locals, 0, index), part(self.poses, pose, index))
+            to_matrices(part(self.locals, 0, index), part(self.poses, 0, index))
         for index in range(self.count):
             parent: cython.int = self.hierarchy[index, PARENT]
             lane: cython.uint = self.hierarchy[index, LANE]
+            prefetch_ahead(part(matrices, following, self.hierarchy[index, NODE]), 0)
             attach(
                 part(matrices, row, self.hierarchy[index, NODE]),
                 part(self.locals, 0, lane // LANES),

@@ -20,7 +20,8 @@ _CACHE_LINE = 64  # bytes
 # Where each component starts in a pack. pose_ops_kernel.pxd has the same numbers.
 X, Y, Z, W, SHIFT, SCALE, PACK = 0, 8, 16, 24, 32, 56, 80
 NODE, PARENT, LANE = range(3)  # the columns of `SoaLayout.hierarchy`
-BASE, OVERLAY, RESULT = range(3)  # the chains of orientations that mesh-space blending follows
+# The chains of orientations that mesh-space blending follows, and one of a turn's axis in each node's space.
+BASE, OVERLAY, RESULT, AXIS = range(4)
 
 Pack: TypeAlias = Floats
 Vectorised: TypeAlias = int
@@ -61,16 +62,16 @@ class SoaLayout:
         moving = self.with_ancestors([*animated, *skeleton.joints, *np.flatnonzero(self.parents < 0)])
         ik_nodes = [node for leg in rig.legs for node in leg] + ([rig.grip[0]] if rig.grip else [])
         ik_nodes += [rig.humanoid[hand] for hand in ("leftHand", "rightHand") if hand in rig.humanoid]
-        self.essential = essential = self.with_ancestors(
-            range(count) if rig.essential is None else [*rig.essential, *ik_nodes]
+        drawn = self.with_ancestors(range(count) if rig.essential is None else rig.essential)
+        # What is drawn on a node that never moves is drawn on the nearest moving node above it.
+        self.essential = essential = (drawn & (moving | (rig.essential is None))) | self.with_ancestors(
+            ik_nodes
         )
         self.nodes = np.argsort(np.where(moving, ~essential, 2), kind="stable")  # (nodes,) by lane
         self.lane_of = np.argsort(self.nodes).astype(np.int32)  # (nodes,) by node
         self.moving_packs = _packs(int(moving.sum()))
         self.essential_packs = _packs(int((moving & essential).sum()))
         self.essential_count = int(essential.sum())
-        starts, ends = np.flatnonzero(np.diff(essential, prepend=False, append=False)).reshape(-1, 2).T
-        self.essential_spans = np.column_stack([starts, ends - starts]).astype(np.int32)
         order = np.argsort(~essential, kind="stable")
         self.hierarchy = np.stack([order, self.parents[order], self.lane_of[order]], axis=1).astype(np.int32)
         self.rest: Floats2 = np.hstack(

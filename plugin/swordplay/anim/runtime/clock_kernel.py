@@ -129,7 +129,7 @@ class Clocks:
         elif last.began < segment.began or count == 1:
             count = min(count + 1, MAX_SEGMENTS)
             for age in range(count - 1, 0, -1):
-                self.segments[row, first + age] = self.segments[row, first + age - 1]
+                self.segments[first + age, row] = self.segments[first + age - 1, row]
         newest = segment_at(self.segments, row, first)
         newest.time, newest.at, newest.until = segment.time, segment.at, segment.until
         newest.rate, newest.earlier_rate, newest.began = segment.rate, segment.earlier_rate, segment.began
@@ -139,7 +139,7 @@ class Clocks:
 
     def collect(self, row: cython.int, clock: cython.int, now: cython.double) -> None:
         """Travel as far as the newest segment has by `now`, backwards if it was collected too far."""
-        path: cython.int = self.segments[row, clock * MAX_SEGMENTS].path
+        path: cython.int = self.segments[clock * MAX_SEGMENTS, row].path
         if self.external_clocks[row, clock].segments and path >= 0:
             time: cython.double = self.time(row, clock * MAX_SEGMENTS, now)
             self.travel.move(row, path, self.external_clocks[row, clock].travelled, time, 1)
@@ -156,7 +156,7 @@ class Clocks:
         self, row: cython.int, clock: cython.int, age: cython.int, now: cython.double
     ) -> cython.double:
         """How far a segment covers the older ones."""
-        shown_for: cython.double = now - self.segments[row, clock * MAX_SEGMENTS + age].began
+        shown_for: cython.double = now - self.segments[clock * MAX_SEGMENTS + age, row].began
         if shown_for >= self.fades[clock] or age == self.external_clocks[row, clock].segments - 1:
             return 1
         return shown_for / self.fades[clock] if shown_for > 0 else 0

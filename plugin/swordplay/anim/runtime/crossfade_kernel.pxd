@@ -14,6 +14,7 @@ cdef class Crossfades:
     cdef BranchState[:, ::1] branch_states
     cdef ActiveState[:, ::1] active_states
 
+    cdef void prefetch_states(self, int row) noexcept nogil
     cdef void enter(self, int row, int branch, int leaf, double fade, double now) noexcept
     cdef int free_state(self, int row, int branch, double now) noexcept nogil
     cdef void settle(self, int row, int branch) noexcept nogil

@@ -12,7 +12,15 @@ import cython
 from swordplay.anim.compile import tables
 
 if not cython.compiled:
-    from swordplay.anim.compile.tables import MAX_ACTIVE, active_state_at, branch_state_at
+    from swordplay.anim.compile.tables import (
+        MAX_ACTIVE,
+        active_state_at,
+        branch_state_at,
+        player_state_at,
+        prefetch,
+        prefetch_ahead,
+        segment_at,
+    )
     from swordplay.anim.runtime.clock_kernel import Clocks
     from swordplay.anim.runtime.playback_kernel import Playback
 
@@ -27,6 +35,26 @@ class Crossfades:
     def attach(self, arrays: Any) -> None:
         self.branch_states = tables.records(arrays.branch_states)
         self.active_states = tables.records(arrays.active_states)
+
+    def prefetch_states(self, row: cython.int) -> None:
+        """Start loading the states that a row has in use, and the branches of the rows after it."""
+        branch: cython.int
+        for branch in range(self.branches.shape[0]):
+            branch_state = branch_state_at(self.branch_states, row, branch)
+            prefetch_ahead(branch_state, 4 * self.branches.shape[0])
+            if branch_state.fade == 0 and self.leaves[branch_state.leaf].node < 0:
+                continue
+            state: cython.int = 0 if branch_state.fade > 0 else branch_state.newest
+            while branch_state.in_use >> state:
+                prefetch(active_state_at(self.active_states, row, branch * MAX_ACTIVE + state), 1)
+                if self.branches[branch].player_states:
+                    at: cython.int = (
+                        self.branches[branch].first_player_state + state * self.branches[branch].player_states
+                    )
+                    prefetch(player_state_at(self.playback.player_states, row, at), 1)
+                state += 1
+        if self.clocks.segments.shape[0]:
+            prefetch(segment_at(self.clocks.segments, row, 0), 1)
 
     def enter(
         self, row: cython.int, branch: cython.int, leaf: cython.int, fade: cython.double, now: cython.double
@@ -52,14 +80,14 @@ class Crossfades:
         for state in range(MAX_ACTIVE):
             weight: cython.double = self.weight(row, branch, state, now)
             if weight > 0:
-                self.active_states[row, branch * MAX_ACTIVE + state].weight = weight
+                self.active_states[branch * MAX_ACTIVE + state, row].weight = weight
             else:
                 branch_state.in_use &= ~(1 << state)
             if weight < least:
                 lightest, least = state, weight
         if least > 0:
             for state in range(MAX_ACTIVE):
-                self.active_states[row, branch * MAX_ACTIVE + state].weight /= 1 - least
+                self.active_states[branch * MAX_ACTIVE + state, row].weight /= 1 - least
         return lightest
 
     def settle(self, row: cython.int, branch: cython.int) -> None:
@@ -78,7 +106,7 @@ class Crossfades:
         )
         if state == branch_state.newest:
             return progress
-        at_first: cython.double = self.active_states[row, branch * MAX_ACTIVE + state].weight
+        at_first: cython.double = self.active_states[branch * MAX_ACTIVE + state, row].weight
         return at_first * (1 - progress)
 
     def presence(self, row: cython.int, branch: cython.int, time: cython.double) -> cython.double:
@@ -95,7 +123,7 @@ class Crossfades:
                 if (
                     weight > 0
                     and (
-                        self.leaves[self.active_states[row, parent * MAX_ACTIVE + state].leaf].side_branches
+                        self.leaves[self.active_states[parent * MAX_ACTIVE + state, row].leaf].side_branches
                         >> branch
                     )
                     & 1
@@ -109,7 +137,7 @@ class Crossfades:
         total: cython.double = 0
         while self.branch_states[row, 0].in_use >> state:
             total += (
-                self.weight(row, 0, state, time) * self.leaves[self.active_states[row, state].leaf].foot_ik
+                self.weight(row, 0, state, time) * self.leaves[self.active_states[state, row].leaf].foot_ik
             )
             state += 1
         return total
@@ -138,6 +166,6 @@ class Crossfades:
                 weight: cython.double = presence * self.weight(row, branch, state, time)
                 if weight > 0 or (branch_state.active and state == branch_state.newest):
                     found.append(
-                        (int(self.active_states[row, branch * MAX_ACTIVE + state].leaf), float(weight))
+                        (int(self.active_states[branch * MAX_ACTIVE + state, row].leaf), float(weight))
                     )
         return found

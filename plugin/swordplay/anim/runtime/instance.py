@@ -87,7 +87,7 @@ class Parameters(MutableMapping[str, float]):
         self._instance, self._batch = instance, instance.batch
 
     def __getitem__(self, name: str) -> float:
-        return float(self._batch.machine.calculator.value(self._instance.live_row(), self._index(name)))
+        return float(self._batch.arrays.values[self._index(name), self._instance.live_row()])
 
     def __setitem__(self, name: str, value: float) -> None:
         index, value = self._index(name), checks.number(value, f"the parameter {name!r}", -LARGEST, LARGEST)

@@ -22,6 +22,7 @@ if not cython.compiled:
         CLOCK,
         Leaf,
         Node,
+        Player,
         active_state_at,
         player_state_at,
     )
@@ -31,11 +32,16 @@ if not cython.compiled:
 # Sums of step sizes fall short of the moment that they add up to by rounding.
 ROUNDING = cython.declare(cython.double, 1e-9)
 FASTEST = cython.declare(cython.double, 1000)  # passes a second
+OLDEST = cython.declare(cython.double, 1e9)  # seconds that a state can have played for
 
 
 def laps_in(phase: cython.double) -> cython.double:
     """A phase below 0 is in the lead-in of a loop, which belongs to the first lap."""
     return max(floor(phase), 0)
+
+
+def limited(rate: cython.double) -> cython.double:
+    return min(max(rate, 0), FASTEST)
 
 
 class Playback:
@@ -54,6 +60,7 @@ class Playback:
         self.players = compiled.players
         self.marker_phases = compiled.marker_phases
         self.leaves = compiled.leaves
+        self.watched = compiled.watched
 
     def attach(self, arrays: Any) -> None:
         self.active_states = tables.records(arrays.active_states)
@@ -64,12 +71,11 @@ class Playback:
 
     def begin(self, row: cython.int, state: cython.int, now: cython.double) -> None:
         index: cython.int
-        leaf: Leaf = self.leaves[self.active_states[row, state].leaf]
-        for index in range(leaf.players):
-            progress = player_state_at(
-                self.player_states, row, self.active_states[row, state].first_player_state + index
-            )
-            progress.phase = self.players[leaf.first_player + index].start
+        active = active_state_at(self.active_states, row, state)
+        first: cython.int = self.leaves[active.leaf].first_watched
+        for index in range(first, self.leaves[active.leaf].end_watched):
+            progress = player_state_at(self.player_states, row, active.first_player_state + index - first)
+            progress.phase = self.players[self.watched[index]].start
             progress.sent = progress.phase - 1e-12
             progress.since = now
             progress.rate = 0
@@ -79,53 +85,59 @@ class Playback:
     def retime(self, row: cython.int, state: cython.int, now: cython.double) -> None:
         """Take new rates and weights from the values."""
         index: cython.int
-        leaf: Leaf = self.leaves[self.active_states[row, state].leaf]
-        first_state: cython.int = self.active_states[row, state].first_player_state
-        for index in range(leaf.players):
-            progress = player_state_at(self.player_states, row, first_state + index)
-            rate: cython.double = self.calculator.values[row, self.players[leaf.first_player + index].rate]
-            rate = min(max(rate, 0), FASTEST)
+        leaf: Leaf = self.leaves[self.active_states[state, row].leaf]
+        for index in range(leaf.first_watched, leaf.end_watched):
+            at: cython.int = self.active_states[state, row].first_player_state + index - leaf.first_watched
+            progress = player_state_at(self.player_states, row, at)
+            rate: cython.double = limited(self.calculator.value(row, self.players[self.watched[index]].rate))
             if rate != progress.rate:
-                progress.phase = self.phase(row, first_state + index, now)
+                progress.phase = self.phase(row, at, now)
                 progress.since = now
                 progress.rate = rate
             progress.share = 0
             progress.sends_markers = False
-        if leaf.players:
-            self.weigh(row, first_state, leaf.node, 1, True, now)
+        self.weigh(row, state, leaf.node, 1, True, now)
+
+    def state_of(self, row: cython.int, state: cython.int, number: cython.int) -> cython.int:
+        """Where the state keeps the progress of its player `number`, or -1 if that is not watched."""
+        active = active_state_at(self.active_states, row, state)
+        offset: cython.int = self.players[self.leaves[active.leaf].first_player + number].state
+        return active.first_player_state + offset if offset >= 0 else -1
 
     def weigh(
         self,
         row: cython.int,
-        first_state: cython.int,
+        state: cython.int,
         index: cython.int,
         share: cython.double,
         sends_markers: cython.bint,
         now: cython.double,
     ) -> None:
-        """Find each clip's share of the pose, and those whose markers are to be sent."""
-        if index < 0 or (share <= 0 and not self.nodes[index].signals):
+        """Find the share of the pose of each clip that reports, and those whose markers are to be sent."""
+        if index < 0 or not self.nodes[index].reports or (share <= 0 and not self.nodes[index].signals):
             return
         kind: cython.int = self.nodes[index].kind
         first: cython.int = self.nodes[index].first
         if kind == CLIP and self.nodes[index].player >= 0:
-            progress = player_state_at(self.player_states, row, first_state + self.nodes[index].player)
+            progress = player_state_at(
+                self.player_states, row, self.state_of(row, state, self.nodes[index].player)
+            )
             if sends_markers or not progress.sends_markers:
                 progress.node, progress.share, progress.sends_markers = (index, share, sends_markers)
         elif kind == BLEND:
-            self.weigh_blend(row, first_state, index, share, sends_markers, now)
+            self.weigh_blend(row, state, index, share, sends_markers, now)
         elif kind != CLIP and kind != CLOCK:
-            self.weigh(row, first_state, self.inputs[first].node, share, sends_markers, now)
+            self.weigh(row, state, self.inputs[first].node, share, sends_markers, now)
             if kind != AIM:
-                weight: cython.double = min(self.calculator.values[row, self.inputs[first + 1].weight], 1)
+                weight: cython.double = min(self.calculator.value(row, self.inputs[first + 1].weight), 1)
                 self.weigh(
-                    row, first_state, self.inputs[first + 1].node, share * max(weight, 0), sends_markers, now
+                    row, state, self.inputs[first + 1].node, share * max(weight, 0), sends_markers, now
                 )
 
     def weigh_blend(
         self,
         row: cython.int,
-        first_state: cython.int,
+        state: cython.int,
         index: cython.int,
         share: cython.double,
         sends_markers: cython.bint,
@@ -137,24 +149,24 @@ class Playback:
         most: cython.double = 0
         total: cython.double = 0
         for node_input in range(node.first, node.end):
-            weight: cython.double = self.calculator.values[row, self.inputs[node_input].weight]
+            weight: cython.double = self.calculator.value(row, self.inputs[node_input].weight)
             total += max(weight, 0)
             if weight > most:
                 heaviest, most = node_input, weight
         for node_input in range(node.first, node.end):
-            weight = self.calculator.values[row, self.inputs[node_input].weight]
+            weight = self.calculator.value(row, self.inputs[node_input].weight)
             if weight > 0 or node.signals:
                 weight = share * weight / total if weight > 0 else 0
                 self.weigh(
                     row,
-                    first_state,
+                    state,
                     self.inputs[node_input].node,
                     weight,
                     sends_markers and node_input == heaviest,
                     now,
                 )
         if node.player >= 0 and heaviest >= 0:
-            progress = player_state_at(self.player_states, row, first_state + node.player)
+            progress = player_state_at(self.player_states, row, self.state_of(row, state, node.player))
             if progress.heaviest >= 0 and progress.heaviest != heaviest:
                 self.queue_event(row, self.inputs[heaviest].event_id, now)
             progress.heaviest = heaviest
@@ -168,18 +180,19 @@ class Playback:
         travels: cython.bint,
     ) -> None:
         index: cython.int
-        leaf: Leaf = self.leaves[self.active_states[row, state].leaf]
-        first_state: cython.int = self.active_states[row, state].first_player_state
-        for index in range(leaf.players):
-            progress = player_state_at(self.player_states, row, first_state + index)
+        leaf: Leaf = self.leaves[self.active_states[state, row].leaf]
+        first_state: cython.int = self.active_states[state, row].first_player_state
+        for index in range(leaf.first_watched, leaf.end_watched):
+            at: cython.int = first_state + index - leaf.first_watched
+            progress = player_state_at(self.player_states, row, at)
             if progress.rate == 0:
                 continue
-            player: cython.int = leaf.first_player + index
+            player: cython.int = self.watched[index]
             if progress.sends_markers or self.players[player].event_id >= 0:
-                self.send_markers(row, first_state + index, player, start, stop)
+                self.send_markers(row, at, player, start, stop)
             if travels and progress.share > 0 and self.nodes[progress.node].path >= 0:
-                self.move(row, first_state + index, self.players[player].loops, start, stop)
-            progress.sent = max(progress.sent, self.phase(row, first_state + index, stop + ROUNDING))
+                self.move(row, at, self.players[player].loops, start, stop)
+            progress.sent = max(progress.sent, self.phase(row, at, stop + ROUNDING))
 
     def send_markers(
         self, row: cython.int, at: cython.int, player: cython.int, start: cython.double, stop: cython.double
@@ -227,6 +240,29 @@ class Playback:
         progress = player_state_at(self.player_states, row, at)
         return progress.phase + (time - progress.since) * progress.rate
 
+    def phase_of(
+        self, row: cython.int, state: cython.int, number: cython.int, time: cython.double
+    ) -> cython.double:
+        """Of any of a state's players."""
+        at: cython.int = self.state_of(row, state, number)
+        if at >= 0:
+            return self.phase(row, at, time)
+        active = active_state_at(self.active_states, row, state)
+        player: Player = self.players[self.leaves[active.leaf].first_player + number]
+        return player.start + (time - active.entered) * limited(player.steady_rate)
+
+    def jump_to(
+        self, row: cython.int, state: cython.int, number: cython.int, phase: cython.double, now: cython.double
+    ) -> None:
+        """Put a player of a state that has just begun at `phase`. Those that are not watched move together."""
+        at: cython.int = self.state_of(row, state, number)
+        active = active_state_at(self.active_states, row, state)
+        player: Player = self.players[self.leaves[active.leaf].first_player + number]
+        if at >= 0:
+            self.player_states[at, row].phase = self.player_states[at, row].sent = phase
+        elif player.steady_rate > 0:
+            active.entered = now - min(max(phase - player.start, 0) / limited(player.steady_rate), OLDEST)
+
     def clip_time(
         self, row: cython.int, state: cython.int, index: cython.int, time: cython.double
     ) -> cython.double:
@@ -236,23 +272,57 @@ class Playback:
             return 0
         active = active_state_at(self.active_states, row, state)
         player: cython.int = self.leaves[active.leaf].first_player + node.player
-        phase: cython.double = self.phase(
-            row, active.first_player_state + node.player, max(time, active.entered)
-        )
+        phase: cython.double = self.phase_of(row, state, node.player, max(time, active.entered))
         phase = max(phase, min(self.players[player].start, 0))
         if self.players[player].loops:
             phase += node.shift
             phase -= laps_in(phase)
         return node.origin + node.span * min(phase, 1)
 
+    def playing(
+        self, row: cython.int, state: cython.int, now: cython.double
+    ) -> list[tuple[int, float, float]]:
+        """The clip id, time and share of the heaviest clip of each of a state's players."""
+        heaviest = {}
+        shares = self.shares(row, self.leaves[self.active_states[state, row].leaf].node, 1)
+        for share, index in sorted(shares):
+            time: cython.double = self.clip_time(row, state, index, now)
+            heaviest[self.nodes[index].player] = self.nodes[index].clip_id, time, share
+        return [heaviest[player] for player in sorted(heaviest)]
+
+    def shares(self, row: cython.int, index: cython.int, share: cython.double) -> list[tuple[float, int]]:
+        """Each clip node at or below `index`, after its share of the pose."""
+        at: cython.int
+        if index < 0 or share <= 0:
+            return []
+        node: Node = self.nodes[index]
+        if node.kind == CLIP:
+            return [(share, index)] if node.player >= 0 else []
+        weights = [
+            max(self.calculator.value(row, self.inputs[at].weight), 0) for at in range(node.first, node.end)
+        ]
+        total: cython.double = sum(weights)
+        found = []
+        for at in range(node.first, node.end):
+            weight: cython.double = weights[at - node.first]
+            if node.kind == BLEND:
+                weight = weight / total if weight > 0 else 0
+            elif at == node.first:
+                weight = 1
+            found += self.shares(row, self.inputs[at].node, share * min(weight, 1))
+        return found
+
     def end_time(self, row: cython.int, state: cython.int) -> cython.double:
         """When the state's clip has played through. A state without one has always ended."""
-        lead: cython.int = self.leaves[self.active_states[row, state].leaf].lead
+        active = active_state_at(self.active_states, row, state)
+        lead: cython.int = self.leaves[active.leaf].lead
         if lead < 0:
             return -inf
-        progress = player_state_at(
-            self.player_states, row, self.active_states[row, state].first_player_state + lead
-        )
-        if progress.phase >= 1:
+        player: Player = self.players[self.leaves[active.leaf].first_player + lead]
+        phase, since, rate = player.start, active.entered, limited(player.steady_rate)
+        if player.state >= 0:
+            progress = player_state_at(self.player_states, row, active.first_player_state + player.state)
+            phase, since, rate = progress.phase, progress.since, progress.rate
+        if phase >= 1:
             return -inf
-        return progress.since + (1 - progress.phase) / progress.rate if progress.rate > 0 else inf
+        return since + (1 - phase) / rate if rate > 0 else inf

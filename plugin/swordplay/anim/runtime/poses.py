@@ -1,7 +1,7 @@
 """The display poses of one batch. They follow from its state, and the fight never reads them."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from swordplay.anim.ik.chains import IkChains
 from swordplay.anim.ik.goals import IkGoals, Surroundings
 from swordplay.anim.ik.solver_kernel import IkSolver
 from swordplay.anim.pose.pipeline_kernel import PosePipeline
+from swordplay.anim.pose.selection_kernel import WITH_IK, PoseSelection
 from swordplay.anim.pose.soa_layout import aligned
 from swordplay.anim.roles import WEAPON_GROUPS
 from swordplay.anim.runtime.instance_arrays import InstanceArrays
 from swordplay.anim.runtime.state_machine_kernel import StateMachine
-from swordplay.core.arrays import Bytes, Floats3, Ints, grown
+from swordplay.core.arrays import Bytes, Floats3, grown
 
 _TWO_HANDED = 1.0 + list(WEAPON_GROUPS).index("two-handed")  # as a value of the parameter `stance`
 _ROWS_A_THREAD = 100  # fewer are posed sooner than a thread wakes
@@ -30,7 +31,8 @@ class Poses:
         self._times = np.zeros(0)  # (rows,) of each one's last pose
         self._compiled, self._machine = compiled, machine
         self._ik_inputs: tuple[IkGoals, Surroundings] | None = None  # as of the last update
-        self._pipelines = [PosePipeline(compiled, machine, 0)]  # one for each thread
+        self._selection = PoseSelection(compiled, machine.calculator)
+        self._pipelines = [PosePipeline(compiled, machine, self._selection, 0)]  # one for each thread
 
     def attach(self, arrays: InstanceArrays) -> None:
         if (rows := len(arrays.slots)) != (before := len(self.matrices)):
@@ -40,6 +42,7 @@ class Poses:
             self.plan_lengths = grown(self.plan_lengths[:rows], rows)
             self._times = grown(self._times[:rows], rows)
         self._arrays = arrays
+        self._selection.attach(arrays, self._times)
         self._share()
 
     def forget(self, rows: int | slice) -> None:
@@ -47,39 +50,41 @@ class Poses:
 
     def update(
         self,
-        rows: Ints,
-        constrained: Bytes,
+        details: Bytes | None,
         time: float,
         threads: int,
         ik_inputs: tuple[IkGoals, Surroundings] | None,
+        drawn: bool,
     ) -> None:
-        """Pose the nodes that are drawn, with IK for the rows that `constrained` flags."""
-        self._compiled.clip_cache.convert_pending()
-        self._times[rows], self._ik_inputs = time, ik_inputs
-        threads = max(min(threads, len(rows) // _ROWS_A_THREAD), 1)
+        """Pose the nodes that are drawn, of every slot or of those that have a detail."""
+        self._ik_inputs, selection = ik_inputs, self._selection
+        if details is None:
+            selection.select_all(time)
+        else:
+            selection.select(details, time)
+        threads = max(min(threads, selection.count // _ROWS_A_THREAD), 1)
         while len(self._pipelines) < threads:
-            self._pipelines.append(PosePipeline(self._compiled, self._machine, len(self._pipelines)))
+            self._pipelines.append(
+                PosePipeline(self._compiled, self._machine, selection, len(self._pipelines))
+            )
             self._share()
-        if not (constrained.any() and all(map(self._prepare_ik, self._pipelines))):
-            constrained = np.zeros_like(constrained)
-        while self._make_room(self._pose(rows, constrained, time, threads)):
-            pass
+        with_ik = drawn and selection.most_detail == WITH_IK and all(map(self._prepare_ik, self._pipelines))
+        self._pose_selection(threads, WITH_IK if with_ik else 0)
 
     def complete(self, row: int) -> Floats3:
         """The row's last pose, with every node and with IK."""
         if not self.plan_lengths[row]:
-            self.update(
-                np.array([row], np.int32), np.zeros(1, np.uint8), self._machine.now, 1, self._ik_inputs
-            )
+            self._selection.select_one(row, self._machine.now)
+            self._pose_selection(1, 0)
         pipeline = self._pipelines[0]
-        pipeline.finish(row, self._times[row], True, self._prepare_ik(pipeline))
+        pipeline.complete(row, self._prepare_ik(pipeline))
         pose: Floats3 = self.matrices[row]
         return pose
 
     def clips(self, row: int) -> list[tuple[str, float, float]]:
         """The name, time and weight of each clip in the row's last pose, whatever the masks."""
         poses: dict[int, dict[tuple[int, float], float]] = {}
-        for amount, code, pose, other, _ in self.plans[row, : self.plan_lengths[row]].tolist():
+        for amount, code, pose, other, *_ in self.plans[row, : self.plan_lengths[row]].tolist():
             if code == tables.SAMPLE:
                 poses[pose] = {(other, amount): 1.0}
             elif code == tables.COPY:
@@ -112,15 +117,21 @@ class Poses:
         )
         return True
 
-    def _pose(self, rows: Ints, constrained: Bytes, time: float, threads: int) -> int:
-        if threads == 1:
-            return self._pipelines[0].pose(rows, constrained, time)
-        shares = zip(np.array_split(rows, threads), np.array_split(constrained, threads), strict=True)
-        own, *others = (
-            partial(self._pipelines[index].pose, *share, time) for index, share in enumerate(shares)
-        )
-        jobs = [_POOL.submit(work) for work in others]
-        return int(max(own(), *(job.result() for job in jobs)))
+    def _pose_selection(self, threads: int, ik_detail: int) -> None:
+        self._compiled.clip_cache.convert_pending()
+        while self._make_room(self._pose(threads, ik_detail)):
+            pass
+
+    def _pose(self, threads: int, ik_detail: int) -> int:
+        count, pipelines = self._selection.count, self._pipelines
+        jobs = [
+            _POOL.submit(
+                pipelines[index].pose, count * index // threads, count * (index + 1) // threads, ik_detail
+            )
+            for index in range(1, threads)
+        ]
+        longest = pipelines[0].pose(0, count // threads, ik_detail)
+        return max([longest, *(job.result() for job in jobs)])
 
     def _make_room(self, operations: int) -> bool:
         """True if a plan did not fit, and so has to be made again."""

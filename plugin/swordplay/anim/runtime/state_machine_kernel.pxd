@@ -26,10 +26,9 @@ cdef class StateMachine:
     cdef Ints locks
     cdef BranchState[:, ::1] branch_states
     cdef Ints2 routes
+    cdef int fired, replanned
 
     cpdef bint is_open(self, int row, int branch, int edge, double now) noexcept
-    cdef void prefetch_branches(self, int row) noexcept nogil
-    cdef void prefetch_players(self, int row) noexcept nogil
     cdef int run(self, int row, double until) except -1
     cdef void retime(self, int row, double now) noexcept
     cdef int decide(self, int row, int branch, double now) except -1
@@ -37,6 +36,7 @@ cdef class StateMachine:
     cdef bint fire(self, int row, int branch, double now) noexcept
     cdef double next_moment(self, int row, int branch, double now) noexcept nogil
     cdef bint holds(self, int row, int branch, int edge, double now) noexcept nogil
+    cdef bint is_watched(self, int row, int branch) noexcept nogil
     cdef bint is_locked(self, int row, int branch) noexcept nogil
     cdef int set_route(self, int row, int branch, tuple route) except -1
     cdef void start(self, int row, int branch, int edge, bint routed, double now) noexcept

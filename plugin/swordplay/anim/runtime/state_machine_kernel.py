@@ -25,20 +25,18 @@ if not cython.compiled:
         MAX_SEGMENTS,
         STARTED,
         ClockSegment,
-        active_state_at,
         branch_state_at,
-        player_state_at,
-        prefetch,
     )
 
 ROUNDING = cython.declare(cython.double, 1e-9)  # seconds
+ROWS_AHEAD = cython.declare(cython.int, 4)  # whose states are being loaded into the processor's cache
 
 
 class StateMachine:
     def __init__(self, compiled: Any, queued: list[tuple[float, int, int]]) -> None:
         self.now = 0.0
         self.replan: Any = None  # a function from a row, its goal and the time to a new route
-        self.calculator = parameter_kernel.Calculator(compiled)
+        self.calculator = parameter_kernel.Calculator(compiled, compiled.calculations)
         self.travel = clock_kernel.TravelCollector(compiled)
         self.clocks = clock_kernel.Clocks(compiled, self.travel)
         self.playback = playback_kernel.Playback(compiled, self.calculator, self.travel, queued)
@@ -47,9 +45,12 @@ class StateMachine:
         self.leaves = compiled.leaves
         self.edges = compiled.edges
         self.automatic = np.array(compiled.automatic, np.int32)
+        # A bit for each branch of the row being updated that has done this, as it may only once.
+        self.fired = self.replanned = 0
 
     def attach(self, arrays: Any) -> None:
-        for part in (self.calculator, self.travel, self.clocks, self.playback, self.crossfades):
+        self.calculator.attach(arrays.values, arrays.statuses, arrays.slots)
+        for part in (self.travel, self.clocks, self.playback, self.crossfades):
             part.attach(arrays)
         self.slots = arrays.slots
         self.branch_states = tables.records(arrays.branch_states)
@@ -82,9 +83,8 @@ class StateMachine:
     def phases(self, row: cython.int, branch: cython.int) -> list[float]:
         """Of each player of the branch's leaf."""
         state: cython.int = branch * MAX_ACTIVE + self.branch_states[row, branch].newest
-        first: cython.int = self.playback.active_states[row, state].first_player_state
         players: cython.int = self.leaves[self.branch_states[row, branch].leaf].players
-        return [float(self.playback.phase(row, first + index, self.now)) for index in range(players)]
+        return [float(self.playback.phase_of(row, state, index, self.now)) for index in range(players)]
 
     def jump_to(self, row: cython.int, branch: cython.int, leaf: cython.int, phases: list[float]) -> None:
         """Be in a leaf at once, with no transition, if its branch is running."""
@@ -98,17 +98,15 @@ class StateMachine:
         self.crossfades.enter(row, branch, leaf, 0, self.now)
         self.update_side_branches(row, branch, 0, self.now)
         for index in range(min(len(phases), self.leaves[leaf].players)):
-            at: cython.int = self.branches[branch].first_player_state + index
-            progress = player_state_at(self.playback.player_states, row, at)
-            progress.phase = progress.sent = phases[index]
+            self.playback.jump_to(row, branch * MAX_ACTIVE, index, phases[index], self.now)
 
     def is_open(
         self, row: cython.int, branch: cython.int, edge: cython.int, now: cython.double
     ) -> cython.bint:
         """Whether a route may count on a transition: its condition holds, or will when a clip ends."""
-        if self.calculator.refresh(row):
-            self.retime(row, now)
-        return self.calculator.values[row, self.edges[edge].ended] != 0 or self.holds(row, branch, edge, now)
+        self.calculator.refresh(row)
+        self.retime(row, now)
+        return self.calculator.value(row, self.edges[edge].ended) != 0 or self.holds(row, branch, edge, now)
 
     def follow(self, row: cython.int, branch: cython.int, route: tuple) -> cython.bint:  # type: ignore[type-arg]
         """Replace a branch's route, unless one of the new one's transitions is closed."""
@@ -152,23 +150,14 @@ class StateMachine:
                 continue
             state: cython.int = branch * MAX_ACTIVE + branch_state.newest
             weight: cython.double = self.crossfades.weight(row, branch, branch_state.newest, self.now)
-            for index in range(self.leaves[branch_state.leaf].players):
-                player_state = player_state_at(
-                    self.playback.player_states,
-                    row,
-                    self.playback.active_states[row, state].first_player_state + index,
-                )
-                if player_state.share > 0:
-                    time: cython.double = self.playback.clip_time(row, state, player_state.node, self.now)
-                    found.append(
-                        (self.playback.nodes[player_state.node].clip_id, time, weight * player_state.share)
-                    )
+            for clip_id, clip_time, share in self.playback.playing(row, state, self.now):
+                found.append((clip_id, clip_time, weight * share))
             for index in range(self.clocks.fades.shape[0]):
                 if (self.leaves[branch_state.leaf].clocks >> index) & 1 and self.clocks.external_clocks[
                     row, index
                 ].segments:
-                    time = self.clocks.time(row, index * MAX_SEGMENTS, self.now)
-                    found.append((self.clocks.segments[row, index * MAX_SEGMENTS].clip_id, time, weight))
+                    time: cython.double = self.clocks.time(row, index * MAX_SEGMENTS, self.now)
+                    found.append((self.clocks.segments[index * MAX_SEGMENTS, row].clip_id, time, weight))
         return found
 
     def update_locks(self) -> list[int]:
@@ -189,47 +178,21 @@ class StateMachine:
     def advance(self, until: cython.double) -> None:
         row: cython.int
         clock: cython.int
+        self.calculator.update(0, self.slots.shape[0], self.now, until)
         for row in range(self.slots.shape[0]):
             if self.slots[row] >= 0:
-                if row + 2 < self.slots.shape[0]:
-                    self.prefetch_branches(row + 2)
-                    self.prefetch_players(row + 1)
+                self.crossfades.prefetch_states(min(row + ROWS_AHEAD, self.slots.shape[0] - 1))
                 self.run(row, until)
                 for clock in range(self.clocks.fades.shape[0]):
                     self.clocks.collect(row, clock, until)
         self.now = until
 
-    def prefetch_branches(self, row: cython.int) -> None:
-        """Start loading a row that will soon be needed. Its branches then say which players to load."""
-        prefetch(cython.address(self.branch_states[row, 0]), self.branches.shape[0])
-        if self.calculator.values.shape[1]:
-            prefetch(cython.address(self.calculator.values[row, 0]), self.calculator.values.shape[1])
-        if self.clocks.segments.shape[1]:
-            prefetch(cython.address(self.clocks.segments[row, 0]), MAX_SEGMENTS)
-
-    def prefetch_players(self, row: cython.int) -> None:
-        branch: cython.int
-        for branch in range(self.branches.shape[0]):
-            branch_state = branch_state_at(self.branch_states, row, branch)
-            states: cython.int = 1
-            while branch_state.in_use >> states:
-                states += 1
-            prefetch(active_state_at(self.playback.active_states, row, branch * MAX_ACTIVE), states)
-            players: cython.int = self.branches[branch].player_states
-            if players and (branch_state.fade > 0 or self.leaves[branch_state.leaf].players):
-                first: cython.int = self.branches[branch].first_player_state
-                skipped: cython.int = 0 if branch_state.fade > 0 else branch_state.newest
-                start = player_state_at(self.playback.player_states, row, first + skipped * players)
-                prefetch(start, (states - skipped) * players)
-
     def run(self, row: cython.int, until: cython.double) -> cython.int:
         branch: cython.int
         now: cython.double = self.now
-        for branch in range(self.branches.shape[0]):
-            self.branch_states[row, branch].fired = self.branch_states[row, branch].replanned = False
+        self.fired = self.replanned = 0
         while True:
-            if self.calculator.update(row, now, until):
-                self.retime(row, now)
+            self.retime(row, now)
             for branch in range(self.branches.shape[0]):
                 self.decide(row, branch, now)
             moment: cython.double = self.calculator.next_ease_time(row, now, until)
@@ -237,19 +200,21 @@ class StateMachine:
                 moment = min(moment, self.next_moment(row, branch, now))
             for branch in range(self.branches.shape[0]):
                 branch_state = branch_state_at(self.branch_states, row, branch)
-                if branch_state.active and self.leaves[branch_state.leaf].players:
+                if self.is_watched(row, branch):
                     self.playback.play(
                         row, branch * MAX_ACTIVE + branch_state.newest, now, min(moment, until), branch == 0
                     )
             if moment > until + ROUNDING:
                 return 0
             now = min(moment, until)
+            self.calculator.update(row, row + 1, now, until)
 
     def retime(self, row: cython.int, now: cython.double) -> None:
+        """Have the players follow the values, if those are new."""
         branch: cython.int
-        for branch in range(self.branches.shape[0]):
+        for branch in range(self.branches.shape[0] if self.calculator.was_recalculated(row) else 0):
             branch_state = branch_state_at(self.branch_states, row, branch)
-            if branch_state.active and self.leaves[branch_state.leaf].players:
+            if self.is_watched(row, branch):
                 self.playback.retime(row, branch * MAX_ACTIVE + branch_state.newest, now)
 
     def decide(self, row: cython.int, branch: cython.int, now: cython.double) -> cython.int:
@@ -282,10 +247,10 @@ class StateMachine:
             self.playback.play(row, branch * MAX_ACTIVE + branch_state.newest, now, now, False)
             self.start(row, branch, edge, True, now)
             return True
-        if self.is_open(row, branch, edge, now) or branch_state.replanned:
+        if self.is_open(row, branch, edge, now) or (self.replanned >> branch) & 1:
             return False
         goal: cython.int = self.routes[row, first + branch_state.steps - 1]
-        branch_state.replanned = True
+        self.replanned |= 1 << branch
         if not self.set_route(row, branch, self.replan(row, goal, now)):
             self.report(row, goal, ABANDONED, now)
         return True
@@ -295,8 +260,8 @@ class StateMachine:
         index: cython.int
         branch_state = branch_state_at(self.branch_states, row, branch)
         for index in range(self.leaves[branch_state.leaf].first, self.leaves[branch_state.leaf].end):
-            if not branch_state.fired and self.holds(row, branch, self.automatic[index], now):
-                branch_state.fired = True
+            if not (self.fired >> branch) & 1 and self.holds(row, branch, self.automatic[index], now):
+                self.fired |= 1 << branch
                 self.playback.play(row, branch * MAX_ACTIVE + branch_state.newest, now, now, False)
                 self.start(row, branch, self.automatic[index], False, now)
                 return True
@@ -320,8 +285,13 @@ class StateMachine:
             state: cython.int = branch * MAX_ACTIVE + self.branch_states[row, branch].newest
             if self.playback.end_time(row, state) <= now + ROUNDING:
                 value_id = self.edges[edge].ended
-        value: cython.double = self.calculator.values[row, value_id]
-        return value != 0
+        return self.calculator.value(row, value_id) != 0
+
+    def is_watched(self, row: cython.int, branch: cython.int) -> cython.bint:
+        """Whether it is running, in a state that has a watched player."""
+        leaf: cython.int = self.branch_states[row, branch].leaf
+        watches: cython.bint = self.leaves[leaf].first_watched < self.leaves[leaf].end_watched
+        return watches and self.branch_states[row, branch].active != 0
 
     def is_locked(self, row: cython.int, branch: cython.int) -> cython.bint:
         edge: cython.int = self.branch_states[row, branch].transition

@@ -19,7 +19,6 @@ from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Emit, Event
 from swordplay.core.state import State
 
-WITHOUT_IK, WITH_IK = 1, 2  # how a slot is wanted
 MAX_STEP = 3600.0  # seconds
 _MOST_SPARE = 4  # unused compiled graphs that are kept, since a wave of one kind of enemy may follow another
 
@@ -106,13 +105,6 @@ class AnimationSystem(State):
         others it waits until somebody asks for the whole pose.
         """
         time = self.time - checks.number(ago, "ago", -MAX_STEP, MAX_STEP)
-        by_slot = np.full(len(self.goals.look) + 1, WITH_IK if wanted is None else 0, np.uint8)
-        if wanted is not None:
-            by_slot[: len(wanted)] = wanted[: len(by_slot)]
-        by_slot[-1] = 0  # for empty rows
         ik_inputs = None if surroundings is None else (self.goals, surroundings)
         for batch in self._batches:
-            detail = by_slot[batch.slots]
-            rows = np.flatnonzero(detail).astype(np.int32)
-            constrained = ((detail[rows] == WITH_IK) & drawn).view(np.uint8)
-            batch.poses.update(rows, constrained, time, self.threads, ik_inputs)
+            batch.poses.update(wanted, time, self.threads, ik_inputs, drawn)
