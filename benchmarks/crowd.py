@@ -16,7 +16,7 @@ from benchmarks import recast
 from benchmarks.harness import Row, best_of
 from swordplay import World, load_character, nav
 from swordplay.core.bodies import Bodies
-from swordplay.core.clock import Clock
+from swordplay.core.clock_kernel import Clock
 from swordplay.motion.system import MotionSystem
 
 WALKERS = 500

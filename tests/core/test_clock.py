@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from swordplay.core.clock import Clock
+from swordplay.core.clock_kernel import Clock
 
 
 @given(st.lists(st.floats(0, 2)), st.lists(st.floats(0.001, 1), max_size=20))

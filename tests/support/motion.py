@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from swordplay.core.bodies import Bodies
-from swordplay.core.clock import Clock
+from swordplay.core.clock_kernel import Clock
 from swordplay.motion.settings import MotionSettings
 from swordplay.motion.system import MotionSystem
 from swordplay.nav.api import bake

@@ -12,7 +12,7 @@ from swordplay.ai.orders import Follow, GoTo, Order, Patrol, subject_of
 from swordplay.ai.temperament import Temperament
 from swordplay.combat.combatant import Combatant
 from swordplay.core.checks import Point
-from swordplay.core.clock import Alarm
+from swordplay.core.clock_kernel import Alarm
 from swordplay.core.state import GameObject, State
 from swordplay.motion.mover import Mover
 from swordplay.nav.navmesh import NavMesh

@@ -11,7 +11,7 @@ from swordplay.ai.senses_kernel import Senses
 from swordplay.ai.teams import Teams
 from swordplay.core.arrays import grown
 from swordplay.core.bodies import Bodies
-from swordplay.core.clock import Clock
+from swordplay.core.clock_kernel import Clock
 from swordplay.core.events import Emit
 from swordplay.core.state import State
 from swordplay.core.units import GRAVITY

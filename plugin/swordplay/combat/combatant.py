@@ -42,6 +42,8 @@ class Playback(NamedTuple):
 
 
 class Combatant(Caster):
+    __slots__ = ("_dodges", "dodge_distance")
+
     def __init__(
         self,
         combat: CombatContext,

@@ -17,7 +17,7 @@ from swordplay.combat.tuning.table import WeaponTable
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.bodies import NO_TEAM, Bodies
 from swordplay.core.checks import Point
-from swordplay.core.clock import Clock
+from swordplay.core.clock_kernel import Clock
 from swordplay.core.events import Emit
 from swordplay.core.state import State
 from swordplay.nav.query.sight import Sight

@@ -17,6 +17,8 @@ class Held(NamedTuple):
 
 
 class Equipment(State):
+    __slots__ = ("_host", "_loaded", "_run_dry", "moveset", "next_weapon", "quivers", "visible")
+
     def __init__(self, host: Host, weapon: Weapon) -> None:
         self.next_weapon: Weapon | None = None  # to take up at the next draw
         self.quivers: dict[str, int | None] = {}  # rounds, by kind of ammunition

@@ -27,6 +27,12 @@ _STANCES = {group: index + 1.0 for index, group in enumerate(WEAPON_GROUPS)}
 class Participant(State):
     """The base of a `Combatant`. Attacks and effects act on this, and know nothing of orders."""
 
+    __slots__ = (
+        "animation", "best_attack", "character", "combat", "controller", "equipment", "guard", "health",
+        "last_push", "max_health", "others", "own_knockdown_threshold", "owner", "recoils_mid_attack",
+        "removed", "resistances", "slot", "status", "targets",
+    )  # fmt: skip
+
     def __init__(
         self,
         combat: CombatContext,

@@ -19,7 +19,7 @@ from swordplay.combat.tuning.abilities import Ability
 from swordplay.core.arrays import Doubles2, grown
 from swordplay.core.bodies import Bodies
 from swordplay.core.checks import Point
-from swordplay.core.clock import Alarm, Clock
+from swordplay.core.clock_kernel import Alarm, Clock
 from swordplay.core.state import State
 
 AIM_HEIGHT = 0.75  # of the shooter's height

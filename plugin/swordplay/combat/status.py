@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from swordplay.combat.actions.clip_lookup import clip_of
 from swordplay.combat.context import Host
-from swordplay.core.clock import Alarm
+from swordplay.core.clock_kernel import Alarm
 from swordplay.core.modifiers import NO_MODIFIERS, Modifier
 from swordplay.core.state import State
 
@@ -29,6 +29,10 @@ _ON_THE_FLOOR = frozenset({DOWN, OUT, RISING})
 
 class Status(State):
     """Each posture lasts as long as its clip, so one without a clip ends in the next update (ATK-32)."""
+
+    __slots__ = (
+        "_alarm", "_evading_until", "_host", "ends_at", "free_since", "hindered", "modifiers", "posture",
+    )  # fmt: skip
 
     def __init__(self, host: Host) -> None:
         self.posture = STANDING

@@ -18,7 +18,7 @@ from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core import names
 from swordplay.core.arrays import Doubles, Doubles2, grown
 from swordplay.core.bodies import Bodies
-from swordplay.core.clock import Clock
+from swordplay.core.clock_kernel import Clock
 from swordplay.core.events import Emit
 from swordplay.nav.query.sight import Sight
 

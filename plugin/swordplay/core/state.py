@@ -18,6 +18,7 @@ Closures are never state. Nothing may depend on the order of a set, or on `id()`
 from collections.abc import Callable
 from functools import cache
 from operator import attrgetter
+from types import GetSetDescriptorType, MemberDescriptorType
 from typing import Any, ClassVar, Self, cast
 
 
@@ -36,12 +37,12 @@ class State:
 
     def get_state(self) -> dict[str, Any]:
         """Its attributes, in a new dict. Extend it with whatever a kernel object holds outside arrays."""
-        names, read = _slots_of(cast(Any, type(self)))
-        if read:
-            return dict(zip(names, read(self), strict=False))
-        state = self.__dict__.copy()
-        for name in self.TRANSIENT:
-            state.pop(name, None)
+        names, read, has_dict = _layout_of(cast(Any, type(self)))
+        state = dict(zip(names, read(self), strict=False)) if names else {}
+        if has_dict:
+            state.update(self.__dict__)
+            for name in self.TRANSIENT:
+                state.pop(name, None)
         return state
 
     def set_state(self, state: dict[str, Any]) -> None:
@@ -51,11 +52,16 @@ class State:
 
 
 @cache
-def _slots_of(cls: type[State]) -> tuple[list[str], Callable[[State], tuple[Any, ...]] | None]:
-    """Their names, and what reads them all at once. One more name keeps its result a tuple."""
-    slots = [name for each in cls.__mro__ for name in vars(each).get("__slots__", ())]
-    names = [name for name in slots if name not in cls.TRANSIENT]
-    return names, attrgetter(*names, "TRANSIENT") if names else None
+def _layout_of(cls: type[State]) -> tuple[list[str], Callable[[State], tuple[Any, ...]], bool]:
+    """The names of its slots and compiled attributes, what reads them all at once, and whether it has more."""
+    members = {name: member for each in cls.__mro__ for name, member in vars(each).items()}
+    names = [
+        name
+        for name, member in members.items()
+        if isinstance(member, MemberDescriptorType | GetSetDescriptorType)
+        and not (name.startswith("__") or name in cls.TRANSIENT)
+    ]
+    return names, attrgetter(*names, "TRANSIENT"), "__dict__" in members  # one more name keeps it a tuple
 
 
 class Shared:

@@ -6,7 +6,7 @@ import numpy as np
 
 from swordplay.core.arrays import Doubles2, grown
 from swordplay.core.bodies import Bodies
-from swordplay.core.clock import Clock
+from swordplay.core.clock_kernel import Clock
 from swordplay.core.events import Emit
 from swordplay.core.state import State
 from swordplay.motion.collider_kernel import Collider

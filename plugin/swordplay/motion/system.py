@@ -4,7 +4,7 @@ from collections import deque
 
 from swordplay.core.bodies import Bodies
 from swordplay.core.checks import Point, number
-from swordplay.core.clock import Clock
+from swordplay.core.clock_kernel import Clock
 from swordplay.core.errors import SwordplayError
 from swordplay.core.events import Emit
 from swordplay.motion.body import MAX_SPEED

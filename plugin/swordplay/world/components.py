@@ -13,7 +13,7 @@ from swordplay.core.state import State
 from swordplay.motion.mover import Mover
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Components(State):
     """What each system holds for one fighter. A `Fighter` is a handle on this."""
 

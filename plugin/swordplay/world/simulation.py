@@ -22,7 +22,7 @@ from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.arrays import Bytes, Doubles2
 from swordplay.core.bodies import Bodies, Medium
 from swordplay.core.checks import Point
-from swordplay.core.clock import Clock
+from swordplay.core.clock_kernel import Clock
 from swordplay.core.events import Event
 from swordplay.core.state import State
 from swordplay.motion.system import MotionSystem

@@ -21,6 +21,8 @@ _ROUNDING = 1e-9  # seconds
 
 
 class Caster(Participant):
+    __slots__ = ("abilities", "cooldowns", "effects", "resources")
+
     def __init__(
         self,
         combat: CombatContext,

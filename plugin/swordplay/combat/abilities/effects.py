@@ -6,7 +6,7 @@ from swordplay.combat.damage import resolve
 from swordplay.combat.events import EffectEnd, EffectStart
 from swordplay.combat.participant import Participant
 from swordplay.combat.tuning.abilities import Effect
-from swordplay.core.clock import Alarm
+from swordplay.core.clock_kernel import Alarm
 from swordplay.core.modifiers import NEUTRAL
 from swordplay.core.state import State
 

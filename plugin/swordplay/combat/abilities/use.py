@@ -25,6 +25,8 @@ _ROOTED = Modifier(locks_move=True)
 
 
 class AbilityUse(OwnedAttack):
+    __slots__ = ("_air_burst", "_fixed_area", "_team", "ability", "target")
+
     def __init__(self, caster: Participant, ability: Ability, target: Target, hold: bool) -> None:
         moveset = caster.equipment.moveset
         super().__init__(caster, moveset, moveset.cache.ability(ability.clip), ability.clip_speed)

@@ -9,6 +9,11 @@ from swordplay.core.state import State
 class Attack(State):
     """The controller calls `release`, then `strike_once`, and always `end`. Each kind fills in the rest."""
 
+    __slots__ = (
+        "charge", "combo_index", "has_struck", "move", "moveset", "size", "speed", "strength",
+        "wanted_charge", "whole_body",
+    )  # fmt: skip
+
     def __init__(self, moveset: Moveset, move: Move, speed: float) -> None:
         self.moveset = moveset  # as it was at the start, whatever is reloaded meanwhile
         self.move = move

@@ -18,12 +18,12 @@ from typing import Protocol
 
 from swordplay.combat.actions.attack import Attack
 from swordplay.combat.actions.input import NO_INPUT, AttackInput
-from swordplay.combat.actions.playhead import Playhead
+from swordplay.combat.actions.playhead_kernel import Playhead
 from swordplay.combat.actions.timeline import KeyType, Section
 from swordplay.combat.context import Host
 from swordplay.combat.equipment import Equipment
 from swordplay.combat.status import Status
-from swordplay.core.clock import Alarm
+from swordplay.core.clock_kernel import Alarm
 from swordplay.core.state import State
 
 RETRY_INTERVAL = 0.1  # seconds between tries, while held input is refused for its cost or by a hook
@@ -49,6 +49,11 @@ class Attacker(Host, Protocol):
 
 
 class Controller(State):
+    __slots__ = (
+        "_clock", "_equipment", "_host", "_retry", "_status", "attack", "input", "playhead", "ready_since",
+        "state", "wants_drawn",
+    )  # fmt: skip
+
     def __init__(self, host: Attacker, status: Status, equipment: Equipment) -> None:
         self.state = READY
         self.attack: Attack | None = None  # from wind-up to follow-through

@@ -32,6 +32,8 @@ def moves_of(attacker: Participant, moveset: Moveset) -> dict[str, Move]:
 class OwnedAttack(Attack):
     """What weapons and abilities share: an attacker, a strength, and the report of a miss."""
 
+    __slots__ = ("attacker", "miss_cause")
+
     def __init__(self, attacker: Participant, moveset: Moveset, move: Move, speed: float) -> None:
         super().__init__(moveset, move, speed)
         self.attacker = attacker
@@ -70,6 +72,8 @@ class OwnedAttack(Attack):
 
 
 class WeaponAttack(OwnedAttack):
+    __slots__ = ()
+
     def __init__(self, attacker: Participant, moveset: Moveset, move: Move) -> None:
         super().__init__(attacker, moveset, move, moveset.weapon.speed)
 
@@ -112,6 +116,8 @@ class WeaponAttack(OwnedAttack):
 class MeleeAttack(WeaponAttack):
     """It picks its victim on release and hits it at the strike key (ATK-12)."""
 
+    __slots__ = ("_chosen",)
+
     def __init__(self, attacker: Participant, moveset: Moveset, move: Move) -> None:
         super().__init__(attacker, moveset, move)
         self._chosen: Participant | MissCause = NOBODY
@@ -143,6 +149,8 @@ class MeleeAttack(WeaponAttack):
 
 class SweptAttack(MeleeAttack):
     """It hits what its blade touches between `min hit` and `hit`, each body once."""
+
+    __slots__ = ("_is_live", "_slope", "_touched")
 
     def __init__(self, attacker: Participant, moveset: Moveset, move: Move) -> None:
         super().__init__(attacker, moveset, move)
@@ -202,6 +210,8 @@ class SweptAttack(MeleeAttack):
 class RangedAttack(WeaponAttack):
     """A bow, a crossbow or a throw (ATK-27, 30)."""
 
+    __slots__ = ()
+
     @property
     def _model(self) -> str:
         return self.weapon.projectile or self.weapon.model or "arrow"
@@ -242,6 +252,8 @@ class RangedAttack(WeaponAttack):
 
 class ToolUse(WeaponAttack):
     """It takes effect once, on release, and never strikes (ATK-25)."""
+
+    __slots__ = ()
 
     def commit(self) -> None:
         attacker, combat = self.attacker, self.attacker.combat

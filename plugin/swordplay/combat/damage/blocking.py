@@ -10,6 +10,8 @@ _ROUNDING = 1e-9
 
 
 class Guard(State):
+    __slots__ = ("_equipment", "_host", "_parries_until", "_raised_at", "_status", "chance", "held", "is_up")
+
     def __init__(self, host: Host, status: Status, equipment: Equipment) -> None:
         self.held = False
         self.is_up = False

@@ -186,7 +186,7 @@ class _Decoder:
             return cls(self._value(contents))
         if tag == "named tuple" and issubclass(cls, tuple):
             return tuple.__new__(cls, self._value(contents))
-        made: Any = object.__new__(cls)
+        made: Any = cls.__new__(cls) if issubclass(cls, State) else object.__new__(cls)
         if tag == "state" and isinstance(made, State):
             self._empty_states.append((made, contents))
         elif tag == "model" and isinstance(made, BaseModel):

@@ -1,0 +1,6 @@
+cdef class Compiled:
+    pass
+
+
+cdef class KernelState(Compiled):
+    pass
