@@ -10,11 +10,10 @@ from swordplay.ai.aim_kernel import Aim
 from swordplay.ai.senses_kernel import Senses
 from swordplay.ai.teams import Teams
 from swordplay.core.arrays import grown
-from swordplay.core.bodies import Bodies
-from swordplay.core.clock_kernel import Clock
 from swordplay.core.events import Emit
 from swordplay.core.state import State
 from swordplay.core.units import GRAVITY
+from swordplay.motion.crowd import Crowd
 
 NOBODY = -1
 
@@ -27,9 +26,10 @@ class AiContext(State):
     consult: Callable[..., Any]  # calls the game's code, so that a replay keeps what it does
     morale_test: Callable[[Any, Any], bool] | None = None
 
-    def __init__(self, bodies: Bodies, clock: Clock, rng: Random, emit: Emit, strikers: int) -> None:
-        self.bodies = bodies
-        self.clock = clock
+    def __init__(self, crowd: Crowd, rng: Random, emit: Emit, strikers: int) -> None:
+        self.crowd = crowd
+        self.bodies = crowd.bodies
+        self.clock = crowd.clock
         self.rng = rng
         self.emit = emit
         self.strikers = strikers

@@ -1,10 +1,10 @@
-"""One reaction: the fighter takes in its surroundings, and the first behaviour that wants control acts."""
+"""Which behaviour has control of a fighter: the first that wants it."""
 
+import math
 from functools import partial
 from typing import Any
 
-from swordplay.ai import perception
-from swordplay.ai.agent import Agent
+from swordplay.ai.agent_kernel import Agent
 from swordplay.ai.behaviour import Activity, Behaviour, Brain
 from swordplay.ai.behaviours import flee, surround
 from swordplay.ai.behaviours.cast import Cast
@@ -39,37 +39,25 @@ _ORDERED = {
 }
 
 
-def react(agent: Agent) -> None:
+def pick_and_act(agent: Agent) -> None:
     """The game's code may run at several points here, and do anything. `changes` shows when it has."""
+    _act(agent, _choose(agent, agent.behaviours))
+
+
+def run_brain(agent: Agent) -> None:
+    """Run the game's brain, if it has been set since the load."""
     if agent.brain and agent.brain.instance is not None:
         agent.context.consult(partial(_call_brain, agent.brain.instance), agent.fighter)
-        if agent.task is None:  # the brain removed or killed its own fighter
-            return
-    combatant, context = agent.combatant, agent.context
-    status, now = combatant.status, context.clock.now
-    if status.hindered and (combatant.down or combatant.action_locked):  # AI-12
-        if fight := agent.fight:
-            fight.in_position_since = None
-            surround.leave(agent, fight)
-        if not combatant.down:
-            _let_own_behaviours_act(agent)
-        return
-    agent.mover.reconsider()
-    if agent.retreat:
-        flee.reconsider(agent, agent.retreat, now)
-        if agent.task is None:
-            return
-    if not agent.retreat:
-        if agent.limited:
-            perception.sense(agent, now)
-        if now >= agent.next_review and not combatant.attacking:
-            perception.review(agent, now)
-    fight, behaviour = agent.fight, agent.behaviour
-    may_switch = agent.control or combatant.abilities or context.morale_test or agent.temperament.flee_below
-    if fight and not may_switch and behaviour is _FOR_FIGHT[fight.ranged]:  # by far the commonest case
-        behaviour.react(agent.fighter)
-    else:
-        _act(agent, _choose(agent, agent.behaviours))
+
+
+def wait_while_helpless(agent: Agent) -> None:
+    """The game's behaviours run under a lock too, since one of them may be what has to lift it (AI-12)."""
+    if fight := agent.fight:
+        fight.in_position_since = math.inf
+        surround.leave(agent, fight)
+    if agent.own_behaviour is not None and not agent.combatant.down:
+        own = tuple(behaviour for behaviour in agent.behaviours if type(behaviour) is GameBehaviour)
+        _act(agent, _choose(agent, own))
 
 
 def _choose(agent: Agent, behaviours: tuple[Behaviour, ...]) -> Behaviour | None:
@@ -103,13 +91,6 @@ def _act(agent: Agent, behaviour: Behaviour | None) -> None:
         agent.switch_to(behaviour)
     if behaviour is not None:
         behaviour.react(fighter)
-
-
-def _let_own_behaviours_act(agent: Agent) -> None:
-    """The game's behaviours run under a lock too, since one of them may be what has to lift it."""
-    own = tuple(behaviour for behaviour in agent.behaviours if type(behaviour) is GameBehaviour)
-    if agent.own_behaviour is not None:
-        _act(agent, _choose(agent, own))
 
 
 def _behaviour_for_order(agent: Agent) -> Behaviour | None:

@@ -1,6 +1,6 @@
 """Whom a fighter knows of, and which of them it fights (SENSE-01 to SENSE-03)."""
 
-from swordplay.ai.agent import Agent, Fight, Search
+from swordplay.ai.agent_kernel import Agent, Fight, Search
 from swordplay.ai.context import NOBODY, AiContext
 from swordplay.ai.events import Lost, Noticed
 from swordplay.ai.orders import Attack, GoTo

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from swordplay.ai import decide
-from swordplay.ai.agent import Agent, Search
+from swordplay.ai.agent_kernel import Agent, Search
 from swordplay.ai.behaviours.game import GameBehaviour
 from swordplay.ai.game_code import GameCode
 from swordplay.ai.orders import Attack, Follow, GoTo, Order, Patrol

@@ -21,6 +21,8 @@ cdef class Senses:
     cdef Ints found
 
     cdef double distance(self, int slot, int other) noexcept nogil
+    cpdef double gap(self, int slot, int other) noexcept
+    cpdef double off_target(self, int slot, int other) noexcept
     cpdef bint is_enemy(self, int slot, int other) noexcept
     cdef bint in_view(self, int slot, int other, double fov) noexcept nogil
     cpdef bint line_is_clear(self, Rays rays, int slot, int other) noexcept

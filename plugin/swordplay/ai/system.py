@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from swordplay.ai import decide, perception
-from swordplay.ai.agent import Agent
+from swordplay.ai.agent_kernel import Agent
 from swordplay.ai.behaviour import Behaviour, Behaviours, Control
 from swordplay.ai.behaviours.game import GameBehaviour
 from swordplay.ai.context import AiContext
 from swordplay.ai.game_code import GameCode
 from swordplay.ai.orders import Attack, Order, subject_of
-from swordplay.ai.scheduler import Scheduler
+from swordplay.ai.scheduler_kernel import Scheduler
 from swordplay.ai.temperament import Temperament
 from swordplay.combat.combatant import Combatant
 from swordplay.core.arrays import Doubles, Ints
@@ -42,15 +42,7 @@ class AiSystem(State):
 
     def add(self, slot: int, mover: Mover, combatant: Combatant) -> Agent:
         self.context.make_room()
-        self.agents[slot] = Agent(
-            self.context,
-            slot,
-            self.context.bodies.owners[slot],
-            mover,
-            combatant,
-            self._temperament,
-            decide.DEFAULT,
-        )
+        self.agents[slot] = Agent(self.context, mover, combatant, self._temperament, decide.DEFAULT)
         self.refit(self.agents[slot])
         return self.agents[slot]
 

@@ -120,7 +120,7 @@ class Body(Trip):
             self._crowd.orders.displace(self.slot, self.terrain.collider, *before[:2])
         else:
             self._crowd.orders.forget_route(self.slot)
-            self._begin_trip()
+            self.begin_trip()
 
     def jump(self, height: float) -> bool:
         """Whether it took off. One that is about to land takes off as soon as it has."""

@@ -35,6 +35,7 @@ cdef class CrowdKernel:
     cdef Doubles heading, radius, height, submerged, speed_factor, turn_rate, held_heading
     cdef Bytes alive, move_locked, medium, airborne
 
+    cpdef bint face_slot(self, int slot, int other) noexcept
     cdef void read(self, Walker walker) noexcept nogil
     cdef void decide(self, Walker walker, Collider collider, Grid grid, double now, double dt) noexcept
     cdef void choose_intent(self, Walker walker, Collider collider, double dt) noexcept nogil

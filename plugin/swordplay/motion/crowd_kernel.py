@@ -123,7 +123,7 @@ class CrowdKernel:
         push(walker_at(self.walkers, slot), collider, east, north, up)
         self.write_place(walker_at(self.walkers, slot))
 
-    def face_slot(self, slot: cython.int, other: cython.int) -> bool:
+    def face_slot(self, slot: cython.int, other: cython.int) -> cython.bint:
         """Turn to a body from now on, or with -1 to nobody. False if `other` is no other body."""
         if other != -1 and not self.orders.is_other(slot, other):
             return False

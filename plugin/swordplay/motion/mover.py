@@ -94,7 +94,7 @@ class Mover(Body):
         tolerance, pace = number(tolerance, "tolerance", 0), number(pace, "pace", 1e-3, 1)
         destination, self.quiet = point(pos, "the destination"), quiet
         if self._last_row is None and self._crowd.orders.go_to(self.slot, *destination, tolerance, pace):
-            self._begin_trip()
+            self.begin_trip()
 
     def chase(self, slot: int, gap: float, bearing: float | None = None) -> None:
         """Keep within `gap` of a body. `bearing` is the world heading from it to the place to stand."""
@@ -105,7 +105,7 @@ class Mover(Body):
             if not orders.is_other(self.slot, slot):
                 raise _no_other(slot)
             if orders.chase(self.slot, slot, gap, bearing is not None, bearing or 0.0):
-                self._begin_trip()
+                self.begin_trip()
 
     def stop(self) -> None:
         """Drop the order and any step, but keep the facing."""

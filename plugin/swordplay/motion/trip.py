@@ -39,7 +39,7 @@ class Trip(State):
         self.quiet = False  # whether its trip ends without an event
         self._crowd = crowd
         self._last_row: bytes | None = None  # kept when it is removed, since another body may take its slot
-        self._begin_trip()
+        self.begin_trip()
 
     @property
     def walker(self) -> row.Walker:
@@ -110,7 +110,7 @@ class Trip(State):
         if unfinished or any(_touches(*stretch, box) for stretch in pairwise(corners) for box in changes):
             walker.plan.doubted, walker.order.review_in = True, 0.0
 
-    def _begin_trip(self) -> None:
+    def begin_trip(self) -> None:
         self._ending: Ending | None = None  # these four are from the latest leg
         self._reason = self._link = ""
         self._beyond: tuple[Point, ...] = ()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from swordplay.ai.agent import Agent
+from swordplay.ai.agent_kernel import Agent
 from swordplay.anim.runtime.instance import GraphInstance
 from swordplay.character.character import Character
 from swordplay.combat.combatant import Combatant

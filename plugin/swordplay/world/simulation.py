@@ -69,7 +69,7 @@ class Simulation(State):
         self.motion = MotionSystem(self.bodies, self.clock, self._from_motion, rules.motion)
         self.combat = CombatSystem(self.bodies, self.clock, self.rng, self._from_combat, weapons, None)
         self.combat.on_look_changed = self._restyled
-        shared = AiContext(self.bodies, self.clock, self.rng, self.events.append, rules.strikers)
+        shared = AiContext(self.motion, self.rng, self.events.append, rules.strikers)
         shared.eye_height = weapons.settings.eye_height
         self.ai = AiSystem(shared, rules.ai, rules.allies)
         self.combat.emit_marker = self.events.append

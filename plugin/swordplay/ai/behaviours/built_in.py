@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from swordplay.ai.agent import Agent
+from swordplay.ai.agent_kernel import Agent
 from swordplay.ai.behaviour import Behaviour
 
 

@@ -1,6 +1,6 @@
 """Using an ability when it would help (FX-08)."""
 
-from swordplay.ai.agent import Agent
+from swordplay.ai.agent_kernel import Agent
 from swordplay.ai.behaviour import Activity
 from swordplay.ai.behaviours.built_in import BuiltIn, Controlled
 from swordplay.ai.behaviours.fight import stand_still

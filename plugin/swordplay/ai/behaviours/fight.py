@@ -1,12 +1,11 @@
-"""What melee and ranged fights share: being in position, and pacing attacks (AI-04, AI-05)."""
+"""What melee and ranged fights share: starting an attack, and stepping back (AI-04, AI-08)."""
 
 import math
 
-from swordplay.ai.agent import Agent, Fight
+from swordplay.ai.agent_kernel import Agent
 from swordplay.ai.behaviour import Activity
 from swordplay.ai.orders import Attack
 
-LINE_CHECK_INTERVAL = 0.5  # seconds
 OBSTACLE_BEHIND, DROP_BEHIND, DROP = 0.23, 1.37, 1.37  # metres
 STEP_SECONDS = 0.35  # the longest wait for the next reaction
 BACK_PEDAL = 0.45  # of its speed; at a full run no swordsman would ever catch it
@@ -21,21 +20,6 @@ WATCHING = Activity("waiting", "it is between attacks")
 def holds_position(agent: Agent) -> bool:
     """An order to attack sends even a sentry after its target (SENSE-04)."""
     return agent.temperament.hold_position and not isinstance(agent.order, Attack)
-
-
-def line_is_clear(agent: Agent, fight: Fight, now: float) -> bool:
-    if now >= fight.next_line_check:
-        fight.next_line_check = now + LINE_CHECK_INTERVAL
-        fight.line_is_clear = agent.has_line_to(fight.target)
-    return fight.line_is_clear
-
-
-def cool_down(agent: Agent, fight: Fight, now: float, in_position: bool) -> None:
-    """Run the cooldown for the time since the last reaction that was spent ready and in position."""
-    combatant, since = agent.combatant, fight.in_position_since
-    if in_position and since is not None and combatant.ready:
-        agent.cooldown -= now - max(since, combatant.ready_since)
-    fight.in_position_since = now if in_position else None
 
 
 def wants_to_attack(agent: Agent) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 
-from swordplay.ai.agent import Agent, Retreat
+from swordplay.ai.agent_kernel import Agent, Retreat
 from swordplay.ai.behaviour import Activity
 from swordplay.ai.behaviours.built_in import BuiltIn, Controlled
 from swordplay.ai.behaviours.fight import stand_still

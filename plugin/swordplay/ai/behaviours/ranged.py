@@ -1,6 +1,6 @@
 """Shooting from a distance, and keeping that distance (AI-05, AI-06, AI-08, AI-09)."""
 
-from swordplay.ai.agent import Agent, Fight
+from swordplay.ai.agent_kernel import Agent, Fight
 from swordplay.ai.behaviour import Activity
 from swordplay.ai.behaviours.built_in import BuiltIn, Controlled
 from swordplay.ai.behaviours.fight import (
@@ -12,9 +12,7 @@ from swordplay.ai.behaviours.fight import (
     WATCHING,
     attack,
     back_away,
-    cool_down,
     holds_position,
-    line_is_clear,
     stand_still,
     wants_to_attack,
 )
@@ -43,8 +41,8 @@ class Ranged(BuiltIn):
         now, target, holds = context.clock.now, fight.target, holds_position(agent)
         gap = context.senses.gap(agent.slot, target.slot)
         in_range = gap < min(agent.combatant.reach, _range(agent, 1.0))
-        in_position = in_range and line_is_clear(agent, fight, now)
-        cool_down(agent, fight, now, in_position)
+        in_position = in_range and agent.has_line_in(fight, now)
+        agent.cool_down(fight, now, in_position)
         if in_position:
             _hold_fire_or_shoot(agent, fight, gap, holds)
         elif holds:

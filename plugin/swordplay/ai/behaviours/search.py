@@ -2,7 +2,7 @@
 
 import math
 
-from swordplay.ai.agent import Agent, Search
+from swordplay.ai.agent_kernel import Agent, Search
 from swordplay.ai.behaviour import Activity
 from swordplay.ai.behaviours.built_in import BuiltIn, Controlled
 from swordplay.ai.behaviours.fight import holds_position, stand_still

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from swordplay.ai.agent import Agent, Fight, Ring
+from swordplay.ai.agent_kernel import Agent, Fight, Ring
 from swordplay.nav.navmesh import NavMesh
 
 FEWEST = 3  # that need places; two keep out of each other's way without being told
@@ -19,7 +19,7 @@ def join(agent: Agent, fight: Fight) -> None:
     ring = fight.target.ring = fight.target.ring or Ring()
     ring.queue.append(agent.slot)
     ring.next_arrangement = 0.0
-    fight.in_ring, fight.turn_ends = True, None
+    fight.in_ring, fight.turn_ends = True, math.inf
 
 
 def leave(agent: Agent, fight: Fight) -> None:
@@ -29,11 +29,11 @@ def leave(agent: Agent, fight: Fight) -> None:
         ring.places.pop(agent.slot, None)
         if not ring.queue:
             fight.target.ring = None
-    fight.in_ring, fight.turn_ends = False, None
+    fight.in_ring, fight.turn_ends = False, math.inf
 
 
 def pass_turn(agent: Agent, fight: Fight) -> None:
-    fight.turn_ends = None
+    fight.turn_ends = math.inf
     if (ring := fight.target.ring) and fight.in_ring:
         ring.queue.remove(agent.slot)
         ring.queue.append(agent.slot)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from swordplay.ai.agent import Agent
+from swordplay.ai.agent_kernel import Agent
 from swordplay.arena.overlays.overlay import LIFT, Overlay
 from swordplay.arena.overlays.view import View
 from swordplay.core.arrays import Doubles, Doubles2

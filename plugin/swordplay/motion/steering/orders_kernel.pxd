@@ -23,6 +23,9 @@ cdef class Orders:
     cdef readonly Routes routes
 
     cpdef bint is_other(self, int slot, int other) noexcept nogil
+    cpdef void step(self, int slot, double right, double forward, double seconds) noexcept
+    cpdef bint chase(self, int slot, int target, double gap, bint has_bearing, double bearing) noexcept
+    cpdef void reconsider(self, int slot) noexcept
     cpdef double time_to_arrival(self, int slot, double dt) noexcept nogil
     cdef void review(self, Walker walker, Collider collider) noexcept nogil
     cdef void steer(self, Walker walker, Collider collider, double dt) noexcept nogil

@@ -135,7 +135,7 @@ class Orders:
         gap: cython.double,
         has_bearing: cython.bint,
         bearing: cython.double,
-    ) -> bool:
+    ) -> cython.bint:
         """False if it was chasing that target already."""
         walker = walker_at(self.walkers, slot)
         new: cython.bint = target != walker.target

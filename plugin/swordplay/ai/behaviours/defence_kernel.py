@@ -1,7 +1,11 @@
 """Answering the target's attack with a shield, a parry or a dodge (FX-08)."""
 
-from swordplay.ai.agent import Agent, Fight
+import cython
+
 from swordplay.ai.behaviour import Activity
+
+if not cython.compiled:
+    from swordplay.ai.agent_kernel import Agent, Fight
 
 USUAL_EVASION = 0.3  # for a fighter that has resources, abilities or a `dodge_distance`
 DODGE_LEAD = 0.15  # seconds before the blow
@@ -10,14 +14,14 @@ BLOCKING = Activity("blocking", "the target is winding up")
 READING = Activity("defending", "the target is about to strike")
 
 
-def plan_answer(agent: Agent, fight: Fight, now: float) -> None:
+def plan_answer(agent: Agent, fight: Fight, now: cython.double) -> None:
     """Decide, once for each attack, whether to parry or dodge it. An alarm does so at the right moment."""
     combatant, context = agent.combatant, agent.context
-    window, evasion = combatant.weapon.parry_window, agent.temperament.evasion
+    window, evasion = combatant.equipment.moveset.weapon.parry_window, agent.temperament.evasion
     if evasion is None:
         equipped = combatant.resources or combatant.abilities or combatant.dodge_distance
         evasion = USUAL_EVASION if equipped else 0.0
-    if not (window or evasion) or fight.answer:
+    if not (window or evasion) or fight.answer is not None:
         return
     strike = fight.target.combatant.strike_time
     if strike is None or now < fight.answered_until:
@@ -30,24 +34,25 @@ def plan_answer(agent: Agent, fight: Fight, now: float) -> None:
         fight.answer = context.clock.at(strike - DODGE_LEAD, agent.dodge, fight)
 
 
-def guard(agent: Agent, fight: Fight, threatened: bool) -> None:
+def guard(agent: Agent, fight: Fight, threatened: cython.bint) -> None:
     """Raise the shield against an attack, by chance, and lower it afterwards."""
     combatant = agent.combatant
-    blocking = (
+    blocking: cython.bint = (
         threatened
         and (fight.blocking or combatant.weapon.has_shield)
-        and not (combatant.attacking or fight.answer)
+        and not agent.is_attacking()
+        and fight.answer is None
         and (fight.blocking or agent.context.rng.random() < agent.temperament.caution)
     )
     if blocking != fight.blocking:
         fight.blocking = blocking
         combatant.block(blocking)
-    if blocking or fight.answer:
+    if blocking or fight.answer is not None:
         agent.activity = BLOCKING if blocking else READING
 
 
 def stand_down(agent: Agent, fight: Fight) -> None:
-    if fight.answer:
+    if fight.answer is not None:
         fight.answer.cancel()
         fight.answer = None
     guard(agent, fight, False)

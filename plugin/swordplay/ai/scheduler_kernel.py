@@ -8,19 +8,22 @@ from collections.abc import Iterable
 from operator import attrgetter
 from random import Random
 
-from panda3d.core import AsyncTask, AsyncTaskManager, ClockObject, EventQueue, PythonTask, Thread
+import cython
+from panda3d.core import AsyncTaskManager, ClockObject, EventQueue, PythonTask, Thread
 
-from swordplay.ai.agent import Agent
-from swordplay.ai.decide import react
-from swordplay.core.state import State
+if not cython.compiled:
+    from swordplay.ai.agent_kernel import Agent
+    from swordplay.ai.reaction_kernel import react
+    from swordplay.core.state_kernel import KernelState
 
-INTERVAL, JITTER = 0.25, 0.1  # seconds
+INTERVAL = cython.declare(cython.double, 0.25)  # seconds
+JITTER = cython.declare(cython.double, 0.1)
 
 _MANAGER_NAME = "swordplay-ai"
 _AGAIN, _DONE = PythonTask.DS_again, PythonTask.DS_done
 
 
-class Scheduler(State):
+class Scheduler(KernelState):
     """Python's own `TaskManager`s all share one set of tasks, so each world has a C++ manager instead."""
 
     TRANSIENT = frozenset({"manager", "_clock", "_tasks", "_error", "_announced"})
@@ -45,7 +48,7 @@ class Scheduler(State):
         self._clock.set_frame_time(self._now)
         self._withdraw_announcements()
 
-    def start(self, agent: Agent, now: float) -> None:
+    def start(self, agent: Agent, now: cython.double) -> None:
         """Have the agent react on every reaction tick from `now`, until it is stopped."""
         agent.task, agent.due = self._started, now + INTERVAL * self._rng.random()
         agent.wakes = self._now + (agent.due - self._now)
@@ -61,7 +64,7 @@ class Scheduler(State):
     def clear(self) -> None:
         self.restored(())
 
-    def run(self, now: float) -> None:
+    def run(self, now: cython.double) -> None:
         self._now = now
         self._clock.set_frame_time(now)
         if Thread.get_current_thread().get_current_task() is None:
@@ -79,13 +82,15 @@ class Scheduler(State):
         if (entry := self._tasks.get(number)) is None:
             self._announced = True
             return _DONE
-        task, agent = entry
-        now = self._now
+        task = entry[0]
+        agent: Agent = entry[1]
+        now: cython.double = self._now
+        jitter: cython.double = self._rng.random()
         # Counting from when it was due keeps the mean interval; a task's own delay rounds up to a step.
-        due = agent.due + INTERVAL + JITTER * (2 * self._rng.random() - 1)
-        due = agent.due = due if due > now + 1e-6 else now + 1e-6
-        agent.wakes = now + (due - now)
-        task.set_delay(due - now)
+        jitter = JITTER * (2 * jitter - 1)
+        agent.due = max(agent.due + INTERVAL + jitter, now + 1e-6)
+        agent.wakes = now + (agent.due - now)
+        task.set_delay(agent.due - now)
         try:
             react(agent)
             if not (agent.initiative or agent.order or agent.brain):  # its trip is over
@@ -124,7 +129,6 @@ class Scheduler(State):
         """Panda3D will not run one task inside another. Its manager still wakes them, and we call them."""
         manager = self.manager
         manager.poll()
-        task: AsyncTask
         for task in sorted(manager.active_tasks, key=attrgetter("priority"), reverse=True):
             again = self(-task.priority) == _AGAIN
             manager.remove(task)

@@ -1,0 +1,51 @@
+"""One reaction: the fighter takes in its surroundings, and a behaviour acts."""
+
+import cython
+
+from swordplay.ai import decide, perception
+from swordplay.ai.behaviours import flee
+
+if not cython.compiled:
+    from swordplay.ai.agent_kernel import Agent
+    from swordplay.ai.behaviours.melee_kernel import react_in_melee
+    from swordplay.motion.steering.orders_kernel import Orders
+
+MELEE, RANGED = decide.BY_NAME["melee"], decide.BY_NAME["ranged"]
+
+
+def react(agent: Agent) -> None:
+    """The game's code may run at several points here, and kill or remove the fighter, which ends its task."""
+    if agent.brain is not None:
+        decide.run_brain(agent)
+        if agent.task is None:
+            return
+    combatant = agent.combatant
+    if combatant.status.hindered and (combatant.down or combatant.action_locked):
+        decide.wait_while_helpless(agent)
+        return
+    orders: Orders = agent.context.crowd.orders
+    orders.reconsider(agent.slot)
+    now: cython.double = agent.context.clock.now
+    if agent.retreat is not None:
+        flee.reconsider(agent, agent.retreat, now)
+        if agent.task is None:
+            return
+    if agent.retreat is None:
+        if agent.limited:
+            perception.sense(agent, now)
+        if now >= agent.next_review and not agent.is_attacking():
+            perception.review(agent, now)
+    if not fights_on(agent):
+        decide.pick_and_act(agent)
+    elif agent.behaviour is MELEE:
+        react_in_melee(agent)
+    else:
+        RANGED.react(agent.fighter)
+
+
+def fights_on(agent: Agent) -> cython.bint:
+    """Whether it is in a fight, and has no behaviour that could take over. That is by far the commonest case."""
+    if agent.fight is None or agent.behaviour is not (RANGED if agent.fight.ranged else MELEE):
+        return False
+    may_flee = agent.context.morale_test or agent.temperament.flee_below
+    return not (agent.control or agent.combatant.abilities or may_flee)
