@@ -2,6 +2,7 @@ cimport cython
 from libc.math cimport INFINITY
 
 from swordplay.ai.senses_kernel cimport Senses
+from swordplay.combat.summary_kernel cimport Summary
 from swordplay.core.clock_kernel cimport Alarm
 from swordplay.core.state_kernel cimport KernelState
 from swordplay.nav.query.sight_kernel cimport Rays
@@ -33,6 +34,7 @@ cdef class Agent(KernelState):
     cdef public bint initiative, limited
     cdef public Fight fight
     cdef public Ring ring
+    cdef public Summary summary
     cdef public object combatant, context, temperament, control, brain, behaviour, activity, retreat, task
     cdef public double due, wakes, next_review, cooldown
 
@@ -42,7 +44,6 @@ cdef class Agent(KernelState):
     cdef public double hurt_when
     cdef public long long changes
 
-    cdef bint is_attacking(self) except -1
     cpdef bint has_line_to(self, Agent other) except -1
     cpdef bint has_line_in(self, Fight fight, double now) except -1
     cpdef void cool_down(self, Fight fight, double now, bint in_position)

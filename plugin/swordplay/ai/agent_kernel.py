@@ -22,6 +22,7 @@ if not cython.compiled:
     from math import inf as INFINITY  # noqa: N812
 
     from swordplay.ai.senses_kernel import Senses
+    from swordplay.combat.summary_kernel import Summary
     from swordplay.core.clock_kernel import Alarm
     from swordplay.core.state_kernel import KernelState
     from swordplay.nav.query.sight_kernel import Rays
@@ -98,6 +99,7 @@ class Agent(KernelState):
         self.fighter: Any = combatant.owner  # its handle, which events and the game's code get
         self.mover = mover
         self.combatant = combatant
+        self.summary: Summary = combatant.summary
         self.temperament = temperament
         self.behaviours = behaviours  # highest priority first
 
@@ -148,9 +150,6 @@ class Agent(KernelState):
     def rays(self) -> Rays | None:
         return None if (mesh := self.mesh) is None else mesh.sight.rays
 
-    def is_attacking(self) -> cython.bint:
-        return self.combatant.controller.attack is not None
-
     def has_line_to(self, other: Agent) -> cython.bint:
         """Whether the level leaves a line from its eyes to the other's."""
         senses: Senses = self.context.senses
@@ -165,9 +164,9 @@ class Agent(KernelState):
 
     def cool_down(self, fight: Fight, now: cython.double, in_position: cython.bint) -> None:
         """Run the cooldown for the time since the last reaction that was spent ready and in position."""
-        if in_position and fight.in_position_since < INFINITY and self.cooldown > 0 and self.combatant.ready:
-            ready_since: cython.double = self.combatant.ready_since
-            self.cooldown -= now - max(fight.in_position_since, ready_since)
+        is_ready: cython.bint = self.summary.at_rest and not self.summary.hindered
+        if in_position and is_ready and fight.in_position_since < INFINITY:
+            self.cooldown -= now - max(fight.in_position_since, self.summary.ready_since)
         fight.in_position_since = now if in_position else INFINITY
 
     def is_clear(self, start: Point, end: Point) -> bool:

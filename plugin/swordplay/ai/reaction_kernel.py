@@ -13,19 +13,17 @@ if not cython.compiled:
 MELEE, RANGED = decide.BY_NAME["melee"], decide.BY_NAME["ranged"]
 
 
-def react(agent: Agent) -> None:
+def react(agent: Agent, now: cython.double) -> None:
     """The game's code may run at several points here, and kill or remove the fighter, which ends its task."""
     if agent.brain is not None:
         decide.run_brain(agent)
         if agent.task is None:
             return
-    combatant = agent.combatant
-    if combatant.status.hindered and (combatant.down or combatant.action_locked):
+    if agent.summary.hindered and (agent.combatant.down or agent.combatant.action_locked):
         decide.wait_while_helpless(agent)
         return
     orders: Orders = agent.context.crowd.orders
     orders.reconsider(agent.slot)
-    now: cython.double = agent.context.clock.now
     if agent.retreat is not None:
         flee.reconsider(agent, agent.retreat, now)
         if agent.task is None:
@@ -33,12 +31,12 @@ def react(agent: Agent) -> None:
     if agent.retreat is None:
         if agent.limited:
             perception.sense(agent, now)
-        if now >= agent.next_review and not agent.is_attacking():
+        if now >= agent.next_review and not agent.summary.attacking:
             perception.review(agent, now)
     if not fights_on(agent):
         decide.pick_and_act(agent)
     elif agent.behaviour is MELEE:
-        react_in_melee(agent)
+        react_in_melee(agent, now)
     else:
         RANGED.react(agent.fighter)
 

@@ -92,7 +92,7 @@ class Scheduler(KernelState):
         agent.wakes = now + (agent.due - now)
         task.set_delay(agent.due - now)
         try:
-            react(agent)
+            react(agent, now)
             if not (agent.initiative or agent.order or agent.brain):  # its trip is over
                 self.stop(agent)
         except BaseException as error:  # Panda3D would print a traceback, even for one that is handled

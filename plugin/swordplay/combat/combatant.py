@@ -95,7 +95,7 @@ class Combatant(Caster):
 
     @property
     def ready_since(self) -> float:
-        return max(self.controller.ready_since, self.status.free_since)
+        return self.summary.ready_since
 
     @property
     def attacking(self) -> bool:

@@ -13,6 +13,7 @@ from swordplay.character.character import Character
 from swordplay.combat.damage.collisions import Collisions
 from swordplay.combat.hooks import Hooks
 from swordplay.combat.projectiles import Projectiles
+from swordplay.combat.summary_kernel import Summary
 from swordplay.combat.tuning.table import WeaponTable
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.bodies import NO_TEAM, Bodies
@@ -72,6 +73,7 @@ class Host(Protocol):
     owner: Any  # the `Fighter`, for events
     character: Character
     animation: GraphInstance
+    summary: Summary
 
     def look_changed(self) -> None:
         """What it holds has changed."""

@@ -16,6 +16,7 @@ from swordplay.combat.damage.blocking import Guard
 from swordplay.combat.equipment import Equipment
 from swordplay.combat.events import Death, Healed, Knockdown
 from swordplay.combat.status import Status
+from swordplay.combat.summary_kernel import Summary
 from swordplay.combat.tuning.abilities import Effect
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.modifiers import Modifier
@@ -30,7 +31,7 @@ class Participant(State):
     __slots__ = (
         "animation", "best_attack", "character", "combat", "controller", "equipment", "guard", "health",
         "last_push", "max_health", "others", "own_knockdown_threshold", "owner", "recoils_mid_attack",
-        "removed", "resistances", "slot", "status", "targets",
+        "removed", "resistances", "slot", "status", "summary", "targets",
     )  # fmt: skip
 
     def __init__(
@@ -56,6 +57,7 @@ class Participant(State):
         self.targets: Sequence[Participant] | None = None  # whom AI may hit; None for a player
         self.best_attack = False
         self.last_push: tuple[Participant, float] | None = None  # who knocked it back, and when
+        self.summary = Summary(combat.clock.now)
         self.equipment = Equipment(self, weapon)
         self.status = Status(self)
         self.guard = Guard(self, self.status, self.equipment)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import StrEnum
 
-from swordplay.combat.actions.clip_lookup import clip_of
 from swordplay.combat.context import Host
 from swordplay.core.clock_kernel import Alarm
 from swordplay.core.modifiers import NO_MODIFIERS, Modifier
@@ -31,14 +30,13 @@ class Status(State):
     """Each posture lasts as long as its clip, so one without a clip ends in the next update (ATK-32)."""
 
     __slots__ = (
-        "_alarm", "_evading_until", "_host", "ends_at", "free_since", "hindered", "modifiers", "posture",
+        "_alarm", "_evading_until", "_host", "ends_at", "hindered", "modifiers", "posture",
     )  # fmt: skip
 
     def __init__(self, host: Host) -> None:
         self.posture = STANDING
         self.modifiers = NO_MODIFIERS
         self.hindered = False  # whether its posture or a lock keeps it from starting anything
-        self.free_since = 0.0
         self.ends_at = 0.0  # of a posture that ends by itself
         self._host = host
         self._alarm: Alarm | None = None
@@ -143,10 +141,10 @@ class Status(State):
         host, posture, total = self._host, self.posture, self.modifiers.total
         can_walk = posture is STANDING or posture is RECOILING
         host.combat.bodies.move_locked[host.slot] = total.locks_move or not can_walk
-        self.hindered = total.locks_act or posture is not STANDING
-        self.free_since = host.combat.clock.now
+        self.hindered = host.summary.hindered = total.locks_act or posture is not STANDING
+        host.summary.ready_since = host.combat.clock.now
         host.status_changed()
 
     def _duration(self, role: str) -> float:
-        clip = clip_of(self._host.character.rig, role)
-        return clip.duration if clip else 0.0
+        seconds: float = self._host.summary.moveset.cache.duration(role)
+        return seconds

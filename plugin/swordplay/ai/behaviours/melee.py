@@ -20,7 +20,8 @@ class Melee(BuiltIn):
             agent.mover.stop()
 
     def react(self, fighter: Controlled, /) -> None:
-        react_in_melee(fighter.components.agent)
+        agent = fighter.components.agent
+        react_in_melee(agent, agent.context.clock.now)
 
     def stop(self, fighter: Controlled, /) -> None:
         agent = fighter.components.agent

@@ -5,7 +5,7 @@ from swordplay.ai.behaviours.defence_kernel cimport guard, plan_answer
 from swordplay.ai.senses_kernel cimport Senses
 from swordplay.motion.crowd_kernel cimport CrowdKernel
 
-cpdef void react_in_melee(Agent agent)
+cpdef void react_in_melee(Agent agent, double now)
 cdef double threat_range(Agent target)
 cdef void queue_up(Agent agent, Fight fight, bint near, double now)
 cdef bint take_place(Agent agent, Fight fight, CrowdKernel crowd, moveset, double gap, double now) except -1

@@ -21,8 +21,6 @@ from swordplay.ai.behaviours.fight import (
     wants_to_attack,
 )
 from swordplay.ai.behaviours.flee import give_up
-from swordplay.combat.abilities.use import AbilityUse
-from swordplay.combat.actions.controller import SHEATHED
 from swordplay.combat.actions.moveset import Moveset
 
 if not cython.compiled:
@@ -49,15 +47,14 @@ RECOVERING = Activity("recovering", "it cannot pay for an attack")
 KEEPING_BACK = Activity("keeping its distance", "it prefers not to close in")
 
 
-def react_in_melee(agent: Agent) -> None:
-    context, combatant, temperament = agent.context, agent.combatant, agent.temperament
+def react_in_melee(agent: Agent, now: cython.double) -> None:
+    context, temperament = agent.context, agent.temperament
     assert agent.fight is not None
     fight: Fight = agent.fight
     senses: Senses = context.senses
     crowd: CrowdKernel = context.crowd.kernel
-    now: cython.double = context.clock.now
-    moveset = combatant.equipment.moveset
-    attacking: cython.bint = agent.is_attacking()
+    moveset = agent.summary.moveset
+    attacking: cython.bint = agent.summary.attacking
     gap: cython.double = senses.gap(agent.slot, fight.target.slot)
     reach: cython.double = moveset.reach
     margin: cython.double = LEAVE_MARGIN if fight.in_ring else JOIN_MARGIN
@@ -69,7 +66,7 @@ def react_in_melee(agent: Agent) -> None:
     if holds:
         agent.activity = HOLDING
         crowd.face_slot(agent.slot, fight.target.slot)
-    elif moveset.weapon.cost and combatant.resources and is_winded(agent, fight):
+    elif moveset.weapon.cost and agent.combatant.resources and is_winded(agent, fight):
         keep_back(agent, fight, RECOVERING, gap, reach + WAITING_MARGIN)
         may_strike = False
     elif not in_position and temperament.keep_distance and agent.has_line_in(fight, now):
@@ -78,7 +75,7 @@ def react_in_melee(agent: Agent) -> None:
         if not attacking:
             queue_up(agent, fight, near, now)
         may_strike &= take_place(agent, fight, crowd, moveset, gap, now)
-    threatened: cython.bint = near and fight.target.is_attacking() and gap < threat_range(fight.target)
+    threatened: cython.bint = near and fight.target.summary.attacking and gap < threat_range(fight.target)
     if threatened:
         plan_answer(agent, fight, now)
     if may_strike and fight.answer is None:
@@ -91,16 +88,15 @@ def react_in_melee(agent: Agent) -> None:
             sidestep(agent, fight, crowd, gap, off_heading)
     if fight.blocking or (threatened and not attacking):
         guard(agent, fight, threatened)
-    if not (holds or in_position) and agent.mover.fell_short:
+    if not (holds or in_position) and crowd.orders.fell_short(agent.slot):
         give_up(agent, fight.target, now)
-    elif not attacking and combatant.controller.state is SHEATHED:
-        combatant.draw()
+    elif not attacking and agent.summary.sheathed:
+        agent.combatant.draw()
 
 
 def threat_range(target: Agent) -> cython.double:
     """The reach of its running attack."""
-    running = target.combatant.controller.attack
-    return running.ability.reach if isinstance(running, AbilityUse) else target.combatant.equipment.moveset.reach
+    return (target.summary.ability or target.summary.moveset).reach
 
 
 def queue_up(agent: Agent, fight: Fight, near: cython.bint, now: cython.double) -> None:
@@ -116,7 +112,7 @@ def take_place(
 ) -> cython.bint:
     """Chase the target, or stand in the ring around it. Returns whether it is its turn to strike."""
     target: Agent = fight.target
-    opposed = target.combatant.equipment.moveset
+    opposed = target.summary.moveset
     distance: cython.double = moveset.stand_off_from(opposed) if opposed.is_long else moveset.stand_off
     if target.ring is None or not fight.in_ring:
         agent.activity = SEEKING if gap < moveset.reach else CHASING
@@ -128,7 +124,7 @@ def take_place(
     strikers: cython.longlong = agent.context.strikers
     has_turn: cython.bint = waiting <= strikers or ring.queue.index(agent.slot) < strikers
     if has_turn:
-        agent.activity = ATTACKING if agent.is_attacking() else CHASING
+        agent.activity = ATTACKING if agent.summary.attacking else CHASING
         if fight.turn_ends == INFINITY:
             fight.turn_ends = now + TURN_SECONDS
     else:
@@ -160,7 +156,7 @@ def strike(agent: Agent, fight: Fight, moveset: Moveset, off_heading: cython.dou
         follow_up(agent, fight)
     if weapon.parry_window and fight.target.combatant.staggered:
         agent.cooldown = 0.0  # a riposte
-    if off_heading <= FACING and agent.cooldown <= 0 and wants_to_attack(agent):
+    if off_heading <= FACING and agent.cooldown <= 0 and agent.summary.at_rest and wants_to_attack(agent):
         context.bodies.pitch[agent.slot] = context.senses.elevation(agent.slot, fight.target.slot)
         fight.turn_ends = context.clock.now
         attack(agent, context.rng.random())
@@ -172,7 +168,7 @@ def sidestep(
     random = agent.context.rng.random
     seconds: cython.double = 0.2
     if off_heading <= SIDESTEP_ANGLE:
-        if not (gap < fight.target.combatant.equipment.moveset.reach and random() < SIDESTEP_CHANCE):
+        if not (gap < fight.target.summary.moveset.reach and random() < SIDESTEP_CHANCE):
             return
         seconds = 0.1 + 0.1 * random()
     crowd.orders.step(agent.slot, 1.0 if random() < 0.5 else -1.0, 0.0, seconds)

@@ -40,8 +40,7 @@ class Caster(Participant):
 
     @property
     def casting(self) -> Ability | None:
-        attack = self.controller.attack
-        return attack.ability if isinstance(attack, AbilityUse) else None
+        return self.controller.attack.ability if self.controller.attack else None
 
     def use(self, name: str | Ability, target: Target = None, hold: bool = False) -> bool:
         """Start an ability, if it can now (FX-02). One that is held winds up until `release_attack`."""

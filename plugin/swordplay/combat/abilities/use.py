@@ -30,7 +30,7 @@ class AbilityUse(OwnedAttack):
     def __init__(self, caster: Participant, ability: Ability, target: Target, hold: bool) -> None:
         moveset = caster.equipment.moveset
         super().__init__(caster, moveset, moveset.cache.ability(ability.clip), ability.clip_speed)
-        self.ability = ability  # as it was at the start, whatever is reloaded meanwhile
+        self.ability: Ability = ability  # as it was at the start, whatever is reloaded meanwhile
         self.target = target
         self.whole_body = ability.whole_body
         self.wanted_charge = None if hold else 1.0

@@ -2,6 +2,7 @@
 
 from swordplay.combat.actions.moveset import Move, Moveset
 from swordplay.combat.actions.timeline import NO_CHARGE, Section, Timeline
+from swordplay.combat.tuning.abilities import Ability
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core.state import State
 
@@ -13,6 +14,8 @@ class Attack(State):
         "charge", "combo_index", "has_struck", "move", "moveset", "size", "speed", "strength",
         "wanted_charge", "whole_body",
     )  # fmt: skip
+
+    ability: Ability | None = None  # that it is a use of
 
     def __init__(self, moveset: Moveset, move: Move, speed: float) -> None:
         self.moveset = moveset  # as it was at the start, whatever is reloaded meanwhile

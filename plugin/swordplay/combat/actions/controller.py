@@ -41,6 +41,7 @@ class AttackState(StrEnum):
 
 
 SHEATHED, DRAWING, READY, WIND_UP, RELEASE, FOLLOW_THROUGH, SHEATHING = AttackState
+SHOW_WEAPON, HIDE_WEAPON, LOAD, SWEEP, STRIKE, OPEN_COMBO = KeyType
 
 
 class Attacker(Host, Protocol):
@@ -50,7 +51,7 @@ class Attacker(Host, Protocol):
 
 class Controller(State):
     __slots__ = (
-        "_clock", "_equipment", "_host", "_retry", "_status", "attack", "input", "playhead", "ready_since",
+        "_clock", "_equipment", "_host", "_retry", "_status", "attack", "input", "playhead",
         "state", "wants_drawn",
     )  # fmt: skip
 
@@ -59,7 +60,6 @@ class Controller(State):
         self.attack: Attack | None = None  # from wind-up to follow-through
         self.input = NO_INPUT
         self.wants_drawn = True
-        self.ready_since = host.combat.clock.now
         self.playhead = Playhead(host, self)
         self._host = host
         self._status = status
@@ -147,7 +147,8 @@ class Controller(State):
 
     def resume(self, state: AttackState, attack: Attack | None, progress: float) -> None:
         """Go on from that fraction of the state's section, by the keys of the present clips (ATK-17)."""
-        self.state, self.attack = state, attack
+        self.attack = attack
+        self._set_state(state)
         if state is not READY and state is not SHEATHED:
             self.playhead.forget_clip()
             self._enter(state, self._section().time_at(progress))
@@ -189,17 +190,16 @@ class Controller(State):
             self.move_on()
 
     def key_reached(self, key: KeyType, time: float) -> None:
-        match key:
-            case KeyType.SWEEP if self.attack:
-                self.attack.sweep(time)
-            case KeyType.STRIKE if self.attack:
-                self.attack.strike_once()
-            case KeyType.OPEN_COMBO:
-                self.move_on()
-            case KeyType.LOAD:
-                self._equipment.load(True)
-            case KeyType.SHOW_WEAPON | KeyType.HIDE_WEAPON:
-                self._equipment.show(key is KeyType.SHOW_WEAPON)
+        if key is SWEEP and self.attack:
+            self.attack.sweep(time)
+        elif key is STRIKE and self.attack:
+            self.attack.strike_once()
+        elif key is OPEN_COMBO:
+            self.move_on()
+        elif key is LOAD:
+            self._equipment.load(True)
+        elif key is SHOW_WEAPON or key is HIDE_WEAPON:
+            self._equipment.show(key is SHOW_WEAPON)
 
     def _answer_input(self) -> None:
         attack = self._host.answer(self.input, self.attack)
@@ -223,7 +223,8 @@ class Controller(State):
     def _end(self, state: AttackState) -> None:
         """The one way out of every action. Nothing of an attack outlives it (ATK-13, 38)."""
         attack, self.attack = self.attack, None
-        self.state, self.ready_since = state, self._clock.now
+        self._set_state(state)
+        self._host.summary.ready_since = self._clock.now
         self.playhead.stop()
         if attack:
             attack.end()
@@ -232,6 +233,10 @@ class Controller(State):
                 self.input = NO_INPUT
         if state is READY:
             self._equipment.come_to_rest()
+
+    def _set_state(self, state: AttackState) -> None:
+        self.state = state
+        self._host.summary.show_action(state is READY, state is SHEATHED, self.attack)
 
     def _should_sheathe(self) -> bool:
         return not self.wants_drawn or self._equipment.next_weapon is not None
@@ -248,7 +253,7 @@ class Controller(State):
 
     def _enter(self, state: AttackState, start: float | None = None) -> None:
         """Play the state's section, from its beginning or from the clip time `start`."""
-        self.state = state
+        self._set_state(state)
         section = self._section()
         start = section.start if start is None else start
         if attack := self.attack:

@@ -182,11 +182,17 @@ class MoveCache:
         self.sampler = Sampler(character.rig)
         self.moveset = lru_cache(_MOST_CACHED)(partial(Moveset, self))
         self.ability = lru_cache(_MOST_CACHED)(self._ability)
+        self.duration = lru_cache(_MOST_CACHED)(self._duration)
 
     @staticmethod
     def of(character: Character) -> MoveCache:
         cache = _CACHES[character] = _CACHES.get(character) or MoveCache(character)
         return cache
+
+    def _duration(self, role: str) -> float:
+        """Of the role's clip, or 0 without one."""
+        clip = clip_lookup.clip_of(self.character.rig, role)
+        return clip.duration if clip else 0.0
 
     def _ability(self, clip: str) -> Move:
         character, rig = self.character, self.character.rig

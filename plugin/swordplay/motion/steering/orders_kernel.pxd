@@ -25,6 +25,7 @@ cdef class Orders:
     cpdef bint is_other(self, int slot, int other) noexcept nogil
     cpdef void step(self, int slot, double right, double forward, double seconds) noexcept
     cpdef bint chase(self, int slot, int target, double gap, bint has_bearing, double bearing) noexcept
+    cdef bint fell_short(self, int slot) noexcept
     cpdef void reconsider(self, int slot) noexcept
     cpdef double time_to_arrival(self, int slot, double dt) noexcept nogil
     cdef void review(self, Walker walker, Collider collider) noexcept nogil

@@ -147,6 +147,9 @@ class Orders:
         walker.pursuit.checked = False
         return new
 
+    def fell_short(self, slot: cython.int) -> cython.bint:
+        return walker_at(self.walkers, slot).plan.fell_short
+
     def reconsider(self, slot: cython.int) -> None:
         """Review the way at the next tick. The walker's own timer stays out of step with the AI's."""
         walker_at(self.walkers, slot).order.review_in = -1.0

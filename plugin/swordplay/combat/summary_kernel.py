@@ -1,0 +1,23 @@
+"""What AI reads of a combatant at every reaction, gathered where a kernel finds it at once."""
+
+from typing import Any
+
+import cython
+
+if not cython.compiled:
+    from swordplay.core.state_kernel import KernelState
+
+
+class Summary(KernelState):
+    """The combatant's parts keep it current. Fetching each of them from memory took most of a reaction."""
+
+    def __init__(self, now: cython.double) -> None:
+        self.ready_since = now  # when its last action, or whatever last hindered it, ended
+        self.moveset: Any = None  # of its `Equipment`
+        self.hindered = False  # of its `Status`
+        self.show_action(True, False, None)
+
+    def show_action(self, at_rest: cython.bint, sheathed: cython.bint, attack: Any) -> None:
+        """Take on the state of its `Controller`. At rest, its weapon is out and it has no action."""
+        self.at_rest, self.sheathed, self.attacking = at_rest, sheathed, attack is not None
+        self.ability = None if attack is None else attack.ability
