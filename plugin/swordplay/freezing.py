@@ -2,14 +2,17 @@
 
 # ruff: noqa: F401
 
+import swordplay.ai.reaction_kernel
 import swordplay.anim.ik.feet_kernel
 import swordplay.anim.ik.limb_kernel
 import swordplay.anim.pose.planner_kernel
+import swordplay.anim.runtime.blend_space_kernel
 import swordplay.anim.runtime.clock_kernel
 import swordplay.anim.runtime.crossfade_kernel
 import swordplay.anim.runtime.parameter_kernel
 import swordplay.anim.runtime.playback_kernel
 import swordplay.core._cython  # type: ignore[import-not-found, unused-ignore]
+import swordplay.core.state_kernel
 import swordplay.motion.modes.capsule_kernel
 import swordplay.motion.modes.driven_kernel
 import swordplay.motion.modes.flight_kernel

@@ -32,14 +32,15 @@ def test_ai_05_it_goes_round_a_wall_instead_of_striking_through_it(make_world):
     assert attacker.pos.y > 0
 
 
-def test_ai_05_sight_is_rechecked_every_half_second(world, monkeypatch):
+def test_ai_05_sight_is_rechecked_every_half_second(world):
     """AI-05"""
     attacker, _ = warrior(world, (0, 0, 0)), dummy(world, (0, 1.2, 0))
-    looks = []
-    monkeypatch.setattr(
-        type(attacker.components.agent), "has_line_to", lambda *_: looks.append(world.time) or True
-    )
-    run_for(world, 20)
+    agent, looks = attacker.components.agent, []
+    run_until(world, lambda: agent.fight)
+    while world.time < 20:
+        agent.fight.line_is_clear, before = False, world.time  # only a new check can mend that
+        world.step(TICK)
+        looks += [before] * agent.fight.line_is_clear
     waits = [later - earlier for earlier, later in pairwise(looks)]
     assert 0.5 - 1e-6 <= min(waits) <= max(waits) <= 0.85 + TICK
 

@@ -161,3 +161,20 @@ def test_save_01_any_fight_goes_on_the_same_after_a_restore_or_a_load(seed, tmp_
     replay = swordplay.load_replay(tmp_path / "fight.replay")
     replay.step(world.time + 1)
     assert [tuple(each.pos) for each in replay.fighters] == [tuple(each.pos) for each in world.fighters]
+
+
+@pytest.mark.filterwarnings("ignore::swordplay.SwordplayWarning")
+@pytest.mark.parametrize("seed", range(3))
+def test_each_combatant_s_summary_agrees_with_its_parts_whatever_happens(seed):
+    world = swordplay.World(LEVEL, seed=seed, rules=swordplay.Rules(respawn=1.5))
+    attach_callbacks(world)
+    for number in range(8):
+        spawn(world, Random(number))
+    for _ in range(600):
+        meddle(world, 0.6, "game")
+        world.step(TICK)
+        for each in (fighter.components.combatant for fighter in world.fighters):
+            summary = each.summary
+            assert (summary.moveset, summary.ability) == (each.equipment.moveset, each.casting)
+            assert (summary.attacking, summary.sheathed) == (each.attacking, each.sheathed)
+            assert (summary.at_rest, summary.hindered) == (each.state == "ready", each.status.hindered)

@@ -109,7 +109,9 @@ class Agent(KernelState):
         self.limited = False  # whether its senses can miss an enemy within range, or hear one
         self.brain: GameCode | None = None
         self.own_behaviour: Behaviour | None = None  # the one of the game's that has control
-        self.behaviour: Behaviour | None = None  # the built-in one that has control, or carries out that one's order
+        self.behaviour: Behaviour | None = (
+            None  # the built-in one that has control, or carries out that one's order
+        )
         self.activity: Activity | None = None  # as that behaviour last said
         self.order: Order | None = None
         self.standing_order: Order | None = None  # put aside while one of the game's behaviours has control
@@ -126,7 +128,9 @@ class Agent(KernelState):
         self.shunned: tuple[tuple[int, float], ...] = ()  # each slot that it could not reach, and until when
         self.next_review = 0.0
         self.cooldown = 0.0  # seconds until it may attack again (AI-04)
-        self.changes = 0  # counts orders and disengagements, so that a reaction can tell that a callback made one
+        self.changes = (
+            0  # counts orders and disengagements, so that a reaction can tell that a callback made one
+        )
         self.removed = False
 
         self.task: int | None = None  # its number

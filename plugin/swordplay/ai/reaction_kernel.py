@@ -42,7 +42,7 @@ def react(agent: Agent, now: cython.double) -> None:
 
 
 def fights_on(agent: Agent) -> cython.bint:
-    """Whether it is in a fight, and has no behaviour that could take over. That is by far the commonest case."""
+    """Whether it is in a fight, with no behaviour that could take over. That is the commonest case."""
     if agent.fight is None or agent.behaviour is not (RANGED if agent.fight.ranged else MELEE):
         return False
     may_flee = agent.context.morale_test or agent.temperament.flee_below

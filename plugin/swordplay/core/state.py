@@ -53,7 +53,7 @@ class State:
 
 @cache
 def _layout_of(cls: type[State]) -> tuple[list[str], Callable[[State], tuple[Any, ...]], bool]:
-    """The names of its slots and compiled attributes, what reads them all at once, and whether it has more."""
+    """Its slots and compiled attributes, what reads them all at once, and whether it has a dict too."""
     members = {name: member for each in cls.__mro__ for name, member in vars(each).items()}
     names = [
         name

@@ -96,7 +96,8 @@ def react_in_melee(agent: Agent, now: cython.double) -> None:
 
 def threat_range(target: Agent) -> cython.double:
     """The reach of its running attack."""
-    return (target.summary.ability or target.summary.moveset).reach
+    reach: cython.double = (target.summary.ability or target.summary.moveset).reach
+    return reach
 
 
 def queue_up(agent: Agent, fight: Fight, near: cython.bint, now: cython.double) -> None:

@@ -53,7 +53,12 @@ class Playhead(Alarm):
         return self.present_time()
 
     def play(
-        self, section: Section, start: cython.double, until: cython.double, rate: cython.double, whole_body: bool
+        self,
+        section: Section,
+        start: cython.double,
+        until: cython.double,
+        rate: cython.double,
+        whole_body: bool,
     ) -> None:
         """Play from `start` and hold at `until`. If they are equal, that is at once (ATK-16)."""
         self.next_key = self.first_key(section, start)
