@@ -97,16 +97,20 @@ class CharacterTable(Table):
 class Choices:
     """What the user decided. It checks their names as they are used, and reports every fault at once."""
 
-    def __init__(self, document: Document, path: Path) -> None:
+    def __init__(self, table: CharacterTable, document: Document, path: Path) -> None:
         self.path = path  # of the character file, which need not exist
         self.origin = Path(document.origin)  # that file if it does, and else the model
-        self.table = document.validate(CharacterTable)
+        self.table = table
         self._document = document
         self._faults: list[Fault] = []
 
     @classmethod
     def read(cls, path: Path) -> "Choices":
-        return cls(config.read(path), path)
+        return cls.checked(config.read(path), path)
+
+    @classmethod
+    def checked(cls, document: Document, path: Path) -> "Choices":
+        return cls(document.validate(CharacterTable), document, path)
 
     @classmethod
     def of(cls, path: Path) -> "Choices":
@@ -120,7 +124,9 @@ class Choices:
 
     @classmethod
     def none(cls, model: Path) -> "Choices":
-        return cls(Document(model, {"model": model.name}), model.with_name(model_name(model) + SUFFIX))
+        # There is nothing to check, and building the validator takes a tenth of a cold load.
+        table = CharacterTable.model_construct(model=model.name, joints=Joints.model_construct())
+        return cls(table, Document(model, {}), model.with_name(model_name(model) + SUFFIX))
 
     @property
     def model(self) -> Path:

@@ -45,7 +45,7 @@ def import_character(source: files.File, output: files.File | None, additions: A
     if is_new:
         document["model"] = _relative(model, target)
     _add(document, additions, target)
-    choices = Choices(config.parse(document.as_string(), target), target)
+    choices = Choices.checked(config.parse(document.as_string(), target), target)
     character = build_character(choices, Source(target))
     changed = document.as_string() != before
     if is_new:
