@@ -62,6 +62,14 @@ def test_a_texture_is_found_where_downloads_put_it_or_else_left_out(tmp_path):
     assert model.files[1].name == "cloth.tga"
 
 
+def test_a_textures_scaling_tiles_it_and_its_translation_shifts_it(tmp_path):
+    tiling = {"Scaling": (3, 1, 1), "Translation": (0.25, 0, 0)}
+    fbxs = (Fbx().texture("DiffuseColor", "a.png", picture("PNG"), **each) for each in ({}, tiling))
+    plain, tiled = (read_model(fbx.save(tmp_path / "a.fbx")).meshes[0].uvs for fbx in fbxs)
+    assert tiled[:, 0] == pytest.approx(3 * plain[:, 0] + 0.25)
+    assert plain[:, 0].any()
+
+
 def test_a_missing_library_gives_the_command_that_installs_it(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "ufbx", None)
     with pytest.raises(SwordplayError, match=r"a\.fbx: .*`python -m pip install ufbx`"):

@@ -6,8 +6,9 @@ from direct.actor.Actor import Actor
 from support.showbase import windowless_base
 from support.skinning import farthest, skinned_at
 from support.small_models import FACE
-from swordplay import SwordplayError, SwordplayWarning
+from swordplay import SwordplayError, SwordplayWarning, load_character
 from swordplay.core import files
+from swordplay.formats.panda.loading import load_node
 from swordplay.formats.reading import actor_file, model_name, read_model
 
 
@@ -40,6 +41,23 @@ def test_an_actor_is_skinned_as_panda3d_skins_it_and_keeps_its_clips_names(sampl
     unique = [np.unique(each.round(5), axis=0) for each in (skinned_at(model, "stroll", 7 / 24), expected)]
     assert farthest(*unique) < 1e-3
     assert model.meshes[0].material.base_color_image is not None
+
+
+def test_a_bam_character_is_the_same_as_its_egg_with_clips_inside_it_or_beside_it(samples, tmp_path):
+    eggs = [samples / f"formats/ralph/{name}.egg.pz" for name in ("ralph", "ralph-walk")]
+    body, walk = map(load_node, eggs)
+    walk.write_bam_file(files.panda_name(tmp_path / "ralph-walk.bam"))
+    walk.find("**/+AnimBundleNode").reparent_to(body)
+    body.write_bam_file(files.panda_name(tmp_path / "ralph.bam"))
+    ours = load_character(tmp_path / "ralph.bam", clips_from=tmp_path / "ralph-walk.bam")
+    theirs = load_character(eggs[0], clips_from=eggs[1])
+    assert (ours.humanoid, ours.roles["walk"]) == (theirs.humanoid, "ralph-walk")
+    (inside,) = ours.model.clips
+    for clip in (inside, "ralph-walk"):
+        assert ours.joint_positions(clip, 0.3) == pytest.approx(
+            theirs.joint_positions("ralph-walk", 0.3), abs=1e-3
+        )
+    assert ours.model.meshes[0].material.base_color_image is not None
 
 
 def test_a_file_of_clips_alone_names_its_clip_after_itself(samples):

@@ -67,9 +67,9 @@ class Fbx:
             f'C: "OP",{child},{parent}, "{prop}"\n' if prop else f'C: "OO",{child},{parent}\n'
         )
 
-    def texture(self, prop, file, embedded=b""):
+    def texture(self, prop, file, embedded=b"", **placement):
         name = f'FileName: "{file}"\nRelativeFilename: "{file}"\n'
-        used = self.add("Texture", "cloth", "", name, self.material, prop)
+        used = self.add("Texture", "cloth", "", name + properties(**placement), self.material, prop)
         content = f'Content: ,\n"{base64.b64encode(embedded).decode()}"\n' if embedded else ""
         self.add("Video", "cloth", "Clip", name + content, used)
         return self

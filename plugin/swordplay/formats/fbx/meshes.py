@@ -208,6 +208,7 @@ def _coordinates(mesh: Any, texture: Any) -> Floats2 | None:
         return None
     uvs: NDArray[Any] = _of_corners(chosen, 2)
     if texture is not None and texture.has_uv_transform:
+        # Despite ufbx's names this one is the file's scaling, which Unreal and three.js take for tiling.
         placement = matrix(texture.texture_to_uv)
         uvs = uvs @ placement[:2, :2] + placement[3, :2]
     return np.asarray(uvs * (1, -1) + (0, 1), np.float32)
