@@ -158,6 +158,28 @@ def test_hands_stay_out_of_a_large_head(name, clip, sample):
         assert np.linalg.norm(from_middle, axis=1).min() > 1
 
 
+@pytest.mark.parametrize("name", ["zombie", "cartoon"])
+def test_a_two_handed_weapon_stays_out_of_a_large_head(name, sample):
+    character = sample(name)
+    head, socket = character.rig.humanoid["head"], character.sockets["weapon"]
+    skin = character.body.shape.skin(character.body.pose, range(head, head + 1 + (name == "zombie")))
+    poses = Sampler(character.rig).matrices("two-handed-chop", np.linspace(0, 1, 60))
+    blade = np.linspace((0, 0, 0, 1), (0, 0, 1, 1), 12) @ socket.matrix @ poses[:, socket.node]
+    at_rest = (blade @ np.linalg.inv(poses[:, head]) @ character.body.pose[head])[..., :3]
+    from_middle = (at_rest - (skin.min(axis=0) + skin.max(axis=0)) / 2) / (np.ptp(skin, axis=0) / 2)
+    assert np.linalg.norm(from_middle, axis=2).min() > 0.95
+
+
+def test_hands_stay_out_of_a_large_belly(sample, tmp_path):
+    variant = Variant(sample("Worker"))
+    for bone in ("hips", "spine", "chest"):
+        variant.swollen(bone, (2.8, 1, 3.5))
+    character = load_character(variant.save(tmp_path / "a.glb"))
+    belly = np.ptp(posed_skin(character, "idle", "spine")[0, :, 0]) / 2
+    hands = (bone_points(each, "idle", [0])["rightHand"][0, 0] for each in (sample("Worker"), character))
+    assert next(hands) < 0.8 * belly < next(hands)
+
+
 def test_fingers_close_round_the_grip(sample):
     worker = sample("Worker")
     pose, socket = Sampler(worker.rig).matrices("one-handed-idle", [0])[0], worker.sockets["weapon"]

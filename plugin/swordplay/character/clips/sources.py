@@ -122,7 +122,7 @@ class ClipSources:
         if name not in self.donors:
             return self.written[name]
         if name not in self._fitted:
-            self._fitted[name] = self.donors[name].fitted(self._unfitted(name))
+            self._fitted[name] = self.donors[name].fitted(self._unfitted(name), self._originals.get(name, ""))
         return self._fitted[name]
 
     def _mark(self, written: Mapping[str, list[Marker]], origin: Path) -> None:

@@ -14,7 +14,7 @@ from swordplay.character.clips.sampled import finite, first_key
 from swordplay.character.humanoid import bones
 from swordplay.character.retarget import rotations
 from swordplay.character.retarget.channels import ChannelWriter
-from swordplay.character.retarget.clearance import Head
+from swordplay.character.retarget.clearance import Clearance
 from swordplay.character.retarget.reference_pose import Motion, ReferencePose
 from swordplay.character.skeleton.name_words import Side
 from swordplay.core.transforms import Reals, unit
@@ -25,6 +25,7 @@ _FOREARM_TWIST = 0.5  # of the hand's, so that the wrist is not wrung
 _STRAIGHTER = 0.1  # the least gain in the cosine of the wrist's bend
 _NEAR_FLOOR = 0.25  # of the leg's length: higher up, a body is no longer held to the floor
 _FAR_OFF = 1.5  # legs' lengths from the origin at which a clip's start is brought back to it
+_LONG_WEAPONS: dict[str | None, Side] = {"one-handed": "right", "two-handed": "right", "bow": "left"}
 # Where each bone of a fist points: along the knuckles, out of the palm, and along the blade.
 _CURLED_FINGER = ((0.45, 0.9, 0), (-0.85, 0.5, 0), (-0.85, -0.5, 0))
 _CURLED_THUMB = ((0.55, 0.65, 0.5), (0.6, 0.8, 0.05), (0.65, 0.35, -0.65))
@@ -35,14 +36,15 @@ class HumanoidRetarget:
         self._source, self._target = source, target
         self._growth = target.leg_length / source.leg_length
         self._writer = ChannelWriter(target)
-        self._head = Head(target) if "head" in target.index else None
+        self._clearance = Clearance(target)
         drivers = [self._driver(bone) for bone in target.bones]
         self._drivers = [source.index[driver] for driver, _ in drivers]
         self._alignments = np.array([target.frames[bone].T for bone in target.bones]) @ [
             frame for _, frame in drivers
         ]
 
-    def clip(self, clip: Clip) -> Clip:
+    def clip(self, clip: Clip, weapon: str | None) -> Clip:
+        """`weapon` is the type that is held in the clip, such as "two-handed"."""
         start = first_key(clip)
         times = np.linspace(
             start, clip.duration, min(round((clip.duration - start) * _RATE), _MOST_FRAMES) + 1
@@ -57,7 +59,7 @@ class HumanoidRetarget:
             self._strap_shield(turns)
             for side in bones.SIDES:
                 self._twist_forearm(turns, side)
-            motion = self._place(turns, original)
+            motion = self._place(self._cleared(turns, weapon), original)
             return replace(clip, channels=self._writer.channels(times, motion, self._growth * travel))
 
     def _driver(self, bone: str) -> tuple[str, Reals]:
@@ -144,14 +146,18 @@ class HumanoidRetarget:
             twist -= 2 * np.pi * np.round(twist[0] / (2 * np.pi))
             forearm[:] = rotations.about(axis, _FOREARM_TWIST * twist) @ forearm
 
-    def _place(self, turns: Reals, original: Motion) -> Motion:
+    def _cleared(self, turns: Reals, weapon: str | None) -> Motion:
+        motion, clearance = Motion(turns, self._joints(turns)), self._clearance
+        for clear in (clearance.clear_belly, clearance.clear_head):
+            clear(motion, two_handed=weapon == "two-handed")
+            motion.points[:] = self._joints(turns)
+        if weapon in _LONG_WEAPONS:
+            clearance.clear_weapon(motion, _LONG_WEAPONS[weapon])
+        return Motion(turns, self._joints(turns))
+
+    def _place(self, motion: Motion, original: Motion) -> Motion:
         """Move the hips as the source's move, in proportion, and touch the floor when the source does."""
         source, target = self._source, self._target
-        motion = Motion(turns, self._joints(turns))
-        if self._head:
-            for side in bones.SIDES:
-                self._head.swing_arm_clear(motion, side)
-            motion.points[:] = self._joints(turns)
         lowest = source.lowest(original)
         floor = self._floor(lowest)
         moved = original.points[:, source.thighs].mean(axis=1) - source.points[source.thighs].mean(axis=0)
@@ -165,8 +171,7 @@ class HumanoidRetarget:
         touching = down * target.lowest(motion) + (1 - down) * target.lowest(motion, target.feet)
         gap = self._growth * (lowest - floor) - touching
         motion.points[..., 2] += (nearness * gap)[:, None]
-        if self._head:
-            self._head.lift_off_floor(motion, np.minimum(0, target.lowest(motion)))
+        self._clearance.lift_head(motion, np.minimum(0, target.lowest(motion)))
         return motion
 
     def _floor(self, lowest: Reals) -> float:

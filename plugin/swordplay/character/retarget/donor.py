@@ -1,8 +1,9 @@
 """Another file's clips, and the way that they are fitted to a character (RIG-02, RIG-04)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
+from swordplay.anim.roles import WEAPON_GROUPS
 from swordplay.character.character import Character
 from swordplay.character.retarget.by_humanoid import HumanoidRetarget
 from swordplay.character.retarget.by_name import NameRetarget
@@ -80,10 +81,10 @@ class Donor:
     def character(self) -> Character:
         return self._load()
 
-    def fitted(self, clip: Clip) -> Clip:
-        """One of the donor's clips on the character's skeleton."""
+    def fitted(self, clip: Clip, original: str) -> Clip:
+        """One of the donor's clips, which it calls `original`, on the character's skeleton."""
         if not self.copies:
-            return self._by_humanoid.clip(clip)
+            return self._by_humanoid.clip(clip, _weapon_in(self.character.roles, original))
         return self._by_name.clip(clip) if self.model.has_rest_pose else self._by_name.copy(clip)
 
     def marked(self, name: str) -> Clip | None:
@@ -99,6 +100,12 @@ class Donor:
     def _by_humanoid(self) -> HumanoidRetarget:
         assert self._target_pose is not None
         return HumanoidRetarget(self.character.reference_pose(), self._target_pose())
+
+
+def _weapon_in(roles: Mapping[str, str], clip: str) -> str | None:
+    """The type that is held in a clip, by its first role. A gait or a reaction is played with a sword too."""
+    role = next((role for role in roles if roles[role] == clip), None)
+    return role and next((group for group in WEAPON_GROUPS if role.startswith(group)), "one-handed")
 
 
 def _listing(names: Iterable[str]) -> str:
