@@ -2,16 +2,21 @@
 
 import re
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from support.gltf_writer import Gltf
+from swordplay.anim.pose.sampler import Sampler
 from swordplay.character.humanoid import bones
 from swordplay.core import quaternions, transforms
 
 LIMBS = [bones.limb(side, parts) for side in bones.SIDES for parts in (bones.ARM, bones.LEG)]
 MAIN_BONES = ["hips", "head", *(bone for limb in LIMBS for bone in limb)]
 
+_INTO_FILE = np.array([[-1, 0, 0, 0], [0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+_BOX_CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
+_BOX_TRIANGLES = np.array(list("013032467475045051237276026064157173"), int).reshape(-1, 3)
 _PARTS = "hips spine chest upperChest neck head Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot Toes"
 _MIXAMO = "Hips Spine Spine1 Spine2 Neck Head Shoulder Arm ForeArm Hand UpLeg Leg Foot ToeBase"
 # How each tool joins a side and a part, its parts in the order above, and how it numbers fingers.
@@ -66,26 +71,27 @@ class Joint:
     matrix: np.ndarray  # in the file's scene
     name: str
     bone: str | None = None
+    node: int | None = None  # in the character that it came from
 
 
 class Variant:
-    """A character's skinned body, 1 m to the unit, Y up and facing +Z, with no clips. Changes chain."""
+    """A character's skinned body, 1 m to the unit, Y up and facing +Z. Changes chain."""
 
     def __init__(self, character):
         model, skeleton = character.model, character.model.skeleton
-        into_file = np.array([[-1, 0, 0, 0], [0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
-        pose = character.body.pose @ into_file
+        self._character, self._props, self._clips = character, [], {}
+        pose = character.body.pose @ _INTO_FILE
         pose[:, :3, :3] = transforms.unit(pose[:, :3, :3])
         bone_of, by_node = {node: bone for bone, node in character.body.humanoid.items()}, {}
         for node in sorted(skeleton.joints.tolist()):
             parent = by_node.get(skeleton.parents[node])
-            by_node[node] = Joint(parent, pose[node], skeleton.names[node], bone_of.get(node))
+            by_node[node] = Joint(parent, pose[node], skeleton.names[node], bone_of.get(node), node)
         self.joints = list(by_node.values())
         self.bones = {joint.bone: joint for joint in self.joints if joint.bone}
         self._points, self._owners, self._triangles = np.zeros((0, 3)), [], []
         for mesh in (mesh for mesh in model.meshes if mesh.skin):
             heaviest = mesh.bones[np.arange(len(mesh.bones)), mesh.weights.argmax(axis=1)]
-            matrices = (mesh.skin.inverse_binds @ character.body.pose[mesh.skin.nodes] @ into_file)[heaviest]
+            matrices = (mesh.skin.inverse_binds @ character.body.pose[mesh.skin.nodes] @ _INTO_FILE)[heaviest]
             points = np.einsum("vi,vij->vj", mesh.positions, matrices[:, :3, :3]) + matrices[:, 3, :3]
             self._triangles.append(mesh.triangles + len(self._points))
             self._points = np.concatenate([self._points, points])
@@ -143,6 +149,54 @@ class Variant:
         self._owners[np.flatnonzero(self._owners == self.bones[at])[:3]] = leaf
         return self
 
+    def with_helper(self, name, *, on, along, share, in_line=False):
+        """A joint that hangs `on` one bone, `share` of the way `along` another, and takes the skin beyond."""
+        limb = next(limb for limb in LIMBS if along in limb)
+        start, stop = (self.bones[bone] for bone in limb[limb.index(along) :][:2])
+        helper = self._add(self.bones.get(on, on), name, start.matrix.copy())
+        way = stop.matrix[3, :3] - start.matrix[3, :3]
+        helper.matrix[3, :3] += share * way
+        beyond = (self._points - helper.matrix[3, :3]) @ way > 0 if share else True
+        self._owners[np.isin(self._owners, [start, helper.parent if in_line else start]) & beyond] = helper
+        if in_line:
+            stop.parent = helper
+        return helper
+
+    def with_box(self, name, *, on, centre, size, turn=(0, 0, 0), mesh=None):
+        """A joint at a bone that carries a box, as part of the body or as a `mesh` of its own."""
+        joint = self._add(self.bones.get(on, on), name, self.bones.get(on, on).matrix.copy())
+        joint.matrix[:3, :3] = _rotation(np.radians(turn) + 1e-9)
+        points = joint.matrix[3, :3] + centre + _BOX_CORNERS * size
+        if mesh:
+            self._props.append((mesh, joint, points))
+        else:
+            self._triangles.append(_BOX_TRIANGLES + len(self._points))
+            self._points = np.concatenate([self._points, points])
+            self._owners = np.append(self._owners, [joint] * len(points))
+        return joint
+
+    def swollen(self, bone, factors):
+        own, centre = self._owners == self.bones[bone], self.bones[bone].matrix[3, :3]
+        self._points[own] = centre + (self._points[own] - centre) * factors
+        return self
+
+    def playing(self, name, role, *, heading=0, open_hands=False, t_pose_first=False):
+        """Gains a clip of its own: the one that the original character plays in that role."""
+        character = self._character
+        clip = character.roles[role]
+        times = np.linspace(0, character.clips[clip].duration, 31)
+        moves = np.linalg.inv(character.body.pose) @ Sampler(character.rig).matrices(clip, times)
+        turn = np.eye(4)
+        turn[:3, :3] = _rotation(np.array((0, np.radians(heading) + 1e-9, 0)))
+        moves = _INTO_FILE @ moves @ _INTO_FILE @ turn
+        if t_pose_first:
+            times, moves = np.append(0, times + 1 / 120), np.concatenate([0 * moves[:1] + np.eye(4), moves])
+        for side in bones.SIDES if open_hands else ():
+            hand = character.rig.humanoid[f"{side}Hand"]
+            moves[:, character.body.shape.below(hand)] = moves[:, [hand]]
+        self._clips[name] = times, moves
+        return self
+
     def with_feet_on_controls(self):
         for side in bones.SIDES:
             foot = self.bones[f"{side}Foot"]
@@ -169,25 +223,40 @@ class Variant:
             nodes[joint] = gltf.node(
                 nodes[joint.parent], name=joint.name, translation=local[3, :3], rotation=rotation
             )
-        number = {joint: index for index, joint in enumerate(self.joints)}
-        attributes = {
-            "POSITION": gltf.accessor(self._points * scale),
-            "JOINTS_0": gltf.accessor(
-                np.outer([number[owner] for owner in self._owners], (1, 0, 0, 0)), "uint16"
-            ),
-            "WEIGHTS_0": gltf.accessor(np.tile((1, 0, 0, 0), (len(self._points), 1))),
-        }
-        mesh = gltf.mesh(attributes, indices=gltf.accessor(np.concatenate(self._triangles).ravel(), "uint32"))
         binds = gltf.accessor([np.linalg.inv(placed[joint]) for joint in self.joints])
         skin = gltf.add(
             "skins", {"joints": [nodes[joint] for joint in self.joints], "inverseBindMatrices": binds}
         )
-        gltf.node(name="Body", mesh=mesh, skin=skin)
+        body = "Body", self._owners, self._points, np.concatenate(self._triangles)
+        props = [(name, [joint] * 8, points, _BOX_TRIANGLES) for name, joint, points in self._props]
+        for name, owners, points, triangles in (body, *props):
+            gltf.node(name=name, mesh=self._mesh(gltf, owners, points * scale, triangles), skin=skin)
+        for name, (times, moves) in self._clips.items():
+            gltf.clip(name, *self._channels(nodes, times, moves, scale))
         if vrm is not None:
             gltf.json["extensions"] = _vrm_extension(
                 {bone: nodes[joint] for bone, joint in self.bones.items()}, vrm
             )
         return gltf.save(path)
+
+    def _mesh(self, gltf, owners, points, triangles):
+        number = {joint: index for index, joint in enumerate(self.joints)}
+        attributes = {
+            "POSITION": gltf.accessor(points),
+            "JOINTS_0": gltf.accessor(np.outer([number[owner] for owner in owners], (1, 0, 0, 0)), "uint16"),
+            "WEIGHTS_0": gltf.accessor(np.tile((1, 0, 0, 0), (len(points), 1))),
+        }
+        return gltf.mesh(attributes, indices=gltf.accessor(triangles.ravel(), "uint32"))
+
+    def _channels(self, nodes, times, moves, scale):
+        for joint in self.bones.values():
+            above = next((each for each in self._above(joint)[1:] if each.bone), None)
+            parent = joint.parent.matrix if joint.parent else np.eye(4)
+            parent = parent @ moves[:, above.node] if above else parent
+            local = joint.matrix @ moves[:, joint.node] @ np.linalg.inv(parent)
+            yield nodes[joint], "rotation", times, quaternions.from_matrices(local[:, :3, :3])
+            if joint.bone == "hips":
+                yield nodes[joint], "translation", times, local[:, 3, :3] * scale
 
     def _add(self, parent, name, matrix):
         self.joints.append(Joint(parent, matrix, name))

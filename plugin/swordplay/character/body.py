@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from swordplay.character.character_file import Choices
 from swordplay.character.equipment.attachments import is_weapon
@@ -9,6 +10,7 @@ from swordplay.character.humanoid import bones
 from swordplay.character.humanoid.bind_pose import plainest_pose
 from swordplay.character.humanoid.find import find_humanoid, is_named_as_humanoid, with_humanoid
 from swordplay.character.humanoid.joint_names import JointNames
+from swordplay.character.humanoid.twist_joints import find_twist_joints
 from swordplay.character.skeleton.legs import find_legs
 from swordplay.character.skeleton.size_and_facing import Measurements, Poses, measure
 from swordplay.character.skeleton.skin_weights import BodyShape
@@ -37,6 +39,11 @@ class Body:
         """Where a humanoid's legs and back meet. That may be above the hips, and must then move with them."""
         nodes = [self.humanoid[bone] for bone in ("hips", "leftUpperLeg", "rightUpperLeg") if self.humanoid]
         return self.shape.meeting(nodes) if nodes else None
+
+    @cached_property
+    def twist_joints(self) -> dict[int, int]:
+        """Joints that lie in a humanoid's limb but hang beside it, with the bone that each follows."""
+        return find_twist_joints(self.shape, self.humanoid, self.pose)
 
     def loose_upper_parts(self) -> list[int]:
         """Skinned joints of a humanoid's upper body that hang on none of its bones, as on a flat rig."""

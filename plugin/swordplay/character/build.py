@@ -15,6 +15,7 @@ from swordplay.character.character_file import Choices
 from swordplay.character.clips import roles as clip_roles
 from swordplay.character.clips.analyse import ClipAnalyser
 from swordplay.character.clips.borrowing import fill_roles
+from swordplay.character.clips.captures import without_calibration
 from swordplay.character.clips.guess_roles import RoleGuesser
 from swordplay.character.clips.other_files import OtherFiles
 from swordplay.character.clips.sampled import BodySampler, finite, first_key
@@ -29,7 +30,7 @@ from swordplay.character.skeleton.size_and_facing import Poses
 from swordplay.character.source import Source
 from swordplay.core.errors import SwordplayError
 from swordplay.core.transforms import Reals
-from swordplay.formats.model import Model
+from swordplay.formats.model import Clip, Model
 from swordplay.formats.reading import read_model
 
 # Metres a second: the least, what it is with no stride to go by, and the most.
@@ -53,8 +54,7 @@ class _Builder:
     def __init__(self, model: Model, choices: Choices, source: Source, waiting: frozenset[Path]) -> None:
         self._model, self._choices, self._source = model, choices, source
         self._sources = sources = ClipSources(model, choices)
-        every_node = frozenset(range(len(model.skeleton.names)))
-        self._sampler = Sampler(Rig(model.skeleton, sources.fitted, animated=every_node))
+        self._sampler = _sampler_of(model, sources.fitted)
         self._others = OtherFiles(sources, model, choices, source, build_character, waiting)
         sources.add_text_keys()
         self._body = examine_body(model, self._poses(), choices, first_release=source.first_release)
@@ -66,7 +66,11 @@ class _Builder:
 
     def character(self) -> Character:
         choices, table, sources, body = self._choices, self._choices.table, self._sources, self._body
-        sampler = BodySampler(self._sampler, body.measurements.placement)
+        as_written = BodySampler(self._sampler, body.measurements.placement)
+        playable = LazyMapping(
+            sources.fitted, cache(lambda name: without_calibration(sources.fitted[name], body, as_written))
+        )
+        sampler = BodySampler(_sampler_of(self._model, playable), body.measurements.placement)
         sockets = self._socket_builder.sockets()
         blades = BladeFinder(body.shape, body.measurements, sockets, self._attachments)
         chosen = clip_roles.chosen_roles(choices, sources.fitted)
@@ -74,7 +78,7 @@ class _Builder:
         own_roles = guesser.first_guess() if self._source.first_release else guesser.reviewed(blades)
         roles = self._filled(own_roles, chosen)
         analyser = ClipAnalyser(
-            body, sampler, blades, sources, clip_roles.as_assigned(guesser.meanings, roles),
+            body, sampler, blades, sources, playable, clip_roles.as_assigned(guesser.meanings, roles),
             choices.by_clip("root_motion", table.root_motion, sources.fitted),
             first_release=self._source.first_release,
         )  # fmt: skip
@@ -166,7 +170,7 @@ class _Builder:
             clips=LazyMapping(clips, lambda name: analyser.of(name).in_place),
             fit=body.measurements.fit,
             roles=roles,
-            masks=make_masks(body.shape, parts, body.loose_upper_parts(), choices),
+            masks=make_masks(body.shape, parts, body.loose_upper_parts(), body.twist_joints, choices),
             landmarks={part: getattr(parts, part) for part in ("hips", "spine", "chest", "head")},
             humanoid=body.humanoid,
             strides=SparseLazyMapping(clips, lambda name: strides.get(name) or analyser.of(name).stride),
@@ -190,6 +194,10 @@ class _Builder:
                 rigid = (mesh.node for mesh in model.meshes if not mesh.skin)
                 nodes |= {node for node in rigid if bones.isdisjoint(self._body.shape.above(node))}
         return frozenset(nodes | bones)
+
+
+def _sampler_of(model: Model, clips: Mapping[str, Clip]) -> Sampler:
+    return Sampler(Rig(model.skeleton, clips, animated=frozenset(range(len(model.skeleton.names)))))
 
 
 def _drawn_nodes(model: Model) -> frozenset[int]:

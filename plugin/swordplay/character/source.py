@@ -67,7 +67,7 @@ def is_folder(file: object) -> bool:
 
 def models_in(folder: Path) -> list[Path]:
     """In order of name. Hidden files, such as those that macOS adds to an archive, are left out."""
-    found = sorted(path for path in folder.iterdir() if is_model_file(path) and not path.name.startswith("."))
+    found = [path for path in folder.iterdir() if is_model_file(path) and not path.name.startswith(".")]
     if not found:
         raise SwordplayError(f"{folder}: this folder holds no glTF, FBX, egg or bam files")
-    return found
+    return sorted(found, key=lambda path: (path.stem, path.name))  # so that `walk` comes before `walk (2)`

@@ -43,6 +43,7 @@ class ClipAnalyser:
         sampler: BodySampler,
         blades: BladeFinder,
         sources: ClipSources,
+        clips: Mapping[str, Clip],
         meanings: Mapping[str, Meaning],
         travel: Mapping[str, Travel],
         *,
@@ -50,7 +51,7 @@ class ClipAnalyser:
     ) -> None:
         self._parts, self._sampler, self._blades = body.measurements.body_parts, sampler, blades
         self._sources, self._meanings, self._travel = sources, meanings, travel
-        self._first_release = first_release
+        self._clips, self._first_release = clips, first_release
         self._feet = Feet(body.shape, body.measurements)
         self._extractor = RootMotionExtractor(body.shape, body.measurements, sampler)
         self._retargeted_extractor = RootMotionExtractor(body.shape, body.measurements, sampler, body.pelvis)
@@ -59,9 +60,7 @@ class ClipAnalyser:
     def of(self, name: str) -> Analysis:
         if name not in self._done:
             with np.errstate(all="ignore"):
-                self._done[name] = self._analyse(
-                    self._sources.fitted[name], self._meanings.get(name, Meaning(""))
-                )
+                self._done[name] = self._analyse(self._clips[name], self._meanings.get(name, Meaning("")))
         return self._done[name]
 
     def _analyse(self, clip: Clip, meaning: Meaning) -> Analysis:

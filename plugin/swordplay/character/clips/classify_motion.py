@@ -15,7 +15,7 @@ _FROZEN, _STILL, _FALLEN = 1e-4, 0.08, 0.4
 _WALK, _RUN, _BLOW = 0.25, 1.3, 2.2
 _LUNGE, _LUNGE_SPEED = 0.12, 1.0
 _LONGEST = 10  # seconds; a longer clip is many things
-_DOUBT = 10  # more than any name's
+BY_MOTION = 10  # the doubt of such a guess, which is more than any name's
 
 
 class Classifier:
@@ -28,7 +28,7 @@ class Classifier:
             return None
         sampled = self._sampler.sample(clip)
         action = self._fall(sampled) or self.gait(sampled) or self._gesture(sampled)
-        return Meaning(action, doubt=_DOUBT) if action else None
+        return Meaning(action, doubt=BY_MOTION) if action else None
 
     def recognise_bite(self, clip: Clip) -> Meaning | None:
         """A creature's head that darts forwards, and comes back."""
@@ -39,7 +39,7 @@ class Classifier:
         speed = np.linalg.norm(np.diff(head, axis=0), axis=1).max() / sampled.interval
         lunge = head[:, 1].max() - max(head[0, 1], head[-1, 1], float(np.median(head[:, 1])))
         darts = lunge > _LUNGE * self._height and speed > _LUNGE_SPEED * self._height
-        return Meaning("bite", doubt=_DOUBT) if darts else None
+        return Meaning("bite", doubt=BY_MOTION) if darts else None
 
     def is_frozen(self, clip: Clip) -> bool:
         """Whether it only holds a pose, as the T-pose that comes with a Mixamo character does."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from swordplay.anim.roles import WEAPON_GROUPS
 from swordplay.character.skeleton import name_words
@@ -92,7 +93,7 @@ class Meaning:
 
 def meanings(names: Iterable[str]) -> dict[str, Meaning]:
     """For each name that says anything."""
-    spelt = {name: name_words.known_words(name, _MEANINGS) for name in names}
+    spelt = {name: _words(name) for name in names}
     shared = _shared_prefix(list(spelt.values()))
     found = {name: _meaning(parts[shared:]) or _meaning(parts) for name, parts in spelt.items()}
     return {name: meaning for name, meaning in found.items() if meaning}
@@ -100,9 +101,12 @@ def meanings(names: Iterable[str]) -> dict[str, Meaning]:
 
 def is_nameless(name: str) -> bool:
     """Whether a tool made the name up, as `mixamo.com`, `Take 001` and `ArmatureAction`."""
-    return all(
-        word.isdigit() or _MEANINGS.get(word) == "filler" for word in name_words.known_words(name, _MEANINGS)
-    )
+    return all(word.isdigit() or _MEANINGS.get(word) == "filler" for word in _words(name))
+
+
+@lru_cache(maxsize=1024)  # a character's names are read twice: before its body is known, and after
+def _words(name: str) -> list[str]:
+    return name_words.known_words(name, _MEANINGS)
 
 
 def _shared_prefix(names: list[list[str]]) -> int:
@@ -157,7 +161,7 @@ def _reaction(said: set[str]) -> str | None:
         return "block-hit" if said & {"hit", "hurt"} else "block"
     if "dodge" in said:
         return f"dodge-{_direction(said)}"
-    if "hurt" in said and not said & {*_GAITS, "shoot", "bow"}:
+    if "hurt" in said and not said & {*_GAITS, "shoot", "bow", "aim"}:
         return "hit"
     return "hit" if "hit" in said and not said & {*_STRIKES, *WEAPON_GROUPS, "melee"} else None
 
@@ -194,6 +198,8 @@ def _getting_about(said: set[str]) -> str | None:
         return "idle" if role == "fly" and "idle" in said else role
     if said & {*_GAITS, "strafe"} and direction != "forward":
         return "walk-back" if direction == "back" else f"strafe-{direction}"
+    if "strafe" in said and "forward" not in said:  # its motion will say which way
+        return "strafe-left"
     if said & _GAITS:
         return "run" if said & {"run", "sprint"} else "walk"
     return "idle" if "idle" in said else None

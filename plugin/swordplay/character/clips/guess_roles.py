@@ -8,7 +8,7 @@ from swordplay.character.clips import roles as clip_roles
 from swordplay.character.clips.classify_motion import Classifier
 from swordplay.character.clips.clip_names import Meaning, is_nameless
 from swordplay.character.clips.gait import GAITS
-from swordplay.character.clips.review import MotionReview
+from swordplay.character.clips.review import SIDE_AND_BACK, MotionReview
 from swordplay.character.clips.sampled import BodySampler
 from swordplay.character.clips.sources import ClipSources
 from swordplay.character.equipment.blades import BladeFinder
@@ -43,7 +43,7 @@ class RoleGuesser:
         self._check_file_names()
         review, seen = MotionReview(self._body, self._sampler, blades), set(self._chosen.values())
         self._recognise_strange_names()
-        while fresh := [name for name in dict.fromkeys(self._roles().values()) if name not in seen]:
+        while fresh := [name for name in self._candidates() if name not in seen]:
             seen.update(fresh)
             for name in fresh:
                 if name in self.meanings and not clip_roles.is_named_as_role(name):
@@ -55,6 +55,13 @@ class RoleGuesser:
 
     def _roles(self) -> dict[str, str]:
         return clip_roles.assign(self._clips, self.meanings, self._chosen, self._biped)
+
+    def _candidates(self) -> list[str]:
+        """The clips that have roles. While a humanoid lacks a direction, any of its gaits may go that way."""
+        roles = self._roles()
+        gaits = (name for name, meaning in self.meanings.items() if meaning.action in GAITS)
+        lacks_one = self._body.humanoid and not roles.keys() >= SIDE_AND_BACK
+        return list(dict.fromkeys((*roles.values(), *islice(gaits, _MOST_RECOGNISED if lacks_one else 0))))
 
     def _unknown(self) -> list[str]:
         return [name for name in self._clips if name not in self.meanings]

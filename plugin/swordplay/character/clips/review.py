@@ -6,17 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from swordplay.character.body import Body
-from swordplay.character.clips.classify_motion import Classifier
+from swordplay.character.clips.classify_motion import BY_MOTION, Classifier
 from swordplay.character.clips.clip_names import Meaning
 from swordplay.character.clips.gait import GAITS, Feet
-from swordplay.character.clips.sampled import BodySampler, SampledClip
+from swordplay.character.clips.sampled import BodySampler, SampledClip, first_key
 from swordplay.character.equipment.blades import BladeFinder
 from swordplay.formats.model import Clip
+
+SIDE_AND_BACK = frozenset(("walk-back", "strafe-left", "strafe-right"))
 
 _OVERRULED = 3  # more doubt than a plain name has
 _SLOWEST = 0.15  # body heights a second at which a gait's way can be told
 _RUNNING = 1.3
 _RISEN = 1.5  # times as high as it lay
+_LONGEST_BLOW = 3  # seconds; a longer attack is several
+_LEAP = 0.06  # of the body's height
+_OUTSTRETCHED = 0.6  # of the hand's furthest from the chest
 _BURST = 2.5  # times the usual speed
 
 
@@ -24,13 +29,14 @@ class MotionReview:
     def __init__(self, body: Body, sampler: BodySampler, blades: BladeFinder) -> None:
         self._shape, self._sampler, self._blades = body.shape, sampler, blades
         self._parts, self._height = body.measurements.body_parts, body.measurements.height
+        self._humanoid = bool(body.humanoid)
         self._feet = Feet(body.shape, body.measurements)
         self._classifier = Classifier(body, sampler)
 
     def revised(self, clip: Clip, meaning: Meaning, *, only_attack: bool) -> Meaning:
         if not (clip.channels and clip.duration > 0):
             return meaning
-        if meaning.action in ("walk-back", "strafe-left", "strafe-right"):
+        if meaning.action in SIDE_AND_BACK or (self._humanoid and meaning.action in GAITS):
             return self._gait(self._sampler.sample(clip), meaning)
         if meaning.action in ("knockout", "get-up"):
             return self._rise_or_fall(clip, meaning)
@@ -40,19 +46,31 @@ class MotionReview:
             return Meaning(meaning.otherwise, doubt=meaning.doubt + _OVERRULED)
         if not self._parts.biped:
             return meaning if only_attack or not self._kicks_back(self._sampler.sample(clip)) else Meaning("")
-        if meaning.action == "attack" and meaning.group is None and self._kicks(self._sampler.sample(clip)):
-            return replace(meaning, action="kick", group="fists")
-        return meaning
+        if meaning.action == "attack" and meaning.group is None:
+            sampled = self._sampler.sample(clip)
+            if self._kicks(sampled):
+                return replace(meaning, action="kick", group="fists")
+            if self._humanoid and meaning.doubt >= BY_MOTION and not self._strikes_ahead(sampled):
+                return Meaning("")  # it can borrow a better attack than a doubtful one
+        is_flurry = clip.duration - first_key(clip) > _LONGEST_BLOW
+        return replace(meaning, doubt=meaning.doubt + _OVERRULED) if is_flurry else meaning
 
     def _gait(self, sampled: SampledClip, meaning: Meaning) -> Meaning:
-        """`Run_swordRight` runs forwards."""
+        """`Run_swordRight` runs forwards, Mixamo's `walk (2)` goes backwards, and `Crouch` goes nowhere."""
         velocity = self._feet.velocity(sampled)
         speed = math.hypot(*velocity)
+        if meaning.action == "sneak" and not self._steps(sampled):
+            return Meaning("")
         if speed < _SLOWEST * self._height or velocity @ GAITS[meaning.action] > 0.5 * speed:
             return meaning
         action = max(GAITS, key=lambda gait: float(velocity @ GAITS[gait]))
         action = "run" if action == "walk" and speed > _RUNNING * self._height else action
         return Meaning(action, doubt=meaning.doubt + _OVERRULED)
+
+    def _steps(self, sampled: SampledClip) -> bool:
+        """Whether the feet pass each other."""
+        left, right = (sampled.path(foot)[:, 1] for foot in (self._parts.feet * 2)[:2])
+        return bool((left > right).any() and (left < right).any())
 
     def _rise_or_fall(self, clip: Clip, meaning: Meaning) -> Meaning:
         """`lay_to_idle` gets up, and `idle_to_lay` goes down."""
@@ -79,6 +97,16 @@ class MotionReview:
     def _kicks(self, sampled: SampledClip) -> bool:
         foot = self._blades.fastest_limb(sampled).node
         return foot in self._parts.feet and float(np.ptp(sampled.path(foot)[:, 2])) > 0.15 * self._height
+
+    def _strikes_ahead(self, sampled: SampledClip) -> bool:
+        """A hand gets well ahead of a body that keeps its feet. A jump, a dive or a wave is no blow."""
+        parts, height = self._parts, self._height
+        lowest_foot = np.min([sampled.path(foot)[:, 2] for foot in parts.feet], axis=0)
+        head, chest = sampled.path(parts.head)[:, 2], sampled.path(parts.chest)
+        if np.ptp(lowest_foot) > _LEAP * height or head.min() < head.max() / 2:
+            return False
+        hands = (sampled.path(hand) - chest for hand in parts.hands.values())
+        return any(hand[:, 1].max() > _OUTSTRETCHED * np.linalg.norm(hand, axis=1).max() for hand in hands)
 
     def _kicks_back(self, sampled: SampledClip) -> bool:
         """A horse's kick, whose hooves fly up and back further than anything goes forwards."""

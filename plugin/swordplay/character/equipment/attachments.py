@@ -1,6 +1,7 @@
 """Meshes that come and go: the weapons, shields and hats that a model carries, often all at once."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +21,7 @@ _KINDS = name_words.vocabulary({
     "": "offhand archer archery ranged sheath scabbard quiver holster shoulder",
 })  # fmt: skip
 _SHORTEST_WEAPON = 0.25  # of the height, for a thing with no name to go by
+_ARSENAL = 3  # weapons
 _PRECEDENCE = ("shield", "crossbow", "bow", "thrown", "tool", "two-handed", "one-handed")
 # Each is the name of a built-in weapon.
 _STYLES = name_words.vocabulary({
@@ -68,6 +70,7 @@ def find_attachments(
             found[name] = _held(attachment, hands[attachment.node], shape, measurements)
         elif loose:
             found[name] = attachment
+    found |= {each.name: replace(each, visible=False) for each in _in_an_arsenal(found.values(), shape)}
     for given, use in choices.table.attachments.items():
         if chosen := choices.find(("attachments", given), "mesh", given, every):
             kind = None if use in ("shown", "hidden") else use
@@ -101,6 +104,12 @@ def default_weapon(attachments: Mapping[str, Attachment]) -> str | None:
     if main.kind == "two-handed":
         return {"spear": "spear", "mace": "warhammer"}.get(_style(main.name) or "", "greatsword")
     return main.kind
+
+
+def _in_an_arsenal(attachments: Collection[Attachment], shape: BodyShape) -> list[Attachment]:
+    """What hangs on one joint with several weapons is one more of them, whatever it is called."""
+    weapons = Counter(shape.parents[each.node] for each in attachments if each.kind)
+    return [each for each in attachments if weapons[shape.parents[each.node]] >= _ARSENAL]
 
 
 def _main_weapon(attachments: Iterable[Attachment]) -> Attachment | None:

@@ -9,11 +9,12 @@ import numpy as np
 from swordplay.character.body import Body
 from swordplay.character.character_file import Choices, SocketTable
 from swordplay.character.clips.sampled import BodySampler
-from swordplay.character.equipment.attachments import Attachment
+from swordplay.character.equipment.attachments import Attachment, choose
 from swordplay.character.humanoid import bones
 from swordplay.character.lazy import LazyMapping
 from swordplay.character.skeleton import name_words
-from swordplay.core import names
+from swordplay.character.skeleton.body_parts import main_direction
+from swordplay.core import names, quaternions
 from swordplay.core.arrays import Floats2
 from swordplay.core.transforms import Reals, unit
 from swordplay.formats.model import Clip
@@ -21,6 +22,7 @@ from swordplay.formats.model import Clip
 HANDS: Mapping[str, name_words.Side] = {"weapon": "right", "off-hand": "left"}
 
 _FORWARD, _UP = np.array((0.0, 1, 0)), np.array((0.0, 0, 1))
+_LINED_UP, _ACROSS_THE_PALM = np.cos(np.radians((25, 60)))
 _HOLLOW = 0.35  # of a finger's length, from the knuckles to the middle of a fist
 # What is not held as a sword is: its hand, the roles that use it, and its blade's and edge's ways then.
 _AIMS = {
@@ -28,6 +30,9 @@ _AIMS = {
     "bow": ("off-hand", ("bow-shoot", "bow"), _UP, _FORWARD),
     "crossbow": ("weapon", ("crossbow-shoot", "crossbow"), _FORWARD, -_UP),
 }
+
+_CANT = np.radians(25)  # by which a bow leans away from the head
+_CANTED = quaternions.to_matrices(np.array((0, np.sin(_CANT / 2), 0, np.cos(_CANT / 2))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +45,9 @@ class SocketBuilder:
     def __init__(self, body: Body, attachments: Mapping[str, Attachment], choices: Choices) -> None:
         self._shape, self._humanoid, self._choices = body.shape, body.humanoid, choices
         self._pose, self._hands = body.pose, body.measurements.body_parts.hands
+        self._attachments = attachments
         # How each hand holds things, whatever the character file says.
-        self.grips = {side: self._grip(self._slot(hand, attachments)) for side, hand in self._hands.items()}
+        self.grips = {side: self._grip(self._slot(hand)) for side, hand in self._hands.items()}
 
     def sockets(self) -> dict[str, Socket]:
         sockets = {name: self.grips[side] for name, side in HANDS.items() if side in self.grips}
@@ -51,10 +57,10 @@ class SocketBuilder:
                 sockets[names.find(name, (*HANDS, *_AIMS)) or name] = self._given(node, name, given)
         return sockets
 
-    def _slot(self, hand: int, attachments: Mapping[str, Attachment]) -> int:
+    def _slot(self, hand: int) -> int:
         """The node that the artist made for holding things, or else the hand."""
         shape = self._shape
-        meshes = {mesh.node for each in attachments.values() for mesh in each.meshes}
+        meshes = {mesh.node for each in self._attachments.values() for mesh in each.meshes}
         slots = (
             node for node in shape.below(hand)[1:] if "socket" in shape.parts[node] and node not in meshes
         )
@@ -72,12 +78,25 @@ class SocketBuilder:
         arm = shape.above(hand)[-2:]
         knuckles = unit(palm - pose[arm[0], 3, :3])
         thumb_side = _across(self._thumb_side(hand), knuckles)
-        if node == hand and (fist := self._fist(side)):
-            palm, thumb_side, knuckles = fist
-        blade, edge = axes @ thumb_side, axes @ knuckles
-        if node != hand:
-            return self._socket(node, np.zeros(3), *_squared(blade, edge))
+        palm, thumb_side, knuckles = self._fist(side) or (palm, thumb_side, knuckles)
+        blade, edge = axes @ self._own_blade(hand, thumb_side), axes @ knuckles
+        squared = _squared(blade, edge)
+        # A slot whose axes are askew, as those of Mixamo's props are, says nothing about the grip.
+        is_lined_up = np.diagonal(_frame(*squared) @ _frame(blade, edge).T).min() > _LINED_UP
+        if node != hand and (is_lined_up or not self._humanoid):
+            return self._socket(node, np.zeros(3), *squared)
         return self._socket(node, axes @ (palm - pose[node, 3, :3]), blade, edge)
+
+    def _own_blade(self, hand: int, thumb_side: Reals) -> Reals:
+        """The way that the model's own sword lies in a humanoid's hand, or else `thumb_side`."""
+        sword = choose(self._attachments.values(), "one-handed", "") or choose(
+            self._attachments.values(), "two-handed", ""
+        )
+        if not (self._humanoid and sword and sword.node in self._shape.below(hand)):
+            return thumb_side
+        points = sword.points(self._pose)
+        way = main_direction(points - points.mean(axis=0))
+        return way * np.sign(way @ thumb_side) if abs(way @ thumb_side) > _ACROSS_THE_PALM else thumb_side
 
     def _fist(self, side: name_words.Side) -> tuple[Reals, Reals, Reals] | None:
         """The hollow that the fingers close round, the thumb's side and the knuckles' way, if it has any."""
@@ -134,19 +153,20 @@ def with_aimed(
     aims = {}
     for kind, (hand, uses, blade, edge) in _AIMS.items():
         clip = next((roles[role] for role in uses if role in roles), None)
-        # In a crossbow's clip, only the trigger hand makes an upright fist.
-        grip = sockets.get("weapon" if kind == "bow" and clip == roles.get("crossbow-shoot") else hand)
+        # In a crossbow's clip only the trigger hand makes an upright fist, and it is right under the head.
+        as_crossbow = kind == "bow" and clip == roles.get("crossbow-shoot")
+        grip = sockets.get("weapon" if as_crossbow else hand)
         if clip and grip and kind not in sockets:
-            aims[kind] = grip, clip, blade, edge
+            aims[kind] = grip, clip, blade, edge, _CANTED if as_crossbow else np.eye(3)
 
     @cache
     def find(name: str) -> Socket:
         if name in sockets:
             return sockets[name]
-        grip, clip, blade, edge = aims[name]
+        grip, clip, blade, edge, lean = aims[name]
         held = unit((grip.matrix @ sampler.pose(clips[clip], _aiming_time(clips[clip]))[grip.node])[:3, :3])
         turn = np.eye(4)
-        turn[:3, :3] = _frame(*_squared(held @ blade, held @ edge))
+        turn[:3, :3] = lean @ _frame(*_squared(held @ blade, held @ edge))
         return Socket(grip.node, (turn @ grip.matrix).astype(np.float32))
 
     return LazyMapping([*sockets, *aims], find)

@@ -109,6 +109,8 @@ class ReferencePose:
             movers[node] = own.get(node, movers[parent])
             if node in joints and node not in shape.below(self.pelvis):
                 movers[node] = twins.get(shape.skeleton.names[node], movers[node])
+            if node in self.body.twist_joints:
+                movers[node] = own[self.body.twist_joints[node]]
             stray = movers[node] < 0 and node not in spine and (shape.area[node] > 0 or node in carriers)
             if stray and shape.meeting([node, self.nodes[0]]) in shape.above(node)[:-1]:
                 movers[node] = self._nearest_bone(shape.skin(self.pose, range(node, node + 1)).mean(axis=0))

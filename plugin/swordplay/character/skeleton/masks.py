@@ -12,9 +12,9 @@ from swordplay.core.arrays import Floats
 
 
 def make_masks(
-    shape: BodyShape, body_parts: BodyParts, loose: list[int], choices: Choices
+    shape: BodyShape, body_parts: BodyParts, loose: list[int], twists: Mapping[int, int], choices: Choices
 ) -> dict[str, Floats]:
-    """`loose` joints belong to the upper body, though they do not hang on it."""
+    """`loose` joints are of the upper body without hanging on it, and `twists` go with another joint."""
     arms = {f"{side}-arm": {node: 1.0} for side, node in body_parts.arms.items()}
     outlines = {
         "upper": _upper(shape, body_parts) | dict.fromkeys(loose, 1.0),
@@ -23,6 +23,9 @@ def make_masks(
     }
     if arms:
         outlines["arms"] = dict.fromkeys(body_parts.arms.values(), 1.0)
+    for outline in outlines.values() if twists else ():
+        spread = _spread(shape, outline)
+        outline |= {twist: float(spread[bone]) for twist, bone in twists.items()}
     for mask, weights in choices.table.masks.items():
         nodes = {choices.node(("masks", mask, name), name, shape.skeleton): weights[name] for name in weights}
         outlines[names.find(mask, outlines) or mask] = {
