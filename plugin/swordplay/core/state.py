@@ -54,7 +54,7 @@ class State:
 @cache
 def _layout_of(cls: type[State]) -> tuple[list[str], Callable[[State], tuple[Any, ...]], bool]:
     """Its slots and compiled attributes, what reads them all at once, and whether it has a dict too."""
-    members = {name: member for each in cls.__mro__ for name, member in vars(each).items()}
+    members = {name: member for each in cls.__mro__[::-1] for name, member in vars(each).items()}
     names = [
         name
         for name, member in members.items()

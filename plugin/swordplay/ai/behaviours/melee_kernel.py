@@ -114,7 +114,7 @@ def take_place(
     """Chase the target, or stand in the ring around it. Returns whether it is its turn to strike."""
     target: Agent = fight.target
     opposed = target.summary.moveset
-    distance: cython.double = moveset.stand_off_from(opposed) if opposed.is_long else moveset.stand_off
+    distance: cython.double = moveset.stand_off_from(opposed) if opposed.overhang else moveset.stand_off
     if target.ring is None or not fight.in_ring:
         agent.activity = SEEKING if gap < moveset.reach else CHASING
         chase(agent, crowd, target.slot, distance, None)

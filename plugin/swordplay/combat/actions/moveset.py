@@ -113,8 +113,8 @@ class Moveset(Shared):
         given_reach = weapon.reach if weapon.ranged == self.ranged else None
         self.reach = given_reach or self._natural_reach()
         # AI closes to half its reach (AI-05), unless that would put a long creature's head inside its enemy.
-        self.is_long = cache.character.overhang > self.reach / 2 + _TOUCHING
-        self.stand_off = self.reach * (_FULL_STRETCH if self.is_long else 0.5)
+        self.overhang = cache.character.overhang
+        self.stand_off = self.reach * (_FULL_STRETCH if self.overhang > self.reach / 2 + _TOUCHING else 0.5)
         self.average_damage = {each: fmean(weapon.damage(each)) for each in self.moves}
         self.summed_damage = list(accumulate(self.average_damage.values()))  # for a weighted draw
 
@@ -127,10 +127,9 @@ class Moveset(Shared):
         return MoveCache.of(character).moveset(weapon, least_reach)
 
     def stand_off_from(self, target: Moveset) -> float:
-        """`stand_off`, or as much more as its reach allows to keep clear of a long creature's head."""
-        if not target.is_long:
-            return self.stand_off
-        return max(self.stand_off, min(_FULL_STRETCH * self.reach, target.cache.character.overhang))
+        """`stand_off`, or as much more as its reach allows to keep clear of a creature's head."""
+        heads = target.overhang and target.overhang + self.overhang
+        return max(self.stand_off, min(_FULL_STRETCH * self.reach, heads))
 
     def _moves(self, clips: dict[str, ActionClip], swimming: bool = False) -> dict[str, Move]:
         return {each: self._move(each, action, swimming) for each, action in clips.items()}
