@@ -60,6 +60,15 @@ def test_a_models_own_sword_swings_as_the_soldiers_does_however_it_was_put_in_th
     assert np.einsum("fi,fi->f", *ways).min() > np.cos(np.radians(10))
 
 
+def test_a_fist_is_ready_for_clips_that_leave_the_hand_open(sample, tmp_path):
+    variant = Variant(sample("Worker")).playing("Walk", "walk", open_hands=True)
+    character = load_character(variant.save(tmp_path / "a.glb"))
+    borrowed = poses(character)[0]
+    for fist in (character.rig.fists[side] for side in ("left", "right")):
+        assert fist.matrices @ borrowed[fist.hand] == pytest.approx(borrowed[fist.nodes], abs=1e-4)
+    assert not sample("Worker").rig.fists
+
+
 def test_of_an_arsenal_in_one_hand_only_the_weapon_in_use_is_shown(samples, tmp_path):
     gltf = Gltf.from_glb(samples / "characters/Rogue.glb")
     next(node for node in gltf.json["nodes"] if node["name"] == "handslot.r")["name"] = "Index1.R"

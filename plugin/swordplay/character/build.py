@@ -24,6 +24,7 @@ from swordplay.character.equipment.attachments import default_weapon, find_attac
 from swordplay.character.equipment.blades import BladeFinder
 from swordplay.character.equipment.sockets import Socket, SocketBuilder, with_aimed
 from swordplay.character.lazy import LazyMapping, SparseLazyMapping
+from swordplay.character.retarget.fists import make_fists
 from swordplay.character.retarget.reference_pose import ReferencePose
 from swordplay.character.skeleton.masks import make_masks
 from swordplay.character.skeleton.size_and_facing import Poses
@@ -178,10 +179,16 @@ class _Builder:
             loops=SparseLazyMapping(clips, lambda name: analyser.of(name).loop),
             legs=body.legs(),
             grip=(grip.node, grip.matrix) if grip else None,
+            fists=make_fists(self._reference_pose()) if self._may_hold_with_open_hands() else {},
             biped=parts.biped,
             essential=_drawn_nodes(self._model) | {socket.node for socket in sockets.values()},
             animated=self._animated_nodes(),
         )
+
+    def _may_hold_with_open_hands(self) -> bool:
+        """The built-in clips close the fingers, and so do clips that were made with a weapon in the hand."""
+        has_fingers = any(bone.endswith("Proximal") for bone in self._body.humanoid)
+        return has_fingers and bool(self._sources.written) and default_weapon(self._attachments) is None
 
     def _animated_nodes(self) -> frozenset[int]:
         sources, model = self._sources, self._model

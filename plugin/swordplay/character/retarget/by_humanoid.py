@@ -15,6 +15,7 @@ from swordplay.character.humanoid import bones
 from swordplay.character.retarget import rotations
 from swordplay.character.retarget.channels import ChannelWriter
 from swordplay.character.retarget.clearance import Clearance
+from swordplay.character.retarget.fists import curled_frame
 from swordplay.character.retarget.reference_pose import Motion, ReferencePose
 from swordplay.character.skeleton.name_words import Side
 from swordplay.core.transforms import Reals, unit
@@ -26,9 +27,6 @@ _STRAIGHTER = 0.1  # the least gain in the cosine of the wrist's bend
 _NEAR_FLOOR = 0.25  # of the leg's length: higher up, a body is no longer held to the floor
 _FAR_OFF = 1.5  # legs' lengths from the origin at which a clip's start is brought back to it
 _LONG_WEAPONS: dict[str | None, Side] = {"one-handed": "right", "two-handed": "right", "bow": "left"}
-# Where each bone of a fist points: along the knuckles, out of the palm, and along the blade.
-_CURLED_FINGER = ((0.45, 0.9, 0), (-0.85, 0.5, 0), (-0.85, -0.5, 0))
-_CURLED_THUMB = ((0.55, 0.65, 0.5), (0.6, 0.8, 0.05), (0.65, 0.35, -0.65))
 
 
 class HumanoidRetarget:
@@ -80,10 +78,7 @@ class HumanoidRetarget:
         for other in (finger,) if finger == "Thumb" else (finger, *bones.FINGERS):
             if (bone := bones.digit(side, other)[joint]) in source.index:
                 return bone, source.frames[bone]
-        knuckles, blade, normal = source.frames[f"{side}Hand"]
-        axes = np.array([knuckles, normal if side == "left" else -normal, blade])
-        way = (_CURLED_THUMB if finger == "Thumb" else _CURLED_FINGER)[joint] @ axes
-        return bones.nearest(f"{side}Hand", source.index), rotations.frame(way, blade)
+        return bones.nearest(f"{side}Hand", source.index), curled_frame(source, side, finger, joint)
 
     def _sample(self, clip: Clip, times: Reals) -> tuple[Motion, Reals]:
         """The source's motion, and (frames, 3) the share of its travel that a root above the hips carries."""
