@@ -5,7 +5,7 @@ from swordplay.anim.graph.blocks import Additive, Aim, Blend, Clip, Clock, Empty
 from swordplay.anim.graph.file import load_graph
 from swordplay.anim.graph.graph import Graph
 from swordplay.anim.graph.states import Mask, State, Transition
-from swordplay.anim.runtime.requests import Answer
+from swordplay.anim.runtime.answers import Answer
 
 __all__ = [
     "Additive",

@@ -91,9 +91,13 @@ def _add_swivel(space: Space, x: int, y: int, points: tuple[int, int], values: V
     return values.combine(tables.EASE, limited, values.value_id(_SWIVEL_RATE))
 
 
+def _point(x: float, y: float, seconds: float, weight: int) -> BlendPoint:
+    return BlendPoint(x, y, math.sqrt(x * x + y * y), seconds, weight)
+
+
 def _points(members: list[Member], weights: list[int]) -> list[BlendPoint]:
     return [
-        BlendPoint(*each.stride, each.loop.length, value_id)
+        _point(*each.stride, each.loop.length, value_id)
         for each, value_id in zip(members, weights, strict=True)
     ]
 
@@ -107,7 +111,7 @@ def _add_directions(members: list[Member], weights: list[int], values: ValueBuil
     ]
     first = len(values.directions)
     for line in directions:
-        points = [BlendPoint(each.speed, 0, each.loop.length, value_id) for each, value_id in centre + line]
+        points = [_point(each.speed, 0, each.loop.length, value_id) for each, value_id in centre + line]
         x, y = line[-1][0].stride if line else (0.0, 1.0)
         speed = math.hypot(x, y)
         values.directions.append(Direction(x / speed, y / speed, *values.add_points(points)))

@@ -23,7 +23,7 @@ cdef struct Calculation:
     int code, out, left, right, reads, first, end
 
 cdef struct BlendPoint:
-    double x, y, seconds
+    double x, y, speed, seconds
     int weight
 
 cdef struct Direction:

@@ -45,6 +45,7 @@ class BlendPoint:
 
     x: float
     y: float
+    speed: float  # how far that is from the centre
     seconds: float
     weight: int  # a value
 

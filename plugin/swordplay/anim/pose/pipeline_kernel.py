@@ -60,6 +60,7 @@ class PosePipeline:
 
     def prefetch_row(self, row: cython.int) -> None:
         self.planner.crossfades.prefetch_states(row)
+        self.planner.clocks.prefetch_segments(row)
         prefetch(op_at(self.planner.plans, row, 0), self.planner.plan_lengths[row])
 
     def prepare(self, row: cython.int, constrained: cython.bint) -> cython.int:

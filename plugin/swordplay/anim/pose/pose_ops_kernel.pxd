@@ -79,6 +79,7 @@ cdef class PoseEvaluator:
 
     cdef void choose_nodes(self, bint everything) noexcept nogil
     cdef void find_frames(self, Plans plans, int row, int length) noexcept nogil
+    cdef inline int frame_near(self, int clip_id, float time, int last) noexcept nogil
     cdef inline int frame_before(self, int clip_id, float time) noexcept nogil
     cdef Vectorised run(self, Plans plans, int row, int length) noexcept nogil
     cdef void sample(self, int pose, int clip_id, int before, float time) noexcept nogil

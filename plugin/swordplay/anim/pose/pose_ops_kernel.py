@@ -241,10 +241,18 @@ class PoseEvaluator:
         for index in range(length):
             op = op_at(plans, row, index)
             if op.code == SAMPLE:
-                op.frame = self.frame_before(op.other, op.amount)
+                op.frame = self.frame_near(op.other, op.amount, op.frame)
                 prefetch(part(self.frames, op.frame, 0), self.essential_packs * PACK)
                 if op.frame < self.spans[op.other, 1]:
                     prefetch(part(self.frames, op.frame + 1, 0), self.essential_packs * PACK)
+
+    def frame_near(self, clip_id: cython.int, time: cython.float, last: cython.int) -> cython.int:
+        """The frame before `time`. It is usually the `last` that this place in a plan had, or the next."""
+        if self.spans[clip_id, 0] <= last < self.spans[clip_id, 1] - 1:
+            last += 1 if self.times[last + 1] <= time else 0
+            if self.times[last] <= time < self.times[last + 1]:
+                return last
+        return self.frame_before(clip_id, time)
 
     def frame_before(self, clip_id: cython.int, time: cython.float) -> cython.int:
         before: cython.int = self.spans[clip_id, 0]
@@ -381,7 +389,7 @@ class PoseEvaluator:
         return result
 
     def finish(self, matrices: Floats3, row: cython.int, following: cython.int) -> None:
-        """Write the first pose into `matrices[row]` (nodes, 16), in body space, and load the `following` row."""
+        """Write the first pose into `matrices[row]` (nodes, 16), in body space. The `following` is next."""
         index: cython.int
         for index in range(self.packs):
             to_matrices(part(self.locals, 0, index), part(self.poses, 0, index))

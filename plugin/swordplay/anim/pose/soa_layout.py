@@ -72,15 +72,16 @@ class SoaLayout:
         self.moving_packs = _packs(int(moving.sum()))
         self.essential_packs = _packs(int((moving & essential).sum()))
         self.essential_count = int(essential.sum())
-        order = np.argsort(~essential, kind="stable")
-        self.hierarchy = np.stack([order, self.parents[order], self.lane_of[order]], axis=1).astype(np.int32)
-        self.rest: Floats2 = np.hstack(
-            [skeleton.rotations, skeleton.translations, skeleton.scales], dtype=np.float32
-        )
         depths = [0] * (count + 1)
         for node, parent in enumerate(self.parents.tolist()):
             depths[node] = depths[parent] + 1
         self.depth = max(*depths, 1)  # of the longest chain
+        # Taking a level at a time lets the processor work on one limb while it waits for another's parent.
+        order = np.lexsort((depths[:-1], ~essential))
+        self.hierarchy = np.stack([order, self.parents[order], self.lane_of[order]], axis=1).astype(np.int32)
+        self.rest: Floats2 = np.hstack(
+            [skeleton.rotations, skeleton.translations, skeleton.scales], dtype=np.float32
+        )
 
     def with_ancestors(self, nodes: Iterable[int]) -> NDArray[np.bool_]:
         """(nodes,) true for each of `nodes` and everything above it."""

@@ -12,7 +12,7 @@ from swordplay.anim.graph.states import LOCKS
 from swordplay.anim.ik.goals import IkGoals
 from swordplay.anim.runtime.instance_arrays import InstanceArrays
 from swordplay.anim.runtime.poses import Poses
-from swordplay.anim.runtime.requests import Requests
+from swordplay.anim.runtime.request_kernel import Requests
 from swordplay.anim.runtime.state_machine_kernel import StateMachine
 from swordplay.core import names
 from swordplay.core.arrays import Floats3, Ints

@@ -21,7 +21,7 @@ if not cython.compiled:
         Direction,
         Pair,
     )
-    from swordplay.core.arrays import Doubles2
+    from swordplay.core.arrays import Doubles2, Ints
 
 LIGHTEST = cython.declare(cython.double, 1e-12)  # the least total of weights that is scaled up to 1
 HYSTERESIS = cython.declare(cython.double, 0.15)  # of a cosine
@@ -36,7 +36,12 @@ class BlendSpaces:
     def attach(self, values: Doubles2) -> None:
         self.values = values
 
-    def calculate(self, each: Calculation, row: cython.int) -> None:
+    def calculate(self, each: Calculation, rows: Ints, count: cython.int) -> None:
+        index: cython.int
+        for index in range(count):
+            self.calculate_row(each, rows[index])
+
+    def calculate_row(self, each: Calculation, row: cython.int) -> None:
         left: cython.double = self.values[each.left, row]
         right: cython.double = self.values[each.right, row]
         if each.code == BANDS:
@@ -163,9 +168,8 @@ class BlendSpaces:
         for index in range(first, end):
             point: BlendPoint = self.points[index]
             weight: cython.double = self.values[point.weight, row]
-            if weight > 0:
-                total += weight
-                apart += weight * point.seconds * sqrt(point.x * point.x + point.y * point.y)
+            total += weight
+            apart += weight * point.seconds * point.speed
         if apart <= 0:
             return self.cadence(row, first, end)
         x, y = self.stride(row, first, end)

@@ -27,6 +27,7 @@ cdef class Clocks:
     cdef ClockSegment[:, ::1] segments
 
     cdef void reset(self, int row) noexcept nogil
+    cdef void prefetch_segments(self, int row) noexcept nogil
     cdef void enter(self, int row, int clocks) noexcept nogil
     cdef void show(self, int row, int clock, ClockSegment segment, bint visible) noexcept nogil
     cdef void collect(self, int row, int clock, double now) noexcept nogil

@@ -12,7 +12,14 @@ from swordplay.anim.compile import tables
 if not cython.compiled:
     from math import cos, fabs, pi, sin
 
-    from swordplay.anim.compile.tables import MAX_SEGMENTS, ClockSegment, Waypoint, segment_at
+    from swordplay.anim.compile.tables import (
+        MAX_SEGMENTS,
+        ClockSegment,
+        Waypoint,
+        prefetch,
+        prefetch_ahead,
+        segment_at,
+    )
     from swordplay.core.arrays import Doubles2
 
 SEAMLESS = cython.declare(cython.double, 1e-4)  # seconds of clip time that do not count as a jump
@@ -100,6 +107,14 @@ class Clocks:
         for clock in range(self.external_clocks.shape[1]):
             self.external_clocks[row, clock].segments = 0
         self.travel.reset(row)
+
+    def prefetch_segments(self, row: cython.int) -> None:
+        clock: cython.int
+        age: cython.int
+        for clock in range(self.external_clocks.shape[1]):
+            prefetch_ahead(cython.address(self.external_clocks[row, clock]), 8)
+            for age in range(self.external_clocks[row, clock].segments):
+                prefetch(segment_at(self.segments, row, clock * MAX_SEGMENTS + age), 1)
 
     def enter(self, row: cython.int, clocks: cython.int) -> None:
         clock: cython.int

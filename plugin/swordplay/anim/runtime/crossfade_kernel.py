@@ -19,7 +19,6 @@ if not cython.compiled:
         player_state_at,
         prefetch,
         prefetch_ahead,
-        segment_at,
     )
     from swordplay.anim.runtime.clock_kernel import Clocks
     from swordplay.anim.runtime.playback_kernel import Playback
@@ -53,8 +52,6 @@ class Crossfades:
                     )
                     prefetch(player_state_at(self.playback.player_states, row, at), 1)
                 state += 1
-        if self.clocks.segments.shape[0]:
-            prefetch(segment_at(self.clocks.segments, row, 0), 1)
 
     def enter(
         self, row: cython.int, branch: cython.int, leaf: cython.int, fade: cython.double, now: cython.double

@@ -6,8 +6,8 @@ from collections.abc import Iterator, MutableMapping
 
 from swordplay.anim.graph.schema import LARGEST
 from swordplay.anim.graph.states import ROOT
+from swordplay.anim.runtime.answers import ACCEPTED, Answer, refusal
 from swordplay.anim.runtime.batch import Batch
-from swordplay.anim.runtime.requests import Answer
 from swordplay.core import checks, names
 from swordplay.core.arrays import Floats2
 from swordplay.core.errors import SwordplayError
@@ -53,7 +53,9 @@ class GraphInstance(State):
     def request(self, name: str, *, persistent: bool = False) -> Answer:
         if self.row < 0:
             return Answer("the character has been removed")
-        return self.batch.requests.send(self.row, name, persistent)
+        if self.batch.requests.send(self.row, name, persistent):
+            return ACCEPTED
+        return refusal(self.batch, self.row, name, persistent)
 
     def cancel(self, name: str | None = None) -> bool:
         """Stop retrying one persistent request, or all. False if none was waiting."""

@@ -5,6 +5,8 @@ from swordplay.anim.compile.tables cimport *
 from swordplay.anim.runtime.blend_space_kernel cimport BlendSpaces
 from swordplay.core.arrays cimport Doubles, Doubles2, Ints
 
+ctypedef const double[:] Column  # of any table, so its items need not be side by side
+
 cdef inline double clamp(double value, double low, double high) noexcept nogil
 cdef inline int bit_of(int parameter) noexcept nogil
 cdef inline double arithmetic(int code, double left, double right) noexcept nogil

@@ -36,7 +36,8 @@ if not cython.compiled:
         Calculation,
         prefetch_ahead,
     )
-    from swordplay.core.arrays import Doubles, Doubles2, Ints
+    from swordplay.core.arrays import Doubles as Column
+    from swordplay.core.arrays import Doubles2, Ints
 
 EASE_RATE = cython.declare(cython.double, 60)  # a second
 SAME_TIME = cython.declare(cython.double, 1e-6)  # seconds
@@ -115,11 +116,10 @@ class Calculator:
         return value
 
     def set(self, row: cython.int, parameter: cython.int, value: cython.double) -> None:
-        before: cython.double = self.values[parameter, row]
-        self.values[parameter, row] = value if value != before else before
-        self.statuses[row].changed |= bit_of(parameter) * (value != before)
+        self.statuses[row].changed |= bit_of(parameter) if value != self.values[parameter, row] else 0
+        self.values[parameter, row] = value
 
-    def feed(self, parameter: cython.int, by_slot: Doubles) -> None:
+    def feed(self, parameter: cython.int, by_slot: Column) -> None:
         row: cython.int
         for row in range(self.slots.shape[0]):
             if 0 <= self.slots[row] < by_slot.shape[0]:
@@ -187,8 +187,7 @@ class Calculator:
             elif each.code == EASE:
                 self.ease(each, count, seconds)
             else:
-                for at in range(count):
-                    self.spaces.calculate(each, self.affected[at])
+                self.spaces.calculate(each, self.affected, count)
         for at in range(self.count):
             self.statuses[self.listed[at]].changed = 0
             self.statuses[self.listed[at]].recalculated = True

@@ -254,7 +254,7 @@ class Playback:
     def jump_to(
         self, row: cython.int, state: cython.int, number: cython.int, phase: cython.double, now: cython.double
     ) -> None:
-        """Put a player of a state that has just begun at `phase`. Those that are not watched move together."""
+        """For a state that has just begun. Its players that are not watched all move together."""
         at: cython.int = self.state_of(row, state, number)
         active = active_state_at(self.active_states, row, state)
         player: Player = self.players[self.leaves[active.leaf].first_player + number]

@@ -28,6 +28,8 @@ cdef class StateMachine:
     cdef Ints2 routes
     cdef int fired, replanned
 
+    cpdef int leaf(self, int row, int branch) noexcept
+    cdef int follow(self, int row, int branch, tuple route) except -1
     cpdef bint is_open(self, int row, int branch, int edge, double now) noexcept
     cdef int run(self, int row, double until) except -1
     cdef void retime(self, int row, double now) noexcept

@@ -108,7 +108,7 @@ class StateMachine:
         self.retime(row, now)
         return self.calculator.value(row, self.edges[edge].ended) != 0 or self.holds(row, branch, edge, now)
 
-    def follow(self, row: cython.int, branch: cython.int, route: tuple) -> cython.bint:  # type: ignore[type-arg]
+    def follow(self, row: cython.int, branch: cython.int, route: tuple) -> cython.int:  # type: ignore[type-arg]
         """Replace a branch's route, unless one of the new one's transitions is closed."""
         for edge in route:
             if not self.is_open(row, branch, edge, self.now):

@@ -64,7 +64,7 @@ class AnimationSystem(State):
 
     def feed(self, name: str, by_slot: ArrayLike) -> None:
         """Set a parameter for all whose graph has it."""
-        values = np.array(by_slot, np.float64).reshape(-1)
+        values = np.asarray(by_slot, np.float64).reshape(-1)
         for batch in self._batches:
             if (index := batch.compiled.parameter_ids.get(name)) is not None:
                 batch.machine.calculator.feed(index, values)
