@@ -108,6 +108,17 @@ def test_an_eyeball_is_no_toe_and_a_kneecap_no_shin(sample, tmp_path):
     assert load_character(variant.save(tmp_path / "a.glb")).humanoid == variant.names
 
 
+@pytest.mark.parametrize("part", ["Hand", "UpperLeg"])
+def test_rig_01_bones_inside_a_mitten_or_a_robe_are_found_though_they_move_no_skin(part, sample, tmp_path):
+    variant = Variant(sample("Worker")).named("mixamo").bare(part)
+    assert main_bones(load_character(variant.save(tmp_path / "a.glb")).humanoid) == main_bones(variant.names)
+
+
+def test_rig_01_long_ears_are_not_taken_for_arms_that_hang_to_the_floor(sample, tmp_path):
+    variant = Variant(sample("cartoon")).named("none").bent("UpperArm", (0, 0, 1), -85)
+    assert main_bones(load_character(variant.save(tmp_path / "a.glb")).humanoid) == main_bones(variant.names)
+
+
 def test_a_toy_with_one_bone_for_each_limb_still_swings(tmp_path):
     puppet = Puppet()
     joints = puppet.json["skins"][0]["joints"]

@@ -175,6 +175,12 @@ class Variant:
             self._owners = np.append(self._owners, [joint] * len(points))
         return joint
 
+    def bare(self, part):
+        """The joints of that part on each side, and all below them, move no skin."""
+        for top in (self.bones[side + part] for side in bones.SIDES):
+            self._owners[np.isin(self._owners, self._below(top))] = top.parent
+        return self
+
     def swollen(self, bone, factors):
         own, centre = self._owners == self.bones[bone], self.bones[bone].matrix[3, :3]
         self._points[own] = centre + (self._points[own] - centre) * factors

@@ -13,6 +13,7 @@ from swordplay.core.transforms import Reals, unit
 _SWINGS = np.radians(np.arange(0, 92, 4.0))  # that are tried
 _HEAD_BOXINESS, _BELLY_BOXINESS = 3, 2.3
 _CHIN = 0.4  # of the height of the head above its joint
+_BELLY_TOP = 0.65  # of the way from the waist to the shoulders
 _HAND_MARGIN = 0.1  # of the arm's length
 _BLADE, _BLADE_MARGIN = np.linspace(0.15, 0.95, 9)[:, None], 0.02  # metres from the grip, and around it
 _EASING = np.array([1, 2, 3, 2, 1]) / 9  # over frames
@@ -121,16 +122,18 @@ class Clearance:
         return _RoundedBox.around(self._reference.index["head"], skin, _HEAD_BOXINESS)
 
     def _find_belly(self) -> _RoundedBox:
-        """The torso below the shoulders, which would make any body seem wide."""
+        """Only the front of the torso is measured, since wings, a cloak or a pack may hang behind."""
         reference = self._reference
         torso = reference.present(bones.TORSO)
-        skin = np.concatenate([reference.skin(bone) for bone in torso])
-        hips, shoulders = (reference.point(bone)[2] for bone in ("leftUpperLeg", "leftUpperArm"))
-        belly, waist = (
-            skin[skin[:, 2] <= max(hips + 0.7 * (shoulders - hips), skin[:, 2].min())],
-            torso[:2][-1],
+        waist = torso[:2][-1]
+        skin = np.concatenate([reference.skin(bone) for bone in torso]) - reference.point(waist)
+        below_shoulders = (
+            skin[:, 2] < _BELLY_TOP * (reference.point("leftUpperArm") - reference.point(waist))[2]
         )
-        return _RoundedBox.around(reference.index[waist], belly - reference.point(waist), _BELLY_BOXINESS)
+        front = np.vstack([skin[below_shoulders & (skin[:, 1] > 0)], np.zeros(3)])
+        return _RoundedBox.around(
+            reference.index[waist], np.vstack([front, front * (1, -1, 1)]), _BELLY_BOXINESS
+        )
 
 
 def _least_turn(

@@ -37,14 +37,15 @@ class BodyParts:
 class LimbFinder:
     """The limbs of a body that stands in `pose`."""
 
-    def __init__(self, shape: BodyShape, pose: Reals, biped: bool | None) -> None:
+    def __init__(self, shape: BodyShape, pose: Reals, biped: bool | None, *, revise: bool) -> None:
+        """Without `revise` it guesses as the first release did."""
         self._shape = shape
         self._pose = pose
         self._skin = shape.skin(pose)
         self._ground, self._height = self._skin[:, 2].min(), max(np.ptp(self._skin[:, 2]), 1e-30)
         self.pairs = find_pairs(shape, pose)
         self.legs, self._loose_feet = self._find_legs()
-        self._arms = self._find_arms()
+        self._arms = self._find_arms(revise)
         self.biped = self._stands_upright() if biped is None else biped
         if self.biped:
             self.legs = [pair for pair in self.legs if pair is not self._arms]
@@ -134,7 +135,7 @@ class LimbFinder:
         under = np.linalg.norm((leg.root(self._pose) - ankle)[:2]) < 0.5 * (top[2] - ankle[2])
         return bool(under and joints[foot.first, 2].max() < knee[2] and self._level(ankle) < _GROUND)
 
-    def _find_arms(self) -> Pair | None:
+    def _find_arms(self, revise: bool) -> Pair | None:
         """The likeliest pair to hold a weapon, even if it turns out to be forelegs."""
         lowest = min(self.legs, key=lambda pair: pair.root(self._pose)[2], default=None)
 
@@ -149,8 +150,13 @@ class LimbFinder:
             return named + size + fingers - 3 * low - 0.6
 
         others = [pair for pair in self.pairs if pair is not lowest and pair not in self._loose_feet]
-        best = max(others, key=likelihood, default=None)
+        best = max(others, key=lambda pair: likelihood(pair) - revise * self._ends_trunk(pair), default=None)
         return best if best and likelihood(best) > 0 else None
+
+    def _ends_trunk(self, pair: Pair) -> bool:
+        """Whether nothing else hangs where it does. That is so of ears, while arms have a neck between them."""
+        parent = self._shape.parents[pair.first[0]]
+        return parent >= 0 and len(self._shape.skinned(self._shape.children[parent])) == 2
 
     def _stands_upright(self) -> bool:
         if self._arms is None:  # one arm will do, if it is named as one

@@ -76,7 +76,7 @@ def measure(
     up = table.up or _guess_up(shape, pose)
     placement = _embedded(_UPRIGHT[up])
     pose, poses = pose @ placement, poses @ placement
-    limbs = LimbFinder(shape, pose, biped)
+    limbs = LimbFinder(shape, pose, biped, revise=revise)
     facing = _guess_facing(limbs, pose, poses) if table.facing is None else table.facing
     if revise and table.facing is None:
         if facing % 90:
