@@ -26,8 +26,8 @@ class Gait:
 
 
 GAITS = {
-    "walk": Gait(1.5, 28, 0.58, 0.09, 0.035, -0.018, 4, 0.10),
-    "run": Gait(4.5, 20, 0.30, 0.34, 0.08, 0.04, 15, 0.22),
+    "walk": Gait(1.5, 28, 0.58, 0.09, 0.035, -0.018, 4, 0.15),
+    "run": Gait(4.5, 20, 0.30, 0.34, 0.08, 0.04, 15, 0.26),
     "walk-back": Gait(2.2, 20, 0.46, 0.13, 0.09, 0.018, 3, 0.06, direction=180),
     "strafe-left": Gait(2.7, 20, 0.40, 0.18, 0.09, 0.025, 7, 0.06, direction=90, pelvis=58),
     "strafe-right": Gait(2.7, 20, 0.40, 0.18, 0.09, 0.025, 7, 0.06, direction=-90, pelvis=-58),
@@ -47,7 +47,7 @@ AIRBORNE = CARRY | dict(
     left=(-0.52, 0.10, -0.16),
 )  # fmt: skip
 STRUCK = READY | dict(
-    hips=(0, -0.09, -0.09), pelvis=(-28, 6, 0), chest=(-26, 17, 5), head=(-10, 22, 6), cape=0,
+    hips=(0, -0.11, -0.11), pelvis=(-30, 7, 0), chest=(-34, 22, 8), head=(-18, 30, 10), cape=0,
     right=(0.44, 0.22, -0.32), blade=(-18, 62, 0), left=(-0.36, 0.34, -0.22),
 )  # fmt: skip
 SUPINE = STAND | dict(
@@ -101,14 +101,19 @@ def _stride(gait, phase):
         head=(0, -0.25 * gait.lean, 0),
         cape=6 + max(travel[1], 0.2) * gait.speed * (5 + 1.6 * wave(2 * phase, 0.7)),
     )
-    arm = gait.swing * swing * np.array([-0.12, 1, 0.32])
+
+    def arm(sign):
+        """A pendulum that trails the chest: it rises at each end, and most in front."""
+        out = sign * wave(phase, 0.01)
+        return gait.swing * np.array([-0.15 * out, out - 0.35, 0.3 * out + 0.3 * out**2 - 0.35 + gait.lift])
+
     jounce = gait.bounce * wave(
         2 * phase, gait.contact + 0.15
     )  # what is carried sinks a moment after the body
     return nudged(
         pose,
-        right=arm - 0.5 * jounce * Z,
-        left=-0.8 * arm * (-1, 1, 1) - 0.5 * jounce * Z,
+        right=arm(1) - 0.5 * jounce * Z,
+        left=0.85 * arm(-1) * (-1, 1, 1) - 0.5 * jounce * Z,
         blade=(0, 1.1 * twist - 110 * jounce, 0),
         head=(0, -50 * jounce, 0),
     )
@@ -210,7 +215,7 @@ def _reactions():
     jolted = nudged(
         GUARD, hips=(0, -0.09, -0.03), chest=(-6, 12, 0), left=(0, -0.12, 0.04), shield=(8, 12, 0)
     )
-    hunched = nudged(READY, hips=(0, -0.04, -0.04), chest=(-2, -7, -2), head=(0, -9, 0), cape=9)
+    hunched = nudged(READY, hips=(0, -0.05, -0.07), chest=(2, -13, -3), head=(4, -14, 0), cape=12)
     thrown = mix(STRUCK, SEATED, 0.35) | dict(
         chest=(-14, 40, 0), head=(0, 36, 0), left_foot=(-0.17, 0.3, 0.2)
     )

@@ -23,6 +23,7 @@ from swordplay.formats.model import Clip
 
 _RATE, _MOST_FRAMES = 60, 7200
 _FOREARM_TWIST = 0.5  # of the hand's, so that the wrist is not wrung
+_SHRUG = 0.2  # of the upper arm's swing
 _STRAIGHTER = 0.1  # the least gain in the cosine of the wrist's bend
 _NEAR_FLOOR = 0.25  # of the leg's length: higher up, a body is no longer held to the floor
 _FAR_OFF = 1.5  # legs' lengths from the origin at which a clip's start is brought back to it
@@ -57,6 +58,7 @@ class HumanoidRetarget:
             self._strap_shield(turns)
             for side in bones.SIDES:
                 self._twist_forearm(turns, side)
+                self._shrug(turns, side)
             motion = self._place(self._cleared(turns, weapon), original)
             return replace(clip, channels=self._writer.channels(times, motion, self._growth * travel))
 
@@ -140,6 +142,15 @@ class HumanoidRetarget:
             twist = np.unwrap(2 * np.arctan2(wrist[:, :3] @ axis, wrist[:, 3]))
             twist -= 2 * np.pi * np.round(twist[0] / (2 * np.pi))
             forearm[:] = rotations.about(axis, _FOREARM_TWIST * twist) @ forearm
+
+    def _shrug(self, turns: Reals, side: Side) -> None:
+        """If the source has no collarbone, the target's goes a little of the way with its arm."""
+        target, bone = self._target, f"{side}Shoulder"
+        if bone in target.index and bone not in self._source.index:
+            shoulder, arm = (turns[:, target.index[side + part]] for part in ("Shoulder", "UpperArm"))
+            at_rest = target.frames[f"{side}UpperArm"][0]
+            carried, swung = at_rest @ shoulder, at_rest @ arm
+            shoulder[:] = shoulder @ rotations.between(carried, carried + _SHRUG * (swung - carried))
 
     def _cleared(self, turns: Reals, weapon: str | None) -> Motion:
         motion, clearance = Motion(turns, self._joints(turns)), self._clearance
