@@ -58,8 +58,9 @@ def pose_with_and_without_ik():
     places, ones = np.zeros((FIGHTERS, 4)), np.ones(FIGHTERS, np.uint8)
     places[:, 0] = np.arange(FIGHTERS) / 2
     targets = np.roll(np.arange(FIGHTERS, dtype=np.int32), 1)
+    floors = FloorGrid(corners[[[0, 1, 2], [0, 2, 3]]])
     surroundings = Surroundings(
-        places, 1.8 * ones, ones, ones, targets, FloorGrid(corners[[[0, 1, 2], [0, 2, 3]]])
+        places[:, :3], places[:, 3], 1.8 * ones, ones, 0 * ones, 0 * ones, targets, floors, places
     )
     steps = np.outer([each.parameters["forward"] for each in instances], [0, 1, 0.1, 0]) / 60
 

@@ -1,32 +1,50 @@
 """What IK is asked to do, and what it knows of the world. Every array has a row for each slot."""
 
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from swordplay.anim.compile.tables import AT_POINT, AT_TARGET
+from swordplay.anim.ik.block import AT_POINT, AT_TARGET
 from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints, grown
 from swordplay.core.bodies import Bodies, Medium
 from swordplay.core.checks import Point
 from swordplay.core.state import State
 
 
-class Surroundings(NamedTuple):
-    """The world at the moment of a pose."""
+@dataclass(frozen=True)
+class Surroundings:
+    """The world at the moment of a pose. What follows from it is worked out only if IK runs."""
 
-    places: Doubles2  # (slots, 4) position and heading
-    heights: Doubles
+    position: Doubles2
+    heading: Doubles
+    height: Doubles
     alive: Bytes
-    grounded: Bytes
-    targets: Ints  # the slot that each one's AI is after, or -1
+    airborne: Bytes
+    medium: Bytes
+    targets: Ints  # the slot that each one's AI is after, or -1. It may be shorter than the others
     floors: Any  # the level's `FloorGrid`, or None where the ground is taken to be flat
+    drawn_places: Doubles2 | None = None  # where a window shows the bodies, between two ticks
 
     @classmethod
     def of(cls, bodies: Bodies, targets: Ints, floors: Any, places: Doubles2 | None = None) -> Self:
-        places = np.column_stack([bodies.position, bodies.heading]) if places is None else places.copy()
-        grounded = bodies.alive & (bodies.airborne == 0) & (bodies.medium == Medium.GROUND.value)
-        targets = grown(targets[: len(places)], len(places), -1)
-        return cls(places, bodies.height.copy(), bodies.alive.copy(), grounded, targets, floors)
+        return cls(
+            bodies.position.copy(), bodies.heading.copy(), bodies.height.copy(), bodies.alive.copy(),
+            bodies.airborne.copy(), bodies.medium.copy(), targets.copy(), floors,
+            None if places is None else places.copy(),
+        )  # fmt: skip
+
+    @cached_property
+    def places(self) -> Doubles2:
+        """(slots, 4) position and heading."""
+        drawn = self.drawn_places
+        return np.column_stack([self.position, self.heading]) if drawn is None else drawn
+
+    @cached_property
+    def grounded(self) -> Bytes:
+        grounded: Bytes = self.alive & (self.airborne == 0) & (self.medium == Medium.GROUND.value)
+        return grounded
 
 
 class IkGoals(State):

@@ -1,36 +1,41 @@
 cimport cython
 from libc.math cimport sqrt
 
-from swordplay.anim.compile.tables cimport Rotation, Vector
+from swordplay.anim.ik.block cimport *
 from swordplay.anim.pose.pose_ops_kernel cimport Pack, Vectorised, part
 from swordplay.core.arrays cimport Floats3, Ints, Ints2
 
 cdef enum:
-    JOINT, FIRST, DRAWN_END, END
+    JOINT, FIRST, DRAWN_END, LAST_END
 
 cdef Vector plus(Vector start, Vector step, double times) noexcept nogil
 cdef Vector minus(Vector end, Vector start) noexcept nogil
 cdef double dot(Vector one, Vector two) noexcept nogil
 cdef Vector cross(Vector one, Vector two) noexcept nogil
 cdef double norm(Vector vector) noexcept nogil
-cdef inline Rotation arc(Vector start, Vector end, double lengths) noexcept nogil
-cdef Rotation part_of_arc(Vector start, Vector end, double share) noexcept nogil
+cdef Rotation arc(Vector start, Vector end, double lengths) noexcept nogil
 cdef Vector rotated(Vector vector, Rotation rotation) noexcept nogil
-cdef Vectorised transform(Pack matrix, Pack motion) noexcept nogil
+cdef Vectorised measure(ChainRef limb, Py_ssize_t count) noexcept nogil
+cdef Vectorised reach(ChainRef limb, Vector bend, Py_ssize_t count) noexcept nogil
+cdef Vectorised to_motions(Pack motions, ChainRef chain, Py_ssize_t link, Py_ssize_t count) noexcept nogil
+cdef void set_row(Pack motions, Py_ssize_t row, Py_ssize_t lane, Vector vector) noexcept nogil
+cdef Vectorised by_lane(Pack matrices, Pack entries) noexcept nogil
+cdef void transform(Pack matrix, Pack motion) noexcept nogil
+cdef void multiply(Pack matrix, Pack local, Pack parent) noexcept nogil
 
 
 @cython.final
 cdef class Limbs:
     cdef Ints2 groups
-    cdef Ints members
-    cdef Floats3 matrices, motion
-    cdef int row, last_column
+    cdef Ints members, rows
+    cdef Floats3 matrices, entries, motions
+    cdef int count, last_column
 
-    cdef void choose(self, int row, bint every_node) noexcept nogil
-    cdef Vector position(self, int node) noexcept nogil
-    cdef Vector joint(self, int group) noexcept nogil
-    cdef Vector direction(self, int node, Vector local) noexcept nogil
-    cdef void raise_body(self, double height) noexcept nogil
-    cdef void move(self, int group, Rotation rotation, Vector start, Vector end) noexcept nogil
-    cdef double length(self, int limb) noexcept nogil
-    cdef void reach(self, int limb, Vector goal, Rotation rotation, Vector bend) noexcept nogil
+    cdef void add(self, int row, bint every_node) noexcept nogil
+    cdef Vector position(self, Py_ssize_t lane, int node) noexcept nogil
+    cdef Vector direction(self, Py_ssize_t lane, int node, Vector local) noexcept nogil
+    cdef void read(self, Components vectors, int node) noexcept nogil
+    cdef void read_chain(self, ChainRef chain, int group, int links) noexcept nogil
+    cdef void raise_body(self, Py_ssize_t lane, double height) noexcept nogil
+    cdef void fasten(self, Py_ssize_t lane, int node, Pack local, int parent) noexcept nogil
+    cdef Vectorised move_chain(self, ChainRef chain, int group, int links) noexcept nogil

@@ -1,4 +1,4 @@
-"""Moves the joints of a pose that is already matrices, in body space: two-bone IK, and turns about a joint.
+"""Moves the joints of a block of poses that are already matrices: two-bone IK, and turns along a chain.
 
 Each correction is a rigid motion of one group of nodes (see `chains`), so no bone changes its length.
 """
@@ -10,16 +10,33 @@ from typing import Any
 import cython
 import numpy as np
 
+from swordplay.anim.pose import soa_layout
+
 if not cython.compiled:
     from math import sqrt
 
-    from swordplay.anim.compile.tables import Rotation, Vector
+    from swordplay.anim.ik.block import (
+        END,
+        LANES,
+        MIDDLE,
+        TOP,
+        ChainRef,
+        Components,
+        Rotation,
+        Vector,
+        W,
+        clamp,
+        set_rotation,
+        set_vector,
+        vector_at,
+    )  # fmt: skip
     from swordplay.anim.pose.soa_layout import Pack, Vectorised, part
 
-    JOINT, FIRST, DRAWN_END, END = range(4)  # the columns of `groups`
+    JOINT, FIRST, DRAWN_END, LAST_END = range(4)  # the columns of `groups`
 
-TINY = cython.declare(cython.double, 1e-9)
-STRAIGHTEST = cython.declare(cython.double, 0.999)  # of a limb's length; a straight limb has no way to bend
+TINY = cython.declare(cython.double, 1e-12)
+# The share of its bend that a limb may give up. The joint of one that straightens fully snaps.
+STRAIGHTENING = cython.declare(cython.double, 0.9)
 
 
 def plus(start: Vector, step: Vector, times: cython.double) -> Vector:
@@ -49,26 +66,97 @@ def norm(vector: Vector) -> cython.double:
 def arc(start: Vector, end: Vector, lengths: cython.double) -> Rotation:
     """The shortest rotation from one direction to another. `lengths` is the product of theirs."""
     x, y, z = cross(start, end)
-    w: cython.double = lengths + dot(start, end) + TINY
-    shrink: cython.double = 1 / sqrt(x * x + y * y + z * z + w * w)
-    return x * shrink, y * shrink, z * shrink, w * shrink
-
-
-def part_of_arc(start: Vector, end: Vector, share: cython.double) -> Rotation:
-    x, y, z, w = arc(start, end, sqrt(dot(start, start) * dot(end, end)))
-    if share == 1:
-        return x, y, z, w
-    x, y, z, w = share * x, share * y, share * z, share * w + 1 - share
-    shrink: cython.double = 1 / sqrt(x * x + y * y + z * z + w * w)
-    return x * shrink, y * shrink, z * shrink, w * shrink
+    return x, y, z, lengths + dot(start, end) + TINY
 
 
 def rotated(vector: Vector, rotation: Rotation) -> Vector:
     axis: Vector = (rotation[0], rotation[1], rotation[2])
-    return plus(vector, cross(axis, plus(cross(axis, vector), vector, rotation[3])), 2)
+    scale: cython.double = 2 / (dot(axis, axis) + rotation[3] * rotation[3])
+    return plus(vector, cross(axis, plus(cross(axis, vector), vector, rotation[3])), scale)
 
 
-def transform(matrix: Pack, motion: Pack) -> Vectorised:
+def measure(limb: ChainRef, count: cython.Py_ssize_t) -> Vectorised:
+    lane: cython.Py_ssize_t
+    for lane in range(count):
+        top: Vector = vector_at(limb.joints[TOP], lane)
+        middle: Vector = vector_at(limb.joints[MIDDLE], lane)
+        end: Vector = vector_at(limb.joints[END], lane)
+        limb.upper[lane], limb.lower[lane] = norm(minus(middle, top)), norm(minus(end, middle))
+        span: cython.double = norm(minus(end, top))
+        limb.reach[lane] = span + STRAIGHTENING * (limb.upper[lane] + limb.lower[lane] - span)
+    return 0
+
+
+def reach(limb: ChainRef, bend: Vector, count: cython.Py_ssize_t) -> Vectorised:
+    """Find the turns that put a measured limb's end as near to its goal as it can go, by the law of cosines.
+
+    The middle joint stays on the side where it is, and leans towards `bend` as it goes further out.
+    """
+    lane: cython.Py_ssize_t
+    for lane in range(count):
+        top: Vector = vector_at(limb.joints[TOP], lane)
+        upper: Vector = minus(vector_at(limb.joints[MIDDLE], lane), top)
+        span: Vector = minus(vector_at(limb.joints[END], lane), top)
+        way: Vector = minus(vector_at(limb.goal, lane), top)
+        first, second = limb.upper[lane], limb.lower[lane]
+        wanted: cython.double = norm(way) + TINY
+        way = plus((0, 0, 0), way, 1 / wanted)
+        shortest: cython.double = max(first - second, second - first, 0.1 * first)
+        distance: cython.double = clamp(wanted, shortest, limb.reach[lane]) + TINY
+        along: cython.double = (first * first - second * second + distance * distance) / (2 * distance)
+        out: cython.double = sqrt(max(first * first - along * along, 0))
+        side: Vector = plus(upper, span, -dot(upper, span) / (dot(span, span) + TINY))
+        side = plus(side, bend, 0.5 * max(out - norm(side), 0))
+        side = plus(side, way, -dot(side, way))
+        new_upper: Vector = plus(plus((0, 0, 0), way, along), side, out / (norm(side) + TINY))
+        new_lower: Vector = minus(plus((0, 0, 0), way, distance), new_upper)
+        set_rotation(limb.turns[TOP], lane, arc(upper, new_upper, first * first))
+        set_rotation(limb.turns[MIDDLE], lane, arc(minus(span, upper), new_lower, second * second))
+    return 0
+
+
+def to_motions(
+    motions: Pack, chain: ChainRef, link: cython.Py_ssize_t, count: cython.Py_ssize_t
+) -> Vectorised:
+    """Fill `motions` with the matrices that turn one link about its joint, entry by entry.
+
+    The joint ends at the chain's `goal`, which then moves on to where the link carries the next joint.
+    """
+    lane: cython.Py_ssize_t
+    following: cython.Py_ssize_t = min(link + 1, END)
+    for lane in range(count):
+        x, y, z = vector_at(chain.turns[link], lane)
+        w: cython.double = chain.turns[link][W][lane]
+        two: cython.double = 2 / (x * x + y * y + z * z + w * w)
+        right: Vector = (1 - two * (y * y + z * z), two * (x * y + z * w), two * (x * z - y * w))
+        ahead: Vector = (two * (x * y - z * w), 1 - two * (x * x + z * z), two * (y * z + x * w))
+        up: Vector = (two * (x * z + y * w), two * (y * z - x * w), 1 - two * (x * x + y * y))
+        x, y, z = vector_at(chain.joints[link], lane)
+        origin: Vector = plus(plus(plus(vector_at(chain.goal, lane), right, -x), ahead, -y), up, -z)
+        x, y, z = vector_at(chain.joints[following], lane)
+        set_vector(chain.goal, lane, plus(plus(plus(origin, right, x), ahead, y), up, z))
+        set_row(motions, 0, lane, right)
+        set_row(motions, 1, lane, ahead)
+        set_row(motions, 2, lane, up)
+        set_row(motions, 3, lane, origin)
+    return 0
+
+
+def set_row(motions: Pack, row: cython.Py_ssize_t, lane: cython.Py_ssize_t, vector: Vector) -> None:
+    at: cython.Py_ssize_t = 4 * row * LANES + lane
+    motions[at], motions[at + LANES], motions[at + 2 * LANES] = vector
+
+
+def by_lane(matrices: Pack, entries: Pack) -> Vectorised:
+    lane: cython.Py_ssize_t
+    entry: cython.Py_ssize_t
+    for lane in range(LANES):
+        for entry in range(16):
+            matrices[16 * lane + entry] = entries[entry * LANES + lane]
+    return 0
+
+
+def transform(matrix: Pack, motion: Pack) -> None:
     """matrix = matrix @ motion"""
     row: cython.Py_ssize_t
     column: cython.Py_ssize_t
@@ -78,90 +166,88 @@ def transform(matrix: Pack, motion: Pack) -> Vectorised:
             matrix[4 * row + column] = x * motion[column] + y * motion[4 + column] + z * motion[8 + column]
     for column in range(4):
         matrix[12 + column] += motion[12 + column]
-    return 0
+
+
+def multiply(matrix: Pack, local: Pack, parent: Pack) -> None:
+    """matrix = local @ parent"""
+    row: cython.Py_ssize_t
+    column: cython.Py_ssize_t
+    for row in range(4):
+        x, y, z, w = local[4 * row], local[4 * row + 1], local[4 * row + 2], local[4 * row + 3]
+        for column in range(4):
+            matrix[4 * row + column] = (
+                x * parent[column] + y * parent[4 + column] + z * parent[8 + column] + w * parent[12 + column]
+            )
 
 
 class Limbs:
+    """The poses of the block's characters, one in each of its first `count` lanes."""
+
     def __init__(self, chains: Any) -> None:
         self.groups = chains.groups
         self.members = chains.members
-        self.motion = np.eye(4, dtype=np.float32).reshape(1, 1, 16)
+        self.rows = np.zeros(LANES, np.int32)  # by lane
+        self.count = 0
+        self.entries = soa_layout.aligned(1, 1, 16 * LANES)
+        self.motions = soa_layout.aligned(1, LANES, 16)
 
     def attach(self, matrices: Any) -> None:
         self.matrices = matrices  # (rows, nodes, 16)
 
-    def choose(self, row: cython.int, every_node: cython.bint) -> None:
-        self.row = row
-        self.last_column = END if every_node else DRAWN_END
+    def add(self, row: cython.int, every_node: cython.bint) -> None:
+        self.rows[self.count] = row
+        self.count += 1
+        self.last_column = LAST_END if every_node else DRAWN_END
 
-    def position(self, node: cython.int) -> Vector:
-        matrix = part(self.matrices, self.row, node)
+    def position(self, lane: cython.Py_ssize_t, node: cython.int) -> Vector:
+        matrix = part(self.matrices, self.rows[lane], node)
         return matrix[12], matrix[13], matrix[14]
 
-    def joint(self, group: cython.int) -> Vector:
-        return self.position(self.groups[group, JOINT])
-
-    def direction(self, node: cython.int, local: Vector) -> Vector:
+    def direction(self, lane: cython.Py_ssize_t, node: cython.int, local: Vector) -> Vector:
         """A vector in a node's own space, in the body's."""
-        matrix = part(self.matrices, self.row, node)
+        matrix = part(self.matrices, self.rows[lane], node)
         return (
             local[0] * matrix[0] + local[1] * matrix[4] + local[2] * matrix[8],
             local[0] * matrix[1] + local[1] * matrix[5] + local[2] * matrix[9],
             local[0] * matrix[2] + local[1] * matrix[6] + local[2] * matrix[10],
         )
 
-    def raise_body(self, height: cython.double) -> None:
+    def read(self, vectors: Components, node: cython.int) -> None:
+        lane: cython.Py_ssize_t
+        for lane in range(self.count):
+            set_vector(vectors, lane, self.position(lane, node))
+
+    def read_chain(self, chain: ChainRef, group: cython.int, links: cython.int) -> None:
+        link: cython.int
+        for link in range(links):
+            self.read(chain.joints[link], self.groups[group + link, JOINT])
+
+    def raise_body(self, lane: cython.Py_ssize_t, height: cython.double) -> None:
         index: cython.int
+        rise: cython.float = height
         for index in range(self.groups[0, FIRST], self.groups[0, self.last_column]):
-            self.matrices[self.row, self.members[index], 14] += height
+            self.matrices[self.rows[lane], self.members[index], 14] += rise
 
-    def move(self, group: cython.int, rotation: Rotation, start: Vector, end: Vector) -> None:
-        """Turn a group about the point `start`, and carry that point to `end`."""
-        index: cython.int
-        motion = part(self.motion, 0, 0)
-        x, y, z, w = rotation
-        motion[0], motion[1], motion[2] = 1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)
-        motion[4], motion[5], motion[6] = 2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)
-        motion[8], motion[9], motion[10] = 2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)
-        motion[12], motion[13], motion[14] = minus(end, rotated(start, rotation))
-        for index in range(self.groups[group, FIRST], self.groups[group, self.last_column]):
-            transform(part(self.matrices, self.row, self.members[index]), motion)
-
-    def length(self, limb: cython.int) -> cython.double:
-        """How far it can reach."""
-        middle: Vector = self.joint(limb + 1)
-        return STRAIGHTEST * (
-            norm(minus(middle, self.joint(limb))) + norm(minus(self.joint(limb + 2), middle))
+    def fasten(self, lane: cython.Py_ssize_t, node: cython.int, local: Pack, parent: cython.int) -> None:
+        """Put a node at `local` in the space of another."""
+        multiply(
+            part(self.matrices, self.rows[lane], node), local, part(self.matrices, self.rows[lane], parent)
         )
 
-    def reach(self, limb: cython.int, goal: Vector, rotation: Rotation, bend: Vector) -> None:
-        """Put a limb's end as near to `goal` as it can go, turned by `rotation`, by the law of cosines.
-
-        The middle joint stays on the side where it is, which is `bend` for a limb that is straight.
-        """
-        top: Vector = self.joint(limb)
-        middle: Vector = self.joint(limb + 1)
-        end: Vector = self.joint(limb + 2)
-        upper: Vector = minus(middle, top)
-        lower: Vector = minus(end, middle)
-        span: Vector = minus(end, top)
-        way: Vector = minus(goal, top)
-        first: cython.double = norm(upper)
-        second: cython.double = norm(lower)
-        wanted: cython.double = norm(way)
-        if min(first, second, wanted) < TINY:
-            return
-        distance: cython.double = min(wanted, max(STRAIGHTEST * (first + second), norm(span)))
-        distance = max(distance, first - second, second - first, 0.1 * first)
-        side: Vector = plus(upper, span, -dot(upper, span) / (dot(span, span) + TINY))
-        side = plus(side, bend, max(0.02 * first - norm(side), 0))
-        side = plus(side, way, -dot(side, way) / (wanted * wanted))
-        along: cython.double = (first * first - second * second + distance * distance) / (2 * distance)
-        out: cython.double = sqrt(max(first * first - along * along, 0) / (dot(side, side) + TINY * TINY))
-        new_middle: Vector = plus(plus(top, way, along / wanted), side, out)
-        new_end: Vector = plus(top, way, distance / wanted)
-        upper_turn: Rotation = arc(upper, minus(new_middle, top), first * first)
-        lower_turn: Rotation = arc(lower, minus(new_end, new_middle), second * second)
-        self.move(limb, upper_turn, top, top)
-        self.move(limb + 1, lower_turn, middle, new_middle)
-        self.move(limb + 2, rotation, end, new_end)
+    def move_chain(self, chain: ChainRef, group: cython.int, links: cython.int) -> Vectorised:
+        """Give each link its turn. The chain's `goal` is used up."""
+        lane: cython.Py_ssize_t
+        link: cython.Py_ssize_t
+        index: cython.int
+        for lane in range(self.count):
+            set_vector(chain.goal, lane, vector_at(chain.joints[TOP], lane))
+        for link in range(links):
+            to_motions(part(self.entries, 0, 0), chain, link, self.count)
+            by_lane(part(self.motions, 0, 0), part(self.entries, 0, 0))
+            first, end = self.groups[group + link, FIRST], self.groups[group + link, self.last_column]
+            for lane in range(self.count):
+                for index in range(first, end if chain.active[lane] else first):
+                    transform(
+                        part(self.matrices, self.rows[lane], self.members[index]), part(self.motions, 0, lane)
+                    )
+        return 0

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from swordplay.anim.ik.block import Body, Foot, columns_before
 from swordplay.core.arrays import Doubles2
 
-BODY_NUMBERS, FOOT_NUMBERS = 10, 12
+BODY_NUMBERS, FOOT_NUMBERS = columns_before(Body, "seconds"), columns_before(Foot, "new_toes")
 
 
 def blank_memory(legs: int) -> Doubles2:

@@ -17,5 +17,4 @@ cdef class FloorGrid:
     cdef double west, south, per_metre
     cdef int columns, rows
 
-    # (height, normal x, y, z); the height is -inf if there is no face.
-    cpdef (double, double, double, double) ground_below(self, double x, double y, double top, double bottom) noexcept nogil
+    cpdef (double, double, double) surface_below(self, double x, double y, double top, double bottom) noexcept nogil

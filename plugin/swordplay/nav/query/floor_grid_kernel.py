@@ -64,14 +64,14 @@ class FloorGrid:
                     self.entries[first[row * self.columns + cell]] = face
         self.first_entry = first  # (cells + 1,)
 
-    def ground_below(
+    def surface_below(
         self, x: cython.double, y: cython.double, top: cython.double, bottom: cython.double
-    ) -> tuple[cython.double, cython.double, cython.double, cython.double]:
-        """The height and upward normal of the highest face between two heights, or a height of -inf."""
+    ) -> tuple[cython.double, cython.double, cython.double]:
+        """The height of the highest face between two heights, or -inf, and its slopes along X and Y."""
         column: cython.double = (x - self.west) * self.per_metre
         row: cython.double = (y - self.south) * self.per_metre
         if not (0 <= column < self.columns and 0 <= row < self.rows):
-            return -INFINITY, 0.0, 0.0, 1.0
+            return -INFINITY, 0.0, 0.0
         cell: cython.int = cython.cast(cython.int, row) * self.columns + cython.cast(cython.int, column)
         found: cython.int = -1
         entry: cython.int
@@ -86,8 +86,9 @@ class FloorGrid:
             if (min(u, v, 1 - u - v) >= -1e-9) & (z <= top) & (z >= bottom):
                 found, bottom = face, z
         if found < 0:
-            return -INFINITY, 0.0, 0.0, 1.0
-        slope_x: cython.double = self.faces[found, SLOPE_X]
-        slope_y: cython.double = self.faces[found, SLOPE_Y]
-        up: cython.double = 1 / sqrt(1 + slope_x * slope_x + slope_y * slope_y)
-        return bottom, -slope_x * up, -slope_y * up, up
+            return -INFINITY, 0.0, 0.0
+        return bottom, self.faces[found, SLOPE_X], self.faces[found, SLOPE_Y]
+
+    def ground_below(self, x: float, y: float, top: float, bottom: float) -> tuple[float, ...]:
+        height, slope_x, slope_y = self.surface_below(x, y, top, bottom)
+        return height, -slope_x, -slope_y, 1.0

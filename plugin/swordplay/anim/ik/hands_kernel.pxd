@@ -1,0 +1,28 @@
+cimport cython
+from libc.math cimport sqrt
+
+from swordplay.anim.ik.block cimport *
+from swordplay.anim.ik.limb_kernel cimport JOINT, Limbs, arc, dot, measure, minus, norm, plus, reach, rotated
+from swordplay.anim.pose.pose_ops_kernel cimport part
+from swordplay.core.arrays cimport Doubles2, Doubles3, Floats3
+
+cdef enum:
+    GRIP_AXIS, GRIP_POINT, PALM_AXIS, PALM_POINT
+
+cdef Rotation part_of_arc(Vector start, Vector end, double share) noexcept nogil
+
+
+@cython.final
+cdef class Hands:
+    cdef Limbs limbs
+    cdef Doubles2 grip
+    cdef Doubles3 arms
+    cdef Finger[::1] fingers
+    cdef Floats3 closed
+    cdef int weapon_arm, free_arm, grip_node
+
+    cdef void hold_grip(self, BodyRef body) noexcept nogil
+    cdef void aim_hands(self, ChainRef holding, ChainRef free, double weight, Py_ssize_t lane) noexcept nogil
+    cdef void move_arm(self, ChainRef arm, int group) noexcept nogil
+    cdef void close_fingers(self, BodyRef body) noexcept nogil
+    cdef Vector local(self, Py_ssize_t lane, int node, int which) noexcept nogil
