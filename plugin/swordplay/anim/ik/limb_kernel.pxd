@@ -28,7 +28,7 @@ cdef void multiply(Pack matrix, Pack local, Pack parent) noexcept nogil
 cdef class Limbs:
     cdef Ints2 groups
     cdef Ints members, rows
-    cdef Floats3 matrices, entries, motions
+    cdef Floats3 matrices, entries, motions, flat_motions
     cdef int count, last_column
 
     cdef void add(self, int row, bint every_node) noexcept nogil

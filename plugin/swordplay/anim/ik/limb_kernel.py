@@ -189,7 +189,8 @@ class Limbs:
         self.rows = np.zeros(LANES, np.int32)  # by lane
         self.count = 0
         self.entries = soa_layout.aligned(1, 1, 16 * LANES)
-        self.motions = soa_layout.aligned(1, LANES, 16)
+        self.motions = motions = soa_layout.aligned(1, LANES, 16)
+        self.flat_motions = motions.reshape(1, 1, -1)
 
     def attach(self, matrices: Any) -> None:
         self.matrices = matrices  # (rows, nodes, 16)
@@ -243,7 +244,7 @@ class Limbs:
             set_vector(chain.goal, lane, vector_at(chain.joints[TOP], lane))
         for link in range(links):
             to_motions(part(self.entries, 0, 0), chain, link, self.count)
-            by_lane(part(self.motions, 0, 0), part(self.entries, 0, 0))
+            by_lane(part(self.flat_motions, 0, 0), part(self.entries, 0, 0))
             first, end = self.groups[group + link, FIRST], self.groups[group + link, self.last_column]
             for lane in range(self.count):
                 for index in range(first, end if chain.active[lane] else first):
