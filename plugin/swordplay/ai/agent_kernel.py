@@ -176,7 +176,7 @@ class Agent(KernelState):
     def is_clear(self, start: Point, end: Point) -> bool:
         if (mesh := self.mesh) is None:
             return min(start[2], end[2]) >= 0  # flat ground is all that there is
-        return mesh.sight.clear(start, end)
+        return bool(mesh.sight.rays.is_clear(*start, *end))
 
     def is_busy_with(self, other: Agent) -> bool:
         """Whether it fights, flees, seeks or has an order about the other."""

@@ -13,8 +13,8 @@ if not cython.compiled:
     from swordplay.nav.query.sight_kernel import Rays
 
 DEGREES = cython.declare(cython.double, 57.29577951308232)  # in a radian
-TOUCH = cython.declare(cython.double, 1e-5)  # metres: a point this near a surface can still be seen
 FIRST_LOOK = cython.declare(cython.double, 4.0)  # metres; the search doubles from here
+MARGIN = cython.declare(cython.double, 0.01)  # metres, so that rounding never leaves the present target out
 CROWDING = cython.declare(cython.double, 1.5)  # metres farther that each other attacker makes an enemy seem
 LOYALTY = cython.declare(cython.double, 1.5)  # metres nearer that the present target seems
 CLEARANCE = cython.declare(cython.double, 0.2)  # metres by which a shot must miss a friend
@@ -92,10 +92,7 @@ class Senses:
         to_x: cython.double = self.position[other, 0]
         to_y: cython.double = self.position[other, 1]
         to_z: cython.double = self.position[other, 2] + self.eye_height * self.height[other]
-        if rays is None:
-            return min(z, to_z) >= 0
-        share: cython.double = rays.cast(x, y, z, to_x, to_y, to_z)
-        return share > 1 or (1 - share) * sqrt((to_x - x) ** 2 + (to_y - y) ** 2 + (to_z - z) ** 2) < TOUCH
+        return min(z, to_z) >= 0 if rays is None else rays.is_clear(x, y, z, to_x, to_y, to_z)
 
     def sees(
         self, rays: Rays | None, slot: cython.int, other: cython.int, sight: cython.double, fov: cython.double
@@ -124,6 +121,9 @@ class Senses:
         best_score: cython.double = 1e300
         searched: cython.double = -1.0
         look: cython.double = min(FIRST_LOOK, sight)
+        if target >= 0:  # nobody farther than its score can be better
+            away: cython.double = self.distance(slot, target) + MARGIN
+            look = min(look, away + max(0.0, CROWDING * (self.attackers[target] - 1) - LOYALTY))
         picky: cython.bint = len(shunned) > 0
         while True:
             for index in range(grid.gather(self.position[slot, 0], self.position[slot, 1], look, self.found)):

@@ -39,7 +39,7 @@ class ReachOverlay(Overlay):
     def _draw_sweep(self, view: View, fighter: Fighter) -> None:
         attack = fighter.components.combatant.controller.attack
         if attack is not None and attack.move.delivery in ("blow", "sweep"):
-            blades = in_world(fighter, attack.move.blade_path)
+            blades = in_world(fighter, np.array(attack.move.blade_samples))
             color = RED if fighter.attack_state == "release" else GOLD
             view.sketch.ribbon(blades[:, 0], blades[:, 1], faded(color, 0.1), faded(color, 0.3))
             view.sketch.lines(blades, faded(color, 0.6))

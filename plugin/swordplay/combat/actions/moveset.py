@@ -26,7 +26,6 @@ from swordplay.combat.actions.timeline import (
 )
 from swordplay.combat.tuning.weapons import Weapon
 from swordplay.core import names
-from swordplay.core.arrays import Doubles3
 from swordplay.core.checks import Point
 from swordplay.core.errors import warn
 from swordplay.core.state import Shared
@@ -76,9 +75,10 @@ class Move(Shared):
         return self.blade.sweep_times(start, start if timeline.strike is None else timeline.strike)
 
     @cached_property
-    def blade_path(self) -> Doubles3:
-        """(samples, base and tip, 3) in body space, from `min hit` to `hit`."""
-        return self.blade.segments(self.sweep_times)
+    def blade_samples(self) -> list[list[list[float]]]:
+        """The blade's base and tip in body space, at each of `sweep_times`."""
+        samples: list[list[list[float]]] = self.blade.segments(self.sweep_times).tolist()
+        return samples
 
     @cached_property
     def hand(self) -> Point:

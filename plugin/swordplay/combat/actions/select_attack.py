@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from random import Random
 
 from swordplay.combat.actions.attack import Attack
@@ -63,5 +64,7 @@ def _best(moveset: Moveset, rng: Random) -> str:
 
 def _by_damage(moveset: Moveset, rng: Random) -> str:
     """A type drawn with a chance in proportion to its average damage (ATK-21)."""
-    summed = moveset.summed_damage
-    return rng.choices(list(moveset.moves), cum_weights=summed if summed[-1] else None)[0]
+    types, summed = list(moveset.moves), moveset.summed_damage
+    if not summed[-1]:
+        return rng.choices(types)[0]
+    return types[bisect(summed, rng.random() * summed[-1], 0, len(types) - 1)]  # `choices` is slow to start

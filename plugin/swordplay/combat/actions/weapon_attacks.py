@@ -178,7 +178,7 @@ class SweptAttack(MeleeAttack):
         pitch = attacker.combat.bodies.pitch.item(attacker.slot) if self._slope is None else self._slope
         sample = bisect_left(move.sweep_times, time, 0, len(move.sweep_times) - 1)
         touched, is_in_wall = attacker.combat.collisions.cut(
-            attacker.slot, move.blade_path, sample, self.moveset.weapon.thickness, pitch
+            attacker.slot, move.blade_samples[sample], self.moveset.weapon.thickness, pitch
         )
         # All are looked up first, since a hook may give the slot of one to somebody else.
         for other, point in [(attacker.others[slot], point) for _, slot, point in touched] if touched else ():

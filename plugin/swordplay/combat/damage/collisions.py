@@ -2,7 +2,7 @@
 
 from swordplay.combat.damage.contact_kernel import Contacts
 from swordplay.combat.damage.reach_kernel import Reach
-from swordplay.core.arrays import Doubles2, Doubles3
+from swordplay.core.arrays import Doubles2
 from swordplay.core.bodies import Bodies
 from swordplay.core.checks import Point
 from swordplay.core.state import State
@@ -33,19 +33,23 @@ class Collisions(State):
         return self._reach
 
     def is_clear(self, start: Point, end: Point) -> bool:
-        return self.sight is None or self.sight.clear(start, end)
+        return self.sight is None or self.sight.rays.is_clear(*start, *end)
+
+    def hides(self, slot: int, other: int, eye_height: float) -> bool:
+        """Whether the level lies between the eyes of two bodies."""
+        return self.sight is not None and not self.reach.has_line(self.sight.rays, slot, other, eye_height)
 
     def first_wall(self, start: Point, end: Point) -> float | None:
         """How far from `start` (0) to `end` (1) the level is in the way, if it is."""
         return None if self.sight is None else self.sight.cast(start, end)
 
     def cut(
-        self, wielder: int, path: Doubles3, sample: int, thickness: float, pitch: float
+        self, wielder: int, blade: list[list[float]], thickness: float, pitch: float
     ) -> tuple[list[tuple[float, int, Point]], bool]:
         """See `Contacts.cut`."""
         bodies, rays = self.bodies, self.sight.rays if self.sight else None
         contacts = self._current()
-        return contacts.cut(bodies.grid, bodies.largest_radius, rays, wielder, path, sample, thickness, pitch)
+        return contacts.cut(bodies.grid, bodies.largest_radius, rays, wielder, blade, thickness, pitch)
 
     def fly(
         self, flights: Doubles2, first: int, last: int, until: float, is_passing: bool

@@ -1,7 +1,7 @@
 cimport cython
 from libc.math cimport cos, hypot, sin, sqrt
 
-from swordplay.core.arrays cimport Doubles, Doubles2, Doubles3, Ints
+from swordplay.core.arrays cimport Doubles, Doubles2, Ints
 from swordplay.core.grid_kernel cimport Grid
 from swordplay.nav.query.sight_kernel cimport Rays
 
@@ -16,8 +16,7 @@ cdef class Contacts:
     cdef Ints nearby
     cdef double x, y, z, to_x, to_y, to_z
 
-    cdef void hold_blade(self, int wielder, Doubles3 path, int sample, double pitch) noexcept nogil
-    cdef void place_end(self, int wielder, Doubles3 path, int sample, int end, double pitch) noexcept nogil
+    cdef void place_end(self, int wielder, end, double pitch)
     cdef bint tip_is_in_wall(self, Rays rays, int wielder, double pitch) noexcept nogil
     cdef void aim_at_arc(self, Doubles2 flights, int row, double time) noexcept nogil
     cdef void stop_at(self, Doubles2 flights, int row, double share, double until) noexcept nogil

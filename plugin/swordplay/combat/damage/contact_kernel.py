@@ -3,13 +3,15 @@
 A projectile's whole move in a tick is one segment, so no speed lets it pass through anything.
 """
 
+from typing import Any
+
 import cython
 import numpy as np
 
 if not cython.compiled:
     from math import cos, hypot, sin, sqrt
 
-    from swordplay.core.arrays import Doubles, Doubles2, Doubles3, Ints
+    from swordplay.core.arrays import Doubles, Doubles2, Ints
     from swordplay.core.grid_kernel import Grid
     from swordplay.nav.query.sight_kernel import Rays
 
@@ -25,8 +27,6 @@ SHOOTER = cython.declare(cython.int, 15)  # slot
 SPARED_TEAM = cython.declare(cython.int, 16)  # negative for none
 SPARED_SLOT = cython.declare(cython.int, 17)  # a body that it has already passed; negative for none
 
-BASE = cython.declare(cython.int, 0)  # of a blade
-TIP = cython.declare(cython.int, 1)
 # Shares of its wielder's height between which a blade meets walls, and so not floors or ceilings.
 LOWEST_WALL = cython.declare(cython.double, 0.3)
 HIGHEST_WALL = cython.declare(cython.double, 0.9)
@@ -85,17 +85,19 @@ class Contacts:
         largest_radius: cython.double,
         rays: Rays | None,
         wielder: cython.int,
-        path: Doubles3,
-        sample: cython.int,
+        blade: Any,
         thickness: cython.double,
         pitch: cython.double,
     ) -> tuple[list[tuple[float, int, tuple[float, float, float]]], bool]:
-        """What one sample of a blade's path touches. `path` is (samples, base and tip, 3) in body space.
+        """What a blade touches. It is given as its base and its tip, in body space.
 
-        The path is tipped up by `pitch` degrees, about the wielder's chest.
+        It is tipped up by `pitch` degrees, about the wielder's chest.
         Returns (share of the way to the tip, slot, point) for each body, and whether it is in a wall.
         """
-        self.hold_blade(wielder, path, sample, pitch)
+        base, tip = blade
+        self.place_end(wielder, base, pitch)
+        self.x, self.y, self.z = self.to_x, self.to_y, self.to_z
+        self.place_end(wielder, tip, pitch)
         touched = []
         index: cython.int
         for index in range(self.gather(grid, largest_radius + thickness)):
@@ -104,7 +106,7 @@ class Contacts:
             if share <= 1 and slot != wielder:
                 touched.append((float(share), int(slot), self.point_at(share)))
         touched.sort()
-        is_in_front: cython.bint = path[sample, TIP, 1] > 0  # a backswing may brush a wall behind
+        is_in_front: cython.bint = tip[1] > 0  # a backswing may brush a wall behind
         return touched, rays is not None and is_in_front and self.tip_is_in_wall(rays, wielder, pitch)
 
     def fly(
@@ -146,20 +148,11 @@ class Contacts:
                 stopped.append((float(flights[row, REACHED]), row, int(met)))
         return stopped
 
-    def hold_blade(
-        self, wielder: cython.int, path: Doubles3, sample: cython.int, pitch: cython.double
-    ) -> None:
-        self.place_end(wielder, path, sample, BASE, pitch)
-        self.x, self.y, self.z = self.to_x, self.to_y, self.to_z
-        self.place_end(wielder, path, sample, TIP, pitch)
-
-    def place_end(
-        self, wielder: cython.int, path: Doubles3, sample: cython.int, end: cython.int, pitch: cython.double
-    ) -> None:
+    def place_end(self, wielder: cython.int, end: Any, pitch: cython.double) -> None:
         """Put the segment's far end at one end of the blade, in world space."""
-        right: cython.double = path[sample, end, 0]
-        forward: cython.double = path[sample, end, 1]
-        up: cython.double = path[sample, end, 2]
+        right: cython.double = end[0]
+        forward: cython.double = end[1]
+        up: cython.double = end[2]
         if pitch != 0:
             chest: cython.double = CHEST * self.height[wielder]
             level: cython.double = cos(pitch * RADIANS)

@@ -2,6 +2,7 @@ cimport cython
 from libc.math cimport asin, atan2, fabs, remainder, sin
 
 from swordplay.core.arrays cimport Bytes, Doubles, Doubles2
+from swordplay.nav.query.sight_kernel cimport Rays
 
 
 @cython.final

@@ -8,6 +8,8 @@ import cython
 if not cython.compiled:
     from math import asin, atan2, fabs, remainder, sin
 
+    from swordplay.nav.query.sight_kernel import Rays
+
 CHEST = cython.declare(cython.double, 0.7)  # of the height
 DEGREES = cython.declare(cython.double, 57.29577951308232)  # in a radian
 RADIANS = cython.declare(cython.double, 0.017453292519943295)  # in a degree
@@ -50,6 +52,17 @@ class Reach:
         if aim < lowest:
             return "aimed-low", float(asin(lowest) * DEGREES - self.pitch[slot])
         return None
+
+    def has_line(self, rays: Rays, slot: cython.int, other: cython.int, eyes: cython.double) -> cython.bint:
+        """Whether the level leaves a line between them, at the share `eyes` of their heights."""
+        return rays.is_clear(
+            self.position[slot, 0],
+            self.position[slot, 1],
+            self.position[slot, 2] + eyes * self.height[slot],
+            self.position[other, 0],
+            self.position[other, 1],
+            self.position[other, 2] + eyes * self.height[other],
+        )
 
     def needed(self, slot: cython.int, other: cython.int) -> cython.double:
         """The reach that it takes to hit: the gap between the bodies, or their difference in height."""

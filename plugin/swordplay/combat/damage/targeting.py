@@ -68,12 +68,7 @@ def hidden(attacker: Participant, other: Participant) -> MissCause | None:
 
 def is_behind_wall(attacker: Participant, other: Participant) -> bool:
     combat = attacker.combat
-    if combat.collisions.sight is None:
-        return False
-    eyes = combat.weapons.settings.eye_height
-    return not combat.collisions.is_clear(
-        combat.bodies.point(attacker.slot, eyes), combat.bodies.point(other.slot, eyes)
-    )
+    return combat.collisions.hides(attacker.slot, other.slot, combat.weapons.settings.eye_height)
 
 
 def bearing_of(victim: Participant, east: float, north: float) -> float:

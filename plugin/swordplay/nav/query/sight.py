@@ -1,7 +1,5 @@
 """Line of sight against a level's real triangles."""
 
-import math
-
 import numpy as np
 
 from swordplay.core.arrays import Doubles3
@@ -9,8 +7,6 @@ from swordplay.core.checks import Position, point
 from swordplay.nav.query.floor_grid_kernel import FloorGrid
 from swordplay.nav.query.sight_kernel import Rays, Tree
 from swordplay.nav.sources.geometry import Geometry
-
-_TOUCH = 1e-5  # metres: a point this near a surface can still be seen
 
 
 class Sight:
@@ -32,9 +28,7 @@ class Sight:
 
     def clear(self, start: Position, end: Position) -> bool:
         """Whether nothing lies between two points. Either may be on a surface."""
-        start, end = point(start, "start"), point(end, "end")
-        share = self.rays.cast(*start, *end)
-        return share > 1 or (1 - share) * math.dist(start, end) < _TOUCH
+        return self.rays.is_clear(*point(start, "start"), *point(end, "end"))
 
     def cast(self, start: Position, end: Position) -> float | None:
         """How far from `start` (0) to `end` (1) the first surface is, or None if there is none."""

@@ -30,3 +30,4 @@ cdef class Rays:
 
     # The share of the segment that lies before the first triangle, or more than 1 if it meets none.
     cpdef double cast(self, double x, double y, double z, double to_x, double to_y, double to_z) noexcept nogil
+    cpdef bint is_clear(self, double x, double y, double z, double to_x, double to_y, double to_z) noexcept nogil

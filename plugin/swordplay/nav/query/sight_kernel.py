@@ -18,6 +18,7 @@ if not cython.compiled:
     LEAF_SIZE = 4
 
 TOUCH = cython.declare(cython.double, 1e-6)  # metres: a segment may start on a surface without hitting it
+VISIBLE = cython.declare(cython.double, 1e-5)  # metres: a point this near a surface can still be seen
 
 
 class Tree:
@@ -182,3 +183,16 @@ class Rays:
         share: cython.double = self.level.first_hit(x, y, z, to_x, to_y, to_z)
         blocked: cython.double = self.blockers.first_hit(x, y, z, to_x, to_y, to_z)
         return min(share, blocked)
+
+    def is_clear(
+        self,
+        x: cython.double,
+        y: cython.double,
+        z: cython.double,
+        to_x: cython.double,
+        to_y: cython.double,
+        to_z: cython.double,
+    ) -> cython.bint:
+        """Whether nothing lies between two points. Either may be on a surface."""
+        share: cython.double = self.cast(x, y, z, to_x, to_y, to_z)
+        return share > 1 or (1 - share) * sqrt((to_x - x) ** 2 + (to_y - y) ** 2 + (to_z - z) ** 2) < VISIBLE
