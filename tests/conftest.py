@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import panda3d.core as p3d
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -10,6 +11,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Panda3D can crash as it exits, if it must write the index of its cache of models with no ShowBase.
+p3d.load_prc_file_data("", "model-cache-dir")
 
 
 @pytest.fixture(scope="session")

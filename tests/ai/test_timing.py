@@ -3,9 +3,10 @@ from itertools import pairwise
 from statistics import fmean, pstdev
 
 import pytest
+from panda3d.core import AsyncTaskManager, PythonTask
 
 from support.fights import TICK, attacking, dummy, tasks, warrior, watch
-from swordplay import Weapon
+from swordplay import Weapon, World
 from swordplay.testing import run_for, run_until
 
 
@@ -152,3 +153,49 @@ def test_two_worlds_share_no_tasks(make_world):
         world.spawn("soldier", (0, 0, 0), ai=stopwatch)
     run_for(stepped, 1)
     assert [bool(stopwatch.times) for stopwatch in stopwatches] == [True, False]
+
+
+class Register:
+    """Notes who reacts, and when."""
+
+    def __init__(self):
+        self.calls = []
+
+    def react(self, fighter):
+        self.calls.append((fighter.world.time, fighter.id))
+
+
+def reactions_after_many_starts(world, step):
+    """Thousands of tasks start and end, and those that are left lie far apart in that order."""
+    register, fighters = Register(), [world.spawn("soldier", (2 * x, 0, 0)) for x in range(6)]
+    for fighter in fighters:
+        for _ in range(700):
+            fighter.ai = False
+            fighter.ai = register
+        step(world, 0.3)
+    register.calls.clear()
+    step(world, 5)
+    return register.calls
+
+
+def step_inside_a_task(world, seconds):
+    manager = AsyncTaskManager("game")
+    manager.add(PythonTask(lambda task: world.step(seconds) and None))
+    manager.poll()
+
+
+def test_tasks_that_wake_together_run_in_the_order_that_they_started_even_inside_a_task(make_world):
+    outside = reactions_after_many_starts(make_world(), World.step)
+    assert outside == sorted(outside)
+    assert len({time for time, _ in outside}) < len(outside) > 6 * 15
+    assert reactions_after_many_starts(make_world(), step_inside_a_task) == outside
+
+
+def test_chains_of_tasks_that_have_all_ended_do_not_pile_up(world):
+    fighter = world.spawn("soldier", (0, 0, 0))
+    for _ in range(8):
+        for _ in range(600):
+            fighter.ai = False
+            fighter.ai = True
+        world.step(0.4)
+    assert world.simulation.ai.scheduler.manager.get_num_task_chains() <= 4

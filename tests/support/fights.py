@@ -60,4 +60,4 @@ def attacking(fighter):
 def tasks(world):
     """Those of Panda3D's that will react again. One that was stopped ends when it next wakes."""
     scheduler = world.simulation.ai.scheduler
-    return sum(-task.priority in scheduler._tasks for task in scheduler.manager.tasks)
+    return sum(task.get_args()[0] in scheduler._tasks for task in scheduler.manager.tasks)

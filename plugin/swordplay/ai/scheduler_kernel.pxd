@@ -12,4 +12,5 @@ cdef class Scheduler(KernelState):
     cdef readonly object manager
     cdef readonly dict _tasks
     cdef object _clock, _error, __weakref__
+    cdef long long _next_tidying
     cdef bint _announced

@@ -5,7 +5,6 @@ When a task is due is kept in its agent, so the tasks can be made again from a r
 
 import weakref
 from collections.abc import Iterable
-from operator import attrgetter
 from random import Random
 
 import cython
@@ -20,13 +19,14 @@ INTERVAL = cython.declare(cython.double, 0.25)  # seconds
 JITTER = cython.declare(cython.double, 0.1)
 
 _MANAGER_NAME = "swordplay-ai"
+_CHAIN_LENGTH = 512  # Panda3D searches a whole chain each time that a task joins it
 _AGAIN, _DONE = PythonTask.DS_again, PythonTask.DS_done
 
 
 class Scheduler(KernelState):
     """Python's own `TaskManager`s all share one set of tasks, so each world has a C++ manager instead."""
 
-    TRANSIENT = frozenset({"manager", "_clock", "_tasks", "_error", "_announced"})
+    TRANSIENT = frozenset({"manager", "_clock", "_tasks", "_error", "_announced", "_next_tidying"})
 
     def __init__(self, rng: Random) -> None:
         self._rng = rng
@@ -41,6 +41,7 @@ class Scheduler(KernelState):
         self.manager.clock = self._clock
         self._tasks: dict[int, tuple[PythonTask, Agent]] = {}  # by number
         self._error: BaseException | None = None  # the first that a reaction raised in this run
+        self._next_tidying = 0
         self._announced = True  # by the tasks of the manager that this one replaces, too
         for agent in agents:
             if agent.task is not None:
@@ -73,6 +74,8 @@ class Scheduler(KernelState):
         else:
             self._run_inside_another_task()
         self._withdraw_announcements()
+        if self._started >= self._next_tidying:
+            self._drop_empty_chains()
         if error := self._error:
             self._error = None
             raise error
@@ -119,7 +122,9 @@ class Scheduler(KernelState):
         # The garbage collector cannot see through a C++ task, so a strong hold would keep the world for ever.
         task = PythonTask(weakref.proxy(self), f"react-{number}")  # removal searches all of one name
         task.set_args((number,), False)
-        task.priority = -number  # tasks that wake together run in the order that they were started
+        # Tasks that wake together run in the order that they were started: by chain, then by priority.
+        chain, place = divmod(number, _CHAIN_LENGTH)
+        task.task_chain, task.priority = self.manager.make_task_chain(f"{chain:012}").name, -2 * place
         task.set_delay(delay)
         self._tasks[number] = task, agent
         self.manager.add(task)
@@ -127,11 +132,15 @@ class Scheduler(KernelState):
 
     def _run_inside_another_task(self) -> None:
         """Panda3D will not run one task inside another. Its manager still wakes them, and we call them."""
-        manager = self.manager
-        manager.poll()
-        for task in sorted(manager.active_tasks, key=attrgetter("priority"), reverse=True):
-            again = self(-task.priority) == _AGAIN
-            manager.remove(task)
-            if again:
-                manager.add(task)  # back to sleep, for its new delay
-            self._announced = True
+        self.manager.poll()
+        for number, task in sorted([(task.get_args()[0], task) for task in self.manager.active_tasks]):
+            if self(number) == _AGAIN:
+                task.priority ^= 1  # any change puts it back to sleep for its new delay, unannounced
+            else:
+                self.manager.remove(task)
+
+    def _drop_empty_chains(self) -> None:
+        self._next_tidying = self._started + _CHAIN_LENGTH
+        for index in reversed(range(self.manager.get_num_task_chains())):
+            if not (chain := self.manager.get_task_chain(index)).get_num_tasks():
+                self.manager.remove_task_chain(chain.name)

@@ -99,11 +99,11 @@ class Projectiles(State):
         self._collisions = collisions
         self._flying: list[_Flying] = []
         self._flights = np.zeros((16, _COLUMNS))
-        self._stuck: deque[_Stuck] = deque(maxlen=MOST_STUCK)
+        self.stuck: deque[_Stuck] = deque(maxlen=MOST_STUCK)
         self._horizon = 0.0  # the end of the running tick
 
     def __len__(self) -> int:
-        return len(self._modelled()) + len(self._stuck)
+        return len(self._modelled()) + len(self.stuck)
 
     @property
     def in_flight(self) -> int:
@@ -130,22 +130,26 @@ class Projectiles(State):
     def velocities(self) -> Doubles2:
         """(projectiles, 3) m/s; zero for those that are stuck."""
         velocities = self._states()[:, _VELOCITY]
-        velocities[len(velocities) - len(self._stuck) :] = 0
+        velocities[len(velocities) - len(self.stuck) :] = 0
         return velocities
 
     @property
     def models(self) -> list[str]:
-        return [str(each.look) for each in self._modelled()] + [each.model for each in self._stuck]
+        return [str(each.look) for each in self._modelled()] + [each.model for each in self.stuck]
 
-    def without_models(self) -> list[tuple[Ability, Point, Point]]:
-        """The ability, the drawn position and the velocity of each that has no model."""
+    def flights(self) -> list[tuple[str | Ability, Point, Point]]:
+        """The look, the drawn position and the velocity of each that is in the air."""
         found = []
         for shot in self._flying:
-            if not isinstance(shot.look, str):
-                position, velocity = self._motion_of(shot)
-                x, y, z = (position + np.multiply(self._share_apart(shot), shot.launch.to_hand)).tolist()
-                found.append((shot.look, (x, y, z), velocity))
+            (x, y, z), velocity = self._motion_of(shot)
+            apart, (east, north, up) = self._share_apart(shot), shot.launch.to_hand
+            found.append((shot.look, (x + apart * east, y + apart * north, z + apart * up), velocity))
         return found
+
+    def without_models(self) -> list[tuple[Ability, Point, Point]]:
+        return [
+            (look, place, velocity) for look, place, velocity in self.flights() if not isinstance(look, str)
+        ]
 
     def launch(
         self,
@@ -169,7 +173,7 @@ class Projectiles(State):
             self._fly(row, row + 1)
 
     def stick(self, model: str, point: Point, velocity: Point, seconds: float) -> None:
-        self._stuck.append(_Stuck(self._clock.now + seconds, model, (*point, *velocity)))
+        self.stuck.append(_Stuck(self._clock.now + seconds, model, (*point, *velocity)))
 
     def forget(self, slot: int) -> None:
         """A body is removed."""
@@ -178,8 +182,8 @@ class Projectiles(State):
     def advance(self, until: float) -> None:
         """Fly ahead to `until`. Each impact is an alarm, so it takes its turn among the tick's blows."""
         self._horizon = until
-        while self._stuck and self._stuck[0].until <= until:
-            self._stuck.popleft()
+        while self.stuck and self.stuck[0].until <= until:
+            self.stuck.popleft()
         if self._flying:
             self._fly(0, len(self._flying))
 
@@ -232,5 +236,5 @@ class Projectiles(State):
 
     def _states(self) -> Doubles2:
         rows = [shot.row for shot in self._modelled()]
-        stuck = np.array([each.state for each in self._stuck]).reshape(-1, 6)
+        stuck = np.array([each.state for each in self.stuck]).reshape(-1, 6)
         return np.vstack([self._flights[rows, :6], stuck])
