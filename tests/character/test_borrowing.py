@@ -7,6 +7,7 @@ import json
 import shutil
 
 import numpy as np
+import panda3d.core as p3d
 import pytest
 from direct.actor.Actor import Actor
 
@@ -94,6 +95,24 @@ def test_import_takes_a_folder_of_one_clip_files_and_goes_by_their_names(tmp_pat
     facts = json.loads(capsys.readouterr().out)
     assert facts["humanoid"]["hips"] == "pelvis"
     assert {clip["name"]: clip["borrowed_from"] for clip in facts["clips"]}["run"] == "soldier"
+
+
+def test_a_folder_on_the_model_path_may_hold_the_model_and_other_bare_ones(tmp_path):
+    (folder := tmp_path / "pack").mkdir()
+    Puppet().idle("Idle").save(folder / "hero.glb")
+    Puppet().walk("mixamo.com").save(folder / "Walking.glb")
+    bare = Puppet().save(folder / "prop.glb")
+    page = p3d.load_prc_file_data("", f"model-path {files.panda_name(tmp_path)}")
+    try:
+        assert load_character("pack/hero.glb", clips_from="pack").own_roles == {
+            "idle": "Idle",
+            "walk": "Walking",
+        }
+        assert "hero" not in load_character("pack/hero.glb", clips_from="pack").clips
+    finally:
+        p3d.unload_prc_file(page)
+    with pytest.raises(SwordplayError, match=r"prop\.glb: it has no clips"):
+        load_character("soldier", clips_from=bare)
 
 
 @pytest.mark.parametrize(

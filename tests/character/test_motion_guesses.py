@@ -143,6 +143,14 @@ def test_a_loop_runs_over_its_keys_and_its_clock_stays_the_files(start, tmp_path
     assert np.ptp([character.joint_positions("Idle", start + time) for time in (0, 0.5)], axis=0).max() > 0.1
 
 
+def test_a_take_that_runs_on_past_its_keys_loops_over_the_keys(sample):
+    runner = sample("kenney_character")
+    assert runner.rig.loops["Take 001"] == pytest.approx((0, 2 / 3))
+    assert runner.clips["Take 001"].duration == pytest.approx(5 / 6)
+    borrower = load_character(sample("zombie").path, clips_from=runner.path)
+    assert borrower.rig.loops[borrower.roles["run"]] == pytest.approx((0, 2 / 3))
+
+
 def test_twisting_into_a_stance_is_no_turn(knight, sample):
     assert "2H_Ranged_Aiming" not in knight.rig.root_motion
     assert "2H_Ranged_Shoot" not in knight.rig.root_motion

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import panda3d.core as p3d
+
 from swordplay.character.character_file import SUFFIX
 from swordplay.core import files, names
 from swordplay.core.errors import SwordplayError
@@ -57,17 +59,29 @@ def identify_all(given: Iterable[files.File]) -> list[Path | str]:
     """Like `identify`, where a folder stands for the models in it."""
     found: list[Path | str] = []
     for each in given:
-        found += models_in(Path(each)) if is_folder(each) and not built_in_name(each) else [identify(each)]
+        found += (not built_in_name(each) and models_in(each)) or [identify(each)]
     return found
 
 
-def is_folder(file: object) -> bool:
-    return isinstance(file, str | os.PathLike) and os.path.isdir(file)  # noqa: PTH112, as Path raises on a long name
-
-
-def models_in(folder: Path) -> list[Path]:
-    """In order of name. Hidden files, such as those that macOS adds to an archive, are left out."""
-    found = [path for path in folder.iterdir() if is_model_file(path) and not path.name.startswith(".")]
+def models_in(folder: object) -> list[Path]:
+    """In order of name, or none if it is no folder. Hidden files, such as macOS adds, are left out."""
+    paths = _listing(Path(folder)) if isinstance(folder, str | os.PathLike) else None
+    if paths is None:
+        return []
+    found = [path for path in paths if is_model_file(path) and not path.name.startswith(".")]
     if not found:
         raise SwordplayError(f"{folder}: this folder holds no glTF, FBX, egg or bam files")
     return sorted(found, key=lambda path: (path.stem, path.name))  # so that `walk` comes before `walk (2)`
+
+
+def _listing(folder: Path) -> list[Path] | None:
+    """Of a folder on the disk, on Panda3D's model-path or in a mounted multifile."""
+    if os.path.isdir(folder):  # noqa: PTH112, as Path raises on a long name
+        return list(folder.iterdir())
+    if files.exists(folder) or "\0" in str(folder):
+        return None
+    system, name = p3d.VirtualFileSystem.get_global_ptr(), files.panda_name(folder)
+    system.resolve_filename(name, p3d.get_model_path().value)
+    if not system.is_directory(name):
+        return None
+    return [Path(each.get_filename().to_os_specific()) for each in system.scan_directory(name)]

@@ -14,7 +14,7 @@ from swordplay.character.clips import guess_attack_markers
 from swordplay.character.clips.clip_names import Meaning
 from swordplay.character.clips.gait import GAITS, Feet
 from swordplay.character.clips.root_motion import RootMotionExtractor
-from swordplay.character.clips.sampled import BodySampler, first_key
+from swordplay.character.clips.sampled import BodySampler, first_key, last_key
 from swordplay.character.clips.sources import ClipSources
 from swordplay.character.equipment.blades import BladeFinder
 from swordplay.core import names
@@ -130,5 +130,5 @@ class ClipAnalyser:
 def _loop(clip: Clip) -> tuple[float, float] | None:
     """What repeats: the span between `loop start` and `loop stop`, or else that of the keys."""
     times = {names.fold(marker.name): marker.time for marker in clip.markers}
-    start, stop = times.get("loop start", first_key(clip)), times.get("loop stop", clip.duration)
+    start, stop = times.get("loop start", first_key(clip)), times.get("loop stop", last_key(clip))
     return (start, stop) if start < stop and (start, stop) != (0, clip.duration) else None

@@ -10,11 +10,11 @@ from typing import TypeAlias
 from swordplay.anim.roles import HUMANOID_ROLES
 from swordplay.character.body import Body
 from swordplay.character.character import Character
-from swordplay.character.character_file import Choices
+from swordplay.character.character_file import Choices, is_same_file
 from swordplay.character.clips.sources import ClipSources
 from swordplay.character.retarget.donor import Donor
 from swordplay.character.retarget.reference_pose import ReferencePose
-from swordplay.character.source import LENDER, Source, built_in_name, is_folder, models_in
+from swordplay.character.source import LENDER, Source, built_in_name, models_in
 from swordplay.formats.model import Model
 from swordplay.formats.reading import model_name, read_model
 
@@ -40,8 +40,10 @@ class OtherFiles:
         given = [*_named_in(choices), *source.clips_from]
         self._built_ins = [each for each in given if isinstance(each, str)]
         paths = [each for each in given if isinstance(each, Path)]
+        if len(paths) > 1 and not source.first_release:  # a download's folder holds the model too
+            paths = [path for path in paths if not is_same_file(path, model.path)]
         with ThreadPoolExecutor(_MOST_READERS) as readers:  # an FBX or egg is read by a child process
-            self._donors = [self._add_file(*each) for each in readers.map(_read, paths)]
+            self._donors = [self._add_file(*each) for each in _with_clips(list(readers.map(_read, paths)))]
         self.offers: list[dict[str, str]] = []  # each built-in's clips, by role
         self.spare: dict[str, str] = {}  # the last offer, if the user did not ask for it
 
@@ -109,11 +111,14 @@ def _named_in(choices: Choices) -> list[Path | str]:
     for name in choices.table.clips_from:
         if built_in := built_in_name(name):
             found.append(built_in)
-        elif is_folder(choices.file(name)):
-            found += models_in(choices.file(name))
         else:
-            found.append(choices.locate("clips_from", name))
+            found += models_in(choices.file(name)) or [choices.locate("clips_from", name)]
     return found
+
+
+def _with_clips(read: list[tuple[Model, Choices | None]]) -> list[tuple[Model, Choices | None]]:
+    """A folder of clips may hold a bare model. If every file is bare, the first is refused later."""
+    return [each for each in read if any(clip.channels for clip in each[0].clips.values())] or read
 
 
 def _read(path: Path) -> tuple[Model, Choices | None]:

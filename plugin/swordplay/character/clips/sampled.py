@@ -54,6 +54,13 @@ def first_key(clip: Clip) -> float:
     return min(max(min(starts, default=0.0), 0.0), clip.duration)
 
 
+def last_key(clip: Clip) -> float:
+    """When it stops moving. An FBX's take may be declared to run on past its keys."""
+    keys = (*(each.times for each in clip.channels), *(each.times for each in clip.morphs))
+    ends = (float(times[-1]) for times in keys if len(times) > 1)
+    return min(max(max(ends, default=clip.duration), 0.0), clip.duration)
+
+
 def finite(matrices: Reals) -> Reals:
     """Scales that multiply past a float's range must not spoil the arithmetic of a guess."""
     return matrices if np.abs(matrices).max(initial=0) < 1e18 else np.nan_to_num(matrices).clip(-1e18, 1e18)

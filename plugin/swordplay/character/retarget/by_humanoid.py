@@ -10,7 +10,7 @@ import numpy as np
 
 from swordplay.anim.pose.sampler import Sampler
 from swordplay.anim.rig import Rig
-from swordplay.character.clips.sampled import finite, first_key
+from swordplay.character.clips.sampled import finite, first_key, last_key
 from swordplay.character.humanoid import bones
 from swordplay.character.retarget import rotations
 from swordplay.character.retarget.channels import ChannelWriter
@@ -44,10 +44,8 @@ class HumanoidRetarget:
 
     def clip(self, clip: Clip, weapon: str | None) -> Clip:
         """`weapon` is the type that is held in the clip, such as "two-handed"."""
-        start = first_key(clip)
-        times = np.linspace(
-            start, clip.duration, min(round((clip.duration - start) * _RATE), _MOST_FRAMES) + 1
-        )
+        start, stop = first_key(clip), last_key(clip)
+        times = np.linspace(start, stop, min(round((stop - start) * _RATE), _MOST_FRAMES) + 1)
         with np.errstate(all="ignore"):
             original, travel = self._sample(clip, times)
             turns = self._alignments @ original.turns[:, self._drivers]

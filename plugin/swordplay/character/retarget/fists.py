@@ -36,7 +36,7 @@ def make_fists(reference: ReferencePose) -> dict[str, Fist]:
 
 def _closing_moves(reference: ReferencePose, side: Side) -> dict[int, Reals]:
     """(4, 4) in body space for each finger bone, from where it rests to where it is in a fist."""
-    moves = {}
+    moves: dict[int, Reals] = {}
     for finger in ("Thumb", *bones.FINGERS):
         move = np.eye(4)
         for joint, bone in enumerate(bones.digit(side, finger)):

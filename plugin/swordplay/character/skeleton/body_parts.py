@@ -154,7 +154,7 @@ class LimbFinder:
         return best if best and likelihood(best) > 0 else None
 
     def _ends_trunk(self, pair: Pair) -> bool:
-        """Whether nothing else hangs where it does. That is so of ears, while arms have a neck between them."""
+        """Whether nothing else hangs where it does, as with ears. Arms have a neck between them."""
         parent = self._shape.parents[pair.first[0]]
         return parent >= 0 and len(self._shape.skinned(self._shape.children[parent])) == 2
 
