@@ -7,6 +7,7 @@ from swordplay.arena.app import SCREENSHOT_FRAMES, Options, play
 from swordplay.arena.overlays import OVERLAYS
 from swordplay.arena.window import QUALITIES
 from swordplay.cli.options import add_scene_arguments, scene_from
+from swordplay.core.errors import warn
 from swordplay.world.report import Report
 from swordplay.world.world import TICK, World
 
@@ -33,6 +34,8 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.frames, arguments.screenshot, arguments.record, arguments.quality, tuple(arguments.show)
     )
     world = scene_from(arguments)
+    for path in {each.character.path for each in world.fighters if not each.character.model.meshes}:
+        warn(f"{path}: it has no mesh to draw; give it to a model with `swordplay import MODEL --clips FILE`")
     if not play(world, options):
         print("There is no display, so the fight runs without a window.", flush=True)
         if options.screenshot is not None:

@@ -68,6 +68,13 @@ def test_hit_windows_run_from_each_min_hit_to_its_hit():
     assert hit_windows(markers) == [(1, 2), (4, 4)]
 
 
+def test_a_file_of_clips_alone_is_drawn_as_its_skeleton(samples, tmp_path):
+    file, sheet = samples / "formats/ralph/ralph-walk.egg.pz", tmp_path / "sheet.png"
+    assert main(["view", str(file), "--sheet", str(sheet)]) == 0
+    first, second = (Image.open(sheet).crop((CELL * at, 40, CELL * (at + 1), CELL)) for at in (0, 1))
+    assert first.tobytes() != second.tobytes()
+
+
 def test_a_sheet_draws_the_pose_at_each_marker_with_no_display(tmp_path, monkeypatch, capsys):
     monkeypatch.delenv("DISPLAY", raising=False)
     file = tmp_path / "new folder" / "sheet.png"

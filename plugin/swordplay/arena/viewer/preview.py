@@ -83,8 +83,11 @@ class Preview:
         camera.node().get_lens().set_near_far(self._radius / 20, self._radius * 200)
 
     def show_skeleton(self, shown: bool, mask: str | None = None) -> None:
-        """Humanoid bones are green. With a mask, bones run from blue at weight 0 to red at 1."""
-        lines = _lines(3)
+        """Humanoid bones are green. With a mask, bones run from blue at weight 0 to red at 1.
+
+        A file of clips alone has nothing else to show, so its skeleton is always drawn.
+        """
+        lines, shown = _lines(3), shown or not self.character.model.meshes
         weights = self.character.rig.masks.get(mask or "")
         points = self._pose[:, 3, :3].tolist()
         mapped = set(self.character.rig.humanoid.values())
@@ -130,6 +133,9 @@ class Preview:
         """Each joint that moves something, after the nearest joint above it."""
         skeleton, essential = self.character.rig.skeleton, self.character.rig.essential
         joints = set(skeleton.joints.tolist())
+        if not self.character.model.meshes:  # then only the humanoid's bones tell a limb from a control
+            joints = set(self.character.rig.humanoid.values()) or joints
+            essential = None
         above: list[int] = []
         for parent in skeleton.parents.tolist():
             above.append(parent if parent < 0 or parent in joints else above[parent])

@@ -80,6 +80,7 @@ def _strip(row: _Row, preview: Preview, buffer: p3d.GraphicsOutput, width: int) 
     pen.text((6, 7), _title(row.clip, preview), _INK, font)
     for column, (time, label) in enumerate(row.moments):
         preview.show(time)
+        preview.show_skeleton(False)
         preview.show_arc(True, row.clip.markers if row.clip else (), until=time)
         left = CELL * column
         strip.paste(screenshot(buffer, CELL), (left, _TITLE))
