@@ -69,7 +69,7 @@ def test_a_search_stays_out_of_a_dead_end_that_leads_towards_the_goal():
     mesh = drawn("." * 40, "." + "#" * 38 + ".", "." * 38 + "#.")
     path = mesh.find_path((0.5, 0.5, 0), (39.5, 0.5, 0))
     assert plan(path) == [(0.5, 0.5), (1, 2), (39, 2), (39.5, 0.5)]
-    assert path.work == 44  # the squares on the way
+    assert path.work == 8  # the regions on the way; the dead end has five more
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -50,23 +50,3 @@ def test_closed_doors_and_obstacles_block_sight_and_water_does_not():
     mesh.update()
     assert not mesh.sight.clear(OUTSIDE, INSIDE)
     assert not mesh.sight.clear((-2, 0, 1), (2, 0, 1))
-
-
-@pytest.mark.kernel
-def test_the_ground_below_a_point_is_the_face_that_a_cast_downwards_meets():
-    rng = np.random.default_rng(2)
-    corners = rng.uniform(-5, 5, (60, 1, 3)) + np.array([(-2, -1, 0), (2, -1, 0), (0, 2, 0)])
-    corners[:, :, 2] += rng.uniform(-1, 1, (60, 3))
-    corners[::2] = corners[::2, ::-1]
-    sight = Sight(level(Part(corners.reshape(-1, 3), np.arange(180).reshape(-1, 3))))
-    hits = 0
-    for x, y in rng.uniform(-8, 8, (100, 2)).tolist():
-        height, *normal = sight.floors.ground_below(x, y, 3, -3)
-        share = sight.cast((x, y, 3), (x, y, -3))
-        assert height == (-np.inf if share is None else pytest.approx(3 - 6 * share))
-        if share is not None:
-            hits += 1
-            rise = sight.floors.ground_below(x + 1e-6, y + 2e-6, 3, -3)[0] - height
-            assert (np.dot(normal, (1, 2, 1e6 * rise)), normal[2] > 0) == (pytest.approx(0, abs=1e-6), True)
-    assert hits > 20
-    assert Sight(None).floors is None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swordplay.core.arrays import Doubles2, Ints2
+from swordplay.core.arrays import Doubles2, Ints, Ints2
 from swordplay.core.checks import Point, number, point
 from swordplay.core.errors import SwordplayError
 from swordplay.core.names import find, unknown
@@ -65,6 +65,11 @@ class LinkTable(NamedTuple):
     rows: Doubles2  # (rows, X Y Z END_X END_Y END_Z LINK_COST)
     polygons: Ints2  # (rows, FROM_POLYGON TO_POLYGON)
     kinds: list[str]
+
+
+def first_links(ends: Ints2, polygons: int) -> Ints:
+    """(polygons + 1,) where each polygon's rows begin in a `LinkTable` whose `polygons` are `ends`."""
+    return np.asarray(ends)[:, 0].searchsorted(np.arange(polygons + 1)).astype(np.int32)
 
 
 def snap_links(links: Iterable[Link], surface: Surface, reach: float, rise: float) -> LinkTable:

@@ -337,6 +337,8 @@ class Surface:
             if self.inside(edge, x, y) < 0 and self.gap(edge, x, y) < aside:
                 found_x, found_y = self.near_x, self.near_y
                 aside = (found_x - x) ** 2 + (found_y - y) ** 2
+        if self.best <= aside < INFINITY:
+            return
         found_z: cython.double = self.ground.height(polygon, found_x, found_y)
         distance: cython.double = (found_x - x) ** 2 + (found_y - y) ** 2 + (found_z - z) ** 2
         outside: cython.double = (

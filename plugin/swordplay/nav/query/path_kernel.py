@@ -2,9 +2,13 @@
 
 from typing import Any
 
+import cython
 import numpy as np
 
 
+# It refers to nothing that refers back, and a batch of them would set the collector off.
+@cython.no_gc  # type: ignore[attr-defined, untyped-decorator, unused-ignore]
+@cython.cclass
 class Path:
     """The way from a start towards a goal, from `find_path` or `find_paths`.
 

@@ -25,6 +25,8 @@ from swordplay.nav.sources.geometry import Geometry
 Speeds: TypeAlias = Mapping[str, float] | Costs | None
 Points: TypeAlias = Sequence[Position] | Position
 
+_NO_LIMITS = math.inf, 0.0
+
 
 class Queries(ABC):
     """The half of `NavMesh` that only reads. It checks every argument on its way to the kernels."""
@@ -106,11 +108,10 @@ class Queries(ABC):
         the search for ground near the goal. With `complete`, an unreachable goal fails instead.
         Where ground costs are equal it is within 5% of the shortest path, and with `exact` it is that path.
         """
-        # Unpacking an array one number at a time would take longer than a short search.
-        x, y, z = point(start.tolist() if isinstance(start, np.ndarray) else start, "start")
-        goal_x, goal_y, goal_z = point(goal.tolist() if isinstance(goal, np.ndarray) else goal, "goal")
-        limit, margin = _limits(max_range, goal_margin)
-        return self._planner_for(speeds).plan(x, y, z, goal_x, goal_y, goal_z, limit, margin, complete, exact)
+        limit, margin = _NO_LIMITS if max_range is goal_margin is None else _limits(max_range, goal_margin)
+        costs = self._base_costs if speeds is None else self._costs(speeds)
+        planner = self._planner or self._planner_for(costs)
+        return planner.plan_one(costs, start, goal, limit, margin, complete, exact)
 
     def find_paths(
         self,

@@ -1,51 +1,61 @@
 cimport cython
-from libc.math cimport fabs, sqrt
+from libc.math cimport INFINITY
 
-from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2
-from swordplay.nav.search.dead_end_kernel cimport COUNT_BEYOND, FIRST_BEYOND, WRAP, DeadEnds
-from swordplay.nav.mesh.stitch_kernel cimport END_X, END_Y, NEIGHBOUR, TWIN, X, Y
+from swordplay.core.arrays cimport Doubles, Doubles2, Floats2, Ints, Ints2, Longs
+from swordplay.nav.mesh.stitch_kernel cimport END_X, END_Y, NEIGHBOUR, OWNER, TWIN
 from swordplay.nav.mesh.surface_kernel cimport Surface
-from swordplay.nav.search.heap_kernel cimport Heap
+from swordplay.nav.search.dead_end_kernel cimport WRAP, DeadEnds
+from swordplay.nav.search.exits_kernel cimport *
 from swordplay.nav.search.landmark_kernel cimport Landmarks
+from swordplay.nav.search.region_kernel cimport PLACE, REGION, Regions
+
+cdef extern from "<math.h>" nogil:
+    float fabs "fabsf"(float)
+    float sqrt "sqrtf"(float)
 
 cdef enum:
-    ALONG_X = 2, ALONG_Y, WIDTH, AT_X, AT_Y, SPENT, ESTIMATE, NODE_COLUMNS
+    OFFSET = 0, STEP = 4, ESTIMATE = 8, PRICE_COLUMNS = 12
 cdef enum:
-    VISIT, PARENT, EXIT
+    PACK, PARENT, WAY_IN, OFFER_COLUMNS
 cdef enum:
-    NODE, ENTERS, AREA, CROSSING, FIRST_GOAL, GOAL_COUNT, START_VERTEX, END_VERTEX, EXIT_COLUMNS
-cdef enum:
-    LINK_COST = 6
-cdef enum:
-    FROM_POLYGON, TO_POLYGON
-cdef enum:
-    MOST_SORTED = 64
+    START = -1
+    MOST_ENTRIES = 4
+
+cdef inline float least_of(FloatRow prices) noexcept nogil
+cdef inline Py_ssize_t best_lane(FloatRow prices) noexcept nogil
 
 
 @cython.final
 cdef class AStar:
     cdef Surface surface
     cdef Doubles2 links
-    cdef Ints first_exit
-    cdef Ints2 exits
-    cdef Ints numbers
-    cdef Doubles2 nodes
-    cdef Ints2 marks
+    cdef Ints2 link_ends
+    cdef Regions regions
+    cdef Exits exits
     cdef Landmarks landmarks
-    cdef Ints sorted_nodes
-    cdef Doubles sorted_estimates
-    cdef Heap heap
+    cdef Ints numbers
     cdef Doubles costs
     cdef Ints route
-    cdef int sorted_room, sorted_count, visit, start, goal, goal_number, work
-    cdef double goal_x, goal_y, goal_z, weight
-    cdef bint guided
+    cdef Floats2 prices
+    cdef Ints2 offers
+    cdef Doubles spent_before
+    cdef Ints open_offers
+    cdef Doubles open_estimates
+    cdef Longs closed
+    cdef Longs entries
+    cdef long long visit
+    cdef Py_ssize_t offer_count, open_count
+    cdef int goal_number, work, region, node, parent, way_in
+    cdef float x, y, goal_x, goal_y, weight
+    cdef double spent, route_cost
 
-    cdef void aim(self, double x, double y, double z) noexcept nogil
-    cdef int run(self, int polygon, double x, double y, int goal_polygon) noexcept nogil
-    cdef inline void expand(self, int node, int polygon, double cost) noexcept nogil
-    cdef inline double by_landmark(self, int way, double share, double width) noexcept nogil
-    cdef inline bint offer(self, int node, double estimate, int parent, int way) noexcept nogil
-    cdef inline int pop(self) noexcept nogil
-    cdef double route_cost(self) noexcept nogil
-    cdef int trace(self) noexcept nogil
+    cdef int run(
+        self, int polygon, double x, double y, int goal_polygon, double goal_x, double goal_y,
+    ) noexcept nogil
+    cdef inline void expand(self, float cost) noexcept nogil
+    cdef void price(self, FloatRow prices, FloatRow shapes, IntRow ways, float cost) noexcept nogil
+    cdef inline void queue(self, Py_ssize_t offer) noexcept nogil
+    cdef inline bint advance(self) noexcept nogil
+    cdef inline void cross(self, Py_ssize_t offer, Py_ssize_t pack, Py_ssize_t lane) noexcept nogil
+    cdef int trace(self, int first, int offer, int way_in, int last) noexcept nogil
+    cdef inline int trace_within(self, int first, int last, int count) noexcept nogil

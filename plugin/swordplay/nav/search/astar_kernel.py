@@ -1,8 +1,11 @@
-"""A* from polygon to polygon, with a node on each portal and on each off-mesh link.
+"""A* from region to region, with a node on each portal and on each off-mesh link.
 
 A portal is crossed where the straight line to the goal would cross it, not at its middle. That
 prices a route close to its pulled-tight length, which finds shorter paths for less work. Distances
 are taken from above: on hills, the heights of a long portal's ends say nothing of its middle.
+
+A whole pack of exits is priced at once, in a loop that compilers turn into vector instructions. That
+makes an offer, which waits in the open list under the estimate of its best lane.
 
 The route is usually the shortest, but not always. `polyanya_kernel` checks it.
 """
@@ -12,242 +15,254 @@ import numpy as np
 
 if not cython.compiled:
     from math import fabs, sqrt
+    from math import inf as INFINITY  # noqa: N812
 
-    from swordplay.core.arrays import Doubles2, Ints, Ints2
-    from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, NEIGHBOUR, TWIN, X, Y
+    from swordplay.core.arrays import Doubles, Doubles2, Ints, Ints2
+    from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, NEIGHBOUR, OWNER, TWIN
     from swordplay.nav.mesh.surface_kernel import Surface
-    from swordplay.nav.search.dead_end_kernel import COUNT_BEYOND, FIRST_BEYOND, WRAP, DeadEnds
-    from swordplay.nav.search.heap_kernel import Heap
+    from swordplay.nav.search.dead_end_kernel import WRAP, DeadEnds
+    from swordplay.nav.search.exits_kernel import (
+        ALONG_X,
+        ALONG_Y,
+        CROSSING,
+        END_VERTEX,
+        ENTERS,
+        FIRST_GOAL,
+        FROM_POLYGON,
+        GOAL_COUNT,
+        LANES,
+        LINK_COST,
+        NEXT_PACK,
+        NODE,
+        START_VERTEX,
+        START_X,
+        START_Y,
+        TO_POLYGON,
+        WIDTH,
+        Exits,
+        FloatRow,
+        IntRow,
+        float_row,
+        int_row,
+    )
     from swordplay.nav.search.landmark_kernel import Landmarks
+    from swordplay.nav.search.region_kernel import PLACE, REGION, Regions
 
-    ALONG_X, ALONG_Y, WIDTH, AT_X, AT_Y, SPENT, ESTIMATE, NODE_COLUMNS = range(2, 10)  # of `nodes`, after X Y
-    VISIT, PARENT, EXIT = range(3)  # of `marks`
-    NODE, ENTERS, AREA, CROSSING, FIRST_GOAL, GOAL_COUNT = range(6)  # of `exits`
-    START_VERTEX, END_VERTEX, EXIT_COLUMNS = range(6, 9)
-    LINK_COST = 6  # of `links`, after X Y Z END_X END_Y END_Z
-    FROM_POLYGON, TO_POLYGON = range(2)  # of `link_ends`
-    MOST_SORTED = 64
+    OFFSET, STEP, ESTIMATE, PRICE_COLUMNS = range(0, 16, LANES)  # of `prices`
+    PACK, PARENT, WAY_IN, OFFER_COLUMNS = range(4)  # of `offers`
+    START = -1  # in place of an offer
+    MOST_ENTRIES = 4  # times that a search goes on from one region, which limits the number of offers
+
+NO_WAY = cython.declare(cython.float, 2.0**80)  # the estimate of a lane that is of no use, or is used up
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def length(x: cython.double, y: cython.double) -> cython.double:
-    return sqrt(x * x + y * y)
+def least_of(prices: FloatRow) -> cython.float:
+    low: cython.float = min(prices[ESTIMATE + 1], prices[ESTIMATE])
+    high: cython.float = min(prices[ESTIMATE + 3], prices[ESTIMATE + 2])
+    return min(high, low)
+
+
+def best_lane(prices: FloatRow) -> cython.Py_ssize_t:
+    """By counting the worse lanes before it, since a branch would be mispredicted."""
+    least: cython.float = least_of(prices)
+    past_one: cython.int = 1 & (prices[ESTIMATE] > least)
+    past_two: cython.int = past_one & (prices[ESTIMATE + 1] > least)
+    past_three: cython.int = past_two & (prices[ESTIMATE + 2] > least)
+    return past_one + past_two + past_three
 
 
 class AStar:
     def __init__(
         self,
-        surface: Surface,
+        regions: Regions,
         links: Doubles2,
         link_ends: Ints2,
         dead_ends: DeadEnds,
         landmarks: Landmarks,
-        version_1: cython.bint,
+        costs: Doubles,
+        route: Ints,
+        weight: cython.double,
     ) -> None:
-        # `links` holds one row for each direction of each link, sorted by the polygon that it leaves.
-        portals = int(np.count_nonzero(np.asarray(surface.joins)[:, NEIGHBOUR] >= 0)) // 2
-        count = portals + links.shape[0] + 2
-        self.surface = surface
-        self.links = links
-        self.landmarks = landmarks
-        self.start, self.goal = count - 2, count - 1  # the nodes of a query's two ends
-        self.first_exit = np.zeros(surface.count + 1, np.int32)  # (polygons + 1,)
-        # The ways out of each polygon. CROSSING is an edge, or -1 - link; AREA is that of ENTERS.
-        self.exits = np.zeros((2 * portals + links.shape[0], EXIT_COLUMNS), np.int32)
-        # A portal's start and extent, then where the best route so far stands after it, and at what cost.
-        self.nodes = np.zeros((count, NODE_COLUMNS))
-        # `visit` while the node is open and one more once it is closed, then the way here.
-        self.marks = np.zeros((count, 3), np.int32)
-        # The first open nodes are kept sorted, best last, which mispredicts fewer branches than a heap.
-        # Version 1 kept them all in the heap, and its replays depend on how that breaks ties.
-        self.sorted_room = 0 if version_1 else MOST_SORTED
-        self.sorted_nodes = np.zeros(MOST_SORTED + 1, np.int32)
-        self.sorted_estimates = np.full(MOST_SORTED + 1, np.inf)  # the first is a sentinel
-        self.heap = Heap(count)
-        self.weight = 0.999  # of the distance that remains
-        self.guided = False  # whether `landmarks` is aimed at this goal
-        self.costs = np.ones(64)  # (areas,) per metre, or 0 where barred
-        self.route = np.zeros(count, np.int32)  # the CROSSINGs of the path found
-        self.sorted_count = self.visit = self.work = 0
-        self._list_exits(link_ends, portals)
-        self._mark_dead_ends(dead_ends)
-
-    def _list_exits(self, link_ends: Ints2, portals: cython.int) -> None:
-        surface: Surface = self.surface
-        node_of: Ints = np.zeros(surface.edges.shape[0], np.int32)
-        polygon: cython.int
-        edge: cython.int
-        axis: cython.int
-        nodes: cython.int = 0
-        count: cython.int = 0
-        link: cython.int = 0
-        for polygon in range(surface.count):
-            for edge in range(surface.first_edge[polygon], surface.first_edge[polygon + 1]):
-                if surface.joins[edge, TWIN] > edge:
-                    node_of[edge] = node_of[surface.joins[edge, TWIN]] = nodes
-                    for axis in range(2):
-                        self.nodes[nodes, X + axis] = surface.edges[edge, X + axis]
-                        self.nodes[nodes, ALONG_X + axis] = (
-                            surface.edges[edge, END_X + axis] - self.nodes[nodes, axis]
-                        )
-                    self.nodes[nodes, WIDTH] = length(self.nodes[nodes, ALONG_X], self.nodes[nodes, ALONG_Y])
-                    nodes += 1
-                if surface.joins[edge, TWIN] >= 0:
-                    self.exits[count, NODE], self.exits[count, CROSSING] = node_of[edge], edge
-                    self.exits[count, ENTERS] = surface.joins[edge, NEIGHBOUR]
-                    twin: cython.int = surface.joins[edge, TWIN]
-                    self.exits[count, START_VERTEX] = self.landmarks.vertices[min(edge, twin)]
-                    self.exits[count, END_VERTEX] = self.landmarks.vertices[max(edge, twin)]
-                    count += 1
-            while link < link_ends.shape[0] and link_ends[link, FROM_POLYGON] == polygon:
-                for axis in range(2):
-                    self.nodes[portals + link, X + axis] = self.links[link, X + axis]
-                self.exits[count, NODE], self.exits[count, CROSSING] = portals + link, -1 - link
-                self.exits[count, ENTERS] = link_ends[link, TO_POLYGON]
-                count, link = count + 1, link + 1
-            self.first_exit[polygon + 1] = count
-
-    def _mark_dead_ends(self, dead_ends: DeadEnds) -> None:
-        """Note beside each exit the area that it enters, and the goals that it can lead to."""
-        way: cython.int
-        self.numbers = dead_ends.numbers
-        for way in range(self.exits.shape[0]):
-            edge: cython.int = self.exits[way, CROSSING]
-            self.exits[way, AREA] = self.surface.areas[self.exits[way, ENTERS]]
-            self.exits[way, FIRST_GOAL] = dead_ends.beyond[edge, FIRST_BEYOND] if edge >= 0 else 0
-            self.exits[way, GOAL_COUNT] = dead_ends.beyond[edge, COUNT_BEYOND] if edge >= 0 else WRAP + 1
-
-    def aim(self, x: cython.double, y: cython.double, z: cython.double) -> None:
-        self.goal_x, self.goal_y, self.goal_z = x, y, z
+        surface: Surface = regions.surface
+        self.surface, self.regions, self.links, self.link_ends = surface, regions, links, link_ends
+        self.landmarks, self.numbers = landmarks, dead_ends.numbers
+        self.exits = Exits(regions, links, link_ends, dead_ends, landmarks.vertices)
+        self.costs = costs  # (areas,) per metre, or 0 where barred
+        self.route = route  # the CROSSINGs of the path found, from the goal back
+        self.weight = weight  # of the distance that remains
+        room = MOST_ENTRIES * self.exits.pack_count + 1
+        # Metres along each exit to the crossing, the cost of getting there, and that plus what remains.
+        self.prices = np.zeros((room, PRICE_COLUMNS), np.float32)
+        self.offers = np.zeros((room, OFFER_COLUMNS), np.int32)  # WAY_IN is a CROSSING of the PARENT offer
+        self.spent_before = np.zeros(room)  # (offers,) the cost as far as WAY_IN
+        # The open list is kept sorted, best last. New offers go near the end, so that beats a heap.
+        self.open_offers = np.zeros(room, np.int32)
+        self.open_estimates = np.full(room, np.inf)  # the first is a sentinel
+        self.closed = np.zeros(surface.edges.shape[0] + links.shape[0], np.int64)  # (nodes,) `visit` if so
+        self.entries = np.zeros(surface.count, np.int64)  # (regions,) counted up from `visit`
+        self.visit = 0
 
     def run(
-        self, polygon: cython.int, x: cython.double, y: cython.double, goal_polygon: cython.int
+        self,
+        polygon: cython.int,
+        x: cython.double,
+        y: cython.double,
+        goal_polygon: cython.int,
+        goal_x: cython.double,
+        goal_y: cython.double,
     ) -> cython.int:
-        """Search from a point to the one aimed at, and return how much of `route` it takes, or -1."""
-        node: cython.int
-        if self.visit >= 0x7FFFFFF0:
-            self.visit = 0
-            for node in range(self.marks.shape[0]):
-                self.marks[node, VISIT] = 0
-        self.visit += 2
-        self.sorted_count = self.work = 0
-        self.heap.clear()
-        self.goal_number = self.numbers[goal_polygon]
-        node = self.start
-        self.nodes[node, AT_X], self.nodes[node, AT_Y] = x, y
-        cost: cython.double = self.costs[self.surface.areas[polygon]]
+        """Search between points in two polygons, and return how much of `route` it takes, or -1.
+
+        The landmarks must be aimed at the same goal.
+        """
+        self.visit += MOST_ENTRIES
+        self.offer_count = self.open_count = self.work = 0
+        self.goal_x, self.goal_y = goal_x - self.surface.west, goal_y - self.surface.south
+        self.goal_number, self.route_cost = self.numbers[goal_polygon], INFINITY
+        # Where the search stands, and how it came there.
+        self.x, self.y, self.spent = x - self.surface.west, y - self.surface.south, 0.0
+        self.region, self.node, self.parent, self.way_in = (
+            self.regions.polygons[polygon, REGION],
+            -1,
+            START,
+            0,
+        )
+        goal_region: cython.int = self.regions.polygons[goal_polygon, REGION]
+        last_offer: cython.int = START
+        last_way: cython.int = 0
         while True:
             self.work += 1
-            if polygon == goal_polygon:
-                rest: cython.double = length(
-                    self.goal_x - self.nodes[node, AT_X], self.goal_y - self.nodes[node, AT_Y]
-                )
-                self.offer(self.goal, self.nodes[node, SPENT] + cost * rest, node, -1)
-                if cost == 1.0:  # no other way on from here can beat the straight one
-                    return self.trace()
-            self.expand(node, polygon, cost)
-            node = self.pop()
-            if node < 0:
-                return -1
-            if node == self.goal:
-                return self.trace()
-            polygon = self.exits[self.marks[node, EXIT], ENTERS]
-            cost = self.costs[self.exits[self.marks[node, EXIT], AREA]]
+            cost: cython.float = self.costs[self.surface.areas[self.region]]
+            if self.region == goal_region:
+                rest: cython.double = cost * sqrt((self.goal_x - self.x) ** 2 + (self.goal_y - self.y) ** 2)
+                if self.spent + rest < self.route_cost:
+                    self.route_cost, last_offer, last_way = self.spent + rest, self.parent, self.way_in
+                if cost == 1 and self.way_in >= 0:  # the estimate was the whole cost, so nothing can beat it
+                    break
+            self.expand(cost)
+            if not self.advance():
+                break
+        return self.trace(polygon, last_offer, last_way, goal_polygon) if self.route_cost < INFINITY else -1
 
-    def expand(self, node: cython.int, polygon: cython.int, cost: cython.double) -> None:
-        """Offer a route across `polygon` from `node` to each way out."""
-        x: cython.double = self.nodes[node, AT_X]
-        y: cython.double = self.nodes[node, AT_Y]
-        way: cython.int
-        for way in range(self.first_exit[polygon], self.first_exit[polygon + 1]):
-            other: cython.int = self.exits[way, NODE]
-            closed: cython.bint = self.marks[other, VISIT] > self.visit
-            goals_before: cython.int = (self.goal_number - self.exits[way, FIRST_GOAL]) & WRAP
-            barred: cython.bint = self.costs[self.exits[way, AREA]] == 0
-            if closed | barred | (goals_before >= self.exits[way, GOAL_COUNT]):  # one branch to mispredict
-                continue
-            at_x: cython.double = self.nodes[other, X]
-            at_y: cython.double = self.nodes[other, Y]
-            along_x: cython.double = self.nodes[other, ALONG_X]
-            along_y: cython.double = self.nodes[other, ALONG_Y]
-            # Unsigned distances from the portal's line mirror a goal that lies on the near side.
-            near: cython.double = fabs(along_x * (y - at_y) - along_y * (x - at_x))
-            far: cython.double = fabs(along_x * (self.goal_y - at_y) - along_y * (self.goal_x - at_x)) + 1e-9
-            share: cython.double = far * (along_x * (x - at_x) + along_y * (y - at_y))
-            share += near * (along_x * (self.goal_x - at_x) + along_y * (self.goal_y - at_y))
-            share /= (near + far) * (along_x * along_x + along_y * along_y) + 1e-30
-            share = (fabs(share) - fabs(share - 1) + 1) / 2  # from 0 to 1; min and max would branch
-            at_x += share * along_x
-            at_y += share * along_y
-            spent: cython.double = self.nodes[node, SPENT] + cost * length(at_x - x, at_y - y)
-            rest: cython.double = (
-                self.by_landmark(way, share, self.nodes[other, WIDTH]) if self.guided else 0.0
+    def expand(self, cost: cython.float) -> None:
+        """Offer the exits of the region that the search stands in."""
+        pack: cython.Py_ssize_t = self.region
+        entries: cython.longlong = max(self.entries[pack], self.visit)
+        if entries == self.visit + MOST_ENTRIES:
+            return
+        self.entries[pack] = entries + 1
+        while True:
+            offer: cython.Py_ssize_t = self.offer_count
+            self.offer_count += 1
+            self.offers[offer, PACK], self.offers[offer, PARENT] = pack, self.parent
+            self.offers[offer, WAY_IN], self.spent_before[offer] = self.way_in, self.spent
+            ways: IntRow = int_row(self.exits.ways, pack)
+            self.price(float_row(self.prices, offer), float_row(self.exits.shapes, pack), ways, cost)
+            self.queue(offer)
+            pack = ways[NEXT_PACK]
+            if pack == 0:
+                return
+
+    def price(self, prices: FloatRow, shapes: FloatRow, ways: IntRow, cost: cython.float) -> None:
+        lane: cython.Py_ssize_t
+        zero: cython.float = 0
+        tiny: cython.float = 1e-9
+        no_way: cython.float = NO_WAY
+        unit: cython.float = self.landmarks.unit
+        goal_distance: cython.float = self.landmarks.goal_distance
+        goal_error: cython.float = self.landmarks.goal_error
+        # From the best landmark to each exit's start, then to each end.
+        distances = cython.declare(cython.int[8])  # type: ignore
+        for lane in range(LANES):
+            distances[lane] = self.landmarks.distances[ways[START_VERTEX + lane], self.landmarks.best]
+            distances[LANES + lane] = self.landmarks.distances[ways[END_VERTEX + lane], self.landmarks.best]
+        for lane in range(LANES):
+            along_x, along_y, width = shapes[ALONG_X + lane], shapes[ALONG_Y + lane], shapes[WIDTH + lane]
+            # Each end of the walk in the exit's frame. Unsigned distances mirror a goal on the near side.
+            x, y = self.x - shapes[START_X + lane], self.y - shapes[START_Y + lane]
+            here: cython.float = along_x * x + along_y * y
+            near: cython.float = fabs(along_x * y - along_y * x)
+            x, y = self.goal_x - shapes[START_X + lane], self.goal_y - shapes[START_Y + lane]
+            there: cython.float = along_x * x + along_y * y
+            far: cython.float = fabs(along_x * y - along_y * x) + tiny
+            offset: cython.float = min(max((far * here + near * there) / (near + far), zero), width)
+            step: cython.float = cost * sqrt((offset - here) ** 2 + near**2)
+            rest: cython.float = sqrt((offset - there) ** 2 + far**2)
+
+            via_start: cython.float = fabs(distances[lane] * unit - goal_distance) - goal_error - offset
+            via_end: cython.float = fabs(distances[LANES + lane] * unit - goal_distance) - goal_error - width
+            rest = max(rest, min(max(via_start, via_end + offset), width * no_way))  # a link has no vertex
+
+            goals_before: cython.int = (self.goal_number - ways[FIRST_GOAL + lane]) & WRAP
+            useless: cython.bint = (goals_before >= ways[GOAL_COUNT + lane]) | (
+                ways[NODE + lane] == self.node
             )
-            link: cython.int = -1 - self.exits[way, CROSSING]
-            if link >= 0:
-                rest = 0.0
-                at_x, at_y = self.links[link, END_X], self.links[link, END_Y]
-                spent += self.links[link, LINK_COST]
-            rest = max(rest, length(self.goal_x - at_x, self.goal_y - at_y))
-            if self.offer(other, spent + self.weight * rest, node, way):
-                self.nodes[other, AT_X], self.nodes[other, AT_Y] = at_x, at_y
-                self.nodes[other, SPENT] = spent
+            prices[OFFSET + lane], prices[STEP + lane] = offset, step
+            prices[ESTIMATE + lane] = step + (no_way if useless else zero) + self.weight * rest
 
-    def by_landmark(self, way: cython.int, share: cython.double, width: cython.double) -> cython.double:
-        """Metres at least to the goal from `share` of the way along a portal, by the best landmark."""
-        best: cython.int = self.landmarks.best
-        one: cython.double = self.landmarks.distances[self.exits[way, START_VERTEX], best]
-        two: cython.double = self.landmarks.distances[self.exits[way, END_VERTEX], best]
-        one = fabs(one * self.landmarks.unit - self.landmarks.goal_distance) - share * width
-        two = fabs(two * self.landmarks.unit - self.landmarks.goal_distance) - (1 - share) * width
-        return max(one, two) - self.landmarks.goal_error
-
-    def offer(
-        self, node: cython.int, estimate: cython.double, parent: cython.int, way: cython.int
-    ) -> cython.bint:
-        """Open a node, or lower its estimate. Returns whether this route to it is the best so far."""
-        if (self.marks[node, VISIT] == self.visit) & (estimate >= self.nodes[node, ESTIMATE]):
-            return False
-        self.marks[node, VISIT], self.marks[node, PARENT], self.marks[node, EXIT] = self.visit, parent, way
-        self.nodes[node, ESTIMATE] = estimate
-        place: cython.int = self.sorted_count
-        if place == self.sorted_room:
-            self.heap.push(node, estimate)
-            return True
-        self.sorted_count += 1
-        while self.sorted_estimates[place] < estimate:
-            self.sorted_estimates[place + 1] = self.sorted_estimates[place]
-            self.sorted_nodes[place + 1] = self.sorted_nodes[place]
+    def queue(self, offer: cython.Py_ssize_t) -> None:
+        """Put an offer in the open list, if it has a lane left."""
+        least: cython.float = least_of(float_row(self.prices, offer))
+        if not least < NO_WAY:
+            return
+        estimate: cython.double = self.spent_before[offer] + least
+        place: cython.Py_ssize_t = self.open_count
+        self.open_count += 1
+        while self.open_estimates[place] < estimate:
+            self.open_estimates[place + 1] = self.open_estimates[place]
+            self.open_offers[place + 1] = self.open_offers[place]
             place -= 1
-        self.sorted_estimates[place + 1], self.sorted_nodes[place + 1] = estimate, node
-        return True
+        self.open_estimates[place + 1], self.open_offers[place + 1] = estimate, offer
 
-    def pop(self) -> cython.int:
-        """Close the best open node and return it, or -1. A node's older, higher estimates are passed over."""
-        node: cython.int
-        while self.sorted_count + self.heap.size > 0:
-            if self.heap.size > 0 and self.heap.keys[0] < self.sorted_estimates[self.sorted_count]:
-                node = self.heap.pop()
-            else:
-                node = self.sorted_nodes[self.sorted_count]
-                self.sorted_count -= 1
-            if self.marks[node, VISIT] == self.visit:
-                self.marks[node, VISIT] += 1
-                return node
-        return -1
+    def advance(self) -> cython.bint:
+        """Cross the best exit on offer that is still open. False if none can beat the route found."""
+        while self.open_estimates[self.open_count] < self.route_cost:
+            offer: cython.Py_ssize_t = self.open_offers[self.open_count]
+            pack: cython.Py_ssize_t = self.offers[offer, PACK]
+            lane: cython.Py_ssize_t = best_lane(float_row(self.prices, offer))
+            self.prices[offer, ESTIMATE + lane] = NO_WAY
+            self.open_count -= 1
+            self.queue(offer)
+            self.node, self.region = self.exits.ways[pack, NODE + lane], self.exits.ways[pack, ENTERS + lane]
+            if self.closed[self.node] != self.visit and self.costs[self.surface.areas[self.region]] > 0:
+                self.closed[self.node] = self.visit
+                self.cross(offer, pack, lane)
+                return True
+        return False
 
-    def route_cost(self) -> cython.double:
-        return cython.cast(cython.double, self.nodes[self.goal, ESTIMATE])
+    def cross(self, offer: cython.Py_ssize_t, pack: cython.Py_ssize_t, lane: cython.Py_ssize_t) -> None:
+        offset = self.prices[offer, OFFSET + lane]
+        self.x = self.exits.shapes[pack, START_X + lane] + offset * self.exits.shapes[pack, ALONG_X + lane]
+        self.y = self.exits.shapes[pack, START_Y + lane] + offset * self.exits.shapes[pack, ALONG_Y + lane]
+        self.spent = self.spent_before[offer] + self.prices[offer, STEP + lane]
+        self.parent, self.way_in = offer, self.exits.ways[pack, CROSSING + lane]
+        if self.way_in < 0:
+            link: cython.int = -1 - self.way_in
+            self.x = self.links[link, END_X] - self.surface.west
+            self.y = self.links[link, END_Y] - self.surface.south
+            self.spent += self.links[link, LINK_COST]
 
-    def trace(self) -> cython.int:
-        """Fill `route` from the goal backwards."""
+    def trace(self, first: cython.int, offer: cython.int, way_in: cython.int, last: cython.int) -> cython.int:
+        """Fill `route` from the `last` polygon back to the `first`."""
         count: cython.int = 0
-        node: cython.int = self.marks[self.goal, PARENT]
-        while node != self.start:
-            self.route[count] = self.exits[self.marks[node, EXIT], CROSSING]
-            node = self.marks[node, PARENT]
+        while offer != START:
+            if way_in >= 0:
+                before, after = self.surface.joins[way_in, OWNER], self.surface.joins[way_in, NEIGHBOUR]
+            else:
+                before, after = (
+                    self.link_ends[-1 - way_in, FROM_POLYGON],
+                    self.link_ends[-1 - way_in, TO_POLYGON],
+                )
+            count = self.trace_within(after, last, count)
+            self.route[count], last = way_in, before
+            offer, way_in, count = self.offers[offer, PARENT], self.offers[offer, WAY_IN], count + 1
+        return self.trace_within(first, last, count)
+
+    def trace_within(self, first: cython.int, last: cython.int, count: cython.int) -> cython.int:
+        """Add the portals between two polygons of a region to `route`, and return its new `count`."""
+        place: cython.int = self.regions.polygons[first, PLACE]
+        while last != first:
+            back: cython.int = self.regions.towards[last, place]
+            self.route[count], last = self.surface.joins[back, TWIN], self.surface.joins[back, NEIGHBOUR]
             count += 1
         return count

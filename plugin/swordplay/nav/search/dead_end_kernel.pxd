@@ -20,6 +20,7 @@ cdef class DeadEnds:
     cdef Ints next_edges
     cdef int count
 
+    cdef bint leads_to(self, int edge, int goal) noexcept nogil
     cdef void explore(self, int polygon) noexcept nogil
     cdef void enter(self, int polygon, int entrance) noexcept nogil
     cdef int leave(self, int polygon) noexcept nogil

@@ -34,6 +34,12 @@ class DeadEnds:
             if self.numbers[polygon] < 0:
                 self.explore(polygon)
 
+    def leads_to(self, edge: cython.int, goal: cython.int) -> cython.bint:
+        """Whether a path to the `goal` polygon may have to cross a portal."""
+        goals_before: cython.int = (self.numbers[goal] - self.beyond[edge, FIRST_BEYOND]) & WRAP
+        goal_count: cython.int = self.beyond[edge, COUNT_BEYOND]
+        return goals_before < goal_count
+
     def explore(self, polygon: cython.int) -> None:
         self.enter(polygon, -1)
         while polygon >= 0:

@@ -15,7 +15,7 @@ if not cython.compiled:
     from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, NEIGHBOUR, OWNER, TWIN, X, Y, Z
     from swordplay.nav.mesh.surface_kernel import Surface
 
-    PORTAL, SIDE = range(2)  # of `corners`
+    PORTAL, SIDE, FOUND_AT = range(3)  # of `corners`
     RIGHT, LEFT = 0, 3  # where each end of a portal begins in its row of `edges`
 
 SLACK = cython.declare(cython.double, 2e-7)  # m²: rounding in a cross product that still counts as in line
@@ -30,9 +30,20 @@ class Funnel:
         self.corridor = np.zeros(room, np.int32)  # the edges that a leg leaves its polygons by
         self.draft = np.zeros(room, np.int32)  # the next corridor
         self.detour = np.zeros(room, np.int32)
-        self.corners = np.zeros((room, 2), np.int32)  # (corners, PORTAL SIDE) ends of the corridor's portals
+        # Ends of the corridor's portals. FOUND_AT is the later portal that showed each to be a corner.
+        self.corners = np.zeros((room, 3), np.int32)
         self.points = points  # (points, 3) the whole path so far
         self.size = self.draft_size = self.corner_count = self.point_count = 0
+        self.at_wall = np.zeros(surface.edges.shape[0], np.uint8)  # (edges,) whether it starts on a wall
+        self.mark_walls()
+
+    def mark_walls(self) -> None:
+        edge: cython.int
+        for edge in range(self.at_wall.shape[0]):
+            spoke: cython.int = edge if self.surface.joins[edge, TWIN] < 0 else -1
+            while spoke >= 0 and not self.at_wall[spoke]:
+                self.at_wall[spoke] = True
+                spoke = self.surface.joins[self.surface.before(spoke), TWIN]
 
     def add_point(self, x: cython.double, y: cython.double, z: cython.double) -> None:
         row: cython.int = min(self.point_count, self.points.shape[0] - 1)
@@ -65,6 +76,7 @@ class Funnel:
     def finish_leg(self, x: cython.double, y: cython.double, z: cython.double) -> None:
         """Extend `points` through the corridor to (x, y, z), and empty the corridor."""
         index: cython.int
+        self.corner_count = 0
         for index in range(256):  # each round shortens the path; the limit is against rounding
             self.pull(x, y)
             if index == 255 or not self.reroute():
@@ -81,7 +93,7 @@ class Funnel:
         self.size = 0
 
     def pull(self, goal_x: cython.double, goal_y: cython.double) -> None:
-        """Find `corners`. The funnel's two sides are kept as vectors from its apex."""
+        """Find the rest of `corners`. The funnel's two sides are kept as vectors from its apex."""
         apex_x: cython.double = self.points[self.point_count - 1, X]
         apex_y: cython.double = self.points[self.point_count - 1, Y]
         left_x: cython.double = 0.0
@@ -90,13 +102,23 @@ class Funnel:
         right_y: cython.double = 0.0
         left: cython.int = 0
         right: cython.int = 0
+        side: cython.int
         portal: cython.int = 0
-        self.corner_count = 0
         # A portal that an end of the leg stands on has no width seen from there, and holds nothing back.
         while self.size > 0 and self.surface.gap(self.corridor[self.size - 1], goal_x, goal_y) < TOUCH:
             self.size -= 1
-        while portal < self.size and self.surface.gap(self.corridor[portal], apex_x, apex_y) < TOUCH:
+        self.keep_corners_before(self.size)
+        if self.corner_count > 0:
+            portal, side = (
+                self.corners[self.corner_count - 1, PORTAL],
+                self.corners[self.corner_count - 1, SIDE],
+            )
+            apex_x = self.surface.edges[self.corridor[portal], side + X]
+            apex_y = self.surface.edges[self.corridor[portal], side + Y]
             portal += 1
+        else:
+            while portal < self.size and self.surface.gap(self.corridor[portal], apex_x, apex_y) < TOUCH:
+                portal += 1
         while portal <= self.size:
             new_left_x: cython.double = goal_x - apex_x
             new_left_y: cython.double = goal_y - apex_y
@@ -110,7 +132,7 @@ class Funnel:
                 )
                 new_left_x = self.surface.edges[edge, END_X] - apex_x
                 new_left_y = self.surface.edges[edge, END_Y] - apex_y
-            side: cython.int = -1
+            side = -1
             if right_x * new_right_y - right_y * new_right_x >= -SLACK:
                 if left_x * new_right_y - left_y * new_right_x > SLACK:
                     side = LEFT
@@ -122,6 +144,7 @@ class Funnel:
                 else:
                     left_x, left_y, left = new_left_x, new_left_y, portal
             if side >= 0:  # one side has crossed the other, whose tip is a corner and the next apex
+                self.corners[self.corner_count, FOUND_AT] = portal
                 portal = left if side == LEFT else right
                 self.corners[self.corner_count, PORTAL], self.corners[self.corner_count, SIDE] = portal, side
                 self.corner_count += 1
@@ -140,6 +163,9 @@ class Funnel:
             side: cython.int = self.corners[corner, SIDE]
             first: cython.int = self.corners[corner, PORTAL]
             last: cython.int = first
+            edge: cython.int = self.corridor[first]
+            if self.at_wall[self.surface.joins[edge, TWIN] if side == LEFT else edge]:
+                continue
             while first > 0 and self.shares_corner(first, first - 1, side):
                 first -= 1
             while last + 1 < self.size and self.shares_corner(last, last + 1, side):
@@ -155,10 +181,21 @@ class Funnel:
             return False
         for index in range(copied, self.size):
             self.add_to_draft(self.corridor[index])
-        for index in range(self.draft_size):
+        same: cython.int = 0
+        while same < min(self.size, self.draft_size) and self.corridor[same] == self.draft[same]:
+            same += 1
+        self.keep_corners_before(same)
+        for index in range(same, self.draft_size):
             self.corridor[index] = self.draft[index]
         self.size = self.draft_size
         return True
+
+    def keep_corners_before(self, portal: cython.int) -> None:
+        """Drop the corners that may not hold if the corridor changes from a portal on."""
+        kept: cython.int = 0
+        while kept < self.corner_count and self.corners[kept, FOUND_AT] < portal:
+            kept += 1
+        self.corner_count = kept
 
     def shares_corner(self, portal: cython.int, other: cython.int, side: cython.int) -> cython.bint:
         one: cython.int = self.corridor[portal]

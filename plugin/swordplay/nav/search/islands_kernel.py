@@ -4,16 +4,22 @@ import cython
 import numpy as np
 
 if not cython.compiled:
+    from math import fabs
     from math import inf as INFINITY  # noqa: N812
 
     from swordplay.core.arrays import Doubles2, Ints, Ints2
-    from swordplay.nav.mesh.stitch_kernel import EAST, NEIGHBOUR, WEST
+    from swordplay.nav.mesh.stitch_kernel import EAST, HIGH, LOW, NEIGHBOUR, NORTH, SOUTH, WEST
     from swordplay.nav.mesh.surface_kernel import AreaMask, Surface
-    from swordplay.nav.search.astar_kernel import FROM_POLYGON, TO_POLYGON
+    from swordplay.nav.search.exits_kernel import FROM_POLYGON, TO_POLYGON
+
+    SMALL_ISLAND = 256  # polygons; it is quicker to compare so few than to look through the surface's grid
 
 
 class Islands:
-    def __init__(self, surface: Surface, barred: AreaMask, link_ends: Ints2) -> None:
+    def __init__(
+        self, surface: Surface, barred: AreaMask, link_ends: Ints2, version_1: cython.bint = False
+    ) -> None:
+        self.version_1 = version_1  # replays of that format depend on how the surface's grid breaks ties
         self.surface = surface
         self.barred = barred
         self.labels = np.full(surface.count, -1, np.int32)  # (polygons,) the island, or -1 where barred
@@ -67,6 +73,12 @@ class Islands:
                     boxes[island, EAST + axis], self.surface.boxes[polygon, EAST + axis]
                 )
         self.boxes = boxes  # (islands, WEST SOUTH LOW EAST NORTH HIGH)
+        labels = np.asarray(self.labels)
+        members = labels.argsort(kind="stable")
+        self.members = members.astype(np.int32)  # (polygons,) sorted by island
+        self.first_member = labels[members].searchsorted(np.arange(self.count + 1)).astype(np.int32)
+        self.member_boxes = np.asarray(self.surface.boxes)[members].T.copy()  # (sides, members)
+        self.gaps = np.zeros(SMALL_ISLAND)  # squared, from a point to the box of each member of one island
 
     def reachable_from(self, polygon: cython.int) -> list[int]:
         self.explore(self.labels[polygon])
@@ -89,10 +101,45 @@ class Islands:
         self.explore(self.labels[polygon])
         self.surface.best, self.surface.polygon = INFINITY, polygon
         for index in range(self.reached_count):
+            island: cython.int = self.reached[index]
             for side in range(6):
-                self.surface.window[side] = self.boxes[self.reached[index], side]
-            self.surface.scan(x, y, z, self.barred, self.labels, self.reached[index])
+                self.surface.window[side] = self.boxes[island, side]
+            if self.version_1 or self.first_member[island + 1] - self.first_member[island] > SMALL_ISLAND:
+                self.surface.scan(x, y, z, self.barred, self.labels, island)
+            else:
+                self.compare_members(island, x, y, z)
         return self.surface.polygon
+
+    def compare_members(
+        self, island: cython.int, x: cython.double, y: cython.double, z: cython.double
+    ) -> None:
+        """Have the surface consider the polygon with the nearest box, and then any that might beat it."""
+        first: cython.Py_ssize_t = self.first_member[island]
+        count: cython.Py_ssize_t = self.first_member[island + 1] - first
+        index: cython.Py_ssize_t
+        for index in range(count):
+            across = self.outside(first + index, WEST, EAST, x) + self.outside(first + index, SOUTH, NORTH, y)
+            self.gaps[index] = across + self.outside(first + index, LOW, HIGH, z)
+        least: cython.double = INFINITY
+        for index in range(count):
+            least = min(least, self.gaps[index])
+        self.surface.visit += 1
+        for index in range(count):
+            if self.gaps[index] == least:
+                self.surface.consider(self.members[first + index], x, y, z)
+                break
+        for index in range(count):
+            if self.gaps[index] < self.surface.best:
+                self.surface.consider(self.members[first + index], x, y, z)
+
+    def outside(
+        self, member: cython.Py_ssize_t, low: cython.Py_ssize_t, high: cython.Py_ssize_t, value: cython.double
+    ) -> cython.double:
+        """The square of how far a coordinate lies outside two sides of a member's box."""
+        metres: cython.double = max(
+            self.member_boxes[low, member] - value, value - self.member_boxes[high, member]
+        )
+        return (0.5 * (metres + fabs(metres))) ** 2  # `max(metres, 0)` would branch
 
     def explore(self, island: cython.int) -> None:
         """Fill `reached` by following links from an island."""

@@ -4,18 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swordplay.core.arrays import Doubles, Doubles2, Ints, Ints2, Shorts2
+from swordplay.core.arrays import Doubles, Doubles2, Ints, Ints2, Longs, Shorts2
 from swordplay.nav.mesh.surface_kernel import Surface
 from swordplay.nav.search.corner_kernel import Corners
 from swordplay.nav.search.dead_end_kernel import DeadEnds
 from swordplay.nav.search.islands_kernel import Islands
-from swordplay.nav.search.landmark_kernel import FARTHEST, Landmarks
+from swordplay.nav.search.landmark_kernel import FARTHEST, LANDMARKS, Landmarks
 from swordplay.nav.search.polyanya_kernel import Polyanya
 
-MOST_LANDMARKS = 32
 _POLYGONS_EACH = 4  # a small island needs few landmarks
 _LEAST_WORK, _WORK_AN_EDGE = 150_000, 12  # cones; a large mesh gets fewer landmarks, to be ready soon
-_LANES = 8  # distances that one instruction compares
 
 
 class LandmarkTable(NamedTuple):
@@ -24,10 +22,12 @@ class LandmarkTable(NamedTuple):
     vertices: Ints
     distances: Shorts2
     unit: float
+    seclusion: Doubles
 
 
 def _no_landmarks(surface: Surface) -> LandmarkTable:
-    return LandmarkTable(np.zeros(len(surface.edges), np.int32), np.zeros((1, 1), np.int16), 1.0)
+    vertices, distances = np.zeros(len(surface.edges), np.int32), np.zeros((1, LANDMARKS), np.int16)
+    return LandmarkTable(vertices, distances, 1.0, np.zeros(surface.count))
 
 
 def place_landmarks(surface: Surface, links: Doubles2, link_ends: Ints2) -> LandmarkTable:
@@ -40,25 +40,37 @@ def place_landmarks(surface: Surface, links: Doubles2, link_ends: Ints2) -> Land
     vertices = corners.vertices
     edges = np.unique(vertices, return_index=True)[1]  # one for each vertex
     polygons, points = np.asarray(surface.joins)[edges, 2], np.asarray(surface.edges)[edges, :2]
+    x, y = points.T.copy()
     part_of_polygon = _connected_parts(surface, link_ends)
     parts, wanted = part_of_polygon[polygons], np.bincount(part_of_polygon) // _POLYGONS_EACH
+    by_part, sizes = parts.argsort(kind="stable"), np.bincount(parts)
     search = Polyanya(
         corners, links, link_ends, DeadEnds(surface, link_ends), Landmarks(surface, *_no_landmarks(surface))
     )
     budget = max(_LEAST_WORK, _WORK_AN_EDGE * len(vertices))
-    nearest, columns = np.full(len(edges), np.inf), list[Doubles]()
-    for landmark in range(min(MOST_LANDMARKS, wanted.max(initial=0))):
-        sources = _farthest(nearest, parts, len(wanted))[wanted > landmark]
+    nearest, columns, detours = np.full(len(edges), np.inf), list[Doubles](), list[Doubles]()
+    for landmark in range(min(LANDMARKS, wanted.max(initial=0))):
+        farthest = by_part[_first_greatest(nearest[by_part], sizes)]
+        sources = farthest[wanted > landmark]
         if (metres := search.flood(polygons[sources], points[sources], budget)) is None:
             break
         columns.append(metres)
+        detours.append(metres - np.sqrt((x - x[farthest][parts]) ** 2 + (y - y[farthest][parts]) ** 2))
         nearest, budget = np.minimum(nearest, metres), budget - search.work
     if not columns:
         return _no_landmarks(surface)
-    table = np.column_stack(columns)
-    unit = max(float(table.max()), 1.0) / FARTHEST
-    distances = np.pad((table / unit).astype(np.int16), ((0, 0), (0, -len(columns) % _LANES)))
-    return LandmarkTable(vertices, distances, unit)
+    unit = max(*(float(column.max()) for column in columns), 1.0) / FARTHEST
+    distances = np.zeros((len(edges), LANDMARKS), np.int16)
+    distances[:, : len(columns)] = np.transpose(np.divide(columns, unit))
+    return LandmarkTable(vertices, distances, unit, _seclusion(surface, vertices, detours))
+
+
+def _seclusion(surface: Surface, vertices: Ints, detours: list[Doubles]) -> Doubles:
+    """(polygons,) the mean over each one's corners of their median detour from a landmark."""
+    medians = np.sort(np.column_stack(detours))[:, len(detours) // 2]
+    first_edge = np.asarray(surface.first_edge)
+    means: Doubles = np.add.reduceat(medians[vertices], first_edge[:-1]) / np.diff(first_edge)
+    return means
 
 
 def _both_ways(links: Doubles2, link_ends: Ints2) -> tuple[Doubles2, Ints2]:
@@ -80,9 +92,8 @@ def _connected_parts(surface: Surface, link_ends: Ints2) -> Ints:
     return parts[labels]
 
 
-def _farthest(metres: Doubles, parts: Ints, count: int) -> Ints:
-    """(parts,) the first vertex of each with the most `metres`."""
-    most = np.zeros(count)
-    np.maximum.at(most, parts, metres)
-    candidates = np.flatnonzero(metres == most[parts]).astype(np.int32)
-    return candidates[np.unique(parts[candidates], return_index=True)[1]]
+def _first_greatest(values: Doubles, sizes: Longs) -> Longs:
+    """Where the greatest first stands in each run of `values`, which have these `sizes`."""
+    starts = sizes.cumsum() - sizes
+    greatest: Longs = np.flatnonzero(values == np.maximum.reduceat(values, starts).repeat(sizes))
+    return greatest.take(greatest.searchsorted(starts))

@@ -9,7 +9,7 @@ from swordplay.nav.search.corner_kernel cimport (
 from swordplay.nav.search.dead_end_kernel cimport COUNT_BEYOND, FIRST_BEYOND, WRAP, DeadEnds
 from swordplay.nav.search.heap_kernel cimport Heap
 from swordplay.nav.search.landmark_kernel cimport Landmarks
-from swordplay.nav.search.astar_kernel cimport FROM_POLYGON, LINK_COST, TO_POLYGON
+from swordplay.nav.search.exits_kernel cimport FROM_POLYGON, LINK_COST, TO_POLYGON
 
 cdef enum:
     SPENT, ARRIVAL_X, ARRIVAL_Y

@@ -11,6 +11,8 @@ from typing import Any
 import cython
 import numpy as np
 
+from swordplay.nav.mesh.links import first_links
+
 if not cython.compiled:
     from builtins import round as rint
     from math import fabs, sqrt
@@ -18,7 +20,6 @@ if not cython.compiled:
 
     from swordplay.core.arrays import Doubles2, Ints, Ints2
     from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, X, Y
-    from swordplay.nav.search.astar_kernel import FROM_POLYGON, LINK_COST, TO_POLYGON
     from swordplay.nav.search.corner_kernel import (
         ACROSS,
         FIRST_SPOKE,
@@ -32,6 +33,7 @@ if not cython.compiled:
         Corners,
     )
     from swordplay.nav.search.dead_end_kernel import COUNT_BEYOND, FIRST_BEYOND, WRAP, DeadEnds
+    from swordplay.nav.search.exits_kernel import FROM_POLYGON, LINK_COST, TO_POLYGON
     from swordplay.nav.search.heap_kernel import Heap
     from swordplay.nav.search.landmark_kernel import Landmarks
 
@@ -66,8 +68,7 @@ class Polyanya:
         """`links` are as `AStar` takes them. `flood` reads neither dead ends nor landmarks."""
         self.mesh, self.link_ends, self.dead_ends, self.landmarks = mesh, link_ends, dead_ends, landmarks
         self.links = np.asarray(links) / mesh.cell
-        polygons = np.arange(mesh.first_edge.shape[0])
-        self.first_link = np.asarray(link_ends)[:, FROM_POLYGON].searchsorted(polygons).astype(np.int32)
+        self.first_link = first_links(link_ends, mesh.surface.count)
         count = mesh.count + links.shape[0]  # a node for each vertex, then for each link
         self.nodes = np.zeros((count, 3))
         self.marks = np.zeros((count, 3), np.int32)  # TURN is 1 for left, -1 for right and 0 for neither
