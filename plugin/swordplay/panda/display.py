@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import panda3d.core as p3d
 
-from swordplay.anim.pose.selection_kernel import WITHOUT_IK
+from swordplay.anim.pose.selection_kernel import WITH_IK
 from swordplay.core import checks
 from swordplay.core.events import Event
 from swordplay.panda.interpolation import Interpolation
@@ -77,13 +77,11 @@ class Display:
         ago = TICK - self._owed if world.time and not exactly else 0.0
         self.time = world.time - ago
         places = self._interpolation.places(ago / TICK)
-        due = None
-        if not exactly:
-            due = due_for_posing(
-                places, world.simulation.bodies.height, self.base.render, graphics, self._frames
-            )
-            if self.pose_all and due is not None:  # IK is still only for those near enough to see
-                np.maximum(due, WITHOUT_IK, out=due)
+        if exactly:
+            due = np.full(len(places), WITH_IK, np.uint8)
+        else:
+            heights = world.simulation.bodies.height
+            due = due_for_posing(places, heights, self.base.render, graphics, self._frames, self.pose_all)
             self._figures.include_newcomers(due)
         world.simulation.pose(ago, due, places)
         posed = perf_counter()
@@ -157,4 +155,6 @@ class Display:
         if self._attached:
             if self._sounds is not None:
                 self._sounds.play(event)
-            self.base.messenger.send(f"swordplay-{event.kind}", [event])
+            messenger, name = self.base.messenger, f"swordplay-{event.kind}"
+            if messenger.whoAccepts(name) or messenger.notify.getDebug():  # sending to nobody is slow
+                messenger.send(name, [event])

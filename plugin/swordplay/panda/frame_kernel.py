@@ -1,4 +1,4 @@
-"""What a frame works out for every fighter: where to draw it, and how large it looks.
+"""What a frame works out for every fighter: where to draw it, how large it looks and whether it is posed.
 
 A place is x, y, z and heading.
 """
@@ -8,7 +8,16 @@ import cython
 if not cython.compiled:
     from math import fabs, remainder, sqrt
 
-    from swordplay.core.arrays import Doubles, Doubles2
+    from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints
+
+
+def gather(places: Doubles2, positions: Doubles2, headings: Doubles) -> None:
+    slot: cython.Py_ssize_t
+    axis: cython.Py_ssize_t
+    for slot in range(positions.shape[0]):
+        for axis in range(3):
+            places[slot, axis] = positions[slot, axis]
+        places[slot, 3] = headings[slot]
 
 
 def rewind(
@@ -51,6 +60,30 @@ def enlarge(
             projected(places, slot, to_clip, 1)
         ) < depth + spare * (up + away):
             sizes[slot] = max(sizes[slot], heights[slot] * up / (2 * max(depth, 1e-6)))
+
+
+def take_turns(
+    due: Bytes, sizes: Doubles, bands: Doubles2, frame: cython.Py_ssize_t, least: cython.int
+) -> None:
+    """Give each slot its band's detail if it is its turn, and otherwise the `least` detail.
+
+    A band is the largest size in it, its period in frames (a power of two) and its detail.
+    """
+    slot: cython.Py_ssize_t
+    for slot in range(sizes.shape[0]):
+        band: cython.Py_ssize_t = 0
+        while band + 1 < bands.shape[0] and sizes[slot] > bands[band, 0]:
+            band += 1
+        period: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, bands[band, 1])
+        due[slot] = least if (frame + slot) & (period - 1) else cython.cast(cython.int, bands[band, 2])
+
+
+def rows_of(rows: Ints, slots: Ints, row_of_slot: Ints, due: Bytes) -> None:
+    """Look up the row of each of `slots` that is due. Any other gets -1."""
+    index: cython.Py_ssize_t
+    for index in range(slots.shape[0]):
+        slot: cython.int = slots[index]
+        rows[index] = row_of_slot[slot] if 0 <= slot < row_of_slot.shape[0] and due[slot] else -1
 
 
 def column_length(matrix: Doubles2, column: cython.Py_ssize_t) -> cython.double:

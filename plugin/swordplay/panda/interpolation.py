@@ -4,7 +4,7 @@ import numpy as np
 
 from swordplay.core.arrays import Doubles2, grown
 from swordplay.core.bodies import Bodies
-from swordplay.panda.frame_kernel import rewind
+from swordplay.panda.frame_kernel import gather, rewind
 
 TELEPORT = 2.0  # metres in a tick; a longer move is not interpolated
 
@@ -36,7 +36,7 @@ class Interpolation:
         return self._places
 
     def _note(self, places: Doubles2) -> None:
-        places[:, :3], places[:, 3] = self._bodies.position, self._bodies.heading
+        gather(places, self._bodies.position, self._bodies.heading)
 
     def _fit(self) -> None:
         if (slots := self._bodies.capacity) > len(self._places):

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 import panda3d.core as p3d
 
+from swordplay.anim.pose.selection_kernel import WITHOUT_IK
 from swordplay.character.character import Character
 from swordplay.core.arrays import Bytes, Doubles2, grown
+from swordplay.panda.frame_kernel import rows_of
 from swordplay.render.figure import Figure
 from swordplay.render.figure_batch import FigureBatch
 from swordplay.render.instancing import InstancedFigures
@@ -35,10 +37,10 @@ class _Group:
         self.instancing = InstancedFigures(batch, render) if instanced else None
         self.graph_batches: Counter[Any] = Counter()  # where their poses are
         self.slot_of_row = np.full(1, -1, np.int32)  # -1 for an empty row
-        self._row_of_slot = np.full(1, -1, np.int32)  # -1 for others; the last answers for all beyond
+        self._row_of_slot = np.zeros(0, np.int32)  # -1 for others
 
     def assign(self, slot: int, row: int) -> None:
-        if slot + 1 >= len(self._row_of_slot):
+        if slot >= len(self._row_of_slot):
             self._row_of_slot = grown(self._row_of_slot, 2 * slot + 2, -1)
         if len(self.slot_of_row) < len(self.batch.figures):
             self.slot_of_row = grown(self.slot_of_row, len(self.batch.figures), -1)
@@ -48,11 +50,10 @@ class _Group:
             self.slot_of_row[self._row_of_slot[slot]] = -1
         self._row_of_slot[slot] = row
 
-    def pose(self, due: Bytes | None) -> None:
+    def pose(self, due: Bytes) -> None:
         for source in self.graph_batches:
-            rows = self._row_of_slot[np.minimum(source.slots, len(self._row_of_slot) - 1)]
-            if due is not None:
-                rows[due[source.slots] == 0] = -1
+            rows = np.empty_like(source.slots)
+            rows_of(rows, source.slots, self._row_of_slot, due)
             self.batch.pose(source.matrices, rows, source.whole_pose)
 
 
@@ -144,16 +145,16 @@ class WorldFigures:
             entry.team = fighter.team
             figure.tint(self._team_color(fighter.team, entry.group.batch))
 
-    def include_newcomers(self, due: Bytes | None) -> None:
-        if due is not None:
-            due[[fighter.components.slot for fighter in self._unposed]] = True
+    def include_newcomers(self, due: Bytes) -> None:
+        for fighter in self._unposed:
+            due[fighter.components.slot] = due[fighter.components.slot] or WITHOUT_IK
 
-    def draw(self, places: Doubles2, due: Bytes | None, graphics: Graphics) -> None:
+    def draw(self, places: Doubles2, due: Bytes, graphics: Graphics) -> None:
         """`places` is each slot's position and heading, and `due` flags those that have a new pose."""
         self._shade(graphics)
-        self._place_nodes(places[: len(self._nodes)])
+        self._place_nodes(places)
         for fighter in self._morphing:
-            if due is None or due[fighter.components.slot]:
+            if due[fighter.components.slot]:
                 self.figure(fighter).play_morphs(fighter.components.animation.posed_clips())
         for group in self._groups.values():
             group.pose(due)
@@ -231,6 +232,7 @@ class WorldFigures:
     def _place_nodes(self, places: Doubles2) -> None:
         if not self._has_nodes:
             return
+        places = places[: len(self._nodes)]
         moved = np.flatnonzero((np.abs(places - self._placed[: len(places)]) > 0).any(axis=1))
         self._placed[moved] = places[moved]
         x, y, z, heading = places[moved].T.tolist()

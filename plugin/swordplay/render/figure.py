@@ -189,12 +189,16 @@ class Figure:
     def _set_loadout(self, loadout: Loadout) -> None:
         if loadout != self._loadout:
             self._loadout = loadout
-            self._rebuild()
+            self._rebuild_body()
 
     def _rebuild(self) -> None:
-        batch, shading = self._batch, self._shading
+        shading = self._shading
         self._shown_tint = shading.material_mode.colors(self._tint)[0] if shading else self._tint[0]
-        batch.set_color(self.row, self._shown_tint, self._flash)
+        self._batch.set_color(self.row, self._shown_tint, self._flash)
+        self._rebuild_body()
+
+    def _rebuild_body(self) -> None:
+        batch, shading = self._batch, self._shading
         if self._instanced:
             batch.set_loadout(self.row, None if self._ghostly else self._loadout)
         if self._instanced or shading is None:

@@ -4,14 +4,16 @@ import heapq
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Protocol
+from functools import cache
+from typing import Any, Protocol, cast
 
 import numpy as np
 import panda3d.core as p3d
 from numpy.typing import ArrayLike
 
 from swordplay.character.character import Character
-from swordplay.core.arrays import Doubles, Doubles2, Floats, Floats2, Floats3, Ints, grown
+from swordplay.core.arrays import Doubles, Doubles2, Floats, Floats3, Ints, grown
+from swordplay.core.checks import Point
 from swordplay.core.errors import SwordplayError
 from swordplay.render import merged_meshes
 from swordplay.render.materials import MaterialMode, data_texture, material_state
@@ -54,7 +56,6 @@ class FigureBatch:
         self.loadout_of_row = np.zeros(0, np.int32)  # -1 where instancing has nothing to draw
         self.changed_loadouts: set[int] = set()  # those that have gained or lost a row
         self.radii = np.zeros(0, np.float32)  # of each figure's bounds, metres
-        self._reaches = np.zeros(0, np.float32)  # the farthest that it has needed
         self._free: list[int] = []
         self._instanced, self._frames = instanced, 0
         self._first_weight = _FIRST_BONE + _TEXELS_IN_A_BONE * len(mesh_set.nodes)
@@ -77,7 +78,7 @@ class FigureBatch:
         row = heapq.heappop(self._free)
         self.figures[row] = figure
         self._palette()[row] = 0
-        self.radii[row] = self._reaches[row] = 0
+        self.radii[row] = 0
         return row
 
     def set_loadout(self, row: int, loadout: Loadout | None) -> None:
@@ -90,11 +91,10 @@ class FigureBatch:
     def set_color(self, row: int, tint: Floats, flash: float) -> None:
         self._palette()[row, _COLOR] = (*tint, flash)
 
-    def set_places(self, places: Doubles2, slots: Ints) -> Floats2:
-        """Put each row at `places[slots[row]]`, and return the low and high corners of all their feet."""
-        box = np.array([(np.inf,) * 3, (-np.inf,) * 3], np.float32)
-        write_places(places, slots, self._palette(), box)
-        return box
+    def set_places(self, places: Doubles2, slots: Ints) -> tuple[Point, Point, float]:
+        """Put each row at `places[slots[row]]`. Returns the corners of a box round their feet, and a reach."""
+        low, high, radius = write_places(places, slots, self._palette(), self.radii)
+        return low, high, radius + self.middle
 
     def set_morphs(self, row: int, changes: Doubles) -> None:
         """`changes` is how far each target's weight is from its default."""
@@ -118,12 +118,12 @@ class FigureBatch:
         flat = np.ascontiguousarray(poses, np.float32).reshape(len(rows), len(mesh_set.rest), 16)
         palette, step = self._palette(), 1 + self._instanced * (len(self.figures) // MEASURED_ROWS)
         write_palette(flat, rows, mesh_set.nodes, self._binds, palette)
-        measure_reaches(
-            palette, mesh_set.spheres[:, None], self.middle, self._reaches, self._frames % step, step
-        )
         self._frames += 1
-        for row in (self._reaches > self.radii).nonzero()[0].tolist():
-            self.radii[row] = BOUNDS_MARGIN * self._reaches[row]
+        spheres = mesh_set.spheres[:, None]
+        for row, reach in measure_reaches(
+            palette, spheres, self.middle, self.radii, self._frames % step, step
+        ):
+            self.radii[row] = BOUNDS_MARGIN * reach
             if figure := self.figures[row]:
                 figure.fit_bounds()
         for source in np.flatnonzero(np.isin(rows, list(self.followers))).tolist() if self.followers else ():
@@ -187,18 +187,22 @@ class FigureBatch:
         self._free = list(range(before, rows))
         self.loadout_of_row = grown(self.loadout_of_row, rows, -1)
         self.radii = grown(self.radii, rows)
-        self._reaches = grown(self._reaches, rows)
 
 
-def set_instances(node: p3d.GeomNode, rows: ArrayLike) -> None:
-    """Have every geom of a filled node draw the figures in these rows."""
-    if not node.get_num_geoms():
-        return
-    layout = node.get_geom(0).get_vertex_data().get_array(1).array_format
-    array = p3d.GeomVertexArrayData(layout, p3d.Geom.UH_dynamic)
+def set_instances(node: p3d.GeomNode, rows: ArrayLike) -> p3d.GeomVertexArrayData:
+    """Have every geom of a filled node draw the figures in these rows. They share the array that is returned."""
+    array = p3d.GeomVertexArrayData(_instance_format(), p3d.Geom.UH_dynamic)
     merged_meshes.fill(array, np.asarray(rows, np.float32))
     for index in range(node.get_num_geoms()):
         node.modify_geom(index).modify_vertex_data().set_array(1, array)
+    return array
+
+
+@cache
+def _instance_format() -> p3d.GeomVertexArrayFormat:
+    layout = merged_meshes.array_format({"swordplay_row": 1})
+    layout.divisor = 1
+    return cast(p3d.GeomVertexArrayFormat, p3d.GeomVertexArrayFormat.register_format(layout))
 
 
 def _features(
@@ -234,7 +238,7 @@ def _geom(submesh: Submesh, material_mode: MaterialMode, features: Features) -> 
         columns["swordplay_cut_out"] = np.column_stack(
             [submesh.uvs, submesh.colors[:, 3], np.full(len(submesh.uvs), cutoff)]
         )
-    layout = merged_meshes.array_format({"swordplay_row": 1})
-    layout.divisor = 1
-    data = merged_meshes.with_array(merged_meshes.vertex_data(submesh, material_mode, **columns), layout)
+    data = merged_meshes.with_array(
+        merged_meshes.vertex_data(submesh, material_mode, **columns), _instance_format()
+    )
     return merged_meshes.make_geom(data, submesh.triangles)

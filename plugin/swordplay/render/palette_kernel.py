@@ -1,23 +1,25 @@
 """Turns poses into the matrices that skin vertices, and measures how far the vertices can then be."""
 
+from __future__ import annotations
+
 import cython
 
 if not cython.compiled:
-    from math import sqrt
+    from math import inf, sqrt
 
-    from swordplay.anim.pose.soa_layout import Pack, part
-    from swordplay.core.arrays import Doubles2, Floats, Floats2, Floats3, Ints
+    from swordplay.anim.compile.tables import prefetch, prefetch_ahead
+    from swordplay.anim.pose.soa_layout import Pack, Vectorised, part
+    from swordplay.core.arrays import Doubles2, Floats, Floats3, Ints
+    from swordplay.core.checks import Point
 
     def span(array: Floats3, first: int, second: int) -> Pack:
         return array[first, second:].reshape(-1)
-
-    def prefetch(address: Pack) -> None:
-        """Only a hint to the processor."""
 
 
 # The texels of a row, as skinning.glsl reads them. Each bone has three: the first columns of its matrix.
 PLACE = cython.declare(cython.Py_ssize_t, 0)
 FIRST_BONE = cython.declare(cython.Py_ssize_t, 2)
+ROWS_AHEAD = cython.declare(cython.Py_ssize_t, 16)  # whose places are being loaded into the cache
 
 
 def write_palette(
@@ -34,44 +36,53 @@ def write_palette(
         if row < 0:
             continue
         following: cython.Py_ssize_t = min(source + 1, rows.shape[0] - 1)
+        following_row: cython.Py_ssize_t = max(rows[following], 0)
         for bone in range(nodes.shape[0]):
-            bind: Pack = part(binds, bone, 0)
-            pose: Pack = part(poses, source, nodes[bone])
             texel: cython.Py_ssize_t = FIRST_BONE + 3 * bone
-            prefetch(
-                part(poses, following, nodes[bone])
-            )  # the poses of a large battle do not fit in the cache
-            multiply(part(palette, row, texel), bind, pose, 0)
-            multiply(part(palette, row, texel + 1), bind, pose, 1)
-            multiply(part(palette, row, texel + 2), bind, pose, 2)
+            # Neither the poses nor the palette of a large battle fit in the cache.
+            prefetch_ahead(part(poses, following, nodes[bone]), 0)
+            prefetch_ahead(part(palette, following_row, texel), 0)
+            write_bone(span(palette, row, texel), part(binds, bone, 0), part(poses, source, nodes[bone]))
 
 
 def measure_reaches(
     palette: Floats3,
     spheres: Floats3,  # (bones, 1, 4) x, y, z and radius round each bone's vertices
     middle: cython.float,  # metres above the feet: where reach is measured from
-    reaches: Floats,  # (rows,) metres; raised to hold the pose
+    radii: Floats,  # (rows,) metres, of each one's bounds
     first: cython.Py_ssize_t,
     step: cython.Py_ssize_t,
-) -> None:
-    """Measure every `step`th row, from `first`."""
+) -> list[tuple[int, float]]:
+    """Measure every `step`th row, from `first`. Returns each that reaches beyond its radius, and how far."""
+    outgrown = []
     bone: cython.Py_ssize_t
     row: cython.Py_ssize_t = first
-    while row < reaches.shape[0]:
+    while row < radii.shape[0]:
+        prefetch(part(palette, min(row + step, radii.shape[0] - 1), 0), 4 * palette.shape[1])
+        far: cython.float = 0
         for bone in range(spheres.shape[0]):
-            reaches[row] = reach(
-                span(palette, row, FIRST_BONE + 3 * bone), part(spheres, bone, 0), middle, reaches[row]
-            )
+            far = reach(span(palette, row, FIRST_BONE + 3 * bone), part(spheres, bone, 0), middle, far)
+        if far > radii[row]:
+            outgrown.append((row, float(far)))
         row += step
+    return outgrown
 
 
-def multiply(column: Pack, bind: Pack, pose: Pack, axis: cython.Py_ssize_t) -> None:
-    """One column of `bind @ pose`. A loop over all three would be vectorised across the wrong axis."""
+def write_bone(columns: Pack, bind: Pack, pose: Pack) -> Vectorised:
+    """The first three columns of `bind @ pose`."""
     at: cython.Py_ssize_t
     for at in range(4):
-        column[at] = (bind[at] * pose[axis] + bind[4 + at] * pose[4 + axis]) + (
-            bind[8 + at] * pose[8 + axis] + bind[12 + at] * pose[12 + axis]
-        )
+        columns[at] = entry(bind, at, pose, 0)
+        columns[4 + at] = entry(bind, at, pose, 1)
+        columns[8 + at] = entry(bind, at, pose, 2)
+    return 0
+
+
+def entry(bind: Pack, row: cython.Py_ssize_t, pose: Pack, column: cython.Py_ssize_t) -> cython.float:
+    total: cython.float = (bind[row] * pose[column] + bind[4 + row] * pose[4 + column]) + (
+        bind[8 + row] * pose[8 + column] + bind[12 + row] * pose[12 + column]
+    )
+    return total
 
 
 def reach(columns: Pack, sphere: Pack, middle: cython.float, known: cython.float) -> cython.float:
@@ -95,15 +106,25 @@ def reach(columns: Pack, sphere: Pack, middle: cython.float, known: cython.float
     return max(known, sqrt(distance) + sphere[3] * sqrt(stretch))
 
 
-def write_places(places: Doubles2, slots: Ints, palette: Floats3, box: Floats2) -> None:
-    """Give each row the x, y, z and heading of its slot, unless that is -1. `box` grows to hold them."""
+def write_places(
+    places: Doubles2, slots: Ints, palette: Floats3, radii: Floats
+) -> tuple[Point, Point, float]:
+    """Give each row the x, y, z and heading of its slot, unless that is -1.
+
+    Returns the low and the high corner of a box round their feet, and the largest of `radii`.
+    """
     row: cython.Py_ssize_t
     axis: cython.Py_ssize_t
+    west, south, bottom, east, north, top = inf, inf, inf, -inf, -inf, -inf
+    largest: cython.float = 0
     for row in range(slots.shape[0]):
         if slots[row] < 0:
             continue
+        prefetch_ahead(part(palette, row, PLACE), ROWS_AHEAD * 4 * palette.shape[1])
         for axis in range(4):
             palette[row, PLACE, axis] = places[slots[row], axis]
-        for axis in range(3):
-            box[0, axis] = min(box[0, axis], palette[row, PLACE, axis])
-            box[1, axis] = max(box[1, axis], palette[row, PLACE, axis])
+        x, y, z = places[slots[row], 0], places[slots[row], 1], places[slots[row], 2]
+        west, south, bottom = min(west, x), min(south, y), min(bottom, z)
+        east, north, top = max(east, x), max(north, y), max(top, z)
+        largest = max(largest, radii[row])
+    return (west, south, bottom), (east, north, top), float(largest)

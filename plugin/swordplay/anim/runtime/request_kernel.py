@@ -52,7 +52,7 @@ class Requests:
             keys = [
                 (row, each.branch) for each in goals if self.waiting.get((row, each.branch)) == each.number
             ]
-        return any([self.waiting.pop(key, None) is not None for key in keys])
+        return sum([self.waiting.pop(key, None) is not None for key in keys]) > 0
 
     def retry(self) -> None:
         for (row, branch), number in list(self.waiting.items()):
