@@ -31,12 +31,12 @@ class MeshCopies:
             geom = make_geom(data, each.triangles, wide=True)
             self.node.add_geom(geom, material_state(each.material, material_mode))
 
-    def place(self, tips: Doubles2, directions: Doubles2) -> None:
-        """A copy for each row, with the far end of its +Z at the tip, and lying along the unit direction."""
-        count = len(tips)
+    def place(self, motions: Doubles2, seconds: float, metres: float) -> None:
+        """A copy for each point and velocity. Its +Z lies along that, and ends `seconds` and `metres` on."""
+        count = len(motions)
         for index, (model, triangles) in enumerate(zip(self._models, self._triangles, strict=True)):
             geom, copies = self.node.modify_geom(index), np.empty((count, *model.shape), np.float32)
-            place_copies(model, tips, directions, copies)
+            place_copies(model, motions, seconds, metres, copies)
             fill(geom.modify_vertex_data().modify_array(0), copies)
             if count != self._count:
                 firsts = len(model) * np.arange(count, dtype=np.int32)[:, None, None]

@@ -92,7 +92,7 @@ class FigureBatch:
         self._palette()[row, _COLOR] = (*tint, flash)
 
     def set_places(self, places: Doubles2, slots: Ints) -> tuple[Point, Point, float]:
-        """Put each row at `places[slots[row]]`. Returns the corners of a box round their feet, and a reach."""
+        """Put each row at `places[slots[row]]`. Returns a box round their feet, and their reach."""
         low, high, radius = write_places(places, slots, self._palette(), self.radii)
         return low, high, radius + self.middle
 
@@ -190,7 +190,7 @@ class FigureBatch:
 
 
 def set_instances(node: p3d.GeomNode, rows: ArrayLike) -> p3d.GeomVertexArrayData:
-    """Have every geom of a filled node draw the figures in these rows. They share the array that is returned."""
+    """Have every geom of a filled node draw the figures in these rows. Returns the array that they share."""
     array = p3d.GeomVertexArrayData(_instance_format(), p3d.Geom.UH_dynamic)
     merged_meshes.fill(array, np.asarray(rows, np.float32))
     for index in range(node.get_num_geoms()):

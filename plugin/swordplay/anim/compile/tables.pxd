@@ -3,8 +3,6 @@ cdef enum:
     MAX_ACTIVE = 8
     MAX_SEGMENTS = 4
     WHOLE_BODY = 0
-    AT_TARGET = -1
-    AT_POINT = -2
 
 cdef enum:
     PLUS, MINUS, TIMES, OVER, LESS, AT_MOST, EQUAL, UNEQUAL, AND, OR, MIN, MAX, HYPOT
@@ -95,25 +93,6 @@ cdef struct ExternalClock:
 cdef struct Travel:
     double right, forward, turn
 
-cdef struct Leg:
-    double length, ankle_height, toes_height
-    int limb, toes
-
-cdef struct LookJoint:
-    double share
-    int group
-
-cdef struct BodyFrame:
-    double x, y, z, cosine, sine, height, step_x, step_y, moved, seconds
-    int fresh
-
-cdef struct IkState:
-    double time, x, y, z, feet, grip, hips, yaw, pitch
-    int started
-
-cdef struct Foot:
-    double x, y, ground, slope_x, slope_y, tilt_right, tilt_ahead, contact, ankle_x, ankle_y, toes_x, toes_y
-
 cdef struct PoseOp:
     double amount
     int code, pose, other, mask, normalises, frame
@@ -136,15 +115,6 @@ cdef inline ClockSegment *segment_at(ClockSegment[:, ::1] table, int row, int in
 cdef inline PoseOp *op_at(PoseOp[:, ::1] table, int row, int index) noexcept nogil:
     return &table[row, index]
 
-cdef inline Foot *foot_at(Foot[:, ::1] table, int row, int index) noexcept nogil:
-    return &table[row, index]
-
-cdef inline IkState *ik_state_at(IkState[::1] table, int row) noexcept nogil:
-    return &table[row]
-
-ctypedef (double, double, double) Vector
-ctypedef (double, double, double, double) Rotation
-
 cdef extern from * nogil:
     """
     #ifdef __GNUC__
@@ -160,3 +130,7 @@ cdef extern from * nogil:
     """
     void prefetch(...)
     void prefetch_ahead(...)
+
+cdef inline double value_at(double[:, ::1] values, int row, int value_id) noexcept nogil:
+    prefetch_ahead(&values[value_id, row], 24)  # the rows that follow will read it too
+    return values[value_id, row]

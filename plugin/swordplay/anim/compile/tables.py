@@ -9,7 +9,6 @@ A phase counts a clip's passes, so it goes from 0 to 1 in the first, and is nega
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from operator import getitem
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,7 +24,6 @@ CLIP, CLOCK, BLEND, MASKED, ADDITIVE, AIM = range(6)  # kinds of node
 STARTED, FINISHED, INTERRUPTED, ABANDONED = range(4)  # a transition's events, from its first
 SAMPLE, COPY, MIX, ADD, FACE, TURN = range(6)  # the operations of a plan
 WHOLE_BODY = 0  # the first mask
-AT_TARGET, AT_POINT = -1, -2  # what a character looks at, if not a slot
 
 
 @dataclass
@@ -173,38 +171,6 @@ class Branch:
     first_step: int  # of its route
 
 
-@dataclass
-class Leg:
-    length: float
-    ankle_height: float  # when it stands on flat ground
-    toes_height: float
-    limb: int  # its first group
-    toes: int  # a node; the ankle, if it has none
-
-
-@dataclass
-class LookJoint:
-    share: float  # of the head's turn
-    group: int
-
-
-@dataclass
-class BodyFrame:
-    """Where a body is in the world, and how it has moved since its last pose."""
-
-    x: float
-    y: float
-    z: float
-    cosine: float  # of its heading
-    sine: float
-    height: float
-    step_x: float
-    step_y: float
-    moved: float
-    seconds: float
-    fresh: int  # whether there is no last pose to go on from
-
-
 # Each character has its own rows of the rest.
 
 
@@ -287,38 +253,6 @@ class Travel:
 
 
 @dataclass
-class IkState:
-    time: float  # of its last pose
-    x: float  # where it was then
-    y: float
-    z: float
-    feet: float  # how far foot IK has faded in
-    grip: float
-    hips: float  # metres that they are raised
-    yaw: float  # radians that the head is turned
-    pitch: float
-    started: int
-
-
-@dataclass
-class Foot:
-    """Each x and y is along the world's axes."""
-
-    x: float  # from where its clip has it
-    y: float
-    ground: float  # the height of the surface under it
-    slope_x: float
-    slope_y: float
-    tilt_right: float  # a further slope that keeps its toes out of the ground
-    tilt_ahead: float
-    contact: float  # from 0 in the air to 1 when planted
-    ankle_x: float  # where its clip last had it, from the body
-    ankle_y: float
-    toes_x: float
-    toes_y: float
-
-
-@dataclass
 class PoseOp:
     """Work on the numbered poses `pose` and `other`."""
 
@@ -333,8 +267,6 @@ class PoseOp:
 
 Table: TypeAlias = Any
 Plans: TypeAlias = Any  # (rows, operations) of `PoseOp`
-Vector: TypeAlias = tuple[float, float, float]
-Rotation: TypeAlias = tuple[float, float, float, float]  # a unit quaternion: x, y, z, w
 Pair: TypeAlias = tuple[float, float]
 
 
@@ -373,9 +305,8 @@ def _column_at(table: Table, row: int, index: int) -> Any:
 branch_state_at: Callable[[Table, int, int], BranchState] = _row_at
 active_state_at: Callable[[Table, int, int], ActiveState] = _column_at
 player_state_at: Callable[[Table, int, int], PlayerState] = _column_at
-foot_at: Callable[[Table, int, int], Foot] = _row_at
-ik_state_at: Callable[[Table, int], IkState] = getitem
 segment_at: Callable[[Table, int, int], ClockSegment] = _column_at
+value_at: Callable[[Table, int, int], float] = _column_at
 op_at: Callable[[Table, int, int], PoseOp] = _row_at
 
 

@@ -1,4 +1,4 @@
-"""Takes each character through the stages of a pose: plan, sample and blend, matrices, then constraints.
+"""Takes each character through the stages of a pose: plan, sample and blend, matrices, constraints, skin.
 
 A pipeline has its own room to work in, so several can pose different rows of one batch at once.
 """
@@ -24,6 +24,7 @@ class PosePipeline:
         self.evaluator = compiled.clip_cache.evaluator(thread, compiled.working_poses)
         self.evaluator.set_masks(compiled.masks, compiled.chains, compiled.joints, compiled.axes)
         self.ik: Any = None  # an `IkSolver`, once a character has needed one
+        self.palette: Any = None  # a `PaletteWriter`, while the poses are being drawn
 
     def attach(self, plans: Any, plan_lengths: Any, matrices: Any) -> None:
         self.planner.attach(plans, plan_lengths)
@@ -48,8 +49,13 @@ class PosePipeline:
                 if index > first:
                     constrained: cython.bint = self.selection.details[index - 1] == ik_detail
                     self.finish(self.selection.rows[index - 1], row, False, constrained)
-            if self.ik is not None:
+                    if not constrained:
+                        self.skin(index - 1, end)
+            if ik_detail:
                 self.ik.flush()
+                for index in range(first, end):
+                    if self.selection.details[index] == ik_detail:
+                        self.skin(index, end)
         return longest
 
     def complete(self, row: cython.int, constrained: cython.bint) -> None:
@@ -57,6 +63,14 @@ class PosePipeline:
         self.finish(row, row, True, constrained)
         if constrained:
             self.ik.flush()
+
+    def skin(self, index: cython.int, end: cython.int) -> None:
+        """Write a pose of the selection into the palette, if possible while it is still in the cache."""
+        if self.palette is not None:
+            row: cython.int = self.selection.rows[index]
+            slot: cython.int = self.selection.slots[row]
+            following: cython.int = self.selection.slots[self.selection.rows[min(index + 1, end - 1)]]
+            self.palette.write(self.matrices, row, self.palette.row_of(slot), self.palette.row_of(following))
 
     def prefetch_row(self, row: cython.int) -> None:
         self.planner.crossfades.prefetch_states(row)

@@ -34,6 +34,7 @@ if not cython.compiled:
         Node,
         branch_state_at,
         op_at,
+        value_at,
     )
     from swordplay.anim.pose.selection_kernel import PoseSelection
     from swordplay.anim.runtime.state_machine_kernel import StateMachine
@@ -221,8 +222,8 @@ class PosePlanner:
 
     def value(self, value_id: cython.int) -> cython.double:
         if self.uses_earlier:
-            return self.selection.earlier.value(self.row, value_id)
-        return self.calculator.value(self.row, value_id)
+            return value_at(self.selection.earlier.values, self.row, value_id)
+        return value_at(self.calculator.values, self.row, value_id)
 
     def end_blend(self) -> None:
         """A mean of rotations is normalised only once, by the last of its mixes."""

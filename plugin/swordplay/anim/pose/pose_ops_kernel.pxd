@@ -45,6 +45,9 @@ cdef enum:
 cdef inline float *part(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
     return &array[first, second, 0]
 
+cdef inline float *span(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
+    return &array[first, second, 0]
+
 cdef void interpolate(Pack pose, Pack before, Pack after, float fraction) noexcept nogil
 cdef void copy_pack(Pack pose, Pack source) noexcept nogil
 cdef void normalise_pack(Pack pose) noexcept nogil

@@ -39,6 +39,11 @@ def part(array: Floats3, first: int, second: int) -> Pack:
     return view
 
 
+def span(array: Floats3, first: int, second: int) -> Pack:
+    """Like `part`, but it runs on through the rest of `array[first]`."""
+    return array[first, second:].reshape(-1)
+
+
 def aligned(rows: int, *shape: int, older: Floats | None = None) -> Floats:
     """Zeros that start on a cache line, so that no matrix or vector lies across two. `older` is copied in."""
     size = rows * math.prod(shape)

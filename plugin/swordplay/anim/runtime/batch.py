@@ -24,7 +24,7 @@ from swordplay.core.state import State
 class Batch(State):
     """Growing replaces `matrices` and `slots`, so do not keep them from one frame to the next."""
 
-    TRANSIENT = frozenset({"compiled", "machine", "requests", "poses", "_shown"})
+    TRANSIENT = frozenset({"compiled", "machine", "requests", "poses", "shown"})
 
     def __init__(self, compiled: CompiledGraph, graph: Graph, goals: IkGoals, now: float) -> None:
         self.goals = goals  # of the whole system
@@ -44,7 +44,7 @@ class Batch(State):
             self._make_kernels()
         for clip_id in np.unique(self.arrays.segments["clip_id"]).tolist():
             if name := self.compiled.clip_cache.name(clip_id):
-                self.shown(name)
+                self.bind(name)
         self.machine.now = now
         self._attach()
         self.poses.forget(slice(None))
@@ -66,12 +66,12 @@ class Batch(State):
         """(nodes, 4, 4) as of the row's last pose, with the nodes that nothing draws."""
         return self.poses.complete(row)
 
-    def shown(self, name: str) -> tuple[int, int]:
+    def bind(self, name: str) -> tuple[int, int]:
         """The ids of a clip or a role and of its root motion path, for an external clock."""
-        if (ids := self._shown.get(name)) is None:
+        if (ids := self.shown.get(name)) is None:
             if (clip := self.rig.clips.get(name) or self.compiled.binding.own(name)) is None:
                 raise SwordplayError(names.unknown("clip", name, self.rig.clips))
-            ids = self._shown[name] = self.compiled.binding.bind(clip)
+            ids = self.shown[name] = self.compiled.binding.bind(clip)
             self.machine.travel.load_paths(self.compiled)
         return ids
 
@@ -84,7 +84,6 @@ class Batch(State):
             self._attach()
         row = heapq.heappop(self._free)
         self.slots[row], self.owners[row], self.arrays.locks[row] = slot, owner, 0
-        self.arrays.ik_states["started"][row] = False
         self.arrays.ik[row] = 0
         self.machine.reset(row)
         self.poses.forget(row)
@@ -124,7 +123,7 @@ class Batch(State):
         ]
 
     def _make_kernels(self) -> None:
-        self._shown: dict[str, tuple[int, int]] = {}
+        self.shown: dict[str, tuple[int, int]] = {}  # what `bind` has returned, by name
         self.machine = StateMachine(self.compiled, self._queued)
         self.requests = Requests(self.compiled, self.machine, self.waiting)
         self.poses = Poses(self.compiled, self.machine)

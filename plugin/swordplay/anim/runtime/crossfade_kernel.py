@@ -142,13 +142,14 @@ class Crossfades:
     def shows(self, row: cython.int, clock: cython.int, now: cython.double) -> cython.bint:
         """Whether an external clock was already part of the pose."""
         branch: cython.int
-        state: cython.int
         for branch in range(self.branches.shape[0]):
-            for state in range(MAX_ACTIVE):
+            state: cython.int = 0
+            while self.branch_states[row, branch].in_use >> state:
                 if self.weight(row, branch, state, now) > 0:
                     active = active_state_at(self.active_states, row, branch * MAX_ACTIVE + state)
                     if active.entered < now and (self.leaves[active.leaf].clocks >> clock) & 1:
                         return True
+                state += 1
         return False
 
     def weights(self, row: cython.int, time: cython.double) -> list[tuple[int, float]]:

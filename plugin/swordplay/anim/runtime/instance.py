@@ -61,15 +61,14 @@ class GraphInstance(State):
         """Stop retrying one persistent request, or all. False if none was waiting."""
         return self.batch.requests.cancel(self.row, name)
 
-    def show(self, clock: str, clip: str, time: float, *, at: float, rate: float, until: float) -> None:
+    def show(self, clock: str, clip: str, time: float, at: float, rate: float, until: float) -> None:
         """Set an external clock to `min(until, time + (now - at) * rate)`, if the graph has it."""
         batch = self.batch
         if (number := batch.compiled.clock_ids.get(clock)) is None or self.row < 0:
             return
-        if not abs(time) + abs(at) + abs(rate) + abs(until) < 1e15:
+        clip_id, path = batch.shown.get(clip) or batch.bind(clip)
+        if not batch.machine.show(self.row, number, clip_id, path, time, at, rate, until):
             raise SwordplayError(f"the clock {clock!r} needs finite times, not {time, at, rate, until}")
-        clip_id, path = batch.shown(clip)
-        batch.machine.show(self.row, number, clip_id, path, time, at, rate, until)
 
     def joint_positions(self) -> Floats2:
         """(joints, 3) in body space, as of the last pose."""

@@ -29,8 +29,6 @@ class InstanceArrays(State):
         self.external_clocks = blank(tables.ExternalClock, 0, clocks)
         self.segments = blank(tables.ClockSegment, clocks * MAX_SEGMENTS, 0)  # newest first
         self.travel = blank(tables.Travel, 0)
-        self.ik_states = blank(tables.IkState, 0)
-        self.feet = blank(tables.Foot, 0, len(compiled.rig.legs))
         self.ik = blank_memory(len(compiled.rig.legs))
         self.locks = np.zeros(0, np.int32)  # a bit for each that was last reported
 

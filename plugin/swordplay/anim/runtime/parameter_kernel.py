@@ -34,14 +34,13 @@ if not cython.compiled:
         TIMES,
         UNEQUAL,
         Calculation,
-        prefetch_ahead,
+        value_at,
     )
     from swordplay.core.arrays import Doubles as Column
     from swordplay.core.arrays import Doubles2, Ints
 
 EASE_RATE = cython.declare(cython.double, 60)  # a second
 SAME_TIME = cython.declare(cython.double, 1e-6)  # seconds
-ROWS_AHEAD = cython.declare(cython.int, 24)
 LARGEST = cython.declare(cython.double, 1e12)
 
 
@@ -111,9 +110,7 @@ class Calculator:
         self.statuses[row].easing = self.statuses[row].recalculated = 0
 
     def value(self, row: cython.int, value_id: cython.int) -> cython.double:
-        prefetch_ahead(cython.address(self.values[value_id, row]), ROWS_AHEAD)  # later rows read it too
-        value: cython.double = self.values[value_id, row]
-        return value
+        return value_at(self.values, row, value_id)
 
     def set(self, row: cython.int, parameter: cython.int, value: cython.double) -> None:
         self.statuses[row].changed |= bit_of(parameter) if value != self.values[parameter, row] else 0

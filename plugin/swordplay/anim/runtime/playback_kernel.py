@@ -25,6 +25,7 @@ if not cython.compiled:
         Player,
         active_state_at,
         player_state_at,
+        value_at,
     )
     from swordplay.anim.runtime.clock_kernel import TravelCollector
     from swordplay.anim.runtime.parameter_kernel import Calculator
@@ -89,7 +90,9 @@ class Playback:
         for index in range(leaf.first_watched, leaf.end_watched):
             at: cython.int = self.active_states[state, row].first_player_state + index - leaf.first_watched
             progress = player_state_at(self.player_states, row, at)
-            rate: cython.double = limited(self.calculator.value(row, self.players[self.watched[index]].rate))
+            rate: cython.double = limited(
+                value_at(self.calculator.values, row, self.players[self.watched[index]].rate)
+            )
             if rate != progress.rate:
                 progress.phase = self.phase(row, at, now)
                 progress.since = now
@@ -129,7 +132,9 @@ class Playback:
         elif kind != CLIP and kind != CLOCK:
             self.weigh(row, state, self.inputs[first].node, share, sends_markers, now)
             if kind != AIM:
-                weight: cython.double = min(self.calculator.value(row, self.inputs[first + 1].weight), 1)
+                weight: cython.double = min(
+                    value_at(self.calculator.values, row, self.inputs[first + 1].weight), 1
+                )
                 self.weigh(
                     row, state, self.inputs[first + 1].node, share * max(weight, 0), sends_markers, now
                 )
@@ -149,12 +154,12 @@ class Playback:
         most: cython.double = 0
         total: cython.double = 0
         for node_input in range(node.first, node.end):
-            weight: cython.double = self.calculator.value(row, self.inputs[node_input].weight)
+            weight: cython.double = value_at(self.calculator.values, row, self.inputs[node_input].weight)
             total += max(weight, 0)
             if weight > most:
                 heaviest, most = node_input, weight
         for node_input in range(node.first, node.end):
-            weight = self.calculator.value(row, self.inputs[node_input].weight)
+            weight = value_at(self.calculator.values, row, self.inputs[node_input].weight)
             if weight > 0 or node.signals:
                 weight = share * weight / total if weight > 0 else 0
                 self.weigh(
@@ -299,7 +304,8 @@ class Playback:
         if node.kind == CLIP:
             return [(share, index)] if node.player >= 0 else []
         weights = [
-            max(self.calculator.value(row, self.inputs[at].weight), 0) for at in range(node.first, node.end)
+            max(value_at(self.calculator.values, row, self.inputs[at].weight), 0)
+            for at in range(node.first, node.end)
         ]
         total: cython.double = sum(weights)
         found = []

@@ -12,6 +12,7 @@ from swordplay.anim.ik.goals import IkGoals, Surroundings
 from swordplay.anim.ik.solver_kernel import IkSolver
 from swordplay.anim.pose.pipeline_kernel import PosePipeline
 from swordplay.anim.pose.selection_kernel import WITH_IK, PoseSelection
+from swordplay.anim.pose.skinning_kernel import PaletteWriter
 from swordplay.anim.pose.soa_layout import aligned
 from swordplay.anim.roles import WEAPON_GROUPS
 from swordplay.anim.runtime.instance_arrays import InstanceArrays
@@ -55,6 +56,7 @@ class Poses:
         threads: int,
         ik_inputs: tuple[IkGoals, Surroundings] | None,
         drawn: bool,
+        palette: PaletteWriter | None,
     ) -> None:
         """Pose the nodes that are drawn, of every slot or of those that have a detail."""
         self._ik_inputs, selection = ik_inputs, self._selection
@@ -69,13 +71,13 @@ class Poses:
             )
             self._share()
         with_ik = drawn and selection.most_detail == WITH_IK and all(map(self._prepare_ik, self._pipelines))
-        self._pose_selection(threads, WITH_IK if with_ik else 0)
+        self._pose_selection(threads, WITH_IK if with_ik else 0, palette)
 
     def complete(self, row: int) -> Floats3:
         """The row's last pose, with every node and with IK."""
         if not self.plan_lengths[row]:
             self._selection.select_one(row, self._machine.now)
-            self._pose_selection(1, 0)
+            self._pose_selection(1, 0, None)
         pipeline = self._pipelines[0]
         pipeline.complete(row, self._prepare_ik(pipeline))
         pose: Floats3 = self.matrices[row]
@@ -117,8 +119,10 @@ class Poses:
         )
         return True
 
-    def _pose_selection(self, threads: int, ik_detail: int) -> None:
+    def _pose_selection(self, threads: int, ik_detail: int, palette: PaletteWriter | None) -> None:
         self._compiled.clip_cache.convert_pending()
+        for pipeline in self._pipelines:
+            pipeline.palette = palette
         while self._make_room(self._pose(threads, ik_detail)):
             pass
 

@@ -1,5 +1,5 @@
 cimport cython
-from libc.math cimport INFINITY as inf
+from libc.math cimport INFINITY as inf, fabs
 
 from swordplay.anim.runtime.clock_kernel cimport Clocks, TravelCollector
 from swordplay.anim.runtime.parameter_kernel cimport Calculator

@@ -15,7 +15,7 @@ from swordplay.anim.compile import tables
 from swordplay.anim.runtime import clock_kernel, crossfade_kernel, parameter_kernel, playback_kernel
 
 if not cython.compiled:
-    from math import inf
+    from math import fabs, inf
 
     from swordplay.anim.compile.tables import (
         ABANDONED,
@@ -26,9 +26,11 @@ if not cython.compiled:
         STARTED,
         ClockSegment,
         branch_state_at,
+        value_at,
     )
 
 ROUNDING = cython.declare(cython.double, 1e-9)  # seconds
+LATEST = cython.declare(cython.double, 1e15)  # seconds
 ROWS_AHEAD = cython.declare(cython.int, 4)  # whose states are being loaded into the processor's cache
 
 
@@ -106,7 +108,9 @@ class StateMachine:
         """Whether a route may count on a transition: its condition holds, or will when a clip ends."""
         self.calculator.refresh(row)
         self.retime(row, now)
-        return self.calculator.value(row, self.edges[edge].ended) != 0 or self.holds(row, branch, edge, now)
+        return value_at(self.calculator.values, row, self.edges[edge].ended) != 0 or self.holds(
+            row, branch, edge, now
+        )
 
     def follow(self, row: cython.int, branch: cython.int, route: tuple) -> cython.int:  # type: ignore[type-arg]
         """Replace a branch's route, unless one of the new one's transitions is closed."""
@@ -133,11 +137,17 @@ class StateMachine:
         at: cython.double,
         rate: cython.double,
         until: cython.double,
-    ) -> None:
+    ) -> bool:
+        """False, having done nothing, unless the numbers are finite."""
+        if not fabs(time) + fabs(at) + fabs(rate) + fabs(until) < LATEST:
+            return False
+        self.clocks.prefetch_segments(row)
+        self.crossfades.prefetch_states(row)
         segment = ClockSegment(
             time=time, at=at, rate=rate, until=until, earlier_rate=0, began=at, clip_id=clip_id, path=path
         )
         self.clocks.show(row, clock, segment, self.crossfades.shows(row, clock, self.now))
+        return True
 
     def playing(self, row: cython.int) -> list[tuple[int, float, float]]:
         """The clip id, time and weight of each clip that an active state plays."""
@@ -285,7 +295,7 @@ class StateMachine:
             state: cython.int = branch * MAX_ACTIVE + self.branch_states[row, branch].newest
             if self.playback.end_time(row, state) <= now + ROUNDING:
                 value_id = self.edges[edge].ended
-        return self.calculator.value(row, value_id) != 0
+        return value_at(self.calculator.values, row, value_id) != 0
 
     def is_watched(self, row: cython.int, branch: cython.int) -> cython.bint:
         """Whether it is running, in a state that has a watched player."""

@@ -1,5 +1,6 @@
 """Every animated character of one world."""
 
+from collections.abc import Mapping
 from operator import attrgetter
 from typing import Any
 
@@ -10,6 +11,7 @@ from swordplay.anim.compile.compiled_graph import CompiledGraph
 from swordplay.anim.graph.file import default_graph
 from swordplay.anim.graph.graph import Graph
 from swordplay.anim.ik.goals import IkGoals, Surroundings
+from swordplay.anim.pose.skinning_kernel import PaletteWriter
 from swordplay.anim.rig import Rig
 from swordplay.anim.runtime.batch import Batch
 from swordplay.anim.runtime.instance import GraphInstance
@@ -98,13 +100,16 @@ class AnimationSystem(State):
         surroundings: Surroundings | None = None,
         *,
         drawn: bool = False,
+        palettes: Mapping[Rig, PaletteWriter] | None = None,
     ) -> None:
         """Pose everyone, or the `wanted` slots, as they were `ago` seconds before `time`.
 
         IK needs `surroundings`. It runs now only for those who are `drawn` and wanted `WITH_IK`. For the
-        others it waits until somebody asks for the whole pose.
+        others it waits until somebody asks for the whole pose. Each pose also goes to its rig's palette.
         """
         time = self.time - checks.number(ago, "ago", -MAX_STEP, MAX_STEP)
         ik_inputs = None if surroundings is None else (self.goals, surroundings)
         for batch in self._batches:
-            batch.poses.update(wanted, time, self.threads, ik_inputs, drawn)
+            batch.poses.update(
+                wanted, time, self.threads, ik_inputs, drawn, palettes.get(batch.rig) if palettes else None
+            )
