@@ -180,7 +180,7 @@ def reactions_after_many_starts(world, step):
 
 def step_inside_a_task(world, seconds):
     manager = AsyncTaskManager("game")
-    manager.add(PythonTask(lambda task: world.step(seconds) and None))
+    manager.add(PythonTask(lambda task: world.step(seconds).clear()))
     manager.poll()
 
 

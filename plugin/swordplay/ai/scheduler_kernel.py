@@ -6,6 +6,7 @@ When a task is due is kept in its agent, so the tasks can be made again from a r
 import weakref
 from collections.abc import Iterable
 from random import Random
+from typing import Any
 
 import cython
 from panda3d.core import AsyncTaskManager, ClockObject, EventQueue, PythonTask, Thread
@@ -133,7 +134,8 @@ class Scheduler(KernelState):
     def _run_inside_another_task(self) -> None:
         """Panda3D will not run one task inside another. Its manager still wakes them, and we call them."""
         self.manager.poll()
-        for number, task in sorted([(task.get_args()[0], task) for task in self.manager.active_tasks]):
+        awake: Any = self.manager.active_tasks
+        for number, task in sorted([(task.get_args()[0], task) for task in awake]):
             if self(number) == _AGAIN:
                 task.priority ^= 1  # any change puts it back to sleep for its new delay, unannounced
             else:

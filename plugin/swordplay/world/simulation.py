@@ -241,7 +241,7 @@ class Simulation(State):
         floors = self.level.sight.floors if self.level.sight else None
         surroundings = Surroundings.of(self.bodies, self.ai.target, floors, places)
         self.animation.update_poses(ago, wanted, surroundings, drawn=places is not None)
-        self._posed = self.bodies.position.copy(), self.bodies.heading.copy(), self.spawned
+        self._posed = surroundings.position, surroundings.heading, self.spawned
 
     def placement_when_posed(self, components: Components) -> tuple[Point, float]:
         if components.id >= self._posed[2]:
