@@ -2,12 +2,13 @@
 
 import cython
 
-from swordplay.ai import decide, perception
+from swordplay.ai import decide
 from swordplay.ai.behaviours import flee
 
 if not cython.compiled:
     from swordplay.ai.agent_kernel import Agent
     from swordplay.ai.behaviours.melee_kernel import react_in_melee
+    from swordplay.ai.perception_kernel import review, sense
     from swordplay.motion.steering.orders_kernel import Orders
 
 MELEE, RANGED = decide.BY_NAME["melee"], decide.BY_NAME["ranged"]
@@ -30,9 +31,9 @@ def react(agent: Agent, now: cython.double) -> None:
             return
     if agent.retreat is None:
         if agent.limited:
-            perception.sense(agent, now)
+            sense(agent, now)
         if now >= agent.next_review and not agent.summary.attacking:
-            perception.review(agent, now)
+            review(agent, now)
     if not fights_on(agent):
         decide.pick_and_act(agent)
     elif agent.behaviour is MELEE:

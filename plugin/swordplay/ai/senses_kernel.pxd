@@ -27,5 +27,6 @@ cdef class Senses:
     cdef bint in_view(self, int slot, int other, double fov) noexcept nogil
     cpdef bint line_is_clear(self, Rays rays, int slot, int other) noexcept
     cpdef bint sees(self, Rays rays, int slot, int other, double sight, double fov) noexcept
+    cpdef int best_enemy(self, Grid grid, Rays rays, int slot, double sight, double fov, int target, shunned)
     cpdef double direction(self, int slot, int other) noexcept
     cpdef double off_heading(self, int slot, double heading) noexcept

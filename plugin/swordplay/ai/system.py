@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from swordplay.ai import decide, perception
+from swordplay.ai import decide
 from swordplay.ai.agent_kernel import Agent
 from swordplay.ai.behaviour import Behaviour, Behaviours, Control
 from swordplay.ai.behaviours.game import GameBehaviour
 from swordplay.ai.context import AiContext
 from swordplay.ai.game_code import GameCode
 from swordplay.ai.orders import Attack, Order, subject_of
+from swordplay.ai.perception_kernel import FIGHTING_NOISE, make_noise, provoke
 from swordplay.ai.scheduler_kernel import Scheduler
 from swordplay.ai.temperament import Temperament
 from swordplay.combat.combatant import Combatant
@@ -68,12 +69,12 @@ class AiSystem(State):
             if not (agent := event.fighter.components.agent).alive and not agent.removed:
                 self._retire(agent)
         elif kind == "hit" or (kind == "block" and event.victim.components.agent.limited):
-            perception.provoke(event.victim.components.agent, event.fighter.components.agent)
+            provoke(event.victim.components.agent, event.fighter.components.agent)
         elif kind == "damage" and event.source is not None:
-            perception.provoke(event.victim.components.agent, event.source.components.agent)
+            provoke(event.victim.components.agent, event.source.components.agent)
         if context.anyone_hears and kind in _NOISY and (agent := event.fighter.components.agent).alive:
-            perception.make_noise(
-                context, context.bodies.point(agent.slot), perception.FIGHTING_NOISE, agent.slot
+            make_noise(
+                context, context.bodies.point(agent.slot), FIGHTING_NOISE, agent.slot
             )
 
     def set_team(self, agent: Agent, team: str | None) -> None:

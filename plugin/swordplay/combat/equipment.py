@@ -110,7 +110,8 @@ class Equipment(State):
         return MoveCache.of(self._host.character).moveset(found, table.settings.least_reach)
 
     def _adopt(self, weapon: str | Weapon) -> None:
-        self.moveset = self._host.summary.moveset = self.moveset_for(weapon)
+        self.moveset = self.moveset_for(weapon)
+        self._host.summary.show_moveset(self.moveset)
         if self.moveset.ranged:
             self.quivers.setdefault(_ammunition_of(self.weapon), self.weapon.ammunition)
 

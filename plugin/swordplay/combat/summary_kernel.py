@@ -4,6 +4,8 @@ from typing import Any
 
 import cython
 
+from swordplay.combat.actions.moveset import Moveset
+
 if not cython.compiled:
     from swordplay.core.state_kernel import KernelState
 
@@ -13,9 +15,16 @@ class Summary(KernelState):
 
     def __init__(self, now: cython.double) -> None:
         self.ready_since = now  # when its last action, or whatever last hindered it, ended
-        self.moveset: Any = None  # of its `Equipment`
         self.hindered = False  # of its `Status`
         self.show_action(True, False, None)
+
+    def show_moveset(self, moveset: Moveset) -> None:
+        """Take on that of its `Equipment`."""
+        self.moveset, weapon = moveset, moveset.weapon
+        self.reach, self.stand_off, self.overhang = moveset.reach, moveset.stand_off, moveset.overhang
+        self.parry_window, self.has_shield = weapon.parry_window, weapon.has_shield
+        self.has_cost, self.has_combo = bool(weapon.cost), bool(weapon.combo)
+        self.is_biped = moveset.cache.character.biped
 
     def show_action(self, at_rest: cython.bint, sheathed: cython.bint, attack: Any) -> None:
         """Take on the state of its `Controller`. At rest, its weapon is out and it has no action."""

@@ -12,7 +12,7 @@ from panda3d.core import NodePath
 
 from swordplay.ai.behaviour import Control, checked_control
 from swordplay.ai.context import NOBODY
-from swordplay.ai.perception import make_noise
+from swordplay.ai.perception_kernel import make_noise
 from swordplay.anim.runtime.system import MAX_STEP
 from swordplay.character.character import Character
 from swordplay.combat.tuning.weapon_file import load_weapons

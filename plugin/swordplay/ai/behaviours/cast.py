@@ -4,7 +4,7 @@ from swordplay.ai.agent_kernel import Agent
 from swordplay.ai.behaviour import Activity
 from swordplay.ai.behaviours.built_in import BuiltIn, Controlled
 from swordplay.ai.behaviours.fight import stand_still
-from swordplay.ai.perception import agent_at
+from swordplay.ai.perception_kernel import agent_at
 from swordplay.combat.tuning.abilities import Ability
 
 HURT = 0.7  # the share of its health below which a fighter is worth any healing

@@ -17,7 +17,7 @@ READING = Activity("defending", "the target is about to strike")
 def plan_answer(agent: Agent, fight: Fight, now: cython.double) -> None:
     """Decide, once for each attack, whether to parry or dodge it. An alarm does so at the right moment."""
     combatant, context = agent.combatant, agent.context
-    window, evasion = agent.summary.moveset.weapon.parry_window, agent.temperament.evasion
+    window, evasion = agent.summary.parry_window, agent.temperament.evasion
     if evasion is None:
         equipped = combatant.resources or combatant.abilities or combatant.dodge_distance
         evasion = USUAL_EVASION if equipped else 0.0
@@ -38,7 +38,7 @@ def guard(agent: Agent, fight: Fight, threatened: cython.bint) -> None:
     """Raise the shield against an attack, by chance, and lower it afterwards."""
     blocking: cython.bint = (
         threatened
-        and (fight.blocking or agent.summary.moveset.weapon.has_shield)
+        and (fight.blocking or agent.summary.has_shield)
         and not agent.summary.attacking
         and fight.answer is None
         and (fight.blocking or agent.context.rng.random() < agent.temperament.caution)

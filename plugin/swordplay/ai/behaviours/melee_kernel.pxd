@@ -8,7 +8,7 @@ from swordplay.motion.crowd_kernel cimport CrowdKernel
 cpdef void react_in_melee(Agent agent, double now)
 cdef double threat_range(Agent target)
 cdef void queue_up(Agent agent, Fight fight, bint near, double now)
-cdef bint take_place(Agent agent, Fight fight, CrowdKernel crowd, moveset, double gap, double now) except -1
+cdef bint take_place(Agent agent, Fight fight, CrowdKernel crowd, double gap, double now) except -1
 cdef void chase(Agent agent, CrowdKernel crowd, int target, double gap, place)
-cdef void strike(Agent agent, Fight fight, moveset, double off_heading)
+cdef void strike(Agent agent, Fight fight, double off_heading)
 cdef void sidestep(Agent agent, Fight fight, CrowdKernel crowd, double gap, double off_heading)

@@ -21,7 +21,6 @@ from swordplay.ai.behaviours.fight import (
     wants_to_attack,
 )
 from swordplay.ai.behaviours.flee import give_up
-from swordplay.combat.actions.moveset import Moveset
 
 if not cython.compiled:
     from math import inf as INFINITY  # noqa: N812
@@ -39,6 +38,7 @@ LEAVE_MARGIN = cython.declare(cython.double, 5.0)  # leaves it,
 WAITING_MARGIN = cython.declare(cython.double, 0.9)  # and waits
 SPACING = cython.declare(cython.double, 0.12)  # metres farther out for each attacker, so that a big ring fits
 TURN_SECONDS = cython.declare(cython.double, 3.0)  # that it keeps a turn without using it
+FEWEST = cython.declare(cython.int, 3)  # that need places; two keep out of each other's way without being told
 RESERVE = 2.5  # attacks that a winded fighter must be able to pay for before it comes back
 COMBO_CHANCE, COMBO_STRENGTH = 0.7, 0.5
 
@@ -53,10 +53,9 @@ def react_in_melee(agent: Agent, now: cython.double) -> None:
     fight: Fight = agent.fight
     senses: Senses = context.senses
     crowd: CrowdKernel = context.crowd.kernel
-    moveset = agent.summary.moveset
     attacking: cython.bint = agent.summary.attacking
     gap: cython.double = senses.gap(agent.slot, fight.target.slot)
-    reach: cython.double = moveset.reach
+    reach: cython.double = agent.summary.reach
     margin: cython.double = LEAVE_MARGIN if fight.in_ring else JOIN_MARGIN
     near: cython.bint = gap < reach + margin and agent.has_line_in(fight, now)
     in_position: cython.bint = near and gap < reach
@@ -66,7 +65,7 @@ def react_in_melee(agent: Agent, now: cython.double) -> None:
     if holds:
         agent.activity = HOLDING
         crowd.face_slot(agent.slot, fight.target.slot)
-    elif moveset.weapon.cost and agent.combatant.resources and is_winded(agent, fight):
+    elif agent.summary.has_cost and agent.combatant.resources and is_winded(agent, fight):
         keep_back(agent, fight, RECOVERING, gap, reach + WAITING_MARGIN)
         may_strike = False
     elif not in_position and temperament.keep_distance and agent.has_line_in(fight, now):
@@ -74,17 +73,17 @@ def react_in_melee(agent: Agent, now: cython.double) -> None:
     else:
         if not attacking:
             queue_up(agent, fight, near, now)
-        may_strike &= take_place(agent, fight, crowd, moveset, gap, now)
+        may_strike &= take_place(agent, fight, crowd, gap, now)
     threatened: cython.bint = near and fight.target.summary.attacking and gap < threat_range(fight.target)
     if threatened:
         plan_answer(agent, fight, now)
     if may_strike and fight.answer is None:
         agent.activity = ATTACKING if attacking else WATCHING
         off_heading: cython.double = senses.off_target(agent.slot, fight.target.slot)
-        strike(agent, fight, moveset, off_heading)
+        strike(agent, fight, off_heading)
         if agent.fight is not fight:
             return
-        if not holds and moveset.is_biped:
+        if not holds and agent.summary.is_biped:
             sidestep(agent, fight, crowd, gap, off_heading)
     if fight.blocking or (threatened and not attacking):
         guard(agent, fight, threatened)
@@ -96,8 +95,7 @@ def react_in_melee(agent: Agent, now: cython.double) -> None:
 
 def threat_range(target: Agent) -> cython.double:
     """The reach of its running attack."""
-    reach: cython.double = (target.summary.ability or target.summary.moveset).reach
-    return reach
+    return target.summary.reach if target.summary.ability is None else float(target.summary.ability.reach)
 
 
 def queue_up(agent: Agent, fight: Fight, near: cython.bint, now: cython.double) -> None:
@@ -109,14 +107,15 @@ def queue_up(agent: Agent, fight: Fight, near: cython.bint, now: cython.double) 
 
 
 def take_place(
-    agent: Agent, fight: Fight, crowd: CrowdKernel, moveset: Moveset, gap: cython.double, now: cython.double
+    agent: Agent, fight: Fight, crowd: CrowdKernel, gap: cython.double, now: cython.double
 ) -> cython.bint:
     """Chase the target, or stand in the ring around it. Returns whether it is its turn to strike."""
     target: Agent = fight.target
-    opposed = target.summary.moveset
-    distance: cython.double = moveset.stand_off_from(opposed) if opposed.overhang else moveset.stand_off
+    distance: cython.double = agent.summary.stand_off
+    if target.summary.overhang:
+        distance = agent.summary.moveset.stand_off_from(target.summary.moveset)
     if target.ring is None or not fight.in_ring:
-        agent.activity = SEEKING if gap < moveset.reach else CHASING
+        agent.activity = SEEKING if gap < agent.summary.reach else CHASING
         chase(agent, crowd, target.slot, distance, None)
         crowd.face_slot(agent.slot, -1)
         return False
@@ -129,8 +128,8 @@ def take_place(
         if fight.turn_ends == INFINITY:
             fight.turn_ends = now + TURN_SECONDS
     else:
-        agent.activity, distance = CIRCLING, moveset.reach + (WAITING_MARGIN + SPACING * waiting)
-    place = surround.place(agent, target, ring, now) if waiting >= surround.FEWEST else None
+        agent.activity, distance = CIRCLING, agent.summary.reach + (WAITING_MARGIN + SPACING * waiting)
+    place = surround.place(agent, target, ring, now) if waiting >= FEWEST else None
     chase(agent, crowd, target.slot, distance, place)
     crowd.face_slot(agent.slot, target.slot)
     return has_turn
@@ -151,11 +150,11 @@ def keep_back(agent: Agent, fight: Fight, activity: Activity, gap: float, wanted
         back_away(agent)
 
 
-def strike(agent: Agent, fight: Fight, moveset: Moveset, off_heading: cython.double) -> None:
-    context, weapon = agent.context, moveset.weapon
-    if weapon.combo and context.uses_combos:
+def strike(agent: Agent, fight: Fight, off_heading: cython.double) -> None:
+    context = agent.context
+    if agent.summary.has_combo and context.uses_combos:
         follow_up(agent, fight)
-    if weapon.parry_window and fight.target.combatant.staggered:
+    if agent.summary.parry_window and fight.target.combatant.staggered:
         agent.cooldown = 0.0  # a riposte
     if off_heading <= FACING and agent.cooldown <= 0 and agent.summary.at_rest and wants_to_attack(agent):
         context.bodies.pitch[agent.slot] = context.senses.elevation(agent.slot, fight.target.slot)
@@ -169,7 +168,7 @@ def sidestep(
     random = agent.context.rng.random
     seconds: cython.double = 0.2
     if off_heading <= SIDESTEP_ANGLE:
-        if not (gap < fight.target.summary.moveset.reach and random() < SIDESTEP_CHANCE):
+        if not (gap < fight.target.summary.reach and random() < SIDESTEP_CHANCE):
             return
         seconds = 0.1 + 0.1 * random()
     crowd.orders.step(agent.slot, 1.0 if random() < 0.5 else -1.0, 0.0, seconds)

@@ -8,7 +8,6 @@ from functools import partial
 from swordplay.ai.agent_kernel import Agent, Fight, Ring
 from swordplay.nav.navmesh import NavMesh
 
-FEWEST = 3  # that need places; two keep out of each other's way without being told
 REARRANGE_INTERVAL = 1.5  # seconds
 DRIFT = 15.0  # degrees that the ring turns each time, so that those who wait circle
 ROOM = 1.2  # metres of ground that a place needs beyond the target's side

@@ -94,7 +94,6 @@ class Moveset(Shared):
         rig = cache.character.rig
         on_land = clip_lookup.creature_clips(rig, weapon)
         in_water = clip_lookup.creature_clips(rig, weapon, "swim-")
-        self.is_biped = rig.biped
         self.is_creature = bool(on_land or in_water)
         self.ranged = weapon.ranged and not self.is_creature
         self.has_shield = weapon.has_shield and not self.is_creature

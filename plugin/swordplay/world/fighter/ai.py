@@ -10,7 +10,7 @@ import numpy as np
 from swordplay.ai.behaviour import Activity, Control, checked_control
 from swordplay.ai.decide import activity_of
 from swordplay.ai.orders import Attack, Follow, GoTo, Order, Patrol
-from swordplay.ai.perception import can_see
+from swordplay.ai.perception_kernel import can_see
 from swordplay.core import checks
 from swordplay.core.checks import Position
 from swordplay.core.errors import SwordplayError
