@@ -11,4 +11,4 @@ cdef void queue_up(Agent agent, Fight fight, bint near, double now)
 cdef bint take_place(Agent agent, Fight fight, CrowdKernel crowd, double gap, double now) except -1
 cdef void chase(Agent agent, CrowdKernel crowd, int target, double gap, place)
 cdef void strike(Agent agent, Fight fight, double off_heading)
-cdef void sidestep(Agent agent, Fight fight, CrowdKernel crowd, double gap, double off_heading)
+cdef void sidestep(Agent agent, Fight fight, double gap, double off_heading)

@@ -38,7 +38,9 @@ LEAVE_MARGIN = cython.declare(cython.double, 5.0)  # leaves it,
 WAITING_MARGIN = cython.declare(cython.double, 0.9)  # and waits
 SPACING = cython.declare(cython.double, 0.12)  # metres farther out for each attacker, so that a big ring fits
 TURN_SECONDS = cython.declare(cython.double, 3.0)  # that it keeps a turn without using it
-FEWEST = cython.declare(cython.int, 3)  # that need places; two keep out of each other's way without being told
+FEWEST = cython.declare(
+    cython.int, 3
+)  # that need places; two keep out of each other's way without being told
 RESERVE = 2.5  # attacks that a winded fighter must be able to pay for before it comes back
 COMBO_CHANCE, COMBO_STRENGTH = 0.7, 0.5
 
@@ -84,7 +86,7 @@ def react_in_melee(agent: Agent, now: cython.double) -> None:
         if agent.fight is not fight:
             return
         if not holds and agent.summary.is_biped:
-            sidestep(agent, fight, crowd, gap, off_heading)
+            sidestep(agent, fight, gap, off_heading)
     if fight.blocking or (threatened and not attacking):
         guard(agent, fight, threatened)
     if not (holds or in_position) and crowd.orders.fell_short(agent.slot):
@@ -162,15 +164,14 @@ def strike(agent: Agent, fight: Fight, off_heading: cython.double) -> None:
         attack(agent, context.rng.random())
 
 
-def sidestep(
-    agent: Agent, fight: Fight, crowd: CrowdKernel, gap: cython.double, off_heading: cython.double
-) -> None:
+def sidestep(agent: Agent, fight: Fight, gap: cython.double, off_heading: cython.double) -> None:
     random = agent.context.rng.random
     seconds: cython.double = 0.2
     if off_heading <= SIDESTEP_ANGLE:
         if not (gap < fight.target.summary.reach and random() < SIDESTEP_CHANCE):
             return
         seconds = 0.1 + 0.1 * random()
+    crowd: CrowdKernel = agent.context.crowd.kernel  # afresh, since a hook that spawns may have replaced it
     crowd.orders.step(agent.slot, 1.0 if random() < 0.5 else -1.0, 0.0, seconds)
 
 
