@@ -2,9 +2,13 @@
 
 # ruff: noqa: F401
 
+import swordplay.ai.events
 import swordplay.ai.reaction_kernel
 import swordplay.anim.ik.feet_kernel
+import swordplay.anim.ik.hands_kernel
 import swordplay.anim.ik.limb_kernel
+import swordplay.anim.ik.look_kernel
+import swordplay.anim.ik.planting_kernel
 import swordplay.anim.pose.planner_kernel
 import swordplay.anim.runtime.blend_space_kernel
 import swordplay.anim.runtime.clock_kernel
@@ -30,5 +34,8 @@ import swordplay.motion.steering.velocity_kernel
 import swordplay.nav.baking.heightfield.clearance_kernel
 import swordplay.nav.baking.solids.weld_kernel
 import swordplay.nav.search.astar_kernel
+import swordplay.nav.search.exits_kernel
 import swordplay.nav.search.funnel_kernel
 import swordplay.nav.search.heap_kernel
+import swordplay.nav.search.region_kernel
+import swordplay.nav.search.version_1_kernel

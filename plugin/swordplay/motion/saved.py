@@ -5,19 +5,18 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from swordplay.core.bodies import Bodies
-from swordplay.core.checks import MAX_COORDINATE
+from swordplay.core.checks import MAX_COORDINATE, Place
 from swordplay.motion import walker as row
 from swordplay.motion.body import MAX_SPEED
 from swordplay.motion.mover import Mover
 
 _Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
-_Vector = tuple[_Coordinate, _Coordinate, _Coordinate]
 _Angle = Annotated[float, Field(ge=-360, le=360)]
 _Speed = Annotated[float, Field(ge=-1e5, le=1e5)]
 
 
 class SavedTrip(BaseModel):
-    destination: _Vector = (0, 0, 0)
+    destination: Place = (0, 0, 0)
     tolerance: float = 0
     pace: float = 1
     quiet: bool = False
@@ -31,7 +30,7 @@ class SavedFlight(BaseModel):
 class SavedMovement(BaseModel):
     """A chase is left out, since it is the AI's and the AI orders it again."""
 
-    position: _Vector = (0, 0, 0)
+    position: Place = (0, 0, 0)
     heading: _Angle = 0
     pitch: _Angle = 0
     velocity: tuple[float, float, float] = (0, 0, 0)

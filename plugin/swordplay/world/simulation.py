@@ -1,6 +1,6 @@
 """The systems of one world, how a fighter joins them, and the order that they run in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from operator import attrgetter
 from random import Random
@@ -13,6 +13,8 @@ from swordplay.ai.system import AiSystem
 from swordplay.anim.graph.file import load_graph
 from swordplay.anim.graph.graph import Graph
 from swordplay.anim.ik.goals import Surroundings
+from swordplay.anim.pose.skinning_kernel import PaletteWriter
+from swordplay.anim.rig import Rig
 from swordplay.anim.runtime.instance import GraphInstance
 from swordplay.anim.runtime.system import AnimationSystem
 from swordplay.character.character import Character
@@ -236,11 +238,17 @@ class Simulation(State):
         built_in = "biped" if character.biped else "creature"
         return self.graphs.get(character) or load_graph(character.graph_file or built_in)
 
-    def pose(self, ago: float = 0.0, wanted: Bytes | None = None, places: Doubles2 | None = None) -> None:
-        """`places` is where a window draws each body, between two ticks."""
+    def pose(
+        self,
+        ago: float = 0.0,
+        wanted: Bytes | None = None,
+        places: Doubles2 | None = None,
+        palettes: Mapping[Rig, PaletteWriter] | None = None,
+    ) -> None:
+        """`places` is where a window draws each body, between two ticks, and `palettes` what skins it."""
         floors = self.level.sight.floors if self.level.sight else None
         surroundings = Surroundings.of(self.bodies, self.ai.target, floors, places)
-        self.animation.update_poses(ago, wanted, surroundings, drawn=places is not None)
+        self.animation.update_poses(ago, wanted, surroundings, drawn=places is not None, palettes=palettes)
         self._posed = surroundings.position, surroundings.heading, self.spawned
 
     def placement_when_posed(self, components: Components) -> tuple[Point, float]:

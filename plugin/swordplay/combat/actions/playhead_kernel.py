@@ -145,4 +145,4 @@ class Playhead(Alarm):
 
     def show(self, time: cython.double, until: cython.double) -> None:
         if self.clip is not None:
-            self.host.animation.show(ACTION, self.clip, time, at=self.clock.now, rate=self.rate, until=until)
+            self.host.animation.show(ACTION, self.clip, time, self.clock.now, self.rate, until)
