@@ -1,4 +1,5 @@
 import dataclasses
+import random
 import re
 import sys
 from pathlib import Path
@@ -8,8 +9,8 @@ import pytest
 
 from support.graphs import LETTERS, Solo, playing
 from support.poses import HIPS, clip, rig_of
-from swordplay import KERNELS, SwordplayError
-from swordplay.anim import Blend, Clip, Clock, Graph, Input, State, Transition
+from swordplay import KERNELS, SwordplayError, load_character
+from swordplay.anim import Blend, Clip, Clock, Graph, Input, State, Transition, load_graph
 from swordplay.anim.compile import tables
 from swordplay.anim.runtime.system import AnimationSystem
 
@@ -35,6 +36,31 @@ def test_each_slot_is_fed_its_own_value_and_only_wanted_slots_are_posed():
     assert hips(instances) == [0, 0.5, 0, 0, 0]
     system.update_poses()
     assert hips(instances) == [0.25, 0.5, 0, 1, 0]
+
+
+def test_a_character_in_a_crowd_does_what_it_does_alone():
+    rig, graph, rng = load_character("soldier").rig, load_graph("biped"), random.Random(1)
+    heard = [[] for _ in range(5)]
+    crowded, *lonely = (AnimationSystem(events.append) for events in heard)
+    twins = [
+        (crowded.add(rig, graph, slot=slot, owner=slot), system.add(rig, graph, slot=0, owner=slot))
+        for slot, system in enumerate(lonely)
+    ]
+    for _ in range(60):
+        pair, value = rng.choice(twins), rng.choice([0, 1, 2, rng.uniform(-3, 3)])
+        name = rng.choice(["right", "forward", "forward", "stance", "sneaking", "flinch", "jump", "land"])
+        for instance in pair:
+            if name in instance.parameters:
+                instance.parameters[name] = value
+            else:
+                instance.request(name)
+        dt = rng.choice([1 / 60, 1 / 60, 0.007, 0.1])
+        for system in (crowded, *lonely):
+            system.advance(dt)
+            system.update_poses(ago=0.005)
+        assert all(np.array_equal(one.joint_positions(), two.joint_positions()) for one, two in twins)
+    assert all(heard)
+    assert [[event for event in heard[0] if event.fighter == slot] for slot in range(4)] == heard[1:]
 
 
 def test_a_row_that_is_used_again_keeps_nothing_of_the_one_before():

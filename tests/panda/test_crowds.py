@@ -38,14 +38,18 @@ def test_a_crowd_draws_what_nodes_draw_in_a_few_calls():
     base = open_window()
     base.cam.set_pos(0, -9, 6)
     base.cam.look_at(0, 2, 0.5)
-    empty, pictures, calls, hands = photograph(base), [], [], []
+    empty, pictures, calls, hands, rearmed = photograph(base), [], [], [], []
     for instanced in False, True:
         world = parade(base, instanced)
         hand = world.display.figure(world.fighters[1]).socket("weapon")
         pictures.append(photograph(base, frames=2))
         calls.append(draw_calls(base))
         hands.append(hand.get_pos(base.render))
+        for fighter, weapon in zip(world.fighters, ["greatsword", "longsword"] * 3, strict=False):
+            fighter.equip(weapon)
+        rearmed.append(photograph(base, frames=2))
         world.destroy()
+    assert differing(*rearmed) < 20 < differing(rearmed[0], pictures[0])
     assert hands[0].almost_equal(hands[1])
     assert differing(pictures[0], empty) > 1500
     assert differing(*pictures) < 20

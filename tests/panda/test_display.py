@@ -183,17 +183,12 @@ def test_an_arrow_is_drawn_behind_its_tip_along_its_flight(base, soldier):
     archer.begin_attack()
     run_frames(base, 120)
     archer.release_attack()
-    while (
-        not len(world.simulation.combat.projectiles)
-        or world.simulation.combat.projectiles.positions[0, 0] < 5
-    ):
+    while not (flights := world.simulation.combat.projectiles.flights()) or flights[0][1][0] < 5:
         assert world.time < 5
         run_frames(base, 1)
+    ((_, position, velocity),) = flights
     low, high = base.render.find("**/projectiles").get_tight_bounds()
-    tip = world.simulation.combat.projectiles.positions[0] - world.simulation.combat.projectiles.velocities[
-        0
-    ] * (world.time - world.display.time)
-    assert high.x == pytest.approx(tip[0], abs=0.02)
+    assert high.x == pytest.approx(position[0] - velocity[0] * (world.time - world.display.time), abs=0.02)
     assert list(high - low) == pytest.approx([0.82, 0.05, 0.05], abs=0.06)
 
 
@@ -225,6 +220,18 @@ def test_a_socket_follows_a_joint_that_moves_no_mesh(base, samples):
     world.step(0.6)
     world.update_poses()
     assert list(socket.get_pos(base.render)) == pytest.approx(fighter.joint_positions()[joint], abs=1e-4)
+
+
+def test_a_socket_follows_a_rigid_mesh_that_no_clip_moves(base, samples):
+    knight, world = swordplay.load_character(samples / "characters/Knight.glb"), swordplay.init(base)
+    fighter = world.spawn(knight, (3, 2, 0), heading=40)
+    socket = world.display.figure(fighter).socket("Round_Shield")
+    fighter.begin_attack()
+    world.step(0.6)
+    world.update_poses()
+    animation = fighter.components.animation
+    shield = animation.batch.whole_pose(animation.row)[knight.model.skeleton.names.index("Round_Shield")]
+    assert list(socket.get_pos()) == pytest.approx(shield[3, :3], abs=1e-4)
 
 
 @pytest.mark.parametrize("instanced", [False, True])

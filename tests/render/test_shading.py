@@ -86,7 +86,8 @@ def instanced_picture(base, character, pose):
     )
     for _ in rows:
         Figure(character, batch, instanced=True).shade(shading)
-    batch.pose(np.stack([batch.mesh_set.rest] * 3 + [pose]), rows)
+    for row, each in enumerate([batch.mesh_set.rest] * 3 + [pose]):
+        batch.set_pose(row, each)
     crowd.draw(np.array([[0.0, 50, 0, 0]] * 3 + [[0, 0, 0, 0]]), rows, shading)  # only the last is in view
     picture = photograph(base)
     crowd.clear()

@@ -83,7 +83,7 @@ class Display:
             heights = world.simulation.bodies.height
             due = due_for_posing(places, heights, self.base.render, graphics, self._frames, self.pose_all)
             self._figures.include_newcomers(due)
-        world.simulation.pose(ago, due, places)
+        world.simulation.pose(ago, due, places, self._figures.palettes())
         posed = perf_counter()
         self._figures.draw(places, due, graphics)
         self._projectiles.draw(world.simulation.combat.projectiles, ago, self._figures.material_mode)

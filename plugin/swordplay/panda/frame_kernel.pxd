@@ -1,6 +1,6 @@
 from libc.math cimport fabs, remainder, sqrt
 
-from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints
+from swordplay.core.arrays cimport Bytes, Doubles, Doubles2
 
 
 cdef double column_length(Doubles2 matrix, Py_ssize_t column) noexcept

@@ -8,7 +8,7 @@ import cython
 if not cython.compiled:
     from math import fabs, remainder, sqrt
 
-    from swordplay.core.arrays import Bytes, Doubles, Doubles2, Ints
+    from swordplay.core.arrays import Bytes, Doubles, Doubles2
 
 
 def gather(places: Doubles2, positions: Doubles2, headings: Doubles) -> None:
@@ -76,14 +76,6 @@ def take_turns(
             band += 1
         period: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, bands[band, 1])
         due[slot] = least if (frame + slot) & (period - 1) else cython.cast(cython.int, bands[band, 2])
-
-
-def rows_of(rows: Ints, slots: Ints, row_of_slot: Ints, due: Bytes) -> None:
-    """Look up the row of each of `slots` that is due. Any other gets -1."""
-    index: cython.Py_ssize_t
-    for index in range(slots.shape[0]):
-        slot: cython.int = slots[index]
-        rows[index] = row_of_slot[slot] if 0 <= slot < row_of_slot.shape[0] and due[slot] else -1
 
 
 def column_length(matrix: Doubles2, column: cython.Py_ssize_t) -> cython.double:

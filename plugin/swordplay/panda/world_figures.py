@@ -1,17 +1,17 @@
 """A figure for each fighter of a world, kept in step with it in a few array operations a frame."""
 
-from collections import Counter, deque
+from collections import deque
 from dataclasses import dataclass, field
 from itertools import repeat
-from typing import Any
 
 import numpy as np
 import panda3d.core as p3d
 
 from swordplay.anim.pose.selection_kernel import WITHOUT_IK
+from swordplay.anim.pose.skinning_kernel import PaletteWriter
+from swordplay.anim.rig import Rig
 from swordplay.character.character import Character
 from swordplay.core.arrays import Bytes, Doubles2, grown
-from swordplay.panda.frame_kernel import rows_of
 from swordplay.render.figure import Figure
 from swordplay.render.figure_batch import FigureBatch
 from swordplay.render.instancing import InstancedFigures
@@ -35,33 +35,31 @@ class _Group:
     def __init__(self, batch: FigureBatch, render: p3d.NodePath, instanced: bool) -> None:
         self.batch = batch
         self.instancing = InstancedFigures(batch, render) if instanced else None
-        self.graph_batches: Counter[Any] = Counter()  # where their poses are
+        self.fighters: dict[int, Fighter] = {}  # by row
         self.slot_of_row = np.full(1, -1, np.int32)  # -1 for an empty row
         self._row_of_slot = np.zeros(0, np.int32)  # -1 for others
 
-    def assign(self, slot: int, row: int) -> None:
+    def add(self, fighter: Fighter, row: int) -> None:
+        slot = fighter.components.slot
         if slot >= len(self._row_of_slot):
-            self._row_of_slot = grown(self._row_of_slot, 2 * slot + 2, -1)
+            self._row_of_slot = grown(self._row_of_slot, 2 * slot + 1, -1)
         if len(self.slot_of_row) < len(self.batch.figures):
             self.slot_of_row = grown(self.slot_of_row, len(self.batch.figures), -1)
-        if row >= 0:
-            self.slot_of_row[row] = slot
-        else:
-            self.slot_of_row[self._row_of_slot[slot]] = -1
-        self._row_of_slot[slot] = row
+        self.fighters[row], self.slot_of_row[row], self._row_of_slot[slot] = fighter, slot, row
 
-    def pose(self, due: Bytes) -> None:
-        for source in self.graph_batches:
-            rows = np.empty_like(source.slots)
-            rows_of(rows, source.slots, self._row_of_slot, due)
-            self.batch.pose(source.matrices, rows, source.whole_pose)
+    def remove(self, row: int) -> None:
+        del self.fighters[row]
+        self._row_of_slot[self.slot_of_row[row]] = -1
+        self.slot_of_row[row] = -1
+
+    def palette(self) -> PaletteWriter:
+        return self.batch.writer(self._row_of_slot)
 
 
 @dataclass
 class _Entry:
     figure: Figure
     group: _Group
-    graph_batch: Any
     team: str | None = None  # whose colour it has
     morphs: dict[str, float] = field(default_factory=dict)  # the weights that it was last given
 
@@ -118,10 +116,7 @@ class WorldFigures:
 
     def restyle(self, fighter: Fighter) -> None:
         entry = self._entries[fighter]
-        if (
-            entry.graph_batch is not fighter.components.animation.batch
-            or entry.figure.character is not fighter.character
-        ):
+        if entry.figure.character is not fighter.character:
             entry = self._replace_figure(fighter)
         figure, held = entry.figure, fighter.components.combatant.held
         if weapon := held.weapon:
@@ -149,6 +144,10 @@ class WorldFigures:
         for fighter in self._unposed:
             due[fighter.components.slot] = due[fighter.components.slot] or WITHOUT_IK
 
+    def palettes(self) -> dict[Rig, PaletteWriter]:
+        """Where this frame's poses are to be written, before `draw`."""
+        return {character.rig: group.palette() for character, group in self._groups.items()}
+
     def draw(self, places: Doubles2, due: Bytes, graphics: Graphics) -> None:
         """`places` is each slot's position and heading, and `due` flags those that have a new pose."""
         self._shade(graphics)
@@ -157,7 +156,10 @@ class WorldFigures:
             if due[fighter.components.slot]:
                 self.figure(fighter).play_morphs(fighter.components.animation.posed_clips())
         for group in self._groups.values():
-            group.pose(due)
+            group.batch.fit_bounds()
+            for row in group.batch.followers:
+                if due[group.slot_of_row[row]]:
+                    self._follow(group.fighters[row])
             if group.instancing is not None:
                 group.instancing.draw(places, group.slot_of_row, self._shading)
         self._unposed.clear()
@@ -166,6 +168,11 @@ class WorldFigures:
         for fighter in list(self._entries):
             self.remove(fighter)
         self._unused.clear()
+
+    def _follow(self, fighter: Fighter) -> None:
+        figure, animation = self.figure(fighter), fighter.components.animation
+        batch, row = animation.batch, animation.row
+        figure.follow(batch.whole_pose(row) if figure.follows_undrawn_nodes else batch.matrices[row])
 
     def _make_figure(self, fighter: Fighter) -> _Entry:
         character, slot = fighter.character, fighter.components.slot
@@ -177,12 +184,11 @@ class WorldFigures:
         figure.before_socket = lambda: fighter.node
         if self._nodes[slot]:
             figure.move_into(self._nodes[slot])
-        group.assign(slot, figure.row)
-        group.graph_batches[fighter.components.animation.batch] += 1
+        group.add(fighter, figure.row)
         self._unposed.add(fighter)
         if group.batch.mesh_set.morph_targets.channels:
             self._morphing.add(fighter)
-        self._entries[fighter] = entry = _Entry(figure, group, fighter.components.animation.batch)
+        self._entries[fighter] = entry = _Entry(figure, group)
         return entry
 
     def _remove_figure(self, fighter: Fighter) -> None:
@@ -191,9 +197,8 @@ class WorldFigures:
         self._unposed.discard(fighter)
         self._morphing.discard(fighter)
         entry.figure.remove()
-        group.assign(fighter.components.slot, -1)
-        group.graph_batches -= Counter([entry.graph_batch])
-        if not group.graph_batches:
+        group.remove(entry.figure.row)
+        if not group.fighters:
             del self._groups[entry.figure.character]
             self._unused.append(group.batch.mesh_set)
             if group.instancing is not None:

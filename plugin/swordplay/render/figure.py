@@ -66,8 +66,9 @@ class Figure:
 
     def set_pose(self, matrices: Floats3) -> None:
         """Show a pose and leave the shading alone, as suits a figure that a world draws."""
-        self._pose = np.asarray(matrices, np.float32)
-        self._batch.pose(self._pose[None], np.array([self.row], np.int32))
+        pose = np.asarray(matrices, np.float32)
+        self._batch.set_pose(self.row, pose)
+        self.follow(pose)
 
     def socket(self, name: str) -> p3d.NodePath:
         """A node that follows a socket or a joint. Anything parented to it is in metres."""

@@ -1,16 +1,16 @@
-"""The figures of one character, posed together in one call and skinned from one texture."""
+"""The figures of one character, skinned from one texture."""
 
 import heapq
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 import numpy as np
 import panda3d.core as p3d
 from numpy.typing import ArrayLike
 
+from swordplay.anim.pose.skinning_kernel import PaletteWriter
 from swordplay.character.character import Character
 from swordplay.core.arrays import Doubles, Doubles2, Floats, Floats3, Ints, grown
 from swordplay.core.checks import Point
@@ -19,7 +19,7 @@ from swordplay.render import merged_meshes
 from swordplay.render.materials import MaterialMode, data_texture, material_state
 from swordplay.render.merged_meshes import MAPS, Submesh
 from swordplay.render.mesh_set import WEIGHTS_IN_A_SET, Loadout, mesh_set_of
-from swordplay.render.palette_kernel import measure_reaches, write_palette, write_places
+from swordplay.render.palette_kernel import measure_reaches, write_places
 from swordplay.render.shaders import Features, reads_maps, with_skinning
 from swordplay.render.shading import Shading
 
@@ -34,10 +34,7 @@ _COLOR, _FIRST_BONE, _TEXELS_IN_A_BONE = 1, 2, 3
 class RowOwner(Protocol):
     """What a batch tells the figure in a row."""
 
-    follows_undrawn_nodes: bool
-
     def fit_bounds(self) -> None: ...
-    def follow(self, pose: Floats3) -> None: ...
 
 
 class FigureBatch:
@@ -63,7 +60,7 @@ class FigureBatch:
         if self._width > MOST_TEXELS:
             most = MOST_TEXELS // _TEXELS_IN_A_BONE
             raise SwordplayError(f"{character.path}: at most {most:,} joints that move a mesh can be drawn")
-        self._binds = np.ascontiguousarray(mesh_set.binds.transpose(0, 2, 1)).reshape(-1, 1, 16)
+        self._writer = PaletteWriter(mesh_set.nodes, mesh_set.binds, _FIRST_BONE)
         self._size = p3d.PTA_LVecBase2f.empty_array(1)
         # Two views of one memory. Only one that a shader reads is uploaded, and the buffer much more quickly.
         self._texture, self._buffer = (
@@ -106,29 +103,23 @@ class FigureBatch:
         self.followers.discard(row)
         heapq.heappush(self._free, row)
 
-    def pose(self, poses: Floats3, rows: Ints, whole: Callable[[int], Floats3] | None = None) -> None:
-        """Give row `rows[i]`, unless it is -1, the pose `poses[i]`: (nodes, 4, 4) in body space.
+    def writer(self, row_of_slot: Ints) -> PaletteWriter:
+        """For one frame's poses. Call `fit_bounds` once it has written them."""
+        self._writer.attach(self._palette(), row_of_slot)
+        return self._writer
 
-        Where those leave out the nodes that nothing draws, `whole(i)` has them too, for sockets.
-        """
-        mesh_set = self.mesh_set
-        if poses.shape[1:] != mesh_set.rest.shape:
-            expected = mesh_set.rest.shape
-            raise SwordplayError(f"a pose of this character has the shape {expected}, not {poses.shape[1:]}")
-        flat = np.ascontiguousarray(poses, np.float32).reshape(len(rows), len(mesh_set.rest), 16)
-        palette, step = self._palette(), 1 + self._instanced * (len(self.figures) // MEASURED_ROWS)
-        write_palette(flat, rows, mesh_set.nodes, self._binds, palette)
+    def set_pose(self, row: int, pose: Floats3) -> None:
+        """`pose` is (nodes, 4, 4) in body space."""
+        if pose.shape != (expected := self.mesh_set.rest.shape):
+            raise SwordplayError(f"a pose of this character has the shape {expected}, not {pose.shape}")
+        poses = np.ascontiguousarray(pose, np.float32).reshape(1, -1, 16)
+        self.writer(np.zeros(0, np.int32)).write(poses, 0, row, row)
+        self._measure(row, len(self.figures))
+
+    def fit_bounds(self) -> None:
         self._frames += 1
-        spheres = mesh_set.spheres[:, None]
-        for row, reach in measure_reaches(
-            palette, spheres, self.middle, self.radii, self._frames % step, step
-        ):
-            self.radii[row] = BOUNDS_MARGIN * reach
-            if figure := self.figures[row]:
-                figure.fit_bounds()
-        for source in np.flatnonzero(np.isin(rows, list(self.followers))).tolist() if self.followers else ():
-            if figure := self.figures[rows[source]]:
-                figure.follow(whole(source) if whole and figure.follows_undrawn_nodes else poses[source])
+        step = 1 + self._instanced * (len(self.figures) // MEASURED_ROWS)
+        self._measure(self._frames % step, step)
 
     def fill(self, node: p3d.GeomNode, loadout: Loadout, shading: Shading) -> None:
         """Fill `node` with the geometry of `loadout`. It draws nothing until `set_instances`."""
@@ -163,6 +154,13 @@ class FigureBatch:
         attrib = attrib.set_shader_inputs(**inputs).set_flag(p3d.ShaderAttrib.F_hardware_skinning, False)
         node.set_attrib(attrib, shading.override)
         shading.tag(node, features)
+
+    def _measure(self, first: int, step: int) -> None:
+        spheres = self.mesh_set.spheres[:, None]
+        for row, reach in measure_reaches(self._palette(), spheres, self.middle, self.radii, first, step):
+            self.radii[row] = BOUNDS_MARGIN * reach
+            if figure := self.figures[row]:
+                figure.fit_bounds()
 
     def _palette(self) -> Floats3:
         """(rows, texels, 4), in the textures' own memory, which this marks as changed."""
@@ -202,7 +200,7 @@ def set_instances(node: p3d.GeomNode, rows: ArrayLike) -> p3d.GeomVertexArrayDat
 def _instance_format() -> p3d.GeomVertexArrayFormat:
     layout = merged_meshes.array_format({"swordplay_row": 1})
     layout.divisor = 1
-    return cast(p3d.GeomVertexArrayFormat, p3d.GeomVertexArrayFormat.register_format(layout))
+    return p3d.GeomVertexArrayFormat.register_format(layout)
 
 
 def _features(

@@ -1,4 +1,4 @@
-"""Turns poses into the matrices that skin vertices, and measures how far the vertices can then be."""
+"""Places the figures in a palette, and measures how far their skinned vertices can reach."""
 
 from __future__ import annotations
 
@@ -8,41 +8,15 @@ if not cython.compiled:
     from math import inf, sqrt
 
     from swordplay.anim.compile.tables import prefetch, prefetch_ahead
-    from swordplay.anim.pose.soa_layout import Pack, Vectorised, part
+    from swordplay.anim.pose.soa_layout import Pack, part, span
     from swordplay.core.arrays import Doubles2, Floats, Floats3, Ints
     from swordplay.core.checks import Point
-
-    def span(array: Floats3, first: int, second: int) -> Pack:
-        return array[first, second:].reshape(-1)
 
 
 # The texels of a row, as skinning.glsl reads them. Each bone has three: the first columns of its matrix.
 PLACE = cython.declare(cython.Py_ssize_t, 0)
 FIRST_BONE = cython.declare(cython.Py_ssize_t, 2)
 ROWS_AHEAD = cython.declare(cython.Py_ssize_t, 16)  # whose places are being loaded into the cache
-
-
-def write_palette(
-    poses: Floats3,  # (poses, nodes, 16) in body space
-    rows: Ints,  # (poses,) the row that each goes to, or -1
-    nodes: Ints,  # (bones,) the node that each bone follows
-    binds: Floats3,  # (bones, 1, 16) into that node's space, column by column
-    palette: Floats3,  # (rows, texels, 4) out
-) -> None:
-    source: cython.Py_ssize_t
-    bone: cython.Py_ssize_t
-    for source in range(rows.shape[0]):
-        row: cython.Py_ssize_t = rows[source]
-        if row < 0:
-            continue
-        following: cython.Py_ssize_t = min(source + 1, rows.shape[0] - 1)
-        following_row: cython.Py_ssize_t = max(rows[following], 0)
-        for bone in range(nodes.shape[0]):
-            texel: cython.Py_ssize_t = FIRST_BONE + 3 * bone
-            # Neither the poses nor the palette of a large battle fit in the cache.
-            prefetch_ahead(part(poses, following, nodes[bone]), 0)
-            prefetch_ahead(part(palette, following_row, texel), 0)
-            write_bone(span(palette, row, texel), part(binds, bone, 0), part(poses, source, nodes[bone]))
 
 
 def measure_reaches(
@@ -66,23 +40,6 @@ def measure_reaches(
             outgrown.append((row, float(far)))
         row += step
     return outgrown
-
-
-def write_bone(columns: Pack, bind: Pack, pose: Pack) -> Vectorised:
-    """The first three columns of `bind @ pose`."""
-    at: cython.Py_ssize_t
-    for at in range(4):
-        columns[at] = entry(bind, at, pose, 0)
-        columns[4 + at] = entry(bind, at, pose, 1)
-        columns[8 + at] = entry(bind, at, pose, 2)
-    return 0
-
-
-def entry(bind: Pack, row: cython.Py_ssize_t, pose: Pack, column: cython.Py_ssize_t) -> cython.float:
-    total: cython.float = (bind[row] * pose[column] + bind[4 + row] * pose[4 + column]) + (
-        bind[8 + row] * pose[8 + column] + bind[12 + row] * pose[12 + column]
-    )
-    return total
 
 
 def reach(columns: Pack, sphere: Pack, middle: cython.float, known: cython.float) -> cython.float:

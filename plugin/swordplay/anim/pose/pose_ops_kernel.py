@@ -271,7 +271,7 @@ class PoseEvaluator:
             if op.code == SAMPLE:
                 self.sample(op.pose, op.other, op.frame, op.amount)
             elif op.code == MIX:
-                self.mix(op.pose, op.other, op.mask, op.amount, op.normalises)
+                self.mix(op.pose, op.other, op.mask, op.amount, op.normalises != 0)
             elif op.code == ADD:
                 self.add(op.pose, op.other, op.mask, op.amount)
             elif op.code == COPY:

@@ -82,7 +82,7 @@ class SoaLayout:
             depths[node] = depths[parent] + 1
         self.depth = max(*depths, 1)  # of the longest chain
         # Taking a level at a time lets the processor work on one limb while it waits for another's parent.
-        order = np.lexsort((depths[:-1], ~essential))
+        order = np.lexsort(np.array([depths[:-1], ~essential]))
         self.hierarchy = np.stack([order, self.parents[order], self.lane_of[order]], axis=1).astype(np.int32)
         self.rest: Floats2 = np.hstack(
             [skeleton.rotations, skeleton.translations, skeleton.scales], dtype=np.float32
