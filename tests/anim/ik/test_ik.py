@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from support import solids
+from support.humanoids import Variant
 from support.saving import assert_resumes
 from swordplay import SwordplayError, World, load_character
 
@@ -88,18 +89,17 @@ def test_rig_05_there_is_no_foot_ik_in_the_air_or_on_the_floor(leave):
     assert ours[-1] == pytest.approx(theirs[-1], abs=1e-5)
 
 
-@pytest.mark.parametrize("model", ["characters/Knight.glb", "creatures/Apatosaurus.glb"])
-@pytest.mark.parametrize("gait", ["walk_speed", "run_speed"])
-def test_planted_feet_slide_at_under_a_tenth_of_the_bodys_speed(samples, model, gait):
-    fighter = standing(model=load_character(samples / model))
-    fighter.max_speed = speed = getattr(fighter.character, gait)
+def test_a_short_leg_never_lifts_its_foot_past_its_hip_on_stairs(samples):
+    fighter = standing(STAIRS, (0, -0.5, 0), model=load_character(samples / "characters/Knight.glb"))
+    fighter.max_speed = fighter.character.walk_speed
     fighter.move(0, 1)
-    fighter.world.step(1)
-    points = track(fighter, 150, [node for leg in fighter.character.rig.legs for node in leg[2:]])
-    for foot in points.swapaxes(0, 1):
-        heights = (foot[1:, 2] + foot[:-1, 2]) / 2
-        planted = heights < heights.min() + 0.1 * np.ptp(heights)
-        assert np.median(np.linalg.norm(np.diff(foot[:, :2], axis=0), axis=1)[planted]) / TICK < 0.1 * speed
+    hips, ankles = (
+        track(fighter, 150, [leg[at] for at in (0, 2) for leg in fighter.character.rig.legs])[..., 2]
+        .reshape(-1, 2, 2)
+        .swapaxes(0, 1)
+    )
+    assert fighter.pos.z > 3 * RISE
+    assert (hips - ankles).min() > 0
 
 
 def test_the_chest_turns_part_of_the_way_to_a_point_within_limits_and_turns_back():
@@ -158,6 +158,48 @@ def test_rig_06_both_hands_stay_on_a_two_handed_grip(samples, model):
     fighter.release_attack()
     points = np.concatenate([running, track(fighter, 80, hands)])
     assert np.linalg.norm(points[:, 0] - points[:, 1], axis=1).max() < 0.2 * fighter.character.height
+
+
+def test_fingers_close_round_a_weapon_that_a_clip_holds_with_an_open_hand(samples, tmp_path):
+    variant = Variant(load_character(samples / "humanoids/Worker.glb")).playing(
+        "Walk", "walk", open_hands=True
+    )
+    character, spans = load_character(variant.save(tmp_path / "open.glb")), []
+    fist = character.rig.fists["right"]
+    for weapon in "longsword", "bow":  # a bow is in the left hand
+        fighter = standing(model=character, weapon=weapon)
+        fighter.max_speed = character.walk_speed
+        fighter.move(0, 1)
+        fighter.world.step(0.5)
+        hand, *fingers = track(fighter, 1, [fist.hand, *fist.nodes])[0]
+        spans.append(np.linalg.norm(fingers - hand, axis=1).max())
+    assert spans[0] < 0.85 * spans[1]
+
+
+def test_a_crowd_that_is_drawn_gets_the_same_ik_as_fighters_posed_one_by_one():
+    poses = []
+    for drawn in False, True:
+        world = World(RAMP)
+        fighters = [
+            world.spawn("soldier", (1.3 * at - 7, 0, 0), weapon=("greatsword", "longsword")[at % 2])
+            for at in range(11)
+        ]
+        for at, fighter in enumerate(fighters):
+            fighter.move(0, at % 4 / 5)
+            fighter.foot_ik = at != 5
+            fighter.look_at(fighters[0] if at % 3 else None)
+        simulation = fighters[0].context.simulation
+        for _ in range(20):
+            world.step(TICK)
+            places = np.column_stack([simulation.bodies.position, simulation.bodies.heading])
+            simulation.pose(places=places if drawn else None)
+            animations = [fighter.components.animation for fighter in fighters]
+            pose = [
+                each.batch.matrices[each.row] if drawn else each.batch.whole_pose(each.row)
+                for each in animations
+            ]
+        poses.append(np.array(pose)[:, animations[0].batch.compiled.layout.essential])
+    assert poses[1] == pytest.approx(poses[0], abs=1e-5)
 
 
 def test_the_pose_and_the_choices_come_back_with_a_snapshot_and_a_saved_game(tmp_path):

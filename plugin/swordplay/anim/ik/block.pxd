@@ -22,7 +22,7 @@ ctypedef Numbers[4] Rotations
 ctypedef Numbers *Components
 
 cdef struct Leg:
-    double length, planted, clear, ankle_height, toes_height, centre_x, centre_y, bend_x, bend_y
+    double length, planted, clear, ankle_height, toes_height, tightest, centre_x, centre_y, bend_x, bend_y
     int group, toes
 
 cdef struct Finger:

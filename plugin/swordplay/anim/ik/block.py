@@ -39,6 +39,7 @@ class Leg:
     clear: float  # and one that is lifted this far is free
     ankle_height: float  # when it stands on flat ground
     toes_height: float
+    tightest: float  # how far below its hip a lifted ankle stays
     centre_x: float  # of the ankle's stride
     centre_y: float
     bend_x: float  # the way that the knee points

@@ -15,6 +15,7 @@ from swordplay.core.arrays import Floats, Floats3
 _PLANTED = 0.04  # metres of lift up to which a foot is held still
 _PLANTED_SHARES = (0.04, 0.14)  # the least and the most of a leg's length that this may be
 _CLEAR = 1.7  # times that, at which it is free
+_TIGHTEST = 0.45  # of the height from a planted ankle to its hip
 _KNEES_FORWARD = 0.01  # of a leg's length; it decides how a leg that its clips keep straight will bend
 _PHASES = 24  # at which a walk is measured
 _LOOK_SHARES = {"chest": 0.3, "neck": 0.25, "head": 0.45}
@@ -97,8 +98,8 @@ class IkChains:
         right, ahead, _ = middle - top - span * (span @ (middle - top))
         bend = _unit(np.array([right, ahead + _KNEES_FORWARD * length]))
         return Leg(
-            length, planted, _CLEAR * planted, heights[0], heights[1], end[0], end[1], bend[0], bend[1],
-            self._add_chain(nodes[:3]), nodes[3] if len(nodes) > 3 else -1,
+            length, planted, _CLEAR * planted, heights[0], heights[1], _TIGHTEST * (top[2] - heights[0]),
+            end[0], end[1], bend[0], bend[1], self._add_chain(nodes[:3]), nodes[3] if len(nodes) > 3 else -1,
         )  # fmt: skip
 
     def _look_shares(self) -> dict[int, float]:

@@ -10,7 +10,7 @@ from swordplay.nav.query.floor_grid_kernel cimport FloorGrid
 
 cdef Vectorised find_spots(FootRef foot, BodyRef body, Py_ssize_t count) noexcept nogil
 cdef Vectorised follow_surface(FootRef foot, BodyRef body, Py_ssize_t count) noexcept nogil
-cdef Vectorised aim_foot(ChainRef limb, FootRef foot, BodyRef body, Py_ssize_t count) noexcept nogil
+cdef Vectorised aim_foot(ChainRef limb, FootRef foot, BodyRef body, Leg leg, Py_ssize_t count) noexcept nogil
 cdef Rotation foot_turn(Vector start, Vector end, Pair slope) noexcept nogil
 
 

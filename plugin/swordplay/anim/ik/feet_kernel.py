@@ -18,6 +18,7 @@ if not cython.compiled:
     from swordplay.anim.ik.block import (
         END,
         LINKS,
+        TOP,
         BodyRef,
         ChainRef,
         FootRef,
@@ -85,16 +86,20 @@ def follow_surface(foot: FootRef, body: BodyRef, count: cython.Py_ssize_t) -> Ve
     return 0
 
 
-def aim_foot(limb: ChainRef, foot: FootRef, body: BodyRef, count: cython.Py_ssize_t) -> Vectorised:
+def aim_foot(limb: ChainRef, foot: FootRef, body: BodyRef, leg: Leg, count: cython.Py_ssize_t) -> Vectorised:
     """Set a leg's goal and its foot's turn, and move its joints with the hips."""
     lane: cython.Py_ssize_t
     link: cython.Py_ssize_t
     for lane in range(count):
         weight: cython.double = body.feet[lane]
         hips: cython.double = weight * (body.hips[lane] - body.crouch[lane])
-        x, y, z = vector_at(foot.shift, lane)
-        x, y, z = weight * x, weight * y, weight * (z + foot.ground[lane] - body.place[Z][lane])
         ankle: Vector = vector_at(limb.joints[END], lane)
+        ground: cython.double = foot.ground[lane] - body.place[Z][lane]
+        x, y, z = vector_at(foot.shift, lane)
+        # On stairs, a short leg's step would carry its foot past its hip, and the knee would flip.
+        highest: cython.double = body.hips[lane] + max(limb.joints[TOP][Z][lane] - leg.tightest - ankle[2], z)
+        highest = max(highest, ground + min(leg.ankle_height - ankle[2], 0))
+        x, y, z = weight * x, weight * y, weight * min(z + ground, highest)
         set_vector(limb.goal, lane, (ankle[0] + x, ankle[1] + y, ankle[2] + z))
         for link in range(LINKS):
             limb.joints[link][Z][lane] += hips
@@ -207,6 +212,6 @@ class Feet:
             self.limbs.raise_body(lane, body.feet[lane] * (body.hips[lane] - body.crouch[lane]))
         for index in range(self.legs.shape[0]):
             limb = chain_at(self.chains, index)
-            aim_foot(limb, foot_at(self.feet, index), body, self.limbs.count)
+            aim_foot(limb, foot_at(self.feet, index), body, self.legs[index], self.limbs.count)
             reach(limb, (self.legs[index].bend_x, self.legs[index].bend_y, 0), self.limbs.count)
             self.limbs.move_chain(limb, self.legs[index].group, LINKS)

@@ -14,6 +14,7 @@ cdef void note_stride(BodyRef body, Leg leg, Pair stride, double lift, Py_ssize_
 cdef bint must_step(FootRef foot, BodyRef body, Leg leg, double advance, Py_ssize_t lane) noexcept nogil
 cdef void set_lift(FootRef foot, BodyRef body, Leg leg, double clip_lift, Py_ssize_t lane) noexcept nogil
 cdef void roll(FootRef foot, BodyRef body, Leg leg, Py_ssize_t lane) noexcept nogil
+cdef Vector flattened(Leg leg, Vector toes, double most, double share) noexcept nogil
 cdef void hold(FootRef foot, ChainRef limb, BodyRef body, Leg leg, Py_ssize_t lane) noexcept nogil
 cdef void keep_in_reach(FootRef foot, ChainRef limb, BodyRef body, Leg leg, Py_ssize_t lane) noexcept nogil
 cdef Vectorised end_planting(BodyRef body, Py_ssize_t count) noexcept nogil

@@ -20,6 +20,7 @@ if not cython.compiled:
         FootRef,
         Leg,
         Pair,
+        Vector,
         Z,
         clamp,
         pair_at,
@@ -34,7 +35,7 @@ if not cython.compiled:
 TINY = cython.declare(cython.double, 1e-12)
 STILL = cython.declare(cython.double, 0.05)  # m/s; the feet of a slower body settle into its stance
 GLIDING = cython.declare(cython.double, 0.1)  # a body whose clip moves no foot this fast is being pushed
-TAKE_HOLD = cython.declare(cython.double, 0.05)  # seconds
+TAKE_HOLD = cython.declare(cython.double, 0.03)  # seconds
 LET_GO = cython.declare(cython.double, 0.2)  # seconds
 SWINGING = cython.declare(cython.double, 1.05)  # a foot that its clip moves this fast takes a step
 LANDING = cython.declare(cython.double, 0.25)  # it may land before its clip does, once that is this slow
@@ -43,7 +44,9 @@ REJOINED = cython.declare(cython.double, 0.15)  # and does not land until it is 
 BRISK = cython.declare(cython.double, 0.4)  # how fast a foot is lifted, lowered or brought back to its clip
 SLOWEST = cython.declare(cython.double, 1)  # m/s that are added to the body's speed for that
 SETTLING = cython.declare(cython.double, 0.1)  # how fast a planted foot that its clip floats is lowered
-ROLLING = cython.declare(cython.double, 0.06)  # how fast a planted foot's toes may move against its ankle
+ROLLING = cython.declare(cython.double, 0.04)  # how fast a planted foot's toes may move against its ankle
+UNROLLING = cython.declare(cython.double, 0.2)  # and how fast a free one's return to its clip
+FLAT = cython.declare(cython.double, 0.25)  # of the height of a planted foot; one that tips less is flat
 DEEPEST_CROUCH = cython.declare(cython.double, 0.12)
 CROUCHING = cython.declare(cython.double, 0.2)  # how fast the hips sink
 RISING = cython.declare(cython.double, 0.015)  # and rise, which is slow so that they do not bob
@@ -161,19 +164,19 @@ def roll(foot: FootRef, body: BodyRef, leg: Leg, lane: cython.Py_ssize_t) -> Non
     While both are, any turn slides one of them, so it turns slowly unless that lays it flat.
     """
     x, y, z = vector_at(foot.new_toes, lane)
+    size: cython.double = x * x + y * y + z * z
     last_x, last_y, last_z = vector_at(foot.toes, lane)
     held: cython.double = foot.held[lane]
     kept: Pair = turned((last_x, last_y), pair_at(body.turn, lane))
     last_x, last_y = last_x + held * (kept[0] - last_x), last_y + held * (kept[1] - last_y)
+    last_x, last_y, last_z = flattened(leg, (last_x, last_y, last_z), fabs(tip(leg, z)), held)
     clip: Pair = pair_at(foot.clip_toes, lane)
-    tipped: cython.double = fabs(tip(leg, last_z))
-    travel: cython.double = body.moved[lane] + SLOWEST * body.seconds[lane]
-    freely: cython.double = BRISK * travel + length(x - clip[0], y - clip[1])
-    allowed: cython.double = ROLLING * body.moved[lane] + (1 - held * contact(leg, tipped)) * freely
-    allowed += 1.5 * max(tipped - fabs(tip(leg, z)), 0)
-    share: cython.double = min(allowed / (length(x - last_x, y - last_y) + TINY), 1)
     set_pair(foot.clip_toes, lane, (x, y))
-    size: cython.double = x * x + y * y + z * z
+    travel: cython.double = body.moved[lane] + SLOWEST * body.seconds[lane]
+    freely: cython.double = UNROLLING * travel + length(x - clip[0], y - clip[1])
+    both_down: cython.double = held * contact(leg, fabs(tip(leg, last_z)))
+    allowed: cython.double = ROLLING * body.moved[lane] + (1 - both_down) * freely
+    share: cython.double = min(allowed / (length(x - last_x, y - last_y) + TINY), 1)
     x, y, z = last_x + share * (x - last_x), last_y + share * (y - last_y), last_z + share * (z - last_z)
     size = sqrt(size / (x * x + y * y + z * z + TINY))
     x, y, z = size * x, size * y, size * z
@@ -181,6 +184,15 @@ def roll(foot: FootRef, body: BodyRef, leg: Leg, lane: cython.Py_ssize_t) -> Non
     on_toes: cython.double = contact(leg, tip(leg, z))
     on_toes /= on_toes + contact(leg, -tip(leg, z))
     set_pair(foot.roll, lane, (on_toes * (kept[0] - x), on_toes * (kept[1] - y)))
+
+
+def flattened(leg: Leg, toes: Vector, most: cython.double, share: cython.double) -> Vector:
+    """A foot that is tipped by no more than `most`, and points the same way."""
+    x, y, z = toes
+    most = max(most, FLAT * leg.planted)
+    new_z: cython.double = z + share * (clamp(tip(leg, z), -most, most) - tip(leg, z))
+    scale: cython.double = sqrt(clamp(1 + (z * z - new_z * new_z) / (x * x + y * y + TINY), 0, 4))
+    return scale * x, scale * y, new_z
 
 
 def hold(foot: FootRef, limb: ChainRef, body: BodyRef, leg: Leg, lane: cython.Py_ssize_t) -> None:

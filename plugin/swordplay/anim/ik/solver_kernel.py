@@ -78,7 +78,9 @@ class IkSolver:
         if slot >= self.places.shape[0]:
             return
         prefetch(cython.address(self.places[slot, 0]), 1)
-        self.times[self.limbs.count] = time
+        lane: cython.Py_ssize_t = self.limbs.count
+        self.times[lane] = time
+        body_at(self.body, 0).standing[lane] = self.machine.crossfades.foot_ik(row, time)
         self.limbs.add(row, every_node)
         if self.limbs.count == LANES:
             self.flush()
@@ -163,10 +165,8 @@ class IkSolver:
     def fade(self, body: BodyRef, lane: cython.Py_ssize_t, slot: cython.int) -> None:
         row: cython.int = self.limbs.rows[lane]
         most: cython.double = body.seconds[lane] * (1 / FADE)
-        body.standing[lane] = standing = self.machine.crossfades.foot_ik(row, body.time[lane])
-        body.feet[lane] = towards(
-            body.feet[lane], standing * (self.foot_ik[slot] and self.grounded[slot]), most
-        )
+        wanted: cython.double = body.standing[lane] if self.foot_ik[slot] and self.grounded[slot] else 0
+        body.feet[lane] = towards(body.feet[lane], wanted, most)
         body.stance[lane] = self.machine.calculator.value(row, self.stance) if self.stance >= 0 else 0
         holds: cython.bint = body.stance[lane] == self.two_handed
         body.grip[lane] = towards(body.grip[lane], holds and self.alive[slot], most)

@@ -88,7 +88,3 @@ class FloorGrid:
         if found < 0:
             return -INFINITY, 0.0, 0.0
         return bottom, self.faces[found, SLOPE_X], self.faces[found, SLOPE_Y]
-
-    def ground_below(self, x: float, y: float, top: float, bottom: float) -> tuple[float, ...]:
-        height, slope_x, slope_y = self.surface_below(x, y, top, bottom)
-        return height, -slope_x, -slope_y, 1.0
