@@ -200,6 +200,7 @@ def test_a_crowd_that_is_drawn_gets_the_same_ik_as_fighters_posed_one_by_one():
             ]
         poses.append(np.array(pose)[:, animations[0].batch.compiled.layout.essential])
     assert poses[1] == pytest.approx(poses[0], abs=1e-5)
+    assert (poses[1][..., 3] == (0, 0, 0, 1)).all()
 
 
 def test_the_pose_and_the_choices_come_back_with_a_snapshot_and_a_saved_game(tmp_path):

@@ -188,7 +188,8 @@ class Limbs:
         self.members = chains.members
         self.rows = np.zeros(LANES, np.int32)  # by lane
         self.count = 0
-        self.entries = soa_layout.aligned(1, 1, 16 * LANES)
+        self.entries = entries = soa_layout.aligned(1, 1, 16 * LANES)
+        entries[0, 0] = np.eye(4).repeat(LANES)  # the last column is never written again
         self.motions = motions = soa_layout.aligned(1, LANES, 16)
         self.flat_motions = motions.reshape(1, 1, -1)
 
