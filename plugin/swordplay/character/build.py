@@ -67,11 +67,7 @@ class _Builder:
 
     def character(self) -> Character:
         choices, table, sources, body = self._choices, self._choices.table, self._sources, self._body
-        as_written = BodySampler(self._sampler, body.measurements.placement)
-        playable = LazyMapping(
-            sources.fitted, cache(lambda name: without_calibration(sources.fitted[name], body, as_written))
-        )
-        sampler = BodySampler(_sampler_of(self._model, playable), body.measurements.placement)
+        playable, sampler = self._playable_clips()
         sockets = self._socket_builder.sockets()
         blades = BladeFinder(body.shape, body.measurements, sockets, self._attachments)
         chosen = clip_roles.chosen_roles(choices, sources.fitted)
@@ -112,6 +108,18 @@ class _Builder:
             _files=sources.every_file,
             _sampler=self._sampler,
             _blades=BladeFinder(body.shape, body.measurements, every_socket, self._attachments),
+        )
+
+    def _playable_clips(self) -> tuple[Mapping[str, Clip], BodySampler]:
+        """The clips with raw captures mended. Only those need a sampler of their own."""
+        written, placement = self._sources.fitted, self._body.measurements.placement
+        as_written = BodySampler(lambda _: self._sampler, placement)
+        clips = LazyMapping(
+            written, cache(lambda name: without_calibration(written[name], self._body, as_written))
+        )
+        mended = cache(partial(_sampler_of, self._model, clips))
+        return clips, BodySampler(
+            lambda name: self._sampler if clips[name] is written[name] else mended(), placement
         )
 
     def _poses(self) -> Poses:

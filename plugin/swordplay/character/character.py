@@ -149,7 +149,7 @@ class Character:
         if held := self._blades.held(kind):
             return held
         clip = self.clips.get(self.roles.get(role or "", ""))
-        sampler = BodySampler(self._sampler, self.measurements.placement)
+        sampler = BodySampler(lambda _: self._sampler, self.measurements.placement)
         return self._blades.fastest_limb(sampler.sample(clip) if clip else None)
 
     def warn_if_unarmed(self, weapon_name: str) -> None:

@@ -47,7 +47,7 @@ class RoleGuesser:
             seen.update(fresh)
             for name in fresh:
                 if name in self.meanings and not clip_roles.is_named_as_role(name):
-                    only = sum(meaning.strikes for meaning in self.meanings.values()) == 1
+                    only = not self._biped and sum(each.strikes for each in self.meanings.values()) == 1
                     self.meanings[name] = review.revised(
                         self._clips[name], self.meanings[name], only_attack=only
                     )

@@ -1,5 +1,6 @@
 """Clips sampled evenly in body space, for the guesses that go by motion."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,8 +31,9 @@ class SampledClip:
 
 
 class BodySampler:
-    def __init__(self, sampler: Sampler, placement: Reals) -> None:
-        self._sampler = sampler
+    def __init__(self, sampler_of: Callable[[str], Sampler], placement: Reals) -> None:
+        """`sampler_of` gives the sampler that holds a clip, by the clip's name."""
+        self._sampler_of = sampler_of
         self.placement = placement
 
     def sample(self, clip: Clip, span: tuple[float, float] | None = None) -> SampledClip:
@@ -42,10 +44,12 @@ class BodySampler:
         return self.at(clip, np.linspace(start, stop, frames))
 
     def pose(self, clip: Clip, time: float) -> Reals:
-        return np.asarray(finite(self._sampler.matrices(clip.name, [time]))[0] @ self.placement)
+        return np.asarray(self.at(clip, np.array([time])).matrices[0] @ self.placement)
 
     def at(self, clip: Clip, times: Reals) -> SampledClip:
-        return SampledClip(times, finite(self._sampler.matrices(clip.name, times)), self.placement)
+        return SampledClip(
+            times, finite(self._sampler_of(clip.name).matrices(clip.name, times)), self.placement
+        )
 
 
 def first_key(clip: Clip) -> float:
