@@ -1,5 +1,5 @@
 # The C side of block.py, which explains each field.
-from swordplay.core.arrays cimport Doubles3
+from swordplay.core.arrays cimport Doubles2, Doubles3
 
 cdef enum:
     LANES = 8
@@ -83,6 +83,21 @@ cdef inline Foot *foot_at(Doubles3 array, Py_ssize_t index) noexcept nogil:
 
 cdef inline Chain *chain_at(Doubles3 array, Py_ssize_t index) noexcept nogil:
     return <Chain *>&array[index, 0, 0]
+
+cdef inline double *numbers_at(Doubles2 memory, Py_ssize_t row, Py_ssize_t first) noexcept nogil:
+    return &memory[row, first]
+
+cdef inline void load_lane(Doubles3 array, Py_ssize_t index, Py_ssize_t lane, double *numbers, int count) noexcept nogil:
+    cdef int column
+    cdef double *columns = &array[index, 0, lane]
+    for column in range(count):
+        columns[column * LANES] = numbers[column]
+
+cdef inline void save_lane(Doubles3 array, Py_ssize_t index, Py_ssize_t lane, double *numbers, int count) noexcept nogil:
+    cdef int column
+    cdef double *columns = &array[index, 0, lane]
+    for column in range(count):
+        numbers[column] = columns[column * LANES]
 
 cdef inline double clamp(double value, double least, double most) noexcept nogil:
     return min(max(value, least), most)

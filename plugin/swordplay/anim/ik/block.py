@@ -76,7 +76,7 @@ class Body:
     moved: Numbers
     turn: Pairs  # from the body's axes then to its axes now
     height: Numbers
-    gaze: Vectors  # from its eyes to what it looks at; zero if nothing
+    gaze: Vectors  # in the world, from its eyes to what it looks at; zero if nothing
     standing: Numbers  # the weight of the graph's states that allow foot IK
     stance: Numbers  # the graph's parameter for the kind of weapon in hand
     warp: Pairs  # the turn that is given to each stride
@@ -150,6 +150,18 @@ def _record_at(kind: Any, array: Doubles3, index: int) -> Any:
 body_at: Callable[[Doubles3, int], Body] = partial(_record_at, Body)
 foot_at: Callable[[Doubles3, int], Foot] = partial(_record_at, Foot)
 chain_at: Callable[[Doubles3, int], Chain] = partial(_record_at, Chain)
+
+
+def numbers_at(memory: Doubles2, row: int, first: int) -> Doubles:
+    return memory[row, first:]
+
+
+def load_lane(array: Doubles3, index: int, lane: int, numbers: Doubles, count: int) -> None:
+    array[index, :count, lane] = numbers[:count]
+
+
+def save_lane(array: Doubles3, index: int, lane: int, numbers: Doubles, count: int) -> None:
+    numbers[:count] = array[index, :count, lane]
 
 
 def clamp(value: float, least: float, most: float) -> float:

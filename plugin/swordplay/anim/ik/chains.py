@@ -98,9 +98,19 @@ class IkChains:
         right, ahead, _ = middle - top - span * (span @ (middle - top))
         bend = _unit(np.array([right, ahead + _KNEES_FORWARD * length]))
         return Leg(
-            length, planted, _CLEAR * planted, heights[0], heights[1], _TIGHTEST * (top[2] - heights[0]),
-            end[0], end[1], bend[0], bend[1], self._add_chain(nodes[:3]), nodes[3] if len(nodes) > 3 else -1,
-        )  # fmt: skip
+            length=length,
+            planted=planted,
+            clear=_CLEAR * planted,
+            ankle_height=heights[0],
+            toes_height=heights[1],
+            tightest=_TIGHTEST * (top[2] - heights[0]),
+            centre_x=end[0],
+            centre_y=end[1],
+            bend_x=bend[0],
+            bend_y=bend[1],
+            group=self._add_chain(nodes[:3]),
+            toes=nodes[3] if len(nodes) > 3 else -1,
+        )
 
     def _look_shares(self) -> dict[int, float]:
         """By node. A creature's chest carries its forelegs, so only its head turns."""

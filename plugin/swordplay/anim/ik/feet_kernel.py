@@ -40,7 +40,7 @@ if not cython.compiled:
         turned,
         turned_back,
         vector_at,
-    )  # fmt: skip
+    )
     from swordplay.anim.ik.limb_kernel import Limbs, measure, reach
     from swordplay.anim.ik.planting_kernel import begin_planting, end_planting, plant
     from swordplay.anim.pose.soa_layout import Vectorised

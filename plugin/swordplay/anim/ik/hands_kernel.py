@@ -27,7 +27,7 @@ if not cython.compiled:
         set_rotation,
         set_vector,
         vector_at,
-    )  # fmt: skip
+    )
     from swordplay.anim.ik.limb_kernel import (
         JOINT,
         Limbs,

@@ -21,7 +21,6 @@ cdef Vectorised to_motions(Pack motions, ChainRef chain, Py_ssize_t link, Py_ssi
 cdef void set_row(Pack motions, Py_ssize_t row, Py_ssize_t lane, Vector vector) noexcept nogil
 cdef Vectorised by_lane(Pack matrices, Pack entries) noexcept nogil
 cdef void transform(Pack matrix, Pack motion) noexcept nogil
-cdef void multiply(Pack matrix, Pack local, Pack parent) noexcept nogil
 
 
 @cython.final

@@ -29,7 +29,7 @@ if not cython.compiled:
         set_rotation,
         set_vector,
         vector_at,
-    )  # fmt: skip
+    )
     from swordplay.anim.pose.soa_layout import Pack, Vectorised, part
 
     JOINT, FIRST, DRAWN_END, LAST_END = range(4)  # the columns of `groups`
@@ -148,6 +148,7 @@ def set_row(motions: Pack, row: cython.Py_ssize_t, lane: cython.Py_ssize_t, vect
 
 
 def by_lane(matrices: Pack, entries: Pack) -> Vectorised:
+    """Gather each lane's matrix, which `to_motions` wrote entry by entry."""
     lane: cython.Py_ssize_t
     entry: cython.Py_ssize_t
     for lane in range(LANES):
@@ -161,22 +162,10 @@ def transform(matrix: Pack, motion: Pack) -> None:
     row: cython.Py_ssize_t
     column: cython.Py_ssize_t
     for row in range(4):
-        x, y, z = matrix[4 * row], matrix[4 * row + 1], matrix[4 * row + 2]
+        x, y, z, w = matrix[4 * row], matrix[4 * row + 1], matrix[4 * row + 2], matrix[4 * row + 3]
         for column in range(4):
-            matrix[4 * row + column] = x * motion[column] + y * motion[4 + column] + z * motion[8 + column]
-    for column in range(4):
-        matrix[12 + column] += motion[12 + column]
-
-
-def multiply(matrix: Pack, local: Pack, parent: Pack) -> None:
-    """matrix = local @ parent"""
-    row: cython.Py_ssize_t
-    column: cython.Py_ssize_t
-    for row in range(4):
-        x, y, z, w = local[4 * row], local[4 * row + 1], local[4 * row + 2], local[4 * row + 3]
-        for column in range(4):
-            matrix[4 * row + column] = (
-                x * parent[column] + y * parent[4 + column] + z * parent[8 + column] + w * parent[12 + column]
+            matrix[4 * row + column] = (x * motion[column] + y * motion[4 + column]) + (
+                z * motion[8 + column] + w * motion[12 + column]
             )
 
 
@@ -232,9 +221,11 @@ class Limbs:
 
     def fasten(self, lane: cython.Py_ssize_t, node: cython.int, local: Pack, parent: cython.int) -> None:
         """Put a node at `local` in the space of another."""
-        multiply(
-            part(self.matrices, self.rows[lane], node), local, part(self.matrices, self.rows[lane], parent)
-        )
+        entry: cython.Py_ssize_t
+        matrix = part(self.matrices, self.rows[lane], node)
+        for entry in range(16):
+            matrix[entry] = local[entry]
+        transform(matrix, part(self.matrices, self.rows[lane], parent))
 
     def move_chain(self, chain: ChainRef, group: cython.int, links: cython.int) -> Vectorised:
         """Give each link its turn. The chain's `goal` is used up."""

@@ -19,11 +19,13 @@ if not cython.compiled:
         BodyRef,
         ChainRef,
         Pair,
+        Z,
         chain_at,
         clamp,
+        pair_at,
         set_rotation,
         towards,
-        vector_at,
+        turned_back,
     )
     from swordplay.anim.ik.limb_kernel import Limbs
     from swordplay.anim.pose.soa_layout import Vectorised
@@ -48,7 +50,8 @@ def half_turn(angle: cython.double) -> Pair:
 def follow_gaze(body: BodyRef, count: cython.Py_ssize_t) -> Vectorised:
     lane: cython.Py_ssize_t
     for lane in range(count):
-        right, ahead, up = vector_at(body.gaze, lane)
+        right, ahead = turned_back(pair_at(body.gaze, lane), pair_at(body.heading, lane))
+        up: cython.double = body.gaze[Z][lane]
         yaw: cython.double = clamp(angle_of(ahead, -right), -MOST_YAW, MOST_YAW)
         pitch: cython.double = clamp(
             angle_of(sqrt(right * right + ahead * ahead), up), -MOST_PITCH, MOST_PITCH

@@ -29,7 +29,7 @@ if not cython.compiled:
         turned,
         turned_back,
         vector_at,
-    )  # fmt: skip
+    )
     from swordplay.anim.pose.soa_layout import Vectorised
 
 TINY = cython.declare(cython.double, 1e-12)

@@ -39,7 +39,8 @@ cdef class IkSolver:
     cdef void flush(self) noexcept nogil
     cdef void update(self, BodyRef body) noexcept nogil
     cdef void apply(self, BodyRef body) noexcept nogil
-    cdef inline void exchange(self, Py_ssize_t lane, bint remember) noexcept nogil
+    cdef inline void recall(self, Py_ssize_t lane) noexcept nogil
+    cdef inline void remember(self, Py_ssize_t lane) noexcept nogil
     cdef inline void move_on(self, BodyRef body, Py_ssize_t lane, int slot, double time) noexcept nogil
     cdef inline void fade(self, BodyRef body, Py_ssize_t lane, int slot) noexcept nogil
     cdef inline Vector gaze(self, BodyRef body, Py_ssize_t lane, int slot) noexcept nogil

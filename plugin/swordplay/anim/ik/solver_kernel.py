@@ -29,13 +29,16 @@ if not cython.compiled:
         Y,
         Z,
         body_at,
+        load_lane,
+        numbers_at,
         pair_at,
+        save_lane,
         set_pair,
         set_vector,
         towards,
         turned_back,
         vector_at,
-    )  # fmt: skip
+    )
     from swordplay.anim.ik.look_kernel import follow_gaze
     from swordplay.anim.ik.memory import BODY_NUMBERS, FOOT_NUMBERS
     from swordplay.anim.runtime.state_machine_kernel import StateMachine
@@ -59,7 +62,7 @@ class IkSolver:
         self.body = block.blocks(block.Body, 1)
         self.times = np.zeros(LANES)  # of each lane's pose
         self.stance = stance  # the parameter that tells the kind of weapon, or -1
-        self.two_handed = two_handed if chains.grip_node >= 0 else np.nan
+        self.two_handed = two_handed if chains.grip_node >= 0 else np.nan  # which no stance equals
 
     def attach(self, arrays: Any, matrices: Any, goals: Any, surroundings: Any) -> None:
         self.memory = arrays.ik
@@ -94,7 +97,7 @@ class IkSolver:
     def update(self, body: BodyRef) -> None:
         lane: cython.Py_ssize_t
         for lane in range(self.limbs.count):
-            self.exchange(lane, False)
+            self.recall(lane)
         for lane in range(self.limbs.count):
             self.move_on(body, lane, self.machine.slots[self.limbs.rows[lane]], self.times[lane])
         for lane in range(self.limbs.count):
@@ -105,7 +108,10 @@ class IkSolver:
             self.feet.update(body)
         follow_gaze(body, self.limbs.count)
         for lane in range(self.limbs.count):
-            self.exchange(lane, body.seconds[lane] > 0)
+            if body.seconds[lane] > 0:
+                self.remember(lane)
+            else:
+                self.recall(lane)
 
     def apply(self, body: BodyRef) -> None:
         lane: cython.Py_ssize_t
@@ -123,23 +129,21 @@ class IkSolver:
         if self.hands.fingers.shape[0]:
             self.hands.close_fingers(body)
 
-    def exchange(self, lane: cython.Py_ssize_t, remember: cython.bint) -> None:
-        """Copy a lane to its character's memory, or else that to the lane."""
+    def recall(self, lane: cython.Py_ssize_t) -> None:
         leg: cython.Py_ssize_t
-        column: cython.Py_ssize_t
         row: cython.Py_ssize_t = self.limbs.rows[lane]
-        for column in range(BODY_NUMBERS):
-            if remember:
-                self.memory[row, column] = self.body[0, column, lane]
-            else:
-                self.body[0, column, lane] = self.memory[row, column]
+        load_lane(self.body, 0, lane, numbers_at(self.memory, row, 0), BODY_NUMBERS)
         for leg in range(self.feet.legs.shape[0]):
-            first: cython.Py_ssize_t = BODY_NUMBERS + leg * FOOT_NUMBERS
-            for column in range(FOOT_NUMBERS):
-                if remember:
-                    self.memory[row, first + column] = self.feet.feet[leg, column, lane]
-                else:
-                    self.feet.feet[leg, column, lane] = self.memory[row, first + column]
+            numbers = numbers_at(self.memory, row, BODY_NUMBERS + leg * FOOT_NUMBERS)
+            load_lane(self.feet.feet, leg, lane, numbers, FOOT_NUMBERS)
+
+    def remember(self, lane: cython.Py_ssize_t) -> None:
+        leg: cython.Py_ssize_t
+        row: cython.Py_ssize_t = self.limbs.rows[lane]
+        save_lane(self.body, 0, lane, numbers_at(self.memory, row, 0), BODY_NUMBERS)
+        for leg in range(self.feet.legs.shape[0]):
+            numbers = numbers_at(self.memory, row, BODY_NUMBERS + leg * FOOT_NUMBERS)
+            save_lane(self.feet.feet, leg, lane, numbers, FOOT_NUMBERS)
 
     def move_on(self, body: BodyRef, lane: cython.Py_ssize_t, slot: cython.int, time: cython.double) -> None:
         """Find how the body has moved since its last pose."""
@@ -185,5 +189,4 @@ class IkSolver:
         else:
             return 0, 0, 0
         place: Vector = vector_at(body.place, lane)
-        x, y = turned_back((x - place[0], y - place[1]), pair_at(body.heading, lane))
-        return x, y, z - place[2] - EYES * body.height[lane]
+        return x - place[0], y - place[1], z - place[2] - EYES * body.height[lane]
