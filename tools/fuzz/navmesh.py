@@ -68,7 +68,7 @@ def query(mesh):
         mesh.raycast(start, goal)
         mesh.sight.cast(start, goal)
         if mesh.sight.floors is not None:
-            mesh.sight.floors.ground_below(start[0], start[1], 10, -10)
+            mesh.sight.floors.surface_below(start[0], start[1], 10, -10)
 
 
 def test_one_input(data):
