@@ -184,8 +184,7 @@ class MoveCache:
 
     @staticmethod
     def of(character: Character) -> MoveCache:
-        cache = _CACHES[character] = _CACHES.get(character) or MoveCache(character)
-        return cache
+        return _CACHES.get(character) or _CACHES.setdefault(character, MoveCache(character))
 
     def _duration(self, role: str) -> float:
         """Of the role's clip, or 0 without one."""
