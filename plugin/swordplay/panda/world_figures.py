@@ -78,7 +78,8 @@ class WorldFigures:
         self._nodes = np.zeros(0, object)  # (slots,) each fighter's NodePath
         self._has_nodes = False
         self._placed = np.zeros((0, 4))  # (slots, 4) where each node was last put; NaN where there is none
-        self._shading: Shading = shading_of(render, current_graphics(), instanced=instanced)
+        self._graphics, self._state = current_graphics(), render.get_net_state()  # that `_shading` is for
+        self._shading: Shading = shading_of(render, self._graphics, instanced=instanced)
 
     @property
     def material_mode(self) -> MaterialMode:
@@ -221,7 +222,10 @@ class WorldFigures:
         return TEAM_COLORS.get(str(team).casefold()) if batch.mesh_set.has_team_material else None
 
     def _shade(self, graphics: Graphics) -> None:
-        shading = shading_of(self._render, graphics, instanced=self._instanced)
+        shading, state = self._shading, self._render.get_net_state()
+        if graphics is not self._graphics or state != self._state:  # the display renews `graphics` often
+            self._graphics, self._state = graphics, state
+            shading = shading_of(self._render, graphics, instanced=self._instanced)
         changed, self._shading = shading != self._shading, shading
         if self._instanced:
             for entry in self._entries.values() if changed else ():

@@ -11,7 +11,7 @@ from swordplay.render.merged_meshes import fill
 from swordplay.render.mesh_set import Loadout
 from swordplay.render.shading import Shading, attrib_of
 
-_COUNTS_KEPT = 64
+_COUNTS_KEPT = 16  # few, because Panda3D looks over every state in each frame
 
 
 class _Body:

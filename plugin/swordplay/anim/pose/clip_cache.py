@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from swordplay.anim.pose.keyframes import Frames, frames_of
+from swordplay.anim.pose.matrices_kernel import MatrixBuilder
 from swordplay.anim.pose.pose_ops_kernel import PoseEvaluator
 from swordplay.anim.pose.soa_layout import NO_CHANGE, PACK, SoaLayout, aligned
 from swordplay.anim.rig import Rig
@@ -46,9 +47,8 @@ class ClipCache:
             return self._evaluators[thread]
         layout = self.layout
         rest = layout.pack(layout.rest[None], still_nodes=True)
-        evaluator = PoseEvaluator(
-            layout.hierarchy, self._fit, rest, layout.essential_packs, layout.essential_count
-        )
+        builder = MatrixBuilder(layout.hierarchy, self._fit, rest, layout.essential_count)
+        evaluator = PoseEvaluator(builder, layout.moving_packs, layout.essential_packs)
         evaluator.poses = aligned(working_poses, layout.moving_packs, PACK)
         self._evaluators.append(evaluator)
         self._share()

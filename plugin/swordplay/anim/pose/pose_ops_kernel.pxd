@@ -1,61 +1,15 @@
 cimport cython
 
-from swordplay.anim.compile.tables cimport ADD, COPY, FACE, MIX, SAMPLE, Joint, Plans, PoseOp, Span, op_at, prefetch, prefetch_ahead
-from swordplay.core.arrays cimport Floats, Floats2, Floats3, Ints2
-
-cdef extern from "<math.h>" nogil:
-    """
-    typedef float *__restrict Pack;
-    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-    #pragma GCC diagnostic ignored "-Wattributes"
-    #define Vectorised __attribute__((target_clones("avx2", "default"), flatten)) int
-    #else
-    #define Vectorised int
-    #endif
-    """
-    # Promising that packs never overlap is what lets the compiler use vector instructions.
-    ctypedef float *Pack
-    # A function that returns this is compiled twice, with all that it calls, and the loader picks the one
-    # that the processor can run. Neither fuses a multiplication with an addition, so both give the same bits.
-    ctypedef int Vectorised
-    float copysign "copysignf"(float, float)
-    float sqrt "sqrtf"(float)
-    float cos "cosf"(float)
-    float sin "sinf"(float)
-
-ctypedef (float, float, float, float) Quaternion
-
-cdef enum:
-    LANES = 8
-    X = 0
-    Y = 8
-    Z = 16
-    W = 24
-    SHIFT = 32
-    SCALE = 56
-    PACK = 80
-
-cdef enum:
-    NODE, PARENT, LANE
-
-cdef enum:
-    BASE, OVERLAY, RESULT, AXIS
-
-
-cdef inline float *part(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
-    return &array[first, second, 0]
-
-cdef inline float *span(Floats3 array, Py_ssize_t first, Py_ssize_t second) noexcept nogil:
-    return &array[first, second, 0]
+from swordplay.anim.compile.tables cimport ADD, COPY, FACE, MIX, SAMPLE, Joint, Plans, PoseOp, Span, op_at, prefetch
+from swordplay.anim.pose.matrices_kernel cimport MatrixBuilder
+from swordplay.anim.pose.soa_layout cimport *
+from swordplay.core.arrays cimport Floats, Floats3, Ints2
 
 cdef void interpolate(Pack pose, Pack before, Pack after, float fraction) noexcept nogil
 cdef void copy_pack(Pack pose, Pack source) noexcept nogil
 cdef void normalise_pack(Pack pose) noexcept nogil
 cdef void mix_pack(Pack pose, Pack other, Pack mask, float amount) noexcept nogil
 cdef void add_pack(Pack pose, Pack delta, Pack mask, float amount) noexcept nogil
-cdef Vectorised to_matrices(Pack local, Pack pose) noexcept nogil
-cdef float transformed(Pack local, Py_ssize_t at, Pack parent, Py_ssize_t column) noexcept nogil
-cdef Vectorised attach(Pack matrix, Pack local, Py_ssize_t lane, Pack parent) noexcept nogil
 cdef inline Quaternion product(Quaternion outer, Quaternion inner) noexcept nogil
 cdef inline Quaternion inverse(Quaternion rotation) noexcept nogil
 cdef inline Quaternion seen_from(Quaternion rotation, Quaternion vector) noexcept nogil
@@ -71,16 +25,12 @@ cdef class PoseEvaluator:
     cdef Floats3 masks, axes
     cdef Span[::1] chains
     cdef Joint[::1] joints
-    cdef Ints2 hierarchy
-    cdef Floats3 fit
-    cdef Floats3 locals
+    cdef MatrixBuilder builder
     cdef Floats3 orientations
-    cdef int essential_packs
-    cdef int essential_count
-    cdef int packs
-    cdef int count
+    cdef int essential_packs, packs
+    cdef bint every_node
 
-    cdef void choose_nodes(self, bint everything) noexcept nogil
+    cdef void choose_nodes(self, bint every_node) noexcept nogil
     cdef void find_frames(self, Plans plans, int row, int length) noexcept nogil
     cdef inline int frame_near(self, int clip_id, float time, int last) noexcept nogil
     cdef inline int frame_before(self, int clip_id, float time) noexcept nogil

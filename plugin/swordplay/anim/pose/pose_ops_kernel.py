@@ -1,9 +1,11 @@
-"""Arithmetic on whole poses: sampling, mixing, adding, and the matrices that result.
+"""Arithmetic on whole poses: sampling, mixing, adding, and turning joints in mesh space.
 
 Poses are structures of arrays (see `soa_layout`), so each loop over a pack's lanes becomes a few vector
-instructions (see `Vectorised` in the .pxd file). Rotations blend along a straight line and are then
+instructions (see `Vectorised` in soa_layout.pxd). Rotations blend along a straight line and are then
 normalised (nlerp).
 """
+
+from __future__ import annotations
 
 from typing import Any
 
@@ -24,17 +26,14 @@ if not cython.compiled:
         PoseOp,
         op_at,
         prefetch,
-        prefetch_ahead,
     )
+    from swordplay.anim.pose.matrices_kernel import MatrixBuilder
     from swordplay.anim.pose.soa_layout import (
         AXIS,
         BASE,
-        LANE,
         LANES,
-        NODE,
         OVERLAY,
         PACK,
-        PARENT,
         RESULT,
         SCALE,
         SHIFT,
@@ -47,7 +46,7 @@ if not cython.compiled:
         Z,
         part,
     )
-    from swordplay.core.arrays import Floats, Floats2, Floats3, Ints2
+    from swordplay.core.arrays import Floats, Floats3
 
 
 def interpolate(pose: Pack, before: Pack, after: Pack, fraction: cython.float) -> None:
@@ -108,51 +107,6 @@ def add_pack(pose: Pack, delta: Pack, mask: Pack, amount: cython.float) -> None:
         pose[at] *= one + amount * mask[at] * (delta[at] - one)
 
 
-def to_matrices(local: Pack, pose: Pack) -> Vectorised:
-    """Fill `local` with a pack's 4 × 3 matrices, entry by entry."""
-    lane: cython.Py_ssize_t
-    half: cython.float = 0.5
-    for lane in range(LANES):
-        x, y, z, w = pose[X + lane], pose[Y + lane], pose[Z + lane], pose[W + lane]
-        scale: cython.float = pose[SCALE + lane] / half
-        local[0 * LANES + lane] = scale * (half - y * y - z * z)
-        local[1 * LANES + lane] = scale * (x * y + z * w)
-        local[2 * LANES + lane] = scale * (x * z - y * w)
-        scale = pose[SCALE + Y + lane] / half
-        local[3 * LANES + lane] = scale * (x * y - z * w)
-        local[4 * LANES + lane] = scale * (half - x * x - z * z)
-        local[5 * LANES + lane] = scale * (y * z + x * w)
-        scale = pose[SCALE + Z + lane] / half
-        local[6 * LANES + lane] = scale * (x * z + y * w)
-        local[7 * LANES + lane] = scale * (y * z - x * w)
-        local[8 * LANES + lane] = scale * (half - x * x - y * y)
-        local[9 * LANES + lane] = pose[SHIFT + X + lane]
-        local[10 * LANES + lane] = pose[SHIFT + Y + lane]
-        local[11 * LANES + lane] = pose[SHIFT + Z + lane]
-    return 0
-
-
-def transformed(local: Pack, at: cython.Py_ssize_t, parent: Pack, column: cython.Py_ssize_t) -> cython.float:
-    """One column of the local row that starts at `at`, turned and scaled by the parent."""
-    entry: cython.float = (
-        local[at] * parent[column]
-        + local[at + LANES] * parent[4 + column]
-        + local[at + 2 * LANES] * parent[8 + column]
-    )
-    return entry
-
-
-def attach(matrix: Pack, local: Pack, lane: cython.Py_ssize_t, parent: Pack) -> Vectorised:
-    """matrix = local @ parent"""
-    column: cython.Py_ssize_t
-    for column in range(4):
-        matrix[column] = transformed(local, lane, parent, column)
-        matrix[4 + column] = transformed(local, 3 * LANES + lane, parent, column)
-        matrix[8 + column] = transformed(local, 6 * LANES + lane, parent, column)
-        matrix[12 + column] = transformed(local, 9 * LANES + lane, parent, column) + parent[12 + column]
-    return 0
-
-
 def product(outer: Quaternion, inner: Quaternion) -> Quaternion:
     x, y, z, w = outer
     return (
@@ -199,23 +153,16 @@ def nlerp(start: Quaternion, end: Quaternion, fraction: cython.float) -> Quatern
 class PoseEvaluator:
     """A rig's frames, and a few numbered poses to work in."""
 
-    def __init__(
-        self, hierarchy: Ints2, fit: Floats2, rest: Floats3, essential_packs: int, essential_count: int
-    ) -> None:
-        pack: cython.int
+    def __init__(self, builder: MatrixBuilder, packs: int, essential_packs: int) -> None:
+        self.builder = builder
         self.times = np.zeros(0, np.float32)  # (frames,) seconds
         self.frames = np.zeros((0, 0, PACK), np.float32)  # (frames, packs, PACK)
         self.spans = np.zeros((0, 2), np.int32)  # (clips, 2) each clip's first and last frame
         self.poses = np.zeros((0, 0, PACK), np.float32)  # (poses, packs, PACK)
-        self.hierarchy = hierarchy  # (nodes, 3) essential nodes first, parents before children
-        self.fit = np.array(fit, np.float32).reshape(1, 1, 16)  # the parent of every root
-        self.locals = np.zeros((1, rest.shape[1], 12 * LANES), np.float32)  # relative to parents, by pack
         # (chains, 1 + lanes, 4) rotations relative to the scene. The first of each chain is the scene's own.
-        self.orientations = np.tile(np.array([0, 0, 0, 1], np.float32), (4, 1 + rest.shape[1] * LANES, 1))
+        self.orientations = np.tile(np.array([0, 0, 0, 1], np.float32), (4, 1 + packs * LANES, 1))
         self.essential_packs = self.packs = essential_packs
-        self.essential_count = self.count = essential_count
-        for pack in range(rest.shape[1]):  # nodes that never move keep these for good
-            to_matrices(part(self.locals, 0, pack), part(rest, 0, pack))
+        self.every_node = False
 
     def set_masks(self, masks: Floats3, chains: Any, joints: Any, axes: Floats3) -> None:
         self.masks = masks  # (masks, packs, PACK) laid out as poses
@@ -231,9 +178,9 @@ class PoseEvaluator:
             self.sample(0, clip_id, self.frame_before(clip_id, times[row]), times[row])
             self.finish(matrices, row, row)
 
-    def choose_nodes(self, everything: cython.bint) -> None:
-        self.packs = self.frames.shape[1] if everything else self.essential_packs
-        self.count = self.hierarchy.shape[0] if everything else self.essential_count
+    def choose_nodes(self, every_node: cython.bint) -> None:
+        self.every_node = every_node
+        self.packs = self.frames.shape[1] if every_node else self.essential_packs
 
     def find_frames(self, plans: Plans, row: cython.int, length: cython.int) -> None:
         """Give each sample of a plan its frame, and start to load that and the next."""
@@ -390,16 +337,7 @@ class PoseEvaluator:
 
     def finish(self, matrices: Floats3, row: cython.int, following: cython.int) -> None:
         """Write the first pose into `matrices[row]` (nodes, 16), in body space. The `following` is next."""
-        index: cython.int
-        for index in range(self.packs):
-            to_matrices(part(self.locals, 0, index), part(self.poses, 0, index))
-        for index in range(self.count):
-            parent: cython.int = self.hierarchy[index, PARENT]
-            lane: cython.uint = self.hierarchy[index, LANE]
-            prefetch_ahead(part(matrices, following, self.hierarchy[index, NODE]), 0)
-            attach(
-                part(matrices, row, self.hierarchy[index, NODE]),
-                part(self.locals, 0, lane // LANES),
-                lane % LANES,
-                part(matrices, row, parent) if parent >= 0 else part(self.fit, 0, 0),
-            )
+        pack: cython.int
+        for pack in range(self.packs):
+            self.builder.set_pack(pack, part(self.poses, 0, pack))
+        self.builder.build(matrices, row, following, self.every_node)

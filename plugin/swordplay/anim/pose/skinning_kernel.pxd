@@ -1,7 +1,7 @@
 cimport cython
 
 from swordplay.anim.compile.tables cimport prefetch_ahead
-from swordplay.anim.pose.pose_ops_kernel cimport Pack, Vectorised, part, span
+from swordplay.anim.pose.soa_layout cimport Pack, Vectorised, part, span
 from swordplay.core.arrays cimport Floats3, Ints
 
 cdef inline float entry(Pack bind, Py_ssize_t row, Pack pose, Py_ssize_t column) noexcept nogil

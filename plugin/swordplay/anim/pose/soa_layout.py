@@ -17,7 +17,7 @@ from swordplay.core.errors import SwordplayError
 
 LANES = 8
 _CACHE_LINE = 64  # bytes
-# Where each component starts in a pack. pose_ops_kernel.pxd has the same numbers.
+# Where each component starts in a pack. soa_layout.pxd has the same numbers.
 X, Y, Z, W, SHIFT, SCALE, PACK = 0, 8, 16, 24, 32, 56, 80
 NODE, PARENT, LANE = range(3)  # the columns of `SoaLayout.hierarchy`
 # The chains of orientations that mesh-space blending follows, and one of a turn's axis in each node's space.

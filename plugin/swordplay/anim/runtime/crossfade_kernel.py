@@ -132,7 +132,10 @@ class Crossfades:
         """The weight of the main branch's states that have their feet on the ground."""
         state: cython.int = 0
         total: cython.double = 0
-        while self.branch_states[row, 0].in_use >> state:
+        main = branch_state_at(self.branch_states, row, 0)
+        if main.fade == 0:
+            return self.leaves[main.leaf].foot_ik
+        while main.in_use >> state:
             total += (
                 self.weight(row, 0, state, time) * self.leaves[self.active_states[state, row].leaf].foot_ik
             )
