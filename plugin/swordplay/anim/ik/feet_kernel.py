@@ -45,11 +45,13 @@ if not cython.compiled:
     from swordplay.anim.ik.planting_kernel import begin_planting, end_planting, plant
     from swordplay.anim.pose.soa_layout import Vectorised
 
-HIGHEST_STEP = cython.declare(
-    cython.double, 0.75
-)  # of the leg's length, between a foot and the body's ground
+HIGHEST_STEP = cython.declare(cython.double, 0.75)  # of the leg's length, from the body's ground
 SEARCH = cython.declare(cython.double, 0.3)  # of the body's height, above and below it
 STEEPEST = cython.declare(cython.double, 1)  # slope; an ankle bends no further
+# How fast a foot and the hips follow the ground, in heights of the body a second. Its speed adds to these.
+FOOT_RATE = cython.declare(cython.double, 1.5)
+HIPS_RATE = cython.declare(cython.double, 0.8)
+TILT_RATE = cython.declare(cython.double, 6)  # of slope a second
 NEGLIGIBLE = cython.declare(cython.double, 1e-4)  # metres
 
 
@@ -76,11 +78,11 @@ def follow_surface(foot: FootRef, body: BodyRef, count: cython.Py_ssize_t) -> Ve
         toes: Pair = pair_at(foot.toes_spot, lane)
         rise: cython.double = slope_x * (toes[0] - heel[0]) + slope_y * (toes[1] - heel[1])
         height = max(height, foot.toes_surface[0][lane] - rise)
-        most: cython.double = 1.5 * body.height[lane] * body.seconds[lane] + 2 * body.moved[lane]
+        most: cython.double = FOOT_RATE * body.height[lane] * body.seconds[lane] + 2 * body.moved[lane]
         height = towards(foot.ground[lane], height, most)
         z: cython.double = body.place[Z][lane]
         foot.ground[lane] = height if body.feet[lane] > 0 else z
-        most = 6 * body.seconds[lane]
+        most = TILT_RATE * body.seconds[lane]
         x, y = pair_at(foot.slope, lane)
         set_pair(foot.slope, lane, (towards(x, slope_x, most), towards(y, slope_y, most)))
     return 0
@@ -169,13 +171,12 @@ class Feet:
         find_spots(foot, body, self.limbs.count)
         for lane in range(self.limbs.count):
             heel: Vector = self.surface_at(body, pair_at(foot.heel_spot, lane), lane)
-            toes: Vector = (
-                self.surface_at(body, pair_at(foot.toes_spot, lane), lane) if leg.toes >= 0 else heel
-            )
-            if fabs(max(heel[0], toes[0]) - body.place[Z][lane]) > HIGHEST_STEP * leg.length:
-                heel = toes = self.nearer_surface(
-                    body, max(heel[0], toes[0]), HIGHEST_STEP * leg.length, lane
-                )
+            toes: Vector = heel
+            if leg.toes >= 0:
+                toes = self.surface_at(body, pair_at(foot.toes_spot, lane), lane)
+            height: cython.double = max(heel[0], toes[0])
+            if fabs(height - body.place[Z][lane]) > HIGHEST_STEP * leg.length:
+                heel = toes = self.nearer_surface(body, height, HIGHEST_STEP * leg.length, lane)
             set_vector(foot.heel_surface, lane, heel)
             set_vector(foot.toes_surface, lane, toes)
 
@@ -202,7 +203,7 @@ class Feet:
         for index in range(self.legs.shape[0]):
             ground: cython.double = foot_at(self.feet, index).ground[lane] - body.place[Z][lane]
             lowest, least = min(lowest, ground), max(least, ground - HIGHEST_STEP * self.legs[index].length)
-        most: cython.double = 0.8 * body.height[lane] * body.seconds[lane] + 0.5 * body.moved[lane]
+        most: cython.double = HIPS_RATE * body.height[lane] * body.seconds[lane] + 0.5 * body.moved[lane]
         body.hips[lane] = towards(body.hips[lane], max(lowest, least), most)
 
     def apply(self, body: BodyRef) -> None:

@@ -3,7 +3,7 @@ from libc.math cimport sqrt
 
 from swordplay.anim.ik.block cimport *
 from swordplay.anim.ik.limb_kernel cimport JOINT, Limbs, arc, dot, measure, minus, norm, plus, reach, rotated
-from swordplay.anim.pose.pose_ops_kernel cimport part
+from swordplay.anim.pose.soa_layout cimport part
 from swordplay.core.arrays cimport Doubles2, Doubles3, Floats3
 
 cdef enum:

@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport sqrt
 
 from swordplay.anim.ik.block cimport *
-from swordplay.anim.pose.pose_ops_kernel cimport Pack, Vectorised, part
+from swordplay.anim.pose.soa_layout cimport Pack, Vectorised, part
 from swordplay.core.arrays cimport Floats3, Ints, Ints2
 
 cdef enum:

@@ -3,7 +3,7 @@ from libc.math cimport fabs, sqrt
 
 from swordplay.anim.ik.block cimport *
 from swordplay.anim.ik.limb_kernel cimport Limbs
-from swordplay.anim.pose.pose_ops_kernel cimport Vectorised
+from swordplay.anim.pose.soa_layout cimport Vectorised
 from swordplay.core.arrays cimport Doubles, Doubles3
 
 cdef double angle_of(double along, double across) noexcept nogil

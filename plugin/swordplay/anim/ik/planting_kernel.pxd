@@ -1,7 +1,7 @@
 from libc.math cimport copysign, fabs, sqrt
 
 from swordplay.anim.ik.block cimport *
-from swordplay.anim.pose.pose_ops_kernel cimport Vectorised
+from swordplay.anim.pose.soa_layout cimport Vectorised
 
 cdef double length(double x, double y) noexcept nogil
 cdef double contact(Leg leg, double lift) noexcept nogil

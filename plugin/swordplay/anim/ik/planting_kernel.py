@@ -134,7 +134,8 @@ def must_step(
     home: Pair = warp_shift(body, leg, pair_at(foot.clip_ankle, lane), lane)
     x, y = pair_at(foot.shift, lane)
     away: cython.double = length(x - home[0], y - home[1]) * (1 / leg.length)
-    slow_enough: cython.double = 1 - (1 - LANDING) * min(foot.clip_lift[lane] * (1 / leg.planted), 1)
+    airborne: cython.double = min(foot.clip_lift[lane] * (2 / (leg.planted + leg.clear)), 1)
+    slow_enough: cython.double = 1 - (1 - LANDING) * airborne
     stepping: cython.bint = foot.stepping[lane] > 0
     fastest: cython.double = slow_enough if stepping else SWINGING
     furthest: cython.double = REJOINED if stepping else STRAYED
