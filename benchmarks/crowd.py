@@ -8,6 +8,7 @@ Then 5,000 fighters on one spot or sent to one goal, against 500: the cost shoul
 
 import tempfile
 import time
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -54,12 +55,12 @@ def walk(mesh):
     return np.reshape(costs, (6, RATE))[1:].mean(axis=1).min(), np.mean(moving[RATE:])
 
 
-def heap(fighters, on_one_spot):
+def heap(fighters, on_one_spot, ai):
     """The seconds that a tick takes in the first second, and that removing them all takes."""
     world, soldier, side = World(), load_character("soldier"), round(fighters**0.5)
     for index in range(fighters):
         x, y = (0, 0) if on_one_spot else np.subtract(divmod(index, side), side / 2)
-        fighter = world.spawn(soldier, (x, y, 0))
+        fighter = world.spawn(soldier, (x, y, 0), **({"team": "red", "ai": True} if ai else {}))
         if not on_one_spot:
             fighter.go_to((0, 0, 0))
     tick = best_of(lambda: world.step(1), repeat=1) / RATE
@@ -74,12 +75,13 @@ def rows():
     shares = f"{moving:.0%} of ours and {peer['crowd_moving']:.0%} of the peer's moving"
     work = f"A frame of {WALKERS} walkers in the 100 m city ({shares})"
     yield Row(work, seconds * 1e3, peer["crowd_ms"], "ms", "dtCrowd", target=2)
-    for where, on_one_spot in (("on one spot", True), ("sent to one goal", False)):
+    places = ("on one spot", True), ("sent to one goal", False)
+    for (who, ai), (where, on_one_spot) in product((("AI fighters", True), ("fighters", False)), places):
         few, many = (
-            np.min([heap(count, on_one_spot) for _ in range(3)], axis=0) / count for count in (500, 5000)
+            np.min([heap(count, on_one_spot, ai) for _ in range(3)], axis=0) / count for count in (500, 5000)
         )
         yield Row(
-            f"A tick, for each of 5,000 fighters {where}",
+            f"A tick, for each of 5,000 {who} {where}",
             1e6 * many[0],
             1e6 * few[0],
             "µs",

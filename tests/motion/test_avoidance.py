@@ -144,3 +144,25 @@ def test_hundreds_on_one_spot_scatter_until_each_has_room(walled):
     yard.run(5)
     assert closest_gap(yard.bodies) > -0.02
     assert max(math.hypot(*yard.at(mover)) for mover in movers) < 17
+
+
+@pytest.mark.parametrize("count", [50, 2000])
+def test_a_heap_of_any_size_has_room_in_half_a_second_without_taking_a_step(count):
+    yard = Yard()
+    for _ in range(count):
+        yard.add(0, 0)
+    for _ in yard.ticks(0.4):
+        assert np.abs(yard.motion.local_velocity).max() < 1
+    yard.run(0.1)
+    assert closest_gap(yard.bodies) > -0.02
+    assert not yard.bodies.velocity.any()
+
+
+def test_a_heap_leaves_a_driven_body_and_the_floor_above_where_they_are():
+    yard = Yard(baked(floor(-12, -12, 12, 12), floor(-3, -3, 3, 3, level=4)))
+    driven, upstairs = yard.add(0, 0), yard.add(0, 0, z=4)
+    driven.start_driving((0, 0, 0), 0)
+    for _ in range(100):
+        yard.add(0, 0)
+    yard.run(1)
+    assert (yard.at(driven)[:2], yard.at(upstairs)[:2]) == ((0, 0), (0, 0))

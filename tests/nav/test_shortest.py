@@ -206,3 +206,31 @@ def test_a_path_owns_its_points_and_can_be_pickled():
         (2.5, 0.5, 0),
     )
     assert plan(second) == [(0.5, 0.5), (2.5, 0.5)]
+
+
+def test_a_path_runs_from_its_start_whichever_end_the_search_began_at():
+    mesh = drawn("........", ".######.", ".#......", ".######.", "........")
+    sheltered, outside = (2.5, 2.5, 0), (0.5, 2.2, 0)
+    out, back = mesh.find_path(sheltered, outside), mesh.find_path(outside, sheltered)
+    assert plan(out) == [(2.5, 2.5), (7, 2), (7, 1), (1, 1), (0.5, 2.2)] == plan(back)[::-1]
+    assert (out.goal, back.goal) == (outside, sheltered)
+
+
+def test_the_cheapest_of_many_links_between_two_polygons_is_taken():
+    mesh, rng = drawn(".#.#."), Random(4)
+    for west in (0, 2):
+        for _ in range(200):
+            mesh.add_link(*((x + rng.random(), rng.random(), 0) for x in (west, west + 2)), cost=3)
+        mesh.add_link((west + 0.9, 0.5, 0), (west + 2.1, 0.5, 0))
+    assert mesh.find_path((0.5, 0.5, 0), (4.5, 0.5, 0)).length == pytest.approx(4)
+
+
+@pytest.mark.parametrize("size", [12, 24])
+def test_a_partial_path_ends_as_near_the_goal_as_in_version_1_on_islands_large_and_small(size):
+    mesh, rng = maze(size, size), Random(size)
+    old = mesh.copy()
+    old.version_1_paths = True
+    starts = [rng.choice(mesh.polygons()).mean(axis=0) for _ in range(60)]
+    goals = [(rng.uniform(-5, size + 5), rng.uniform(-5, size + 5), 9) for _ in starts]
+    ends, old_ends = ([path.points[-1] for path in each.find_paths(starts, goals)] for each in (mesh, old))
+    assert np.array(ends) == pytest.approx(np.array(old_ends))

@@ -93,13 +93,13 @@ class Bodies(State):
         return self._largest_radius
 
     def moved(self) -> None:
-        """Say that a position changed or a body came to life, so that `grid` is rebuilt."""
+        """Say that a position or a team changed, or a body came to life, so that `grid` is rebuilt."""
         self._grid_is_stale = True
 
     @property
     def grid(self) -> Grid:
         if self._grid is None:
-            self._grid = Grid(self.position, self.alive)
+            self._grid = Grid(self.position, self.alive, self.team)
         if self._grid_is_stale:
             self._grid.rebuild()
             self._grid_is_stale = False

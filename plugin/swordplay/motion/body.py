@@ -23,6 +23,8 @@ STRANDED = "there is no way back to the navmesh from where it landed"
 class Body(Trip):
     """The part of `Mover` that puts it somewhere, throws it, or hands it to the game."""
 
+    __slots__ = ()
+
     @property
     def can_fall(self) -> bool:
         return self.walker.traits.can_fall

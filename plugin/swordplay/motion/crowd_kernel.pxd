@@ -11,6 +11,7 @@ from swordplay.motion.modes.off_mesh_kernel cimport head_back
 from swordplay.motion.steering.avoidance_kernel cimport Avoidance
 from swordplay.motion.steering.gathering_kernel cimport Gathering
 from swordplay.motion.steering.orders_kernel cimport Orders, begin_order, walk
+from swordplay.motion.steering.scatter_kernel cimport scatter
 from swordplay.motion.steering.velocity_kernel cimport choose_velocity, face, set_heading, wrapped
 from swordplay.motion.walker cimport *
 
@@ -18,6 +19,8 @@ cdef enum:
     X, Y, Z
 cdef enum:
     RIGHT, FORWARD, TURN
+cdef enum:
+    AHEAD = 3
 
 
 @cython.final
@@ -36,6 +39,7 @@ cdef class CrowdKernel:
     cdef Bytes alive, move_locked, medium, airborne
 
     cpdef bint face_slot(self, int slot, int other) noexcept
+    cpdef void move_slot(self, int slot, double right, double forward) noexcept
     cdef void read(self, Walker walker) noexcept nogil
     cdef void decide(self, Walker walker, Collider collider, Grid grid, double now, double dt) noexcept
     cdef void choose_intent(self, Walker walker, Collider collider, double dt) noexcept nogil

@@ -21,6 +21,7 @@ if not cython.compiled:
     from swordplay.motion.steering.avoidance_kernel import Avoidance
     from swordplay.motion.steering.gathering_kernel import Gathering
     from swordplay.motion.steering.orders_kernel import Orders, begin_order, walk
+    from swordplay.motion.steering.scatter_kernel import scatter
     from swordplay.motion.steering.velocity_kernel import choose_velocity, face, set_heading, wrapped
     from swordplay.motion.walker import (
         AIR,
@@ -38,12 +39,15 @@ if not cython.compiled:
         SURVIVED,
         TRAVEL,
         Walker,
+        prefetch_target,
+        prefetch_walker,
         walker_at,
         walkers_in,
     )
 
     X, Y, Z = range(3)
     RIGHT, FORWARD, TURN = range(3)
+    AHEAD = 3  # rows; a large crowd has left the cache since the last pass over it
 
 PASSES = cython.declare(cython.int, 4)  # of pushing apart, at most
 STEADYING = cython.declare(cython.double, 0.05)  # seconds over which the feet follow the velocity
@@ -130,6 +134,16 @@ class CrowdKernel:
         walker_at(self.walkers, slot).faced, self.held_heading[slot] = other, NAN
         return True
 
+    def move_slot(self, slot: cython.int, right: cython.double, forward: cython.double) -> None:
+        walker = walker_at(self.walkers, slot)
+        begin_order(walker, MANUAL if right != 0 or forward != 0 else IDLE)
+        walker.order.right, walker.order.forward = right, forward
+        self.move_input[slot, RIGHT], self.move_input[slot, FORWARD] = right, forward
+
+    def stop_slot(self, slot: cython.int) -> None:
+        walker_at(self.walkers, slot).order.step_left = 0.0
+        self.move_slot(slot, 0.0, 0.0)
+
     def publish(self, slot: cython.int) -> None:
         """Show a place or a mode that Python has changed."""
         self.write_place(walker_at(self.walkers, slot))
@@ -145,6 +159,8 @@ class CrowdKernel:
             self.count -= 1
         self.avoidance.largest_radius = largest_radius
         for slot in range(self.count):
+            prefetch_walker(self.walkers, min(slot + 2 * AHEAD, self.count - 1))
+            prefetch_target(self.walkers, self.orders.routes.waypoints, min(slot + AHEAD, self.count - 1))
             walker = walker_at(self.walkers, slot)
             if walker.present:
                 self.read(walker)
@@ -153,6 +169,7 @@ class CrowdKernel:
                 self.moving[moving] = slot
                 moving += walker.wanted.x != 0 or walker.wanted.y != 0 or walker.mode > AIR
         for index in range(moving):
+            prefetch_walker(self.walkers, self.moving[min(index + AHEAD, moving - 1)])
             slot = self.moving[index]
             collider = self.colliders[slot]
             move(walker_at(self.walkers, slot), collider, self.jump_grace, dt)
@@ -160,6 +177,7 @@ class CrowdKernel:
         self.gathering.begin_tick(self.count)
         reporting = []
         for slot in range(self.count):
+            prefetch_walker(self.walkers, min(slot + AHEAD, self.count - 1))
             walker = walker_at(self.walkers, slot)
             if walker.present:
                 collider = self.colliders[slot]
@@ -270,7 +288,7 @@ class CrowdKernel:
                     if not walker.nearby.scattering:
                         pushed |= self.avoidance.push_apart(walker, dt)
                     elif sweep == 0:
-                        self.avoidance.scatter(walker, dt)
+                        scatter(walker, cython.cast(Collider, self.colliders[slot]), dt)
             if not pushed:
                 return
 
@@ -315,7 +333,7 @@ class CrowdKernel:
         """What the feet should show: the motion in the body's own frame, steadied. False if there is none."""
         right = walker.velocity_x * walker.ahead_y - walker.velocity_y * walker.ahead_x
         forward = walker.velocity_x * walker.ahead_x + walker.velocity_y * walker.ahead_y
-        if walker.locked:
+        if walker.locked or walker.nearby.scattering:  # it is carried along, and takes no steps
             right = forward = 0.0
         share = dt / (STEADYING + dt)
         walker.gait.right += share * (right - walker.gait.right)

@@ -17,6 +17,8 @@ _OFF_THE_NAVMESH = {row.LINK: "crossing", row.BALLISTIC: "airborne", row.OFF_MES
 class Mover(Body):
     """A handle on one row of a `Crowd`. Once it is removed it can still be read, and ignores orders."""
 
+    __slots__ = ("_paces",)
+
     def __init__(self, crowd: Crowd, slot: int) -> None:
         super().__init__(crowd, slot)
         self._paces: dict[str, float] = {}
@@ -49,9 +51,8 @@ class Mover(Body):
 
     @opponent.setter
     def opponent(self, slot: int | None) -> None:
-        if slot is not None and not self._crowd.orders.is_other(self.slot, slot):
+        if self._last_row is None and not self._crowd.orders.oppose(self.slot, slot):
             raise _no_other(slot)
-        self.walker.opponent = -1 if slot is None else slot
 
     @property
     def status(self) -> str:
@@ -80,8 +81,7 @@ class Mover(Body):
         """Walk relative to the heading until told otherwise. An input longer than 1 counts as 1."""
         right, forward = _within_one(right, forward)
         if self._last_row is None:
-            self._crowd.orders.move(self.slot, right, forward)
-            self._crowd.bodies.move_input[self.slot] = right, forward
+            self._crowd.kernel.move_slot(self.slot, right, forward)
 
     def step(self, right: float, forward: float, seconds: float) -> None:
         """Walk like `move` for a while, then go back to the standing order."""
@@ -109,8 +109,8 @@ class Mover(Body):
 
     def stop(self) -> None:
         """Drop the order and any step, but keep the facing."""
-        self.walker.order.step_left = 0.0
-        self.move(0.0, 0.0)
+        if self._last_row is None:
+            self._crowd.kernel.stop_slot(self.slot)
 
     def face(self, slot: int | None) -> None:
         """Turn to a body each tick, or with None to wherever it walks."""

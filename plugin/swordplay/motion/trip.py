@@ -29,6 +29,22 @@ WAY_BLOCKED = "the way stayed blocked through every evasion"
 class Trip(State):
     """The part of `Mover` that plans. The kernel follows each leg, and reports when Python is needed."""
 
+    __slots__ = (
+        "_beyond",
+        "_crowd",
+        "_ending",
+        "_last_row",
+        "_link",
+        "_nearest",
+        "_range",
+        "_reason",
+        "_waits",
+        "on_request",
+        "quiet",
+        "slot",
+        "terrain",
+    )
+
     terrain: Terrain
     _range: float
 

@@ -1,8 +1,18 @@
 # The C side of walker.py, which explains each field.
-from swordplay.core.arrays cimport Bytes2
+from swordplay.core.arrays cimport Bytes2, Doubles2
 
 cdef extern from "<stdbool.h>":
     ctypedef bint Flag "bool"
+
+cdef extern from * nogil:
+    """
+    #ifdef __GNUC__
+    #define prefetch_line(address) __builtin_prefetch(address)
+    #else
+    #define prefetch_line(address)
+    #endif
+    """
+    void prefetch_line(void *address)
 
 cdef enum:
     NAVMESH, WATER, AIR, LINK, BALLISTIC, OFF_MESH, FELL_OUT, DRIVEN
@@ -32,7 +42,7 @@ cdef struct Wanted:
     Flag pivoting
 
 cdef struct Nearby:
-    double swerve, swerve_goal, look_at, look_reach, drift, scattered
+    double swerve, swerve_goal, look_at, look_reach, drift, scattered, scatter_x, scatter_y
     int count, close, blocker
     Flag held, sampled, scattering
     int slots[MOST_NEIGHBOURS]
@@ -114,3 +124,15 @@ cdef inline Walkers walkers_in(Bytes2 rows) except NULL:
 
 cdef inline Walker walker_at(Walkers walkers, int slot) noexcept nogil:
     return walkers + slot
+
+cdef inline void prefetch_walker(Walkers walkers, int slot) noexcept nogil:
+    cdef char *line = <char *>(walkers + slot)
+    while line < <char *>&walkers[slot].flight.top:
+        prefetch_line(line)
+        line += 64
+
+cdef inline void prefetch_target(Walkers walkers, Doubles2 waypoints, int slot) noexcept nogil:
+    if walkers[slot].target >= 0:
+        prefetch_line(&walkers[walkers[slot].target].x)
+        prefetch_line(&walkers[walkers[slot].target].mode)
+        prefetch_line(&waypoints[walkers[slot].route.first, 0])

@@ -10,7 +10,7 @@ Lengths are metres, times are seconds and angles are degrees. A slot or a polygo
 import ctypes
 from typing import Any, TypeAlias, TypeVar, cast
 
-from swordplay.core.arrays import Bytes2
+from swordplay.core.arrays import Bytes2, Doubles2
 
 NAVMESH, WATER, AIR, LINK, BALLISTIC, OFF_MESH, FELL_OUT, DRIVEN = range(8)  # modes; the first 3 are `Medium`
 IDLE, MANUAL, TRAVEL, CHASE = range(4)  # kinds of order
@@ -97,6 +97,8 @@ class Nearby:
     look_reach: float
     drift: float  # how far it has moved since the last look
     scattered: float  # seconds for which it has been leaving a heap of bodies, or 0
+    scatter_x: float  # m/s at which it leaves
+    scatter_y: float
     count: int
     close: int  # how many of them it might touch before the next look
     blocker: int  # the slot of a standing body that holds it up
@@ -330,6 +332,14 @@ def walkers_in(rows: Bytes2) -> Walkers:
 
 def walker_at(walkers: Walkers, slot: int) -> Walker:
     return walkers[slot]
+
+
+def prefetch_walker(walkers: Walkers, slot: int) -> None:
+    """A compiled kernel starts loading the part of a row that every tick uses."""
+
+
+def prefetch_target(walkers: Walkers, waypoints: Doubles2, slot: int) -> None:
+    """The same for what a chaser reads of its target, and for its route."""
 
 
 def walker_from(row: bytes) -> Walker:

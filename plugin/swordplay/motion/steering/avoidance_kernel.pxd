@@ -2,10 +2,11 @@ cimport cython
 from libc.math cimport cos, fabs, floor, sin, sqrt
 
 from swordplay.core.arrays cimport Bytes2, Doubles, Doubles2, Ints
-from swordplay.core.grid_kernel cimport Grid
+from swordplay.core.grid_kernel cimport ANY_TEAM, Grid
 from swordplay.motion.collider_kernel cimport Collider
 from swordplay.motion.modes.move_kernel cimport shift
 from swordplay.motion.steering.lanes_kernel cimport choose_lane, shares_destination
+from swordplay.motion.steering.scatter_kernel cimport break_up
 from swordplay.motion.walker cimport DRIVEN, MOST_NEIGHBOURS, Walker, Walkers, walker_at, walkers_in
 
 cdef enum:
@@ -31,5 +32,4 @@ cdef class Avoidance:
     cdef double choose_swerve(self, Walker walker, Collider collider) noexcept nogil
     cdef void give_way(self, Walker walker) noexcept nogil
     cdef double leeway(self, Walker walker, Walker other, double east, double north, double gap) noexcept nogil
-    cdef void scatter(self, Walker walker, double dt) noexcept
     cdef bint push_apart(self, Walker walker, double dt) noexcept

@@ -5,8 +5,8 @@
    sampled, so nobody creeps towards a distant crowd.
 2. Each tick it gives way: the speed at which it may close on a neighbour shrinks with the gap.
    Those behind never lean on those ahead, so no pressure builds up and no arch blocks a door.
-3. What overlap remains is projected out of the positions, Gauss-Seidel fashion. That would take very
-   long to spread hundreds of bodies that were put on one spot, so such a heap is scattered first.
+3. What overlap remains is projected out of the positions, Gauss-Seidel fashion. A heap of bodies on one
+   spot goes to `scatter_kernel` first.
 
 Where streams meet between walls, `lanes_kernel` picks the swerve instead.
 """
@@ -18,10 +18,11 @@ if not cython.compiled:
     from math import cos, fabs, floor, sin, sqrt
 
     from swordplay.core.arrays import Bytes2
-    from swordplay.core.grid_kernel import Grid
+    from swordplay.core.grid_kernel import ANY_TEAM, Grid
     from swordplay.motion.collider_kernel import Collider
     from swordplay.motion.modes.move_kernel import shift
     from swordplay.motion.steering.lanes_kernel import choose_lane, shares_destination
+    from swordplay.motion.steering.scatter_kernel import break_up
     from swordplay.motion.walker import DRIVEN, MOST_NEIGHBOURS, Walker, walker_at, walkers_in
 
     EAST, NORTH, DRIFT_EAST, DRIFT_NORTH, EFFORT, CLEAR, WEIGHT, THREAT_COLUMNS = range(8)
@@ -33,12 +34,8 @@ SHOULDER = cython.declare(cython.double, 0.3)  # of its speed at which a walker 
 HARDEST_NUDGE = cython.declare(cython.double, 6.0)  # m/s; a faster walker nudges no harder
 PRESS = cython.declare(cython.double, 0.06)  # of the smaller radius: the overlap at which it stops nudging
 TOUCHING = cython.declare(cython.double, 0.002)  # metres of overlap that are left alone
-HEAP = cython.declare(
-    cython.double, 3.0
-)  # over the squared radius: more bodies than a grid cell has room for
+HEAP = cython.declare(cython.double, 3.0)  # over the squared radius: more bodies than fit in a grid cell
 GOLDEN_ANGLE = cython.declare(cython.double, 2.399963)  # radians
-SCATTERING = cython.declare(cython.double, 30.0)  # m/s at the rim of a heap
-LONGEST_SCATTER = cython.declare(cython.double, 2.0)  # seconds
 PARTING = cython.declare(cython.double, 4.0)  # m/s at which one pass may part two bodies
 
 
@@ -118,7 +115,7 @@ class Avoidance:
         most: cython.int = cython.cast(cython.int, max(HEAP / walker.radius**2, 32.0))
         seed: cython.int = walker.slot * 7 + cython.cast(cython.int, now % 1000 / LOOK_EVERY) * 31
         around = reach + walker.radius + self.largest_radius
-        found: cython.int = grid.sample(walker.x, walker.y, around, self.found, most, seed)
+        found: cython.int = grid.sample(walker.x, walker.y, around, self.found, most, seed, ANY_TEAM)
         walker.nearby.sampled = grid.sampled
         count: cython.int = 0
         index: cython.int
@@ -137,17 +134,19 @@ class Avoidance:
                 place -= 1
             self.gaps[place], walker.nearby.slots[place] = gap, other.slot
         walker.nearby.count = count
-        if walker.nearby.scattering:
-            if count < 3:  # it has nearly enough room, and needs its neighbours again
-                walker.nearby.scattering, walker.nearby.look_at = False, 0.0
-        elif grid.sampled and count == MOST_NEIGHBOURS and walker.nearby.scattered == 0:
-            walker.nearby.scattering = self.gaps[count - 1] < -walker.radius
+        if walker.nearby.scattering and count < 3:  # it has nearly enough room, and needs its neighbours
+            walker.nearby.scattering, walker.nearby.look_at = False, 0.0
+        heaped: cython.bint = (
+            grid.sampled and count == MOST_NEIGHBOURS and self.gaps[count - 1] < -walker.radius
+        )
         walker.nearby.look_reach = (
             self.gaps[count - 1] + 0.3 if count == MOST_NEIGHBOURS else 1.5 * reach + 1.0
         )
         while count > 0 and self.gaps[count - 1] > near:
             count -= 1
         walker.nearby.close = count
+        if heaped and walker.nearby.scattered == 0 and walker.mode != DRIVEN:
+            break_up(walker, self.walkers, grid, self.found, now)
 
     def list_threats(self, walker: Walker) -> None:
         """One row for each neighbour worth avoiding.
@@ -316,16 +315,6 @@ class Avoidance:
                 SHOULDER * min(walker.intent.speed, HARDEST_NUDGE) * min(max(1.0 + gap / press, 0.0), 1.0)
             )
         return allowed
-
-    def scatter(self, walker: Walker, dt: cython.double) -> None:
-        """Leave a heap along a line of its own. Those lines fill a disc evenly, as a sunflower's seeds do."""
-        angle, step = GOLDEN_ANGLE * walker.slot, SCATTERING * dt * sqrt(walker.slot * 0.7548777 % 1.0)
-        collider: Collider = self.colliders[walker.slot]
-        x, y = walker.x + step * cos(angle), walker.y + step * sin(angle)
-        shift(walker, collider, x - walker.x, y - walker.y)
-        meets_wall: cython.bint = fabs(walker.x - x) + fabs(walker.y - y) > 1e-6
-        walker.nearby.scattered += dt
-        walker.nearby.scattering = walker.nearby.scattered < LONGEST_SCATTER and not meets_wall
 
     def push_apart(self, walker: Walker, dt: cython.double) -> cython.bint:
         """Part a walker from those that it overlaps, the lighter body moving more. True if any moved."""

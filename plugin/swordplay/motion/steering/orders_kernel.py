@@ -1,5 +1,7 @@
 """Carrying out each walker's order from tick to tick. Whatever needs Python is left in `order.report`."""
 
+from typing import Any
+
 import cython
 
 if not cython.compiled:
@@ -104,10 +106,12 @@ class Orders:
         walker = walker_at(self.walkers, slot)
         walker.order.step_right, walker.order.step_forward, walker.order.step_left = right, forward, seconds
 
-    def move(self, slot: cython.int, right: cython.double, forward: cython.double) -> None:
-        walker = walker_at(self.walkers, slot)
-        begin_order(walker, MANUAL if right != 0 or forward != 0 else IDLE)
-        walker.order.right, walker.order.forward = right, forward
+    def oppose(self, slot: cython.int, other: Any) -> bool:
+        """Set or clear a walker's combat target. False if `other` is no other body."""
+        if other is not None and not self.is_other(slot, other):
+            return False
+        walker_at(self.walkers, slot).opponent = -1 if other is None else other
+        return True
 
     def go_to(
         self,
@@ -288,6 +292,8 @@ class Orders:
         speed = approach(walker, target, self.routes, collider)
         if speed > 0:
             self.head_for_aim(walker, speed, dt)
+        if walker.faced >= 0 and walker.traits.sidesteps:
+            return  # that decides its facing
         if speed == 0 or (walker.pursuit.error < 1.0 and walker.traits.sidesteps):
             face(walker, target.x, target.y)
 
