@@ -134,7 +134,7 @@ class Crossfades:
         total: cython.double = 0
         main = branch_state_at(self.branch_states, row, 0)
         if main.fade == 0:
-            return self.leaves[main.leaf].foot_ik
+            return 1 if self.leaves[main.leaf].foot_ik else 0
         while main.in_use >> state:
             total += (
                 self.weight(row, 0, state, time) * self.leaves[self.active_states[state, row].leaf].foot_ik

@@ -113,7 +113,8 @@ class Calculator:
         return value_at(self.values, row, value_id)
 
     def set(self, row: cython.int, parameter: cython.int, value: cython.double) -> None:
-        self.statuses[row].changed |= bit_of(parameter) if value != self.values[parameter, row] else 0
+        differs: cython.int = value != self.values[parameter, row]
+        self.statuses[row].changed |= bit_of(parameter) * differs
         self.values[parameter, row] = value
 
     def feed(self, parameter: cython.int, by_slot: Column) -> None:
