@@ -62,11 +62,15 @@ cdef struct Chain "Chain":
     Vectors goal
     Numbers upper, lower, reach
 
+cdef struct Grip "Grip":
+    Vectors origin, axis, point, palm_axis, palm_point
+
 cdef extern from * nogil:
     """
     typedef struct Body *__restrict BodyRef;
     typedef struct Foot *__restrict FootRef;
     typedef struct Chain *__restrict ChainRef;
+    typedef struct Grip *__restrict GripRef;
     #define BODY_NUMBERS (offsetof(struct Body, seconds) / sizeof(((BodyRef)0)->time))
     #define FOOT_NUMBERS (offsetof(struct Foot, new_toes) / sizeof(((BodyRef)0)->time))
     """
@@ -74,6 +78,7 @@ cdef extern from * nogil:
     ctypedef Body *BodyRef
     ctypedef Foot *FootRef
     ctypedef Chain *ChainRef
+    ctypedef Grip *GripRef
 
 cdef inline Body *body_at(Doubles3 array, Py_ssize_t index) noexcept nogil:
     return <Body *>&array[index, 0, 0]
@@ -83,6 +88,9 @@ cdef inline Foot *foot_at(Doubles3 array, Py_ssize_t index) noexcept nogil:
 
 cdef inline Chain *chain_at(Doubles3 array, Py_ssize_t index) noexcept nogil:
     return <Chain *>&array[index, 0, 0]
+
+cdef inline Grip *grip_at(Doubles3 array, Py_ssize_t index) noexcept nogil:
+    return <Grip *>&array[index, 0, 0]
 
 cdef inline double *numbers_at(Doubles2 memory, Py_ssize_t row, Py_ssize_t first) noexcept nogil:
     return &memory[row, first]

@@ -1,6 +1,6 @@
 """The records that IK works on. Each is the C struct of the same name in `block.pxd`.
 
-IK solves a block of characters at once. `Body`, `Foot` and `Chain` are structures of arrays, with a lane
+IK solves a block of characters at once. All but `Leg` and `Finger` are structures of arrays, with a lane
 for each character, so that a loop over the lanes compiles to vector instructions.
 
 Unless a field says otherwise, it is in metres and in body space: X right, Y ahead and Z up. A turn about
@@ -119,9 +119,21 @@ class Chain:
     reach: Numbers  # how far from its top the end may go
 
 
+@dataclass
+class Grip:
+    """A two-handed weapon, and the free hand that is to hold it."""
+
+    origin: Vectors  # of the node that holds the weapon
+    axis: Vectors
+    point: Vectors  # from the origin to the free hand's place
+    palm_axis: Vectors  # as the free hand would have them
+    palm_point: Vectors  # from its wrist
+
+
 BodyRef: TypeAlias = Body  # in a compiled kernel, a pointer that overlaps no other
 FootRef: TypeAlias = Foot
 ChainRef: TypeAlias = Chain
+GripRef: TypeAlias = Grip
 
 
 @cache
@@ -150,6 +162,7 @@ def _record_at(kind: Any, array: Doubles3, index: int) -> Any:
 body_at: Callable[[Doubles3, int], Body] = partial(_record_at, Body)
 foot_at: Callable[[Doubles3, int], Foot] = partial(_record_at, Foot)
 chain_at: Callable[[Doubles3, int], Chain] = partial(_record_at, Chain)
+grip_at: Callable[[Doubles3, int], Grip] = partial(_record_at, Grip)
 
 
 def numbers_at(memory: Doubles2, row: int, first: int) -> Doubles:

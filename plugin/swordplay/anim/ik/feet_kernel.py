@@ -43,6 +43,7 @@ if not cython.compiled:
     )
     from swordplay.anim.ik.limb_kernel import Limbs, measure, reach
     from swordplay.anim.ik.planting_kernel import begin_planting, end_planting, plant
+    from swordplay.anim.ik.vectors import arc, dot, minus
     from swordplay.anim.pose.soa_layout import Vectorised
 
 HIGHEST_STEP = cython.declare(cython.double, 0.75)  # of the leg's length, from the body's ground
@@ -117,10 +118,7 @@ def aim_foot(limb: ChainRef, foot: FootRef, body: BodyRef, leg: Leg, count: cyth
 
 def foot_turn(start: Vector, end: Vector, slope: Pair) -> Rotation:
     """The shortest rotation from `start` to `end`, which are equally long, and then onto a slope."""
-    x, y = start[1] * end[2] - start[2] * end[1], start[2] * end[0] - start[0] * end[2]
-    z: cython.double = start[0] * end[1] - start[1] * end[0]
-    w: cython.double = start[0] * (start[0] + end[0]) + start[1] * (start[1] + end[1])
-    w += start[2] * (start[2] + end[2]) + NEGLIGIBLE * NEGLIGIBLE
+    x, y, z, w = arc(start, end, dot(start, start))
     tilt_x, tilt_y = slope[1], -slope[0]
     tilt_w: cython.double = 1 + sqrt(1 + tilt_x * tilt_x + tilt_y * tilt_y)
     return (
@@ -163,8 +161,8 @@ class Feet:
         measure(limb, self.limbs.count)
         for lane in range(self.limbs.count):
             ankle: Vector = vector_at(limb.joints[END], lane)
-            x, y, z = self.limbs.position(lane, leg.toes) if leg.toes >= 0 else ankle
-            set_vector(foot.new_toes, lane, (x - ankle[0], y - ankle[1], z - ankle[2]))
+            toes: Vector = self.limbs.position(lane, leg.toes) if leg.toes >= 0 else ankle
+            set_vector(foot.new_toes, lane, minus(toes, ankle))
 
     def find_surfaces(self, foot: FootRef, body: BodyRef, leg: Leg) -> None:
         lane: cython.Py_ssize_t

@@ -18,29 +18,21 @@ if not cython.compiled:
         BodyRef,
         ChainRef,
         Finger,
+        GripRef,
         Rotation,
         Vector,
         X,
         Y,
         Z,
         chain_at,
+        grip_at,
         set_rotation,
         set_vector,
         vector_at,
     )
-    from swordplay.anim.ik.limb_kernel import (
-        JOINT,
-        Limbs,
-        arc,
-        dot,
-        measure,
-        minus,
-        norm,
-        plus,
-        reach,
-        rotated,
-    )
-    from swordplay.anim.pose.soa_layout import part
+    from swordplay.anim.ik.limb_kernel import JOINT, Limbs, measure, reach
+    from swordplay.anim.ik.vectors import arc, dot, minus, norm, plus, rotated
+    from swordplay.anim.pose.soa_layout import Vectorised, part
 
     GRIP_AXIS, GRIP_POINT, PALM_AXIS, PALM_POINT = range(4)  # the rows of `grip`
 
@@ -50,6 +42,26 @@ def part_of_arc(start: Vector, end: Vector, share: cython.double) -> Rotation:
     return share * x, share * y, share * z, share * w + (1 - share) * sqrt(x * x + y * y + z * z + w * w)
 
 
+def aim_hands(
+    holding: ChainRef, free: ChainRef, grip: GripRef, body: BodyRef, count: cython.Py_ssize_t
+) -> Vectorised:
+    lane: cython.Py_ssize_t
+    for lane in range(count):
+        weight: cython.double = body.grip[lane]
+        turn: Rotation = part_of_arc(vector_at(grip.palm_axis, lane), vector_at(grip.axis, lane), weight)
+        goal: Vector = plus(vector_at(grip.origin, lane), vector_at(grip.point, lane), 1)
+        goal = minus(goal, rotated(vector_at(grip.palm_point, lane), turn))
+        wrist: Vector = vector_at(free.joints[END], lane)
+        set_vector(free.goal, lane, plus(wrist, minus(goal, wrist), weight))
+        set_rotation(free.turns[END], lane, turn)
+        way: Vector = minus(goal, vector_at(free.joints[TOP], lane))
+        beyond: cython.double = weight * max(1 - free.reach[lane] / max(norm(way), 1e-9), 0)
+        set_vector(holding.goal, lane, plus(vector_at(holding.joints[END], lane), way, -beyond))
+        set_rotation(holding.turns[END], lane, (0, 0, 0, 1))
+        free.active[lane], holding.active[lane] = weight, beyond
+    return 0
+
+
 class Hands:
     def __init__(self, chains: Any, limbs: Limbs) -> None:
         self.limbs = limbs
@@ -57,6 +69,7 @@ class Hands:
         self.weapon_arm, self.free_arm, self.grip_node = chains.weapon_arm, chains.free_arm, chains.grip_node
         self.fingers, self.closed = chains.fingers, chains.closed
         self.arms = block.blocks(block.Chain, 2)
+        self.grips = block.blocks(block.Grip, 1)
 
     def hold_grip(self, body: BodyRef) -> None:
         """The free hand goes to the grip. If that is out of its reach, the other hand brings it nearer."""
@@ -66,8 +79,8 @@ class Hands:
         self.limbs.read_chain(free, self.free_arm, LINKS)
         measure(holding, self.limbs.count)
         measure(free, self.limbs.count)
-        for lane in range(self.limbs.count):
-            self.aim_hands(holding, free, body.grip[lane], lane)
+        self.read_grip(grip_at(self.grips, 0))
+        aim_hands(holding, free, grip_at(self.grips, 0), body, self.limbs.count)
         self.move_arm(holding, self.weapon_arm)
         hand: cython.int = self.limbs.groups[self.weapon_arm + END, JOINT]
         for lane in range(self.limbs.count):
@@ -75,23 +88,13 @@ class Hands:
             set_vector(free.goal, lane, plus(vector_at(free.goal, lane), brought, body.grip[lane]))
         self.move_arm(free, self.free_arm)
 
-    def aim_hands(
-        self, holding: ChainRef, free: ChainRef, weight: cython.double, lane: cython.Py_ssize_t
-    ) -> None:
+    def read_grip(self, grip: GripRef) -> None:
         hand: cython.int = self.limbs.groups[self.free_arm + END, JOINT]
-        axis: Vector = self.local(lane, self.grip_node, GRIP_AXIS)
-        turn: Rotation = part_of_arc(self.local(lane, hand, PALM_AXIS), axis, weight)
-        goal: Vector = self.limbs.position(lane, self.grip_node)
-        goal = plus(goal, self.local(lane, self.grip_node, GRIP_POINT), 1)
-        goal = minus(goal, rotated(self.local(lane, hand, PALM_POINT), turn))
-        wrist: Vector = vector_at(free.joints[END], lane)
-        set_vector(free.goal, lane, plus(wrist, minus(goal, wrist), weight))
-        set_rotation(free.turns[END], lane, turn)
-        way: Vector = minus(goal, vector_at(free.joints[TOP], lane))
-        beyond: cython.double = weight * max(1 - free.reach[lane] / max(norm(way), 1e-9), 0)
-        set_vector(holding.goal, lane, plus(vector_at(holding.joints[END], lane), way, -beyond))
-        set_rotation(holding.turns[END], lane, (0, 0, 0, 1))
-        free.active[lane], holding.active[lane] = weight, beyond
+        self.limbs.read(grip.origin, self.grip_node)
+        self.limbs.read_direction(grip.axis, self.grip_node, self.local(GRIP_AXIS))
+        self.limbs.read_direction(grip.point, self.grip_node, self.local(GRIP_POINT))
+        self.limbs.read_direction(grip.palm_axis, hand, self.local(PALM_AXIS))
+        self.limbs.read_direction(grip.palm_point, hand, self.local(PALM_POINT))
 
     def move_arm(self, arm: ChainRef, group: cython.int) -> None:
         reach(arm, (0, 0, -1), self.limbs.count)
@@ -109,7 +112,5 @@ class Hands:
                 if (finger.stances >> stance) & 1:
                     self.limbs.fasten(lane, finger.node, part(self.closed, 0, index), finger.hand)
 
-    def local(self, lane: cython.Py_ssize_t, node: cython.int, which: cython.int) -> Vector:
-        return self.limbs.direction(
-            lane, node, (self.grip[which, X], self.grip[which, Y], self.grip[which, Z])
-        )
+    def local(self, which: cython.int) -> Vector:
+        return self.grip[which, X], self.grip[which, Y], self.grip[which, Z]

@@ -2,19 +2,13 @@ cimport cython
 from libc.math cimport sqrt
 
 from swordplay.anim.ik.block cimport *
+from swordplay.anim.ik.vectors cimport arc, dot, minus, norm, plus
 from swordplay.anim.pose.soa_layout cimport Pack, Vectorised, part
 from swordplay.core.arrays cimport Floats3, Ints, Ints2
 
 cdef enum:
     JOINT, FIRST, DRAWN_END, LAST_END
 
-cdef Vector plus(Vector start, Vector step, double times) noexcept nogil
-cdef Vector minus(Vector end, Vector start) noexcept nogil
-cdef double dot(Vector one, Vector two) noexcept nogil
-cdef Vector cross(Vector one, Vector two) noexcept nogil
-cdef double norm(Vector vector) noexcept nogil
-cdef Rotation arc(Vector start, Vector end, double lengths) noexcept nogil
-cdef Vector rotated(Vector vector, Rotation rotation) noexcept nogil
 cdef Vectorised measure(ChainRef limb, Py_ssize_t count) noexcept nogil
 cdef Vectorised reach(ChainRef limb, Vector bend, Py_ssize_t count) noexcept nogil
 cdef Vectorised to_motions(Pack motions, ChainRef chain, Py_ssize_t link, Py_ssize_t count) noexcept nogil
@@ -32,7 +26,7 @@ cdef class Limbs:
 
     cdef void add(self, int row, bint every_node) noexcept nogil
     cdef Vector position(self, Py_ssize_t lane, int node) noexcept nogil
-    cdef Vector direction(self, Py_ssize_t lane, int node, Vector local) noexcept nogil
+    cdef void read_direction(self, Components vectors, int node, Vector local) noexcept nogil
     cdef void read(self, Components vectors, int node) noexcept nogil
     cdef void read_chain(self, ChainRef chain, int group, int links) noexcept nogil
     cdef void raise_body(self, Py_ssize_t lane, double height) noexcept nogil

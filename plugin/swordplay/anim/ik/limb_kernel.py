@@ -22,7 +22,6 @@ if not cython.compiled:
         TOP,
         ChainRef,
         Components,
-        Rotation,
         Vector,
         W,
         clamp,
@@ -30,6 +29,7 @@ if not cython.compiled:
         set_vector,
         vector_at,
     )
+    from swordplay.anim.ik.vectors import arc, dot, minus, norm, plus
     from swordplay.anim.pose.soa_layout import Pack, Vectorised, part
 
     JOINT, FIRST, DRAWN_END, LAST_END = range(4)  # the columns of `groups`
@@ -37,42 +37,6 @@ if not cython.compiled:
 TINY = cython.declare(cython.double, 1e-12)
 # The share of its bend that a limb may give up. The joint of one that straightens fully snaps.
 STRAIGHTENING = cython.declare(cython.double, 0.9)
-
-
-def plus(start: Vector, step: Vector, times: cython.double) -> Vector:
-    return start[0] + times * step[0], start[1] + times * step[1], start[2] + times * step[2]
-
-
-def minus(end: Vector, start: Vector) -> Vector:
-    return end[0] - start[0], end[1] - start[1], end[2] - start[2]
-
-
-def dot(one: Vector, two: Vector) -> cython.double:
-    return one[0] * two[0] + one[1] * two[1] + one[2] * two[2]
-
-
-def cross(one: Vector, two: Vector) -> Vector:
-    return (
-        one[1] * two[2] - one[2] * two[1],
-        one[2] * two[0] - one[0] * two[2],
-        one[0] * two[1] - one[1] * two[0],
-    )
-
-
-def norm(vector: Vector) -> cython.double:
-    return sqrt(dot(vector, vector))
-
-
-def arc(start: Vector, end: Vector, lengths: cython.double) -> Rotation:
-    """The shortest rotation from one direction to another. `lengths` is the product of theirs."""
-    x, y, z = cross(start, end)
-    return x, y, z, lengths + dot(start, end) + TINY
-
-
-def rotated(vector: Vector, rotation: Rotation) -> Vector:
-    axis: Vector = (rotation[0], rotation[1], rotation[2])
-    scale: cython.double = 2 / (dot(axis, axis) + rotation[3] * rotation[3])
-    return plus(vector, cross(axis, plus(cross(axis, vector), vector, rotation[3])), scale)
 
 
 def measure(limb: ChainRef, count: cython.Py_ssize_t) -> Vectorised:
@@ -194,14 +158,14 @@ class Limbs:
         matrix = part(self.matrices, self.rows[lane], node)
         return matrix[12], matrix[13], matrix[14]
 
-    def direction(self, lane: cython.Py_ssize_t, node: cython.int, local: Vector) -> Vector:
+    def read_direction(self, vectors: Components, node: cython.int, local: Vector) -> None:
         """A vector in a node's own space, in the body's."""
-        matrix = part(self.matrices, self.rows[lane], node)
-        return (
-            local[0] * matrix[0] + local[1] * matrix[4] + local[2] * matrix[8],
-            local[0] * matrix[1] + local[1] * matrix[5] + local[2] * matrix[9],
-            local[0] * matrix[2] + local[1] * matrix[6] + local[2] * matrix[10],
-        )
+        lane: cython.Py_ssize_t
+        for lane in range(self.count):
+            matrix = part(self.matrices, self.rows[lane], node)
+            direction: Vector = plus((0, 0, 0), (matrix[0], matrix[1], matrix[2]), local[0])
+            direction = plus(direction, (matrix[4], matrix[5], matrix[6]), local[1])
+            set_vector(vectors, lane, plus(direction, (matrix[8], matrix[9], matrix[10]), local[2]))
 
     def read(self, vectors: Components, node: cython.int) -> None:
         lane: cython.Py_ssize_t
@@ -232,9 +196,11 @@ class Limbs:
         lane: cython.Py_ssize_t
         link: cython.Py_ssize_t
         index: cython.int
+        any_active: cython.bint = False
         for lane in range(self.count):
             set_vector(chain.goal, lane, vector_at(chain.joints[TOP], lane))
-        for link in range(links):
+            any_active = any_active or chain.active[lane] != 0
+        for link in range(links if any_active else 0):
             to_motions(part(self.entries, 0, 0), chain, link, self.count)
             by_lane(part(self.flat_motions, 0, 0), part(self.entries, 0, 0))
             first, end = self.groups[group + link, FIRST], self.groups[group + link, self.last_column]
