@@ -78,6 +78,15 @@ def test_a_tight_corridor_is_open_round_a_corner():
     assert crossings([floor(-4, -4, 4, 4), *walls]) == {True}
 
 
+@pytest.mark.parametrize(("neck", "opens"), [(0.84, True), (0.74, False)])
+def test_a_long_tight_corridor_is_measured_far_from_its_ends(neck, opens):
+    walls = [box(-4, -7, -0.42, 7, 3), box(0.42, -7, 4, 7, 3), box(neck - 0.42, -0.3, 1, 0.3, 3)]
+    middle = np.array([10, 10, 0])  # of a tile, so that the whole corridor is in it
+    shapes = [floor(-3, -10, 3, 10), *walls]
+    for (vertices, triangles), ends in placements(shapes, [(0, -9, 0), (0, 9, 0)], count=5):
+        assert bake((vertices + middle, triangles)).reachable(*(ends + middle)) == opens
+
+
 def test_two_obstacles_leave_a_way_by_the_width_between_them():
     for width, opens in (0.76, False), (0.84, True):
         mesh = bake(arrays(floor(-3, -4, 3, 4)))

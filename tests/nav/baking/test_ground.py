@@ -258,6 +258,40 @@ def test_each_of_many_two_sided_props_is_judged_by_its_own_surroundings():
     ]
 
 
+def test_a_two_sided_prop_is_solid_though_some_of_its_triangles_have_no_area():
+    """As at the poles of a turned shape. They are not things that it holds."""
+    collapsed = np.array([[(-2, -2, 4), (2, -2, 4), (2, -2, 4)]], float)
+    assert bake(arrays(floor(), two_sided(CUBE), collapsed), cell=0.3).height_at((0, 0, 0)) == 4
+
+
+def test_the_two_sides_of_a_face_keep_their_own_areas():
+    mesh = bake(level(flipped(floor()), mud=floor()), cell=0.3)
+    assert mesh.area_at((0, 0, 0)) == "mud"
+
+
+@pytest.mark.kernel
+def test_a_two_sided_sheet_is_ground_whichever_side_comes_first():
+    sheet, _ = ramp(20)
+    for faces in two_sided(sheet), two_sided(flipped(sheet)):
+        assert bake(arrays(faces), **COARSE).area == bake(arrays(sheet), **COARSE).area
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_order_of_the_triangles_does_not_change_the_mesh(seed):
+    """Two that follow each other may be filled as one rectangle."""
+    rng = np.random.default_rng(seed)
+    sizes = rng.uniform((-8, -8, 0.2, 0.2, 0.1, 0), (6, 6, 4, 4, 3, 2), (12, 6))
+    blocks = [box(x, y, x + wide, y + deep, z + tall, z) for x, y, wide, deep, tall, z in sizes]
+    faces = np.concatenate([floor(), *(turned(block, rng.choice([0, 25])) for block in blocks)])
+    ordered, shuffled = (bake(arrays(each), cell=0.3) for each in (faces, rng.permutation(faces)))
+    assert ordered.baked.checksum == shuffled.baked.checksum
+
+
+def test_a_level_that_barely_enters_its_outer_tiles_has_ground_in_them():
+    mesh = bake(arrays(floor(-0.6, -0.6, 4.6, 4.6)), radius=0.25, cell=0.25, tile_cells=16)
+    assert {mesh.height_at((x, y, 0)) for x, y in [(-0.1, 2), (4.1, 2), (2, -0.1), (2, 4.1)]} == {0}
+
+
 def test_a_cave_within_a_solid_is_ground():
     mesh = bake(arrays(box(-6, -6, 6, 6, 8, -2), flipped(box(-4, -4, 4, 4, 4))))
     assert heights_over(mesh, 0, 0, (0, 8)) == {0, 8}

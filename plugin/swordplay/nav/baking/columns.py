@@ -9,11 +9,13 @@ DATUM = 600_000_000  # the height of z = 0
 SKY = 2_000_000_000
 
 # What a triangle does. A shell is part of a closed solid; a door's face is the lid of its box.
-SURFACE, TWO_SIDED, SHELL, INSIDE_OUT_SHELL, WATER_FACE, DOOR_FACE = range(6)
+# A REDUNDANT one is dropped before any kernel sees it.
+SURFACE, TWO_SIDED, SHELL, INSIDE_OUT_SHELL, WATER_FACE, DOOR_FACE, REDUNDANT = range(7)
 
 # A span is a solid stretch of one column of cells. TREAD is its highest walkable face, CENTRE its
 # highest face at the middle of the cell, ABOVE the next span up, COLUMN its cell. Span 0 means "none".
-LOW, HIGH, TREAD, CENTRE, AREA, ABOVE, COLUMN, SPAN_COLUMNS = range(8)
+# CEILING is the LOW of the span above, or 0 if no body can stand on this one.
+LOW, HIGH, TREAD, CENTRE, AREA, ABOVE, COLUMN, CEILING, SPAN_COLUMNS = range(9)
 
 # A mark says something of the heights from BOTTOM to TOP at the middle of a cell.
 BOTTOM, TOP, MEANING, EARLIER, MARK_COLUMNS = range(5)
@@ -26,8 +28,8 @@ DROP = -1  # in place of a neighbour
 
 # A half-edge leaves CORNER with its face on the left. A corner is named after the half-edge that
 # first left it along the outline, and that half-edge's row holds its X and Y and a FLOOR that
-# touches it, with that floor's cell.
-NEXT, PREVIOUS, TWIN, CORNER, X, Y, FLOOR, CELL_X, CELL_Y, EDGE_COLUMNS = range(10)
+# touches it.
+NEXT, PREVIOUS, TWIN, CORNER, X, Y, FLOOR, EDGE_COLUMNS = range(8)
 
 # In TWIN, what lies beyond an edge of the outline. A tile's border is TO_TILE less the area beyond.
 REMOVED, TO_WALL, TO_AREA, TO_TILE = -1, -2, -3, -4

@@ -9,7 +9,7 @@ from swordplay.core.arrays import Doubles, Doubles2
 from swordplay.core.errors import SwordplayError, warn
 from swordplay.nav.baking.baker import bake_tiles
 from swordplay.nav.baking.inputs import BakeInput
-from swordplay.nav.baking.solids.shell_kernel import Shells
+from swordplay.nav.baking.solids.tall_pieces import TallPieces
 from swordplay.nav.mesh.stitching import stitch
 from swordplay.nav.mesh.surface_kernel import Surface
 from swordplay.nav.query.scatter import Scatter
@@ -56,7 +56,7 @@ def _solids_are_flipped(inputs: BakeInput) -> bool:
     geometry, height = inputs.geometry, inputs.settings.height
     if not -2 * height < _mean_thickness(geometry) < 0:
         return False
-    shells = Shells(geometry.vertices, geometry.solid_triangles)
+    shells = TallPieces(geometry.vertices, geometry.solid_triangles, least_height=0).shells
     cramped = (shells.volumes < -1e-9) & (-shells.volumes < height * shells.covered / 2)
     return bool(shells.covered[cramped].sum() > shells.covered.sum() / 2)
 

@@ -53,12 +53,15 @@ class Grid:
             raise self._overlapping()
 
     def sort_into_tiles(self, vertices: Doubles2, triangles: Ints2) -> dict[tuple[int, int], Ints]:
-        """For each of the level's tiles, in their own order, the triangles that may affect it."""
+        """For each tile that could have ground, the triangles that may affect it, in their own order."""
         if not len(triangles):
             return {}
-        bounds, margin = self.geometry.bounds, (self.margin + 1) * self.settings.cell
-        west, south = (math.floor((bounds.low[axis] - margin) / self.side) for axis in range(2))
-        east, north = (math.ceil((bounds.high[axis] + margin) / self.side) for axis in range(2))
+        bounds, cell = self.geometry.bounds, self.settings.cell
+        # No cell whose centre is nearer to the level's edge than this is ground, even in a passage.
+        inset = max(self.settings.radius - 0.75 * cell, 0)
+        west, south = (math.ceil((low + inset + cell / 2) / self.side) - 1 for low in bounds.low[:2])
+        east, north = (math.floor((high - inset - cell / 2) / self.side) + 1 for high in bounds.high[:2])
+        east, north, margin = max(east, west + 1), max(north, south + 1), (self.margin + 1) * cell
         bins = Bins(vertices, triangles, np.array([west, south, east, north], np.int32), self.side, margin)
         if bins.entries > MAX_ENTRIES:
             raise self._overlapping()

@@ -3,7 +3,7 @@
 Level, open ground becomes one square at once. Any other tile goes through these kernels, none of
 which holds the GIL:
 
-1. `Voxels`: triangles become solid spans in columns of cells.
+1. `Voxels`: triangles become solid spans in columns of cells. `Marks` says which are enclosed or wet.
 2. `Floors`: the spans' tops are linked, and eroded by the body's radius. Before the erosion
    `Bridges` closes the gaps that a foot spans, and after it `Passages` opens those that the body fits.
 3. `Outline`: the floors become convex polygons.
@@ -15,12 +15,13 @@ import math
 import numpy as np
 
 from swordplay.core.errors import SwordplayError
-from swordplay.nav.baking.columns import DATUM, STEPS_A_METRE
+from swordplay.nav.baking.columns import STEPS_A_METRE
 from swordplay.nav.baking.grid import Grid
 from swordplay.nav.baking.heightfield.bridge_kernel import Bridges
 from swordplay.nav.baking.heightfield.faces_kernel import Faces
 from swordplay.nav.baking.heightfield.flat_kernel import FlatGround
 from swordplay.nav.baking.heightfield.floor_kernel import Floors
+from swordplay.nav.baking.heightfield.mark_kernel import Marks
 from swordplay.nav.baking.heightfield.passage_kernel import Passages
 from swordplay.nav.baking.heightfield.silhouette_kernel import Silhouette
 from swordplay.nav.baking.heightfield.voxel_kernel import Voxels
@@ -28,10 +29,9 @@ from swordplay.nav.baking.polygons.edge_kernel import Edges
 from swordplay.nav.baking.polygons.outline_kernel import Outline
 from swordplay.nav.baking.polygons.polygon_kernel import Polygons
 from swordplay.nav.baking.tiled_triangles import TiledTriangles
-from swordplay.nav.mesh.tile import FIRST_X, FIRST_Y, MAX_CORNERS, NO_CORNER, TILE_BORDER, WALL, Tile, TileKey
+from swordplay.nav.mesh.tile import MAX_CORNERS, NO_CORNER, TILE_BORDER, WALL, Tile, TileKey
 
 MAX_SPANS = 1 << 22  # in one tile
-_SHORTS = 32_000
 _NO_TRIANGLES = np.zeros(0, np.int32)
 
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.int32)
@@ -47,15 +47,16 @@ class TileBaker:
         self._grid, self._margin = grid, grid.margin
         self._level, self._fittings = level, fittings
         self._size = grid.settings.tile_cells + 2 * grid.margin
-        self._level_faces, self._fitting_faces = Faces(self._size), Faces(self._size)
+        self._level_faces = Faces(level.arrays, self._size, grid.settings.cell)
+        self._fitting_faces = Faces(fittings.arrays, self._size, grid.settings.cell)
         self._flat = FlatGround(self._level_faces, self._size, grid.settings.cell, grid.settings.height)
-        self._build(4 * self._size**2)
+        self._build(5 * self._size**2)  # spans
 
     def bake(self, key: TileKey) -> Tile | None:
-        self._level_faces.select(self._level.arrays, self._level.by_tile.get(key, _NO_TRIANGLES))
+        self._level_faces.select(self._level.by_tile.get(key, _NO_TRIANGLES))
         if key not in self._fittings.by_tile and self._flat.fills(*self._corner(key)):
             return self._square(key)
-        self._fitting_faces.select(self._fittings.arrays, self._fittings.by_tile.get(key, _NO_TRIANGLES))
+        self._fitting_faces.select(self._fittings.by_tile.get(key, _NO_TRIANGLES))
         while not (self._find_floors(key) and self._find_polygons()):
             if self._capacity >= MAX_SPANS:
                 x, y = ((index + 0.5) * self._grid.side for index in key)
@@ -64,16 +65,17 @@ class TileBaker:
                     f"near ({x:.0f}, {y:.0f}); use a smaller tile_cells, or tag the detail to be ignored"
                 )
             self._build(min(4 * self._capacity, MAX_SPANS))
-        return self._tile(key) if len(self._written[0]) else None
+        return self._polygons.as_tile(key) if self._polygons.polygon_count else None
 
     def _find_floors(self, key: TileKey) -> bool:
         """False, here and below, if memory ran short."""
         self._voxels.clear(*self._corner(key))
-        self._voxels.add(self._level_faces)
-        self._voxels.add(self._fitting_faces)
-        if self._voxels.overflowed:
-            return False
-        self._floors.classify()
+        self._marks.clear()
+        for faces in self._level_faces, self._fitting_faces:
+            self._voxels.add(faces)
+            if self._voxels.overflowed:
+                return False
+            self._marks.add(faces)
         self._floors.connect()
         if self._bridges.build():
             self._floors.reconnect()
@@ -85,7 +87,7 @@ class TileBaker:
         self._outline.trace()
         if self._outline.overflowed:
             return False
-        self._written = self._polygons.write()
+        self._polygons.write()
         return not self._polygons.overflowed
 
     def _build(self, capacity: int) -> None:
@@ -99,7 +101,8 @@ class TileBaker:
         self._voxels = Voxels(
             self._size, capacity, settings.cell, headroom, math.cos(slope) - 1e-6, climb + rise
         )
-        self._floors = Floors(self._voxels, self._margin, climb, climb + rise, min(rise, climb), clear)
+        self._marks = Marks(self._voxels, settings.cell)
+        self._floors = Floors(self._marks, self._margin, climb, climb + rise, min(rise, climb), clear)
         silhouette = Silhouette(self._voxels, self._level_faces, self._fitting_faces, settings.cell)
         self._bridges = Bridges(
             self._floors, silhouette, settings.foot / settings.cell, self._grid.groove_cells
@@ -127,25 +130,6 @@ class TileBaker:
     def _corner(self, key: TileKey) -> TileKey:
         cells, margin = self._grid.settings.tile_cells, self._margin
         return key[0] * cells - margin, key[1] * cells - margin
-
-    def _tile(self, key: TileKey) -> Tile:
-        vertices, elevations, polygons, neighbours, areas, patches, heights = map(np.array, self._written)
-        corner = np.array(self._corner(key), np.int32)
-        patches[:, FIRST_X : FIRST_Y + 1] += corner
-        lowest, highest = (int(heights.min()), int(heights.max())) if len(heights) else (DATUM, DATUM)
-        step = (highest - lowest) // _SHORTS + 1
-        return Tile(
-            *key,
-            vertices=vertices + corner,
-            elevations=((elevations - DATUM) / STEPS_A_METRE).astype(np.float32),
-            polygons=polygons,
-            neighbours=neighbours,
-            areas=areas,
-            patches=patches,
-            heights=((heights - lowest + step // 2) // step).astype(np.int16),
-            base=(lowest - DATUM) / STEPS_A_METRE,
-            height_step=step / STEPS_A_METRE,
-        )
 
 
 def _steps(metres: float) -> int:

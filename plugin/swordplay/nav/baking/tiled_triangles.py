@@ -47,10 +47,16 @@ class TiledTriangles:
 def tiled_level(geometry: Geometry, grid: Grid) -> TiledTriangles:
     """Water comes last, because it looks for the bed beneath it."""
     vertices, solid, water = geometry.vertices, geometry.solid_triangles, geometry.water_triangles
-    triangles, areas = solid, geometry.areas[geometry.is_solid]
-    roles, bottoms = triangle_roles(vertices, solid, grid.settings)
+    triangles, areas = (
+        solid,
+        geometry.areas if solid is geometry.triangles else geometry.areas[geometry.is_solid],
+    )
+    roles, bottoms = triangle_roles(vertices, solid, areas, grid.settings)
+    if roles.max(initial=0) == columns.REDUNDANT:
+        kept = np.flatnonzero(roles != columns.REDUNDANT)
+        triangles, areas, roles, bottoms = solid.take(kept, axis=0), areas[kept], roles[kept], bottoms[kept]
     if len(water):
-        triangles, count = np.concatenate([solid, water]), len(solid) + len(water)
+        triangles, count = np.concatenate([triangles, water]), len(triangles) + len(water)
         areas, roles = grown(areas, count, WATER), grown(roles, count, columns.WATER_FACE)
         bottoms = grown(bottoms, count)
     return TiledTriangles(vertices, triangles, areas, roles, bottoms, grid)

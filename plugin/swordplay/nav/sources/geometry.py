@@ -58,20 +58,23 @@ class Geometry:
         self._require(_within(self.triangles, len(self.vertices)), "triangles name a vertex that it lacks")
         self._require(self.area_names[:3] == BUILT_IN_AREAS, "built-in areas are missing")
         self._require(len(self.area_names) <= MAX_AREAS, f"areas pass the limit of {MAX_AREAS}")
-        self._require((self.areas < len(self.area_names)) | (self.areas == BLOCKED), "areas lack names")
+        named = (self.areas < len(self.area_names)) | (self.areas == BLOCKED)
+        self._require(named.all(), "areas lack names")
         self._require(_within(self.doors_of[self.areas == DOOR], len(self.door_names)), "doors lack names")
 
     @cached_property
     def bounds(self) -> Bounds:
         return Bounds(self.vertices, self.triangles)
 
-    @property
+    @cached_property
     def size(self) -> Doubles:
         """Metres along each axis."""
-        return np.maximum(np.asarray(self.bounds.high) - np.asarray(self.bounds.low), 0)
+        return np.maximum(np.subtract(self.bounds.high, self.bounds.low), 0)
 
     @cached_property
     def doors(self) -> tuple[Door, ...]:
+        if not self.door_names:
+            return ()
         faces = np.flatnonzero(self.areas == DOOR).astype(np.int32)
         faces = faces[np.argsort(self.doors_of[faces], kind="stable")]
         numbers, starts = np.unique(self.doors_of[faces], return_index=True)
@@ -121,7 +124,7 @@ class Geometry:
         return replace(self, areas=renumbered[self.areas], area_names=area_names)
 
     def _require(self, condition: Any, fault: str) -> None:
-        if not np.all(condition):
+        if not condition:
             raise SwordplayError(f"{self.origin}: its {fault}")
 
 

@@ -46,7 +46,12 @@ def assemble(parts: Iterable[Part], origin: str) -> Geometry:
     doors = np.where(areas == DOOR, np.cumsum(areas == DOOR) - 1, 0).astype(np.int32)
     counts = [len(part.triangles) for part in kept]
     firsts = accumulate((len(part.vertices) for part in kept), initial=0)
-    triangles = np.concatenate([part.triangles + first for part, first in zip(kept, firsts, strict=False)])
+    triangles = np.concatenate(
+        [
+            part.triangles + first if first else part.triangles
+            for part, first in zip(kept, firsts, strict=False)
+        ]
+    )
     return Geometry(
         np.ascontiguousarray(np.concatenate([part.vertices for part in kept]), np.float64),
         np.ascontiguousarray(triangles, np.int32),

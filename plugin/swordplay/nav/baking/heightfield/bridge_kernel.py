@@ -29,16 +29,19 @@ class Bridges:
             self.count = 0
             for direction in range(2):
                 for index in range(self.ground.boundary_count):
-                    self.bridge(self.ground.boundary[index], direction)
+                    floor = self.ground.boundary[index]
+                    beside = self.ground.floors[floor, direction]
+                    if not beside or self.spans[beside, HIGH] < self.spans[floor, HIGH] - self.ground.dip:
+                        self.bridge(floor, direction)
         return self.count > 0
 
     def bridge(self, floor: cython.int, direction: cython.int) -> None:
-        size, high = self.ground.size, self.spans[floor, HIGH]
-        first = self.spans[floor, COLUMN]
-        stride = size if direction == NORTH else 1
-        room = size - 2 - (first // size if direction == NORTH else first % size)  # cells within the grid
+        high, first = self.spans[floor, HIGH], self.spans[floor, COLUMN]
+        stride = self.ground.size if direction == NORTH else 1
         deepest: cython.int = high
-        for cells in range(min(self.longest + 1, room)):
+        for cells in range(self.longest + 1):
+            if not self.ground.is_inner[first + (cells + 1) * stride]:
+                return
             span = self.beneath(first + (cells + 1) * stride, high)
             if span < 0:
                 return

@@ -134,9 +134,9 @@ class Clearance:
         if not self.silhouette.trace(column, low, high, direction):
             self.silhouette.fill_cell()
         for point in range(3):
-            start_x, start_y = self.silhouette.points[point, 0], self.silhouette.points[point, 1]
-            east: cython.double = self.silhouette.points[point + 1, 0] - start_x
-            north: cython.double = self.silhouette.points[point + 1, 1] - start_y
+            start_x, start_y = self.silhouette.points[point][0], self.silhouette.points[point][1]
+            east: cython.double = self.silhouette.points[point + 1][0] - start_x
+            north: cython.double = self.silhouette.points[point + 1][1] - start_y
             if point == 1 or east != 0 or north != 0:
                 row = self.segment_count
                 self.segments[row, START_X], self.segments[row, START_Y] = x + start_x, y + start_y

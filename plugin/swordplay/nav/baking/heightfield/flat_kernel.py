@@ -40,12 +40,12 @@ class FlatGround:
         return fabs(self.covered - layers * whole) < PINHOLE and not lopsided
 
     def find_ground(self) -> cython.bint:
-        """The highest face that could be stood on, unless there is a slope."""
+        """The highest face that could be stood on, unless there is a slope or a second storey."""
         self.z = -inf
         for index in range(self.faces.chosen.shape[0]):
             triangle = self.faces.chosen[index]
             if self.take(triangle) and self.upward > 0:
-                if self.high - self.low > LEVEL:
+                if self.high - self.low > LEVEL or self.height < fabs(self.high - self.z) < inf:
                     return False
                 if self.high > self.z:
                     self.z, self.area = self.high, self.faces.areas[triangle]
@@ -79,14 +79,14 @@ class FlatGround:
         for point in range(first, end):
             after = point + 1 if point + 1 < end else first
             x, y, z = (
-                self.clipper.points[point, 0],
-                self.clipper.points[point, 1],
-                self.clipper.points[point, 2],
+                self.clipper.points[point][0],
+                self.clipper.points[point][1],
+                self.clipper.points[point][2],
             )
-            cross: cython.double = x * self.clipper.points[after, 1] - y * self.clipper.points[after, 0]
+            cross: cython.double = x * self.clipper.points[after][1] - y * self.clipper.points[after][0]
             doubled += cross
-            east += cross * (x + self.clipper.points[after, 0])
-            north += cross * (y + self.clipper.points[after, 1])
+            east += cross * (x + self.clipper.points[after][0])
+            north += cross * (y + self.clipper.points[after][1])
             self.low, self.high = min(self.low, z), max(self.high, z)
         self.upward = doubled / 2 if fabs(doubled) > 1e-6 else 0.0
         if self.upward != 0:

@@ -1,4 +1,5 @@
 # cython: infer_types=True
+# mypy: warn-return-any=False
 # ruff: noqa: F403, F405
 """Stage 2: the tops of spans become floors, joined to their neighbours and kept clear of obstacles.
 
@@ -12,16 +13,17 @@ import numpy as np
 if not cython.compiled:
     from swordplay.core.arrays import Bytes, Ints, Ints2
     from swordplay.nav.baking.columns import *
+    from swordplay.nav.baking.heightfield.mark_kernel import Marks
     from swordplay.nav.baking.heightfield.voxel_kernel import Voxels
-    from swordplay.nav.sources.areas import BLOCKED, DOOR, NO_GROUND, WATER
+    from swordplay.nav.sources.areas import BLOCKED, NO_GROUND
 
 LEVEL = cython.declare(cython.int, 2)  # steps by which level ground may vary
-WET_MARGIN = cython.declare(cython.int, 10)  # steps: ground this little above the surface is still water
 
 
 class Floors:
-    def __init__(self, voxels: Voxels, margin: int, climb: int, steepest: int, dip: int, clear: int) -> None:
-        self.voxels = voxels
+    def __init__(self, marks: Marks, margin: int, climb: int, steepest: int, dip: int, clear: int) -> None:
+        voxels: Voxels = marks.voxels
+        self.voxels, self.marks = voxels, marks
         self.size, self.headroom = voxels.size, voxels.headroom
         self.margin = margin  # cells between the tile and the edge of the grid
         self.climb = climb  # steps, from a cell to the next
@@ -35,19 +37,36 @@ class Floors:
         self.lowest_span, self.spans = lowest_span, spans
         self.floors = np.empty((spans.shape[0], FLOOR_COLUMNS), np.int32)  # (spans, FLOOR_COLUMNS)
         self.boundary = np.empty(3 * spans.shape[0], np.int32)  # the floors beside a wall, a drop or a dip
-        self.is_inner: Bytes = np.pad(
-            np.ones((self.size - 2, self.size - 2), np.uint8), 1
-        ).ravel()  # (columns,)
+        self.columns: Ints = np.empty(self.size * self.size, np.int32)  # those that have a span, in order
+        inner = np.zeros((self.size, self.size), np.uint8)
+        inner[1:-1, 1:-1] = True
+        self.is_inner: Bytes = inner.ravel()  # (columns,)
+        self.is_uneven: Bytes = np.empty(self.size * self.size, np.uint8)  # (columns,) beside another height
         self.changed: Bytes = np.empty(self.size * self.size, np.uint8)  # (columns,) since they were linked
         self.eroded = np.empty(spans.shape[0], np.int32)  # the floors that are too near an obstacle
 
-    def classify(self) -> None:
-        with cython.nogil:
-            self.unlink(0)
-            for span in range(1, self.voxels.span_count):
-                self.spans[span, AREA] = self.area_of(span, self.spans[span, COLUMN])
-                if self.spans[span, HIGH] - self.spans[span, CENTRE] > self.steepest:
-                    self.spans[span, CENTRE] = self.spans[span, HIGH]
+    def forget_columns(self) -> None:
+        changed: Bytes = self.changed  # through `self`, each byte stored would make the compiler look again
+        is_uneven: Bytes = self.is_uneven
+        for column in range(changed.shape[0]):
+            changed[column] = is_uneven[column] = False
+
+    def list_columns(self) -> None:
+        count: cython.Py_ssize_t = 0
+        for column in range(self.lowest_span.shape[0]):
+            self.columns[count] = column
+            count += self.lowest_span[column] != 0
+        self.column_count = count
+
+    def classify(self, column: cython.int) -> None:
+        """Find which spans of a column are floors."""
+        span: cython.int = self.lowest_span[column]
+        while span:
+            self.find_area(span)
+            self.find_ceiling(span)
+            if self.spans[span, HIGH] - self.spans[span, CENTRE] > self.steepest:
+                self.spans[span, CENTRE] = self.spans[span, HIGH]
+            span = self.spans[span, ABOVE]
 
     def add_floor(self, column: cython.int, high: cython.int, area: cython.int) -> None:
         """Make ground where no triangle has. It joins the boundary until `reconnect`."""
@@ -56,42 +75,43 @@ class Floors:
         for direction in range(4):
             self.changed[column + self.stride(direction)] = True
         if span:
-            self.spans[span, AREA] = self.area_of(span, column)
+            self.find_area(span)
+            self.unlink(span)
+        each: cython.int = self.lowest_span[column]
+        while each:
+            self.find_ceiling(each)
+            each = self.spans[each, ABOVE]
         if span and self.spans[span, AREA] < NO_GROUND and self.boundary_count < self.boundary.shape[0]:
             self.boundary[self.boundary_count] = span
             self.boundary_count += 1
 
-    def area_of(self, span: cython.int, column: cython.int) -> cython.int:
-        """A floor is inside a solid if the solid's faces wind round a body that stands on it."""
-        high, area = self.spans[span, HIGH], self.spans[span, AREA]
-        if area == BLOCKED:
-            return BLOCKED
-        if high - self.spans[span, TREAD] > self.climb:
-            return NO_GROUND
-        waist = high + self.headroom // 2
-        winding: cython.int = 0
-        mark: cython.int = self.voxels.latest_mark[column]
-        while mark:
-            top, meaning = self.voxels.marks[mark, TOP], self.voxels.marks[mark, MEANING]
-            if meaning == IN_WATER:
-                if area != DOOR and high - WET_MARGIN <= top < self.spans[self.spans[span, ABOVE], LOW]:
-                    area = WATER
-            elif meaning == IN_DOOR:
-                if self.voxels.marks[mark, BOTTOM] <= waist and high < top:
-                    area = DOOR
-            elif self.voxels.marks[mark, BOTTOM] <= waist < top:
-                winding += meaning
-            mark = self.voxels.marks[mark, EARLIER]
-        return NO_GROUND if winding > 0 else area
+    def find_area(self, span: cython.int) -> None:
+        if self.spans[span, AREA] == BLOCKED:
+            return
+        if self.spans[span, HIGH] - self.spans[span, TREAD] > self.climb:
+            self.spans[span, AREA] = NO_GROUND
+        elif self.marks.latest[self.spans[span, COLUMN]]:
+            self.spans[span, AREA] = self.marks.area_of(span)
+
+    def find_ceiling(self, span: cython.int) -> None:
+        is_ground: cython.int = self.spans[span, AREA] < NO_GROUND
+        self.spans[span, CEILING] = is_ground * self.spans[self.spans[span, ABOVE], LOW]
 
     def connect(self) -> None:
-        """Link the floors. The grid's outermost cells are only looked at."""
+        self.forget_columns()
         with cython.nogil:
             self.boundary_count = 0
-            self.changed[:] = False
-            for column in range(self.size * self.size):
-                if self.lowest_span[column]:
-                    self.connect_column(column)
+            self.unlink(0)
+            self.list_columns()
+            classified: cython.Py_ssize_t = (
+                0  # it keeps one row ahead, so that the spans are still in the cache
+            )
+            for index in range(self.column_count):
+                column = self.columns[index]
+                while classified < self.column_count and self.columns[classified] <= column + self.size:
+                    self.classify(self.columns[classified])
+                    classified += 1
+                self.connect_column(column)
 
     def reconnect(self) -> None:
         """Link the floors again round those that were added."""
@@ -101,18 +121,21 @@ class Floors:
                 self.boundary[kept] = self.boundary[index]
                 kept += not self.changed[self.spans[self.boundary[index], COLUMN]]
             self.boundary_count = kept
-            for column in range(self.size * self.size):
-                if self.changed[column]:
-                    self.connect_column(column)
+            self.list_columns()
+            for index in range(self.column_count):
+                if self.changed[self.columns[index]]:
+                    self.connect_column(self.columns[index])
 
-    def connect_column(self, column: cython.int) -> None:
-        span: cython.int = self.lowest_span[column]
+    def connect_column(self, column: cython.Py_ssize_t) -> None:
+        """The grid's outermost cells are only looked at."""
+        span: cython.Py_ssize_t = self.lowest_span[column]
+        layered = self.layers_all_round(column) * self.lowest_span.shape[0] if self.is_inner[column] else 0
         while span:
-            if self.is_inner[column] and self.spans[span, AREA] < NO_GROUND:
-                if not self.connect_in_the_open(span, column):
+            if self.spans[span, CEILING]:  # nothing links to any other, so its row is never read
+                if not self.is_inner[column]:
+                    self.unlink(span)
+                elif not (span <= layered and self.connect_in_the_open(span, column)):
                     self.connect_floor(span, column)
-            else:
-                self.unlink(span)
             span = self.spans[span, ABOVE]
 
     def unlink(self, span: cython.int) -> None:
@@ -120,32 +143,32 @@ class Floors:
             self.floors[span, column] = 0
         self.floors[span, GAP] = -1
 
-    def connect_in_the_open(self, span: cython.int, column: cython.int) -> cython.bint:
-        """A short cut for the commonest floor: gentle ground all round, with nothing above or below."""
-        east, west = self.lowest_span[column + 1], self.lowest_span[column - 1]
-        north, south = self.lowest_span[column + self.size], self.lowest_span[column - self.size]
-        above: cython.int = self.spans[span, ABOVE] | self.spans[east, ABOVE] | self.spans[west, ABOVE]
-        if above | self.spans[north, ABOVE] | self.spans[south, ABOVE]:
-            return False
-        a, b, c, d = (
-            self.spans[east, HIGH],
-            self.spans[north, HIGH],
-            self.spans[west, HIGH],
-            self.spans[south, HIGH],
+    def layers_all_round(self, column: cython.Py_ssize_t) -> cython.int:
+        east, west = self.voxels.layers_used[column + 1], self.voxels.layers_used[column - 1]
+        return min(
+            east,
+            west,
+            self.voxels.layers_used[column + self.size],
+            self.voxels.layers_used[column - self.size],
         )
-        high, lowest = self.spans[span, HIGH], min(a, b, c, d)
-        area = max(
-            self.spans[east, AREA], self.spans[north, AREA], self.spans[west, AREA], self.spans[south, AREA]
-        )
-        if area >= NO_GROUND or max(a, b, c, d) - high > self.dip or high - lowest > self.dip:
+
+    def connect_in_the_open(self, span: cython.Py_ssize_t, column: cython.Py_ssize_t) -> cython.bint:
+        """A short cut for the commonest floor: the spans beside it in its layer are all gentle ground."""
+        east, north, west, south = span + 1, span + self.size, span - 1, span - self.size
+        high, a, b = self.spans[span, HIGH], self.spans[east, HIGH], self.spans[north, HIGH]
+        c, d = self.spans[west, HIGH], self.spans[south, HIGH]
+        lowest, highest = min(high, a, b, c, d), max(high, a, b, c, d)
+        a, b = self.spans[east, CEILING], self.spans[north, CEILING]
+        ceiling = min(self.spans[span, CEILING], a, b, self.spans[west, CEILING], self.spans[south, CEILING])
+        if ceiling - highest < self.headroom or max(highest - high, high - lowest) > self.dip:
             return False
         self.floors[span, EAST], self.floors[span, NORTH] = east, north
         self.floors[span, WEST], self.floors[span, SOUTH] = west, south
-        self.begin_floor(span, self.clear, lowest)
+        self.begin_floor(span, column, self.clear, lowest, highest)
         return True
 
-    def connect_floor(self, span: cython.int, column: cython.int) -> None:
-        high, ceiling = self.spans[span, HIGH], self.spans[self.spans[span, ABOVE], LOW]
+    def connect_floor(self, span: cython.Py_ssize_t, column: cython.Py_ssize_t) -> None:
+        high, ceiling = self.spans[span, HIGH], self.spans[span, CEILING]
         lowest: cython.int = high
         highest: cython.int = high
         ledge: cython.bint = False
@@ -156,21 +179,31 @@ class Floors:
                 lowest, highest = min(lowest, self.spans[other, HIGH]), max(highest, self.spans[other, HIGH])
             elif other == DROP:
                 ledge, other = True, 0
-            if self.spans[other, AREA] >= NO_GROUND:
+            if not self.spans[other, CEILING]:
                 wall, other = True, 0
             self.floors[span, direction] = other
         # The ground may end anywhere in the cell at a ledge, so that cell is the obstacle itself.
         ledge |= highest - lowest > self.steepest
-        self.begin_floor(span, 0 if ledge else self.clear, lowest)
+        self.begin_floor(span, column, 0 if ledge else self.clear, lowest, highest)
         if ledge or wall or high - lowest > self.dip:
             self.boundary[self.boundary_count] = span
             self.boundary_count += 1
 
-    def begin_floor(self, span: cython.int, gap: cython.int, lowest_neighbour: cython.int) -> None:
+    def begin_floor(
+        self,
+        span: cython.Py_ssize_t,
+        column: cython.Py_ssize_t,
+        gap: cython.int,
+        lowest: cython.int,
+        highest: cython.int,
+    ) -> None:
+        """`lowest` and `highest` are among it and its neighbours."""
         self.floors[span, GAP] = gap
         self.floors[span, OBSTACLE_X] = self.floors[span, OBSTACLE_Y] = 0
-        if self.spans[span, HIGH] - lowest_neighbour <= LEVEL:  # so a lower centre is in a crack
+        if self.spans[span, HIGH] - lowest <= LEVEL:  # so a lower centre is in a crack
             self.spans[span, CENTRE] = self.spans[span, HIGH]
+        if lowest != highest:
+            self.is_uneven[column] = True
 
     def stride(self, direction: cython.int) -> cython.int:
         columns = self.size if direction & 1 else 1
@@ -201,42 +234,61 @@ class Floors:
                 self.erode_round(self.boundary[index])
 
     def erode_round(self, span: cython.int) -> None:
+        """Where the same wall or ledge goes on in the next cell, that cell erodes what lies its way."""
         self.source = span
+        north, south = self.floors[span, NORTH], self.floors[span, SOUTH]
         if self.floors[span, GAP] == 0:
-            self.erode_row(span, EAST, 0)
-            self.erode_row(self.floors[span, WEST], WEST, -1)
+            northward: cython.bint = self.floors[north, GAP] != 0
+            southward: cython.bint = self.floors[south, GAP] != 0
+            self.erode_across(span, 0, northward, southward)
+            for direction in range(EAST, WEST + 1, 2):
+                if self.floors[self.floors[span, direction], GAP] != 0:
+                    self.erode_row(self.floors[span, direction], direction, northward, southward)
             return
-        if not self.floors[span, WEST]:
-            self.erode_row(span, EAST, 1)
-        if not self.floors[span, EAST]:
-            self.erode_row(span, WEST, -1)
-        if not self.floors[span, SOUTH]:
+        for direction in range(EAST, WEST + 1, 2):
+            if not self.floors[span, direction ^ 2]:
+                northward = not north or self.floors[north, direction ^ 2] != 0
+                southward = not south or self.floors[south, direction ^ 2] != 0
+                self.erode_row(span, direction, northward, southward)
+        if not south:
             self.erode_column(span, NORTH, 0, 1)
-        if not self.floors[span, NORTH]:
+        if not north:
             self.erode_column(span, SOUTH, 0, -1)
 
-    def erode_row(self, span: cython.int, direction: cython.int, across: cython.int) -> None:
-        """Walk away from an obstacle that lies `across` cells west of `span`, eroding each column."""
-        while span and (across == 0 or (2 * abs(across) - 1) ** 2 < self.clear):
-            self.erode_column(span, NORTH, across, 0)
+    def erode_row(
+        self, span: cython.int, direction: cython.int, northward: cython.bint, southward: cython.bint
+    ) -> None:
+        """Walk away from the obstacle beside `span`, eroding each column."""
+        across: cython.int = 1
+        while span and (2 * across - 1) * (2 * across - 1) < self.clear:
+            self.erode_across(span, across if direction == EAST else -across, northward, southward)
+            span, across = self.floors[span, direction], across + 1
+
+    def erode_across(
+        self, span: cython.int, across: cython.int, northward: cython.bint, southward: cython.bint
+    ) -> None:
+        """Erode a floor that lies `across` cells east of the obstacle, and the column through it."""
+        self.erode_floor(span, across, 0)
+        if northward:
+            self.erode_column(self.floors[span, NORTH], NORTH, across, 1)
+        if southward:
             self.erode_column(self.floors[span, SOUTH], SOUTH, across, -1)
-            span = self.floors[span, direction]
-            across += 1 if direction == EAST else -1
 
     def erode_column(
         self, span: cython.int, direction: cython.int, across: cython.int, along: cython.int
     ) -> None:
-        east = max(2 * abs(across) - 1, 0)
-        while span:
-            north = max(2 * abs(along) - 1, 0)
-            gap = east * east + north * north
-            if gap >= self.clear:
-                return
-            if gap < self.floors[span, GAP]:
-                self.eroded[self.eroded_count] = span
-                self.eroded_count += self.floors[span, GAP] == self.clear
-                self.floors[span, GAP] = gap
-                self.floors[span, OBSTACLE_X], self.floors[span, OBSTACLE_Y] = -across, -along
-                self.floors[span, SOURCE] = self.source
+        while span and self.erode_floor(span, across, along):
             span = self.floors[span, direction]
             along += 1 if direction == NORTH else -1
+
+    def erode_floor(self, span: cython.int, across: cython.int, along: cython.int) -> cython.bint:
+        """Returns whether it is within the body's radius of the obstacle."""
+        east, north = max(2 * abs(across) - 1, 0), max(2 * abs(along) - 1, 0)
+        gap = east * east + north * north
+        if gap < self.floors[span, GAP]:
+            self.eroded[self.eroded_count] = span
+            self.eroded_count += self.floors[span, GAP] == self.clear
+            self.floors[span, GAP] = gap
+            self.floors[span, OBSTACLE_X], self.floors[span, OBSTACLE_Y] = -across, -along
+            self.floors[span, SOURCE] = self.source
+        return gap < self.clear

@@ -8,7 +8,7 @@ from swordplay.nav.baking.heightfield.floor_kernel cimport Floors
 from swordplay.nav.baking.heightfield.silhouette_kernel cimport Silhouette
 
 cdef enum:
-    UNTRIED, BY_BOTTLENECK, TRIED, FITS, GROUPED, ENTRANCE, WALKED
+    UNTRIED, REMOTE, BY_BOTTLENECK, WAITING, TRIED, FITS, GROUPED, ENTRANCE, WALKED
 cdef enum:
     ROOM, AWAY_X, AWAY_Y
 cdef enum:
@@ -22,15 +22,22 @@ cdef class Passages:
     cdef Ints2 spans
     cdef Ints2 floors
     cdef double radius
-    cdef int view, most_steps, queue_count
+    cdef int view, most_steps, queue_count, visit
+    cdef Ints visits
+    cdef Ints within
+    cdef Bytes sees_all
     cdef Bytes states
     cdef Ints2 queue
     cdef Ints group
     cdef Ints walk
     cdef Doubles2 corners
 
-    cdef inline void find_pinches(self, int floor) noexcept nogil
+    cdef inline void find_straight_pinches(self, int floor) noexcept nogil
+    cdef inline void find_slanting_pinches(self, int floor) noexcept nogil
     cdef inline void compare(self, int floor, int other, int east, int north) noexcept nogil
+    cdef void try_pinch(self, int floor, int other) noexcept nogil
+    cdef bint is_remote(self, int first) noexcept nogil
+    cdef bint mark_remote(self, int steps) noexcept nogil
     cdef void mark_bottleneck(self, int floor) noexcept nogil
     cdef inline bint is_well_inside(self, int floor) noexcept nogil
     cdef void enqueue(self, int floor, int steps) noexcept nogil

@@ -7,6 +7,9 @@ Erosion takes each obstacle to fill its whole cell, which loses up to a cell and
 Where erosion from two sides meets, the real walls and ledges are measured instead. A floor is given
 back if a body can stand at its centre, or if the passage's middle line crosses it where a body fits.
 The cells on a line always join side to side, so only the passage's width decides whether it is open.
+
+Measuring is slow, and a strip that leads nowhere, such as the top of a wall, stays closed anyway.
+It therefore starts at the pinches near clear ground, and follows the floors that fit from there.
 """
 
 import cython
@@ -21,7 +24,8 @@ if not cython.compiled:
     from swordplay.nav.baking.heightfield.floor_kernel import Floors
     from swordplay.nav.baking.heightfield.silhouette_kernel import Silhouette
 
-    UNTRIED, BY_BOTTLENECK, TRIED, FITS, GROUPED, ENTRANCE, WALKED = range(7)  # a floor's state
+    # A floor's state. A REMOTE one is far from clear ground, and a WAITING one is at a pinch there.
+    UNTRIED, REMOTE, BY_BOTTLENECK, WAITING, TRIED, FITS, GROUPED, ENTRANCE, WALKED = range(9)
     ROOM, AWAY_X, AWAY_Y = range(3)  # of `corners`
     MISSES, OPEN, SHUT = 0, 1, 2  # what the middle line does at a side of a cell, as bits
 
@@ -45,17 +49,27 @@ class Passages:
             floors, np.int32
         )  # the floors of one passage, then those at its entrances
         self.walk: Ints = np.empty(floors, np.int32)
+        self.visits: Ints = np.zeros(floors, np.int32)  # the last search for clear ground that met each
+        self.visit = 0
+        self.within: Ints = np.empty(2 * self.most_steps + 2, np.int32)  # (steps,) the floors that it met
+        inner = np.zeros((ground.size, ground.size), np.uint8)
+        inner[self.view : -self.view, self.view : -self.view] = True
+        self.sees_all: Bytes = inner.ravel()  # (columns,) whether the grid holds all that is in view
         self.corners: Doubles2 = np.zeros((4, 3))  # of one cell, row by row from the south-west
 
     def open(self) -> None:
         if self.radius > WIDEST:
             return
+        states: Bytes = self.states
         with cython.nogil:
             self.queue_count = 0
-            self.states[: self.ground.voxels.span_count] = UNTRIED
+            for floor in range(self.ground.voxels.span_count):
+                states[floor] = UNTRIED
             self.clearance.forget()
             for index in range(self.ground.eroded_count):
-                self.find_pinches(self.ground.eroded[index])
+                self.find_straight_pinches(self.ground.eroded[index])
+            for index in range(self.ground.eroded_count):
+                self.find_slanting_pinches(self.ground.eroded[index])
             done: cython.int = 0
             while done < self.queue_count:
                 self.try_floor(self.queue[done, 0], self.queue[done, 1])
@@ -64,12 +78,15 @@ class Passages:
                 if self.states[self.queue[index, 0]] == FITS:
                     self.open_if_useful(self.queue[index, 0])
 
-    def find_pinches(self, floor: cython.int) -> None:
-        """Whether an eroded floor touches, by a side or a corner, one eroded from the other side."""
+    def find_straight_pinches(self, floor: cython.int) -> None:
+        """A pinch is where an eroded floor touches one that was eroded from the other side."""
+        self.compare(floor, self.floors[floor, EAST], 1, 0)
+        self.compare(floor, self.floors[floor, NORTH], 0, 1)
+
+    def find_slanting_pinches(self, floor: cython.int) -> None:
+        """These come second, because across a slot that is too narrow the slanting way looks wider."""
         if self.states[floor] != BY_BOTTLENECK:
             north = self.floors[floor, NORTH]
-            self.compare(floor, self.floors[floor, EAST], 1, 0)
-            self.compare(floor, north, 0, 1)
             self.compare(floor, self.floors[north, EAST], 1, 1)
             self.compare(floor, self.floors[north, WEST], -1, 1)
 
@@ -82,11 +99,19 @@ class Passages:
         # The most room that there can be between the two obstacles, if each barely enters its cell.
         width, depth = abs(other_x + east - x), abs(other_y + north - y)
         apart = max(sqrt(width * width + depth * depth), 1.0)
-        if apart + (width + depth) / apart <= 2 * self.radius + SLACK or not self.is_well_inside(floor):
+        if apart + (width + depth) / apart <= 2 * self.radius + SLACK:
+            self.states[floor] = max(self.states[floor], BY_BOTTLENECK)
+            self.states[other] = max(self.states[other], BY_BOTTLENECK)
+        elif self.is_well_inside(floor):
+            self.try_pinch(floor, other)
+
+    def try_pinch(self, floor: cython.int, other: cython.int) -> None:
+        state, other_state = self.states[floor], self.states[other]
+        if BY_BOTTLENECK in (state, other_state) or min(state, other_state) == TRIED:
             return
-        if self.states[floor] == BY_BOTTLENECK or self.states[other] == BY_BOTTLENECK:
-            return
-        if self.clearance.between(self.floors[floor, SOURCE], self.floors[other, SOURCE]) < 2 * (
+        if state in (REMOTE, WAITING) or (max(state, other_state) < TRIED and self.is_remote(floor)):
+            self.states[floor], self.states[other] = WAITING, max(other_state, WAITING)
+        elif self.clearance.between(self.floors[floor, SOURCE], self.floors[other, SOURCE]) < 2 * (
             self.radius - SLACK
         ):
             self.mark_bottleneck(floor)
@@ -94,6 +119,34 @@ class Passages:
         else:
             self.enqueue(floor, 0)
             self.enqueue(other, 0)
+
+    def is_remote(self, first: cython.int) -> cython.bint:
+        """Whether no passage from it could reach clear ground, or leave the grid, before another pinch.
+
+        The search goes twice as far as that needs, and so answers for the floors round it too.
+        """
+        self.visit += 1
+        self.walk[0], self.visits[first] = first, self.visit
+        count: cython.int = 1
+        done: cython.int = 0
+        for steps in range(2 * self.most_steps + 2):
+            self.within[steps] = count
+            for index in range(done, self.within[steps]):
+                for direction in range(4):
+                    floor = self.floors[self.walk[index], direction]
+                    if floor and self.visits[floor] != self.visit:
+                        if self.floors[floor, GAP] == self.ground.clear or not self.is_well_inside(floor):
+                            return self.mark_remote(steps - self.most_steps - 2)
+                        self.walk[count], self.visits[floor] = floor, self.visit
+                        count += self.floors[floor, GAP] > 0
+            done = self.within[steps]
+        return self.mark_remote(self.most_steps)
+
+    def mark_remote(self, steps: cython.int) -> cython.bint:
+        """The floors that the last search met within `steps`. Returns whether there are any."""
+        for index in range(self.within[steps] if steps >= 0 else 0):
+            self.states[self.walk[index]] = max(self.states[self.walk[index]], REMOTE)
+        return steps >= 0
 
     def mark_bottleneck(self, floor: cython.int) -> None:
         """No passage starts beside a place that is too narrow, which saves measuring all of a long slot."""
@@ -104,11 +157,7 @@ class Passages:
             self.states[further] = max(self.states[further], BY_BOTTLENECK)
 
     def is_well_inside(self, floor: cython.int) -> cython.bint:
-        """Whether the grid holds all that can be seen from it."""
-        size = self.ground.size
-        y = self.spans[floor, COLUMN] // size
-        x = self.spans[floor, COLUMN] - y * size
-        return min(x, y, size - 1 - x, size - 1 - y) >= self.view
+        return self.sees_all[self.spans[floor, COLUMN]] != 0
 
     def enqueue(self, floor: cython.int, steps: cython.int) -> None:
         if (
@@ -116,16 +165,18 @@ class Passages:
             and self.states[floor] < TRIED
             and self.is_well_inside(floor)
         ):
+            self.queue[self.queue_count, 0] = floor
+            self.queue[self.queue_count, 1] = 0 if self.states[floor] == WAITING else steps
             self.states[floor] = TRIED
-            self.queue[self.queue_count, 0], self.queue[self.queue_count, 1] = floor, steps
             self.queue_count += 1
 
     def try_floor(self, floor: cython.int, steps: cython.int) -> None:
         if self.fits(floor):
             self.states[floor] = FITS
-            if steps < self.most_steps:
-                for direction in range(4):
-                    self.enqueue(self.floors[floor, direction], steps + 1)
+            for direction in range(4):
+                beside = self.floors[floor, direction]
+                if steps < self.most_steps or self.states[beside] == WAITING:
+                    self.enqueue(beside, steps + 1)
 
     def fits(self, floor: cython.int) -> cython.bint:
         # A floor's GAP can understate its room by no more than a cell's diagonal.

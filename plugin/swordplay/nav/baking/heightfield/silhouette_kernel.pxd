@@ -1,9 +1,8 @@
 cimport cython
 from libc.math cimport INFINITY as inf
 
-from swordplay.core.arrays cimport Doubles, Doubles2
 from swordplay.nav.baking.columns cimport *
-from swordplay.nav.baking.heightfield.faces_kernel cimport BOX_HIGH, BOX_LOW, Clipper, Faces
+from swordplay.nav.baking.heightfield.faces_kernel cimport Clipper, Faces
 from swordplay.nav.baking.heightfield.voxel_kernel cimport Voxels
 
 
@@ -13,9 +12,9 @@ cdef class Silhouette:
     cdef Faces level
     cdef Faces fittings
     cdef Clipper clipper
-    cdef Doubles2 directions
-    cdef Doubles2 points
-    cdef Doubles furthest
+    cdef double[10][2] directions
+    cdef double[4][2] points
+    cdef double[4] furthest
     cdef int x, y, low, high, direction
 
     cdef bint trace(self, int column, int low, int high, int direction) noexcept nogil

@@ -7,15 +7,15 @@ Cells only say that something is somewhere in them. That is enough for most of a
 asked only where it decides whether a body can pass.
 """
 
+import math
+
 import cython
-import numpy as np
 
 if not cython.compiled:
     from math import inf
 
-    from swordplay.core.arrays import Doubles, Doubles2
     from swordplay.nav.baking.columns import *
-    from swordplay.nav.baking.heightfield.faces_kernel import BOX_HIGH, BOX_LOW, Clipper, Faces
+    from swordplay.nav.baking.heightfield.faces_kernel import Clipper, Faces
     from swordplay.nav.baking.heightfield.voxel_kernel import Voxels
 
 HALF = cython.declare(cython.double, 0.51)  # cells: a face on the line between two cells is in both
@@ -26,10 +26,10 @@ class Silhouette:
         self.voxels = voxels
         self.level, self.fittings, self.clipper = level, fittings, Clipper(cell)
         # Eight directions that avoid the axes, so that a wall along one has no tie for its furthest point.
-        turns = (np.arange(10) - 1.5) * np.pi / 4
-        self.directions: Doubles2 = np.column_stack([np.cos(turns), np.sin(turns)])
-        self.points: Doubles2 = np.zeros((4, 2))  # cells from the middle of the cell, in order
-        self.furthest: Doubles = np.zeros(4)
+        turns = [(turn - 1.5) * math.pi / 4 for turn in range(10)]
+        self.directions = [[math.cos(turn), math.sin(turn)] for turn in turns]
+        self.points = [[0.0, 0.0] for _ in range(4)]  # cells from the middle of the cell, in order
+        self.furthest = [0.0] * 4
 
     def trace(
         self, column: cython.int, low: cython.int, high: cython.int, direction: cython.int
@@ -52,35 +52,35 @@ class Silhouette:
         """How far the last silhouette reaches in its direction, in cells from the middle of its cell."""
         axis = self.direction & 1
         if self.direction < WEST:
-            return max(self.points[1, axis], self.points[2, axis])
-        return -min(self.points[1, axis], self.points[2, axis])
+            return max(self.points[1][axis], self.points[2][axis])
+        return -min(self.points[1][axis], self.points[2][axis])
 
     def search(self, faces: Faces) -> None:
         if faces.chosen.shape[0] == 0:
             return
         block = faces.block_at(self.x, self.y)
         for entry in range(faces.first_entry[block], faces.first_entry[block + 1]):
-            index = faces.entries[entry]
-            if (
-                (faces.boxes[index, WEST] <= self.x)
-                & (faces.boxes[index, EAST] >= self.x)
-                & (faces.boxes[index, SOUTH] <= self.y)
-                & (faces.boxes[index, NORTH] >= self.y)
-                & (faces.boxes[index, BOX_LOW] <= self.high)
-                & (faces.boxes[index, BOX_HIGH] >= self.low)
-            ) and faces.roles[faces.chosen[index]] < WATER_FACE:
-                self.add(faces, faces.chosen[index])
+            run = faces.entries[entry]
+            for index in range(faces.runs[run], faces.runs[run + 1]):
+                if (
+                    faces.heights[index, LOW] <= self.high
+                    and faces.heights[index, HIGH] >= self.low
+                    and faces.boxes[index, WEST] <= self.x <= faces.boxes[index, EAST]
+                    and faces.boxes[index, SOUTH] <= self.y <= faces.boxes[index, NORTH]
+                    and faces.roles[faces.chosen[index]] < WATER_FACE
+                ):
+                    self.add(faces, faces.chosen[index])
 
     def add(self, faces: Faces, triangle: cython.int) -> None:
         self.clipper.load(faces, triangle, self.voxels.west + self.x + 0.5, self.voxels.south + self.y + 0.5)
         low, high = (self.low - DATUM) * (1.0 / STEPS_A_METRE), (self.high - DATUM) * (1.0 / STEPS_A_METRE)
         if self.clipper.keep_square(HALF) and self.clipper.keep_between(2, low, high):
             for corner in range(self.clipper.first, self.clipper.first + self.clipper.count):
-                self.extend(self.clipper.points[corner, 0], self.clipper.points[corner, 1])
+                self.extend(self.clipper.points[corner][0], self.clipper.points[corner][1])
 
     def extend(self, x: cython.double, y: cython.double) -> None:
         for point in range(4):
             turn = 2 * self.direction + point
-            along = x * self.directions[turn, 0] + y * self.directions[turn, 1]
+            along = x * self.directions[turn][0] + y * self.directions[turn][1]
             if along > self.furthest[point]:
-                self.furthest[point], self.points[point, 0], self.points[point, 1] = along, x, y
+                self.furthest[point], self.points[point][0], self.points[point][1] = along, x, y

@@ -1,44 +1,50 @@
 cimport cython
-from libc.math cimport INFINITY as inf, fabs, sqrt
+from libc.math cimport fabs, sqrt
 
-from swordplay.core.arrays cimport Doubles2, Ints, Ints2
+from swordplay.core.arrays cimport Ints, Ints2
 from swordplay.nav.baking.columns cimport *
 from swordplay.nav.sources.areas cimport GROUND, NO_GROUND
-from swordplay.nav.baking.heightfield.faces_kernel cimport BOX_HIGH, BOX_LOW, Faces
+from swordplay.nav.baking.heightfield.faces_kernel cimport FEW_CELLS, Faces
 
 cdef enum:
-    SLOPE, UNDER, OVER, PLANE
+    UNDER = 0
+    OVER = 3
+    BATCH = 256
+    LAYERS = 4
+    MOST_STOREYS = 1000
+    SAME_HEIGHT = 10
+
+
+@cython.final
+cdef class Shadow:
+    cdef double[3] slopes, spreads
+    cdef double[6] bounds
+    cdef double least, most
+    cdef bint clockwise
+
+    cdef inline void cast(self, double u0, double v0, double u1, double v1, double u2, double v2) noexcept nogil
+    cdef inline void add_side(self, int side, double u, double v, double run, double rise) noexcept nogil
+    cdef inline void fill_box(self) noexcept nogil
+    cdef inline double low(self, double cell, bint inset) noexcept nogil
+    cdef inline double high(self, double cell, bint inset) noexcept nogil
 
 
 @cython.final
 cdef class Triangle:
-    cdef double cell, per_cell
-    cdef double min_x, max_x, min_y, max_y
-    cdef int bottom, top
-    cdef double x0, y0, z0, x1, y1, z1, x2, y2, z2
-    cdef double east, north, up
-    cdef double eastward, northward
-    cdef double long_run, long_rise, south_run, south_rise, north_run, north_rise
-    cdef double long_x, long_z, short_x, short_z
-    cdef double low, high
-    cdef int first, last, first_centre, last_centre
-    cdef Doubles2 bounds
-    cdef bint bounded
+    cdef double cell, per_cell, steepest
+    cdef double[3] x, y, z
+    cdef Shadow plan, from_east, from_south
+    cdef double least_y, most_y, lowest, highest
+    cdef double eastward, northward, spread, first_centre
+    cdef double covered_from, covered_to
+    cdef int west, south
+    cdef bint has_plane, is_level, is_gentle, faces_up, walkable
 
-    cdef inline void load(self, Faces faces, int a, int b, int c) noexcept nogil
-    cdef inline bint prepare(self, Faces faces, int a, int b, int c) noexcept nogil
-    cdef inline void measure(self) noexcept nogil
-    cdef inline void step_back(self) noexcept nogil
-    cdef inline double z_at(self, double x, double y) noexcept nogil
-    cdef inline void cut(self, double y) noexcept nogil
-    cdef inline void find_centres(self, int row) noexcept nogil
-    cdef inline void slice(self, double south, double north) noexcept nogil
-    cdef inline void bound_by_sides(self) noexcept nogil
-    cdef inline void bound_by_side(
-        self, int side, double ax, double az, double bx, double bz, double cx, double cz
-    ) noexcept nogil
-    cdef inline void bound_by_plane(self, double south, double north) noexcept nogil
-    cdef inline void bound(self, double south, double north) noexcept nogil
+    cdef bint load(self, Faces faces, int triangle, int facing) noexcept nogil
+    cdef inline void place(self, double to_west, double to_south) noexcept nogil
+    cdef inline void cast_side_shadows(self) noexcept nogil
+    cdef inline void find_centres(self, double row) noexcept nogil
+    cdef inline int covers(self, double x) noexcept nogil
 
 
 @cython.final
@@ -46,30 +52,28 @@ cdef class Voxels:
     cdef readonly int size
     cdef readonly int span_count
     cdef readonly bint overflowed
-    cdef int mark_count
-    cdef double steepest
     cdef int headroom
     cdef int climb
     cdef int west
     cdef int south
     cdef Ints lowest_span
     cdef Ints2 spans
-    cdef Ints latest_mark
-    cdef Ints2 marks
+    cdef Ints layers_used
     cdef Triangle face
-    cdef int box_west, box_south, box_east, box_north
-    cdef int area
-    cdef bint walkable
 
-    cdef inline void add_triangle(self, Faces faces, int triangle) noexcept nogil
-    cdef inline void find_box(self) noexcept nogil
-    cdef inline bint is_hidden(self, bint faces_up) noexcept nogil
-    cdef void fill(self, bint faces_up) noexcept nogil
-    cdef inline void fill_row(self, int row, double south, double north) noexcept nogil
-    cdef inline void fill_cell(self, int column, int x, int row, double under, double over) noexcept nogil
-    cdef inline int centre(self, int x, int row, int high) noexcept nogil
-    cdef inline void add_span(self, int column, int low, int high, int centre) noexcept nogil
+    cdef inline int add_face(self, Faces faces, Py_ssize_t index, Py_ssize_t end) noexcept nogil
+    cdef inline bint is_hidden(self, Faces faces, Py_ssize_t index) noexcept nogil
+    cdef void fill(self, int area, bint is_pair) noexcept nogil
+    cdef inline void fill_evenly(self, Py_ssize_t before, int first, int end, int area) noexcept nogil
+    cdef inline void fill_slope(
+        self, double row, Py_ssize_t before, int first, int end, int area, bint is_one_cell
+    ) noexcept nogil
+    cdef inline void fill_cell(
+        self, Py_ssize_t before, Py_ssize_t x, double low, double high, double centre, int area
+    ) noexcept nogil
+    cdef inline void add_span(
+        self, Py_ssize_t column, int low, int high, int tread, int centre, int area
+    ) noexcept nogil
+    cdef void absorb_above(self, int span) noexcept nogil
     cdef int add_ground(self, int column, int high, int area) noexcept nogil
     cdef inline void merge(self, int span, int low, int high, int tread, int centre, int area) noexcept nogil
-    cdef void mark(self, int meaning, int bottom) noexcept nogil
-    cdef void add_mark(self, int column, int meaning, int bottom, int top) noexcept nogil

@@ -5,201 +5,150 @@
 
 Scanline conversion, conservative: a triangle fills every cell that it touches, over the heights
 that it has there. Spans too close for a body to stand between them merge at once, so every span's
-top has headroom. All arithmetic is in the level's own cells, so neighbouring tiles agree exactly.
+top has headroom. No arithmetic depends on the tile, so neighbouring tiles agree exactly.
 """
 
 import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import fabs, inf, sqrt
+    from math import fabs, sqrt
 
-    from swordplay.core.arrays import Doubles2
+    from swordplay.core.arrays import Ints
     from swordplay.nav.baking.columns import *
-    from swordplay.nav.baking.heightfield.faces_kernel import BOX_HIGH, BOX_LOW, Faces
+    from swordplay.nav.baking.heightfield.faces_kernel import FEW_CELLS, Faces
     from swordplay.nav.sources.areas import GROUND, NO_GROUND
 
-    SLOPE, UNDER, OVER = range(3)  # rows of `Triangle.bounds`
-    PLANE = 3  # its last column, after the three sides
+    UNDER, OVER = 0, 3  # where each kind of bound begins in `Shadow.bounds`
+    BATCH = 256  # triangles, few enough to stay in the cache
+    LAYERS = 4
+    MOST_STOREYS = 1000
+    SAME_HEIGHT = 10  # steps: of faces this close, the higher area number wins
 
 GRAZE = cython.declare(cython.double, 0.001)  # cells: touching a cell by less does not count
-MOST_STOREYS = cython.declare(cython.int, 1000)
-FEW_CELLS = cython.declare(cython.int, 24)  # under a triangle that is worth testing for being hidden
-TINY = cython.declare(cython.double, 1e-9)
 SHEER = cython.declare(cython.double, 1e-6)  # the cosine of a slope that counts as vertical
 GENTLE = cython.declare(cython.double, 0.7)  # the cosine of a slope whose plane alone bounds it well enough
-SAME_HEIGHT = cython.declare(cython.int, 10)  # steps: of faces this close, the higher area number wins
+FAR = cython.declare(cython.double, 1e30)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def cell_of(coordinate: cython.double) -> cython.int:
-    """Rounds down. The bias makes truncation do it, which is faster than `floor`."""
-    return cython.cast(cython.int, coordinate + 0x20000000) - 0x20000000
+class Shadow:
+    """A triangle as seen along one axis. It gives the range of v in each cell along u."""
 
+    def __init__(self) -> None:
+        self.slopes, self.spreads = [0.0] * 3, [0.0] * 3  # of each side: v for each cell, and half its size
+        self.bounds = [0.0] * 6  # each side's furthest v in cell 0, as the bound that it is
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def height_of(z: cython.double) -> cython.int:
-    return cython.cast(cython.int, z * STEPS_A_METRE + (DATUM + 0.5))
+    def cast(
+        self,
+        u0: cython.double,
+        v0: cython.double,
+        u1: cython.double,
+        v1: cython.double,
+        u2: cython.double,
+        v2: cython.double,
+    ) -> None:
+        self.least, self.most = min(v0, v1, v2), max(v0, v1, v2)
+        self.clockwise = (u1 - u0) * (v2 - v0) < (v1 - v0) * (u2 - u0)
+        self.add_side(0, u0, v0, u1 - u0, v1 - v0)
+        self.add_side(1, u1, v1, u2 - u1, v2 - v1)
+        self.add_side(2, u2, v2, u0 - u2, v0 - v2)
+
+    def add_side(
+        self, side: cython.int, u: cython.double, v: cython.double, run: cython.double, rise: cython.double
+    ) -> None:
+        self.bounds[UNDER + side], self.bounds[OVER + side] = -FAR, FAR
+        self.slopes[side] = self.spreads[side] = 0.0
+        if fabs(run) >= GRAZE:
+            slope = rise / run
+            spread = self.spreads[side] = fabs(slope) * 0.5
+            self.slopes[side] = slope
+            is_over: cython.int = (run > 0) == self.clockwise
+            self.bounds[OVER * is_over + side] = v + slope * (0.5 - u) + spread * (2 * is_over - 1)
+
+    def fill_box(self) -> None:
+        for side in range(3):
+            self.bounds[UNDER + side], self.bounds[OVER + side] = -FAR, FAR
+
+    def low(self, cell: cython.double, inset: cython.bint) -> cython.double:
+        """The least v in a cell, or with `inset` at its middle."""
+        low: cython.double = self.least
+        for side in range(3):
+            bound: cython.double = self.bounds[UNDER + side] + self.slopes[side] * cell
+            low = max(bound + self.spreads[side] if inset else bound, low)
+        return low
+
+    def high(self, cell: cython.double, inset: cython.bint) -> cython.double:
+        high: cython.double = self.most
+        for side in range(3):
+            bound: cython.double = self.bounds[OVER + side] + self.slopes[side] * cell
+            high = min(bound - self.spreads[side] if inset else bound, high)
+        return high
 
 
 class Triangle:
-    """One triangle at a time, with x and y in cells and z in metres, and its corners from south to north."""
+    """One triangle at a time. Its x and y are in cells from (`west`, `south`), and its z in steps."""
 
-    def __init__(self, cell: float) -> None:
+    def __init__(self, cell: float, steepest: float) -> None:
         self.cell, self.per_cell = cell, 1 / cell
-        # Its heights in the cell that starts at x lie from UNDER + SLOPE × (x − x0) to the same with
-        # OVER, for each of four lines: its sides as seen from the south, and its plane in this row.
-        self.bounds: Doubles2 = np.zeros((3, 4))
+        self.steepest = steepest  # the cosine of the steepest walkable slope
+        self.x, self.y, self.z = [0.0] * 3, [0.0] * 3, [0.0] * 3
+        self.plan, self.from_east, self.from_south = Shadow(), Shadow(), Shadow()  # x by y, z by y, z by x
 
-    def load(self, faces: Faces, a: cython.int, b: cython.int, c: cython.int) -> None:
-        """Find only its box in cells and steps, and `up`, which is positive if it faces up."""
-        scale = self.per_cell
-        x0, x1, x2 = faces.vertices[a, 0] * scale, faces.vertices[b, 0] * scale, faces.vertices[c, 0] * scale
-        y0, y1, y2 = faces.vertices[a, 1] * scale, faces.vertices[b, 1] * scale, faces.vertices[c, 1] * scale
-        z0, z1, z2 = faces.vertices[a, 2], faces.vertices[b, 2], faces.vertices[c, 2]
-        self.min_x, self.max_x = min(x0, x1, x2), max(x0, x1, x2)
-        self.min_y, self.max_y = min(y0, y1, y2), max(y0, y1, y2)
-        self.bottom, self.top = height_of(min(z0, z1, z2)), height_of(max(z0, z1, z2))
-        self.up = (x1 - x0) * (y2 - y0) - (y1 - y0) * (x2 - x0)
-
-    def prepare(self, faces: Faces, a: cython.int, b: cython.int, c: cython.int) -> cython.bint:
-        """False if it has no area. Otherwise `east`, `north` and `up` are its unit normal."""
-        ax, ay, az = faces.vertices[a, 0], faces.vertices[a, 1], faces.vertices[a, 2]
-        bx, by, bz = faces.vertices[b, 0] - ax, faces.vertices[b, 1] - ay, faces.vertices[b, 2] - az
-        cx, cy, cz = faces.vertices[c, 0] - ax, faces.vertices[c, 1] - ay, faces.vertices[c, 2] - az
+    def load(self, faces: Faces, triangle: cython.int, facing: cython.int) -> cython.bint:
+        """False if it has no area."""
+        for corner in range(3):
+            vertex = faces.triangles[triangle, corner]
+            self.x[corner], self.y[corner] = faces.vertices[vertex, 0], faces.vertices[vertex, 1]
+            self.z[corner] = faces.vertices[vertex, 2]
+        bx, by, bz = self.x[1] - self.x[0], self.y[1] - self.y[0], self.z[1] - self.z[0]
+        cx, cy, cz = self.x[2] - self.x[0], self.y[2] - self.y[0], self.z[2] - self.z[0]
         east, north, up = by * cz - bz * cy, bz * cx - bx * cz, bx * cy - by * cx
         length = sqrt(east * east + north * north + up * up)
         if length < 1e-14:
             return False
-        scale = 1 / length
-        self.east, self.north, self.up = east * scale, north * scale, up * scale
-        # Sorted by arithmetic, because branches here could not be predicted.
-        b_first: cython.int = by < 0
-        c_first: cython.int = cy < 0
-        c_before_b: cython.int = faces.vertices[c, 1] < faces.vertices[b, 1]
-        southern = a + (b - a) * (b_first & (1 - c_before_b)) + (c - a) * (c_first & c_before_b)
-        northern = a + (b - a) * ((1 - b_first) & c_before_b) + (c - a) * ((1 - c_first) & (1 - c_before_b))
-        a, b, c = southern, a + b + c - southern - northern, northern
-        scale = self.per_cell
-        self.x0, self.y0, self.z0 = (
-            faces.vertices[a, 0] * scale,
-            faces.vertices[a, 1] * scale,
-            faces.vertices[a, 2],
-        )
-        self.x1, self.y1, self.z1 = (
-            faces.vertices[b, 0] * scale,
-            faces.vertices[b, 1] * scale,
-            faces.vertices[b, 2],
-        )
-        self.x2, self.y2, self.z2 = (
-            faces.vertices[c, 0] * scale,
-            faces.vertices[c, 1] * scale,
-            faces.vertices[c, 2],
-        )
-        self.bounded = False
-        self.measure()
+        self.has_plane, self.is_gentle = fabs(up) > SHEER * length, fabs(up) >= GENTLE * length
+        self.faces_up = self.has_plane & (facing > 0)
+        self.walkable = (fabs(up) >= self.steepest * length) & (facing > 0)
+        # A wall on the line between two cells is moved into the one behind it.
+        back: cython.double = 0.0 if self.walkable else 3 * GRAZE / length
+        if faces.roles[triangle] == INSIDE_OUT_SHELL:
+            back = -back
+        self.place(back * east, back * north)
+        scale: cython.double = -self.cell * STEPS_A_METRE / up if self.has_plane else 0.0
+        self.eastward, self.northward = east * scale, north * scale
+        self.spread = 0.5 * (fabs(self.eastward) + fabs(self.northward)) if self.has_plane else FAR
+        self.first_centre = self.z[0] + self.eastward * (0.5 - self.x[0]) + self.northward * (0.5 - self.y[0])
+        self.plan.cast(self.y[0], self.x[0], self.y[1], self.x[1], self.y[2], self.x[2])
         return True
 
-    def measure(self) -> None:
-        """How x and z change for each cell northwards along each side, and z across the plane."""
-        scale = 1 / max(self.y2 - self.y0, TINY)
-        self.long_run, self.long_rise = (self.x2 - self.x0) * scale, (self.z2 - self.z0) * scale
-        scale = 1 / max(self.y1 - self.y0, TINY)
-        self.south_run, self.south_rise = (self.x1 - self.x0) * scale, (self.z1 - self.z0) * scale
-        scale = 1 / max(self.y2 - self.y1, TINY)
-        self.north_run, self.north_rise = (self.x2 - self.x1) * scale, (self.z2 - self.z1) * scale
-        scale = -self.cell / self.up if fabs(self.up) > SHEER else 0.0
-        self.eastward, self.northward = self.east * scale, self.north * scale
+    def place(self, to_west: cython.double, to_south: cython.double) -> None:
+        """Change from metres. It is counted from a cell to its south-west, so that truncating rounds down."""
+        self.west = cython.cast(cython.int, min(self.x[0], self.x[1], self.x[2]) * self.per_cell) - 2
+        self.south = cython.cast(cython.int, min(self.y[0], self.y[1], self.y[2]) * self.per_cell) - 2
+        for corner in range(3):
+            self.x[corner] = self.x[corner] * self.per_cell - (self.west + to_west)
+            self.y[corner] = self.y[corner] * self.per_cell - (self.south + to_south)
+            self.z[corner] = self.z[corner] * STEPS_A_METRE + (DATUM + 0.5)
+        self.least_y, self.most_y = min(self.y[0], self.y[1], self.y[2]), max(self.y[0], self.y[1], self.y[2])
+        self.lowest, self.highest = min(self.z[0], self.z[1], self.z[2]), max(self.z[0], self.z[1], self.z[2])
+        self.is_level = cython.cast(cython.int, self.lowest) == cython.cast(cython.int, self.highest)
 
-    def step_back(self) -> None:
-        """So that a wall on the line between two cells belongs to the one behind it."""
-        east, north = -3 * GRAZE * self.east, -3 * GRAZE * self.north
-        self.x0, self.x1, self.x2 = self.x0 + east, self.x1 + east, self.x2 + east
-        self.y0, self.y1, self.y2 = self.y0 + north, self.y1 + north, self.y2 + north
+    def cast_side_shadows(self) -> None:
+        self.from_east.cast(self.y[0], self.z[0], self.y[1], self.z[1], self.y[2], self.z[2])
+        if not self.is_gentle:
+            self.from_south.cast(self.x[0], self.z[0], self.x[1], self.z[1], self.x[2], self.z[2])
 
-    def z_at(self, x: cython.double, y: cython.double) -> cython.double:
-        return self.z0 + self.eastward * (x - self.x0) + self.northward * (y - self.y0)
+    def find_centres(self, row: cython.double) -> None:
+        """Find the cells of a row whose centres it covers. There may be none."""
+        self.covered_from, self.covered_to = (
+            self.plan.low(row, True) - 0.500001,
+            self.plan.high(row, True) - 0.5,
+        )
+        if not self.least_y <= row + 0.5 <= self.most_y:
+            self.covered_to = -FAR
 
-    def cut(self, y: cython.double) -> None:
-        """Find where the line at `y`, which is within the triangle, meets its long side and a short one."""
-        self.long_x = self.x0 + (y - self.y0) * self.long_run
-        self.long_z = self.z0 + (y - self.y0) * self.long_rise
-        if y < self.y1:
-            self.short_x = self.x0 + (y - self.y0) * self.south_run
-            self.short_z = self.z0 + (y - self.y0) * self.south_rise
-        else:
-            self.short_x = self.x1 + (y - self.y1) * self.north_run
-            self.short_z = self.z1 + (y - self.y1) * self.north_rise
-
-    def find_centres(self, row: cython.int) -> None:
-        """Find the cells of `row` whose centres the triangle covers.
-
-        South and west sides count and north and east ones do not, so of two triangles that share a
-        side exactly one covers a centre on it.
-        """
-        self.first_centre, self.last_centre = 0, -1
-        if self.y0 <= row + 0.5 < self.y2:
-            self.cut(row + 0.5)
-            self.first_centre = -cell_of(0.5 - min(self.long_x, self.short_x))
-            self.last_centre = -cell_of(0.5 - max(self.long_x, self.short_x)) - 1
-
-    def slice(self, south: cython.double, north: cython.double) -> None:
-        """Find the cells and the heights that the triangle spans between two lines."""
-        self.cut(south)
-        left, right = min(self.long_x, self.short_x), max(self.long_x, self.short_x)
-        low, high = min(self.long_z, self.short_z), max(self.long_z, self.short_z)
-        self.cut(north)
-        x, z = (self.x1, self.z1) if south <= self.y1 <= north else (self.long_x, self.long_z)
-        if north == self.y2:  # a side along the row has no slope to reach its far corner by
-            self.long_x, self.long_z = self.x2, self.z2
-        self.low, self.high = min(low, self.long_z, self.short_z, z), max(high, self.long_z, self.short_z, z)
-        self.first = cell_of(min(left, self.long_x, self.short_x, x) + GRAZE)
-        self.last = max(self.first, cell_of(max(right, self.long_x, self.short_x, x) - GRAZE))
-
-    def bound_by_sides(self) -> None:
-        self.bound_by_side(0, self.x0, self.z0, self.x1, self.z1, self.x2, self.z2)
-        self.bound_by_side(1, self.x1, self.z1, self.x2, self.z2, self.x0, self.z0)
-        self.bound_by_side(2, self.x2, self.z2, self.x0, self.z0, self.x1, self.z1)
-        self.bounds[SLOPE, PLANE] = self.eastward
-        self.bounds[UNDER, PLANE], self.bounds[OVER, PLANE] = -inf, inf
-
-    def bound_by_side(
-        self,
-        side: cython.int,
-        ax: cython.double,
-        az: cython.double,
-        bx: cython.double,
-        bz: cython.double,
-        cx: cython.double,
-        cz: cython.double,
-    ) -> None:
-        """The triangle lies on the same side of the line from a to b as its third corner, c."""
-        upright: cython.bint = fabs(bx - ax) < GRAZE
-        slope: cython.double = 0.0 if upright else (bz - az) / (bx - ax)
-        z, above = az + slope * (self.x0 - ax), cz - az - slope * (cx - ax)
-        self.bounds[SLOPE, side] = slope
-        self.bounds[UNDER, side] = -inf if upright or above < -TINY else z + min(slope, 0.0)
-        self.bounds[OVER, side] = inf if upright or above > TINY else z + max(slope, 0.0)
-
-    def bound_by_plane(self, south: cython.double, north: cython.double) -> None:
-        """Set its heights in the cell of a slice that starts at x0."""
-        one, other = self.z_at(self.x0, south), self.z_at(self.x0, north)
-        self.bounds[UNDER, PLANE] = min(one, other) + min(self.eastward, 0.0)
-        self.bounds[OVER, PLANE] = max(one, other) + max(self.eastward, 0.0)
-
-    def bound(self, south: cython.double, north: cython.double) -> None:
-        """Fill `bounds` for a slice. Many triangles are too small or too level ever to need them."""
-        if not self.bounded:
-            self.bounded = True
-            self.bound_by_sides()
-        if fabs(self.up) > SHEER:
-            self.bound_by_plane(south, north)
+    def covers(self, x: cython.double) -> cython.int:
+        return (self.covered_from <= x) & (x <= self.covered_to)
 
 
 class Voxels:
@@ -208,175 +157,191 @@ class Voxels:
     ) -> None:
         self.size = size  # cells along each side, margins included
         self.headroom = headroom  # steps
-        self.steepest = steepest  # the cosine of the steepest walkable slope
         self.climb = climb  # steps: a face further beneath the top of a span says nothing of its floor
         self.lowest_span = np.zeros(size * size, np.int32)  # (columns,) row by row
+        # A column's first spans have fixed rows, a layer of the grid apart, so that neighbours in the
+        # level are neighbours in memory. Those of the few columns with more than LAYERS come after.
         self.spans = np.empty((capacity, SPAN_COLUMNS), np.int32)
-        self.latest_mark = np.zeros(size * size, np.int32)  # (columns,)
-        self.marks = np.empty((capacity, MARK_COLUMNS), np.int32)
-        self.face = Triangle(cell)  # the one being added
-        self.span_count = self.mark_count = 1
+        self.layers_used: Ints = np.empty(size * size, np.int32)  # (columns,)
+        self.face = Triangle(cell, steepest)  # the one being added
 
     def clear(self, west: cython.int, south: cython.int) -> None:
         """Start again, with the first column at cell (west, south)."""
         self.west, self.south = west, south
-        self.lowest_span[:] = 0
-        self.latest_mark[:] = 0
+        for column in range(self.lowest_span.shape[0]):
+            self.lowest_span[column] = self.layers_used[column] = 0
         self.spans[0, LOW] = SKY  # so that the ceiling of any span is the LOW of the one above
-        self.spans[0, HIGH] = SKY  # so that every search up a column ends
+        self.spans[0, HIGH] = self.spans[0, TREAD] = SKY  # so that every search up a column ends
         self.spans[0, AREA], self.spans[0, ABOVE] = NO_GROUND, 0
-        self.span_count = self.mark_count = 1
+        self.spans[0, CEILING] = 0
+        self.span_count = 1 + LAYERS * self.size * self.size  # rows, though not all are used
         self.overflowed = False
 
     def add(self, faces: Faces) -> None:
         with cython.nogil:
-            for index in range(faces.chosen.shape[0]):
-                self.add_triangle(faces, faces.chosen[index])
-                faces.boxes[index, WEST], faces.boxes[index, EAST] = self.box_west, self.box_east
-                faces.boxes[index, SOUTH], faces.boxes[index, NORTH] = self.box_south, self.box_north
-                faces.boxes[index, BOX_LOW], faces.boxes[index, BOX_HIGH] = self.face.bottom, self.face.top
-                if self.overflowed:
-                    break
+            first: cython.Py_ssize_t = 0
+            while first < faces.chosen.shape[0] and not self.overflowed:
+                end = min(first + BATCH, faces.chosen.shape[0])
+                faces.measure(first, end, self.west, self.south)
+                while first < end:
+                    first += self.add_face(faces, first, end)
 
-    def add_triangle(self, faces: Faces, triangle: cython.int) -> None:
-        role = faces.roles[triangle]
-        first: cython.int = 1 if role == INSIDE_OUT_SHELL else 0
-        a, b, c = (
-            faces.triangles[triangle, first],
-            faces.triangles[triangle, 1 - first],
-            faces.triangles[triangle, 2],
+    def add_face(self, faces: Faces, index: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+        """Add a triangle, or the rectangle that it makes with the next. Returns how many it took."""
+        triangle = faces.chosen[index]
+        area = faces.areas[triangle]
+        if faces.roles[triangle] >= WATER_FACE or (area == GROUND and self.is_hidden(faces, index)):
+            return 1
+        if not self.face.load(faces, triangle, faces.facing[index]):
+            return 1
+        is_pair: cython.bint = (
+            (self.face.is_level or not self.face.has_plane)
+            and index + 1 < end
+            and faces.pairs_with_next(index)
         )
-        self.face.load(faces, a, b, c)
-        self.find_box()
-        self.area = faces.areas[triangle]
-        bottom = height_of(faces.bottoms[triangle])
-        # Floors are tested at waist height, so the lowest part of a solid can hold none.
-        encloses: cython.bint = (
-            role >= SHELL and self.face.top - bottom > self.headroom // 2 and self.face.up != 0
-        )
-        hidden: cython.bint = role < WATER_FACE and self.is_hidden(self.face.up > 0 or role == TWO_SIDED)
-        if (hidden and not encloses) or not self.face.prepare(faces, a, b, c):
-            return
-        up = fabs(self.face.up) if role in (TWO_SIDED, WATER_FACE) else self.face.up
-        self.walkable = up >= self.steepest
-        if role >= WATER_FACE:
-            self.mark(IN_WATER if role == WATER_FACE else IN_DOOR, bottom)
-            return
-        if encloses:
-            self.mark(IN_SOLID if up > 0 else IN_HOLLOW, bottom)
-        if not hidden:
-            if not self.walkable:
-                self.face.step_back()
-            self.fill(up > SHEER)
+        self.fill(area, is_pair)
+        return 1 + is_pair
 
-    def find_box(self) -> None:
-        """The columns and rows that the triangle may touch, even after `step_back`."""
-        self.box_west = max(cell_of(self.face.min_x - 2 * GRAZE) - self.west, 0)
-        self.box_south = max(cell_of(self.face.min_y - 2 * GRAZE) - self.south, 0)
-        self.box_east = min(cell_of(self.face.max_x + 2 * GRAZE) - self.west, self.size - 1)
-        self.box_north = min(cell_of(self.face.max_y + 2 * GRAZE) - self.south, self.size - 1)
-
-    def is_hidden(self, faces_up: cython.bint) -> cython.bint:
-        """Whether the triangle's box lies within spans already, as most of the detail on a wall does."""
-        west, south, east, north = self.box_west, self.box_south, self.box_east, self.box_north
-        if self.area != GROUND or (east - west + 1) * (north - south + 1) > FEW_CELLS:
+    def is_hidden(self, faces: Faces, index: cython.Py_ssize_t) -> cython.bint:
+        """Whether a triangle's box lies within spans already, as most of the detail on a wall does."""
+        west, south = faces.boxes[index, WEST], faces.boxes[index, SOUTH]
+        east, north = faces.boxes[index, EAST], faces.boxes[index, NORTH]
+        if (east - west + 1) * (north - south + 1) > FEW_CELLS:
             return False
-        top = self.face.top + (self.climb + 1 if faces_up else 0)
-        for y in range(south, north + 1):
-            for column in range(y * self.size + west, y * self.size + east + 1):
+        bottom = faces.heights[index, LOW]
+        top = faces.heights[index, HIGH] + (self.climb + 1 if faces.facing[index] > 0 else 0)
+        for row in range(south, north + 1):
+            for column in range(row * self.size + west, row * self.size + east + 1):
                 span: cython.int = self.lowest_span[column]
                 while self.spans[span, HIGH] < top:
                     span = self.spans[span, ABOVE]
-                if self.spans[span, LOW] > self.face.bottom:
+                if self.spans[span, LOW] > bottom:
                     return False
         return True
 
-    def fill(self, faces_up: cython.bint) -> None:
-        first, last = cell_of(self.face.y0 + GRAZE), cell_of(self.face.y2 - GRAZE)
-        last = max(first, last)
-        self.face.first_centre, self.face.last_centre = 0, -1
-        for row in range(max(first, self.south), min(last, self.south + self.size - 1) + 1):
-            south: cython.double = self.face.y0 if row == first else row
-            north: cython.double = self.face.y2 if row == last else row + 1
-            if faces_up:
+    def fill(self, area: cython.int, is_pair: cython.bint) -> None:
+        """Rows and cells are counted as the triangle counts them."""
+        west, south = self.west - self.face.west, self.south - self.face.south  # the grid's first cell
+        first_row: cython.int = cython.cast(cython.int, self.face.least_y + GRAZE)
+        last_row: cython.int = max(first_row, cython.cast(cython.int, self.face.most_y - GRAZE))
+        is_even: cython.bint = is_pair or self.face.is_level
+        if not is_even:
+            self.face.cast_side_shadows()
+        elif is_pair and self.face.has_plane:
+            self.face.plan.fill_box()
+        for row in range(max(first_row, south), min(last_row + 1, south + self.size)):
+            first: cython.int = cython.cast(cython.int, self.face.plan.low(row, False) + GRAZE)
+            last: cython.int = max(first, cython.cast(cython.int, self.face.plan.high(row, False) - GRAZE))
+            end: cython.int = min(last + 1, west + self.size)
+            before: cython.Py_ssize_t = (row - south) * self.size - west  # the column of cell 0
+            if self.face.faces_up:
                 self.face.find_centres(row)
-            self.face.slice(south, north)
-            self.fill_row(row, south, north)
+            if is_even:
+                self.fill_evenly(before, max(first, west), end, area)
+            else:
+                self.fill_slope(row, before, max(first, west), end, area, first == last)
 
-    def fill_row(self, row: cython.int, south: cython.double, north: cython.double) -> None:
-        first, last = max(self.face.first, self.west), min(self.face.last, self.west + self.size - 1)
-        low, high = height_of(self.face.low), height_of(self.face.high)
-        before = (row - self.south) * self.size - self.west  # the column of x = 0
-        under: cython.double
-        over: cython.double
-        if low == high:
-            first_centre, last_centre = self.face.first_centre, self.face.last_centre
-            for x in range(first, last + 1):
-                self.add_span(before + x, low, high, high * ((first_centre <= x) & (x <= last_centre)))
-        elif self.face.first == self.face.last:
-            if first == last:
-                self.add_span(before + first, low, high, self.centre(first, row, high))
-        elif fabs(self.face.up) >= GENTLE:
-            self.face.bound_by_plane(south, north)
-            for x in range(first, last + 1):
-                rise = self.face.eastward * (x - self.face.x0)
-                under, over = self.face.bounds[UNDER, PLANE] + rise, self.face.bounds[OVER, PLANE] + rise
-                self.fill_cell(before + x, x, row, max(under, self.face.low), min(over, self.face.high))
+    def fill_evenly(
+        self, before: cython.Py_ssize_t, first: cython.int, end: cython.int, area: cython.int
+    ) -> None:
+        """Every cell has all the face's heights."""
+        low, high = cython.cast(cython.int, self.face.lowest), cython.cast(cython.int, self.face.highest)
+        if self.face.faces_up:
+            tread: cython.int = high * self.face.walkable
+            for x in range(first, end):
+                self.add_span(before + x, low, high, tread, high * self.face.covers(x), area)
         else:
-            self.face.bound(south, north)
-            for x in range(first, last + 1):
-                under, over = self.face.low, self.face.high
-                for line in range(4):
-                    rise = self.face.bounds[SLOPE, line] * (x - self.face.x0)
-                    under = max(under, self.face.bounds[UNDER, line] + rise)
-                    over = min(over, self.face.bounds[OVER, line] + rise)
-                self.fill_cell(before + x, x, row, under, over)
+            for column in range(before + first, before + end):
+                self.add_span(column, low, high, 0, 0, area)
+
+    def fill_slope(
+        self,
+        row: cython.double,
+        before: cython.Py_ssize_t,
+        first: cython.int,
+        end: cython.int,
+        area: cython.int,
+        is_one_cell: cython.bint,
+    ) -> None:
+        start = self.face.first_centre + self.face.northward * row
+        lowest, highest = self.face.from_east.low(row, False), self.face.from_east.high(row, False)
+        for x in range(first, end):
+            centre = start + self.face.eastward * x
+            low: cython.double = lowest
+            high: cython.double = highest
+            if not is_one_cell:
+                low, high = max(centre - self.face.spread, low), min(centre + self.face.spread, high)
+                if not self.face.is_gentle:
+                    low = max(self.face.from_south.low(x, False), low)
+                    high = min(self.face.from_south.high(x, False), high)
+                high = max(high, lowest)
+                low = min(low, high)
+            self.fill_cell(before, x, low, high, centre, area)
 
     def fill_cell(
-        self, column: cython.int, x: cython.int, row: cython.int, under: cython.double, over: cython.double
+        self,
+        before: cython.Py_ssize_t,
+        x: cython.Py_ssize_t,
+        low: cython.double,
+        high: cython.double,
+        centre: cython.double,
+        area: cython.int,
     ) -> None:
-        low = height_of(min(under, self.face.high))
-        high = max(low, height_of(max(over, self.face.low)))
-        self.add_span(column, low, high, self.centre(x, row, high))
+        bottom, top = cython.cast(cython.int, low), cython.cast(cython.int, high)
+        if self.face.faces_up:
+            middle = self.face.covers(x) * cython.cast(cython.int, min(max(centre, low), high))
+            self.add_span(before + x, bottom, top, top * self.face.walkable, middle, area)
+        else:
+            self.add_span(before + x, bottom, top, 0, 0, area)
 
-    def centre(self, x: cython.int, row: cython.int, high: cython.int) -> cython.int:
-        """The triangle's height at the middle of a cell, or 0 if it does not face up there."""
-        if (self.face.first_centre <= x) & (x <= self.face.last_centre):
-            return min(high, height_of(self.face.z_at(x + 0.5, row + 0.5)))
-        return 0
-
-    def add_span(self, column: cython.int, low: cython.int, high: cython.int, centre: cython.int) -> None:
-        tread: cython.int = high if self.walkable else 0
+    def add_span(
+        self,
+        column: cython.Py_ssize_t,
+        low: cython.int,
+        high: cython.int,
+        tread: cython.int,
+        centre: cython.int,
+        area: cython.int,
+    ) -> None:
+        beneath, over = low - self.headroom, high + self.headroom  # spans between these merge with it
         below: cython.int = 0
         span: cython.int = self.lowest_span[column]
         storey: cython.int = 0
-        while low - self.spans[span, HIGH] >= self.headroom:
+        while self.spans[span, HIGH] <= beneath:
             below, span, storey = span, self.spans[span, ABOVE], storey + 1
-        if self.spans[span, LOW] - high < self.headroom:
-            self.merge(span, low, high, tread, centre, self.area)
-            above: cython.int = self.spans[span, ABOVE]
-            while self.spans[above, LOW] - self.spans[span, HIGH] < self.headroom:
-                high, tread = self.spans[above, HIGH], self.spans[above, TREAD]
-                self.merge(span, low, high, tread, self.spans[above, CENTRE], self.spans[above, AREA])
-                above = self.spans[span, ABOVE] = self.spans[above, ABOVE]
+        if self.spans[span, LOW] < over:
+            self.merge(span, low, high, tread, centre, area)
+            if self.spans[self.spans[span, ABOVE], LOW] < over:
+                self.absorb_above(span)
             return
-        new = self.span_count
-        if new == self.spans.shape[0] or storey >= MOST_STOREYS:
+        layer = self.layers_used[column]
+        new: cython.Py_ssize_t = 1 + layer * self.lowest_span.shape[0] + column
+        if layer < LAYERS:
+            self.layers_used[column] = layer + 1
+        elif self.span_count < self.spans.shape[0] and storey < MOST_STOREYS:
+            new, self.span_count = self.span_count, self.span_count + 1
+        else:
             self.overflowed = True
             return
-        self.span_count += 1
         self.spans[new, LOW], self.spans[new, HIGH], self.spans[new, TREAD] = low, high, tread
-        self.spans[new, CENTRE], self.spans[new, AREA], self.spans[new, ABOVE] = centre, self.area, span
+        self.spans[new, CENTRE], self.spans[new, AREA], self.spans[new, ABOVE] = centre, area, span
         self.spans[new, COLUMN] = column
         if below:
             self.spans[below, ABOVE] = new
         else:
             self.lowest_span[column] = new
 
+    def absorb_above(self, span: cython.int) -> None:
+        above: cython.int = self.spans[span, ABOVE]
+        while self.spans[above, LOW] - self.spans[span, HIGH] < self.headroom:
+            low, high, tread = self.spans[above, LOW], self.spans[above, HIGH], self.spans[above, TREAD]
+            self.merge(span, low, high, tread, self.spans[above, CENTRE], self.spans[above, AREA])
+            self.spans[above, CEILING] = 0  # its row stays in its layer
+            above = self.spans[span, ABOVE] = self.spans[above, ABOVE]
+
     def add_ground(self, column: cython.int, high: cython.int, area: cython.int) -> cython.int:
         """Add a walkable face with no thickness. Returns the span that it tops, or 0 if it tops none."""
-        self.walkable, self.area = True, area
-        self.add_span(column, high, high, high)
+        self.add_span(column, high, high, high, high, area)
         span: cython.int = self.lowest_span[column]
         while self.spans[span, HIGH] < high:
             span = self.spans[span, ABOVE]
@@ -401,31 +366,6 @@ class Voxels:
             self.spans[span, AREA] = area
         self.spans[span, LOW] = min(self.spans[span, LOW], low)
         self.spans[span, HIGH] = max(self.spans[span, HIGH], high)
-        self.spans[span, TREAD] = max(self.spans[span, TREAD], tread)
-        self.spans[span, CENTRE] = max(self.spans[span, CENTRE], centre)
-
-    def mark(self, meaning: cython.int, bottom: cython.int) -> None:
-        """Leave a mark in each column whose centre the triangle covers."""
-        low, high = (
-            min(self.face.z0, self.face.z1, self.face.z2),
-            max(self.face.z0, self.face.z1, self.face.z2),
-        )
-        last_row = min(cell_of(self.face.y2), self.south + self.size - 1)
-        for row in range(max(cell_of(self.face.y0), self.south), last_row + 1):
-            self.face.find_centres(row)
-            last = min(self.face.last_centre, self.west + self.size - 1)
-            for x in range(max(self.face.first_centre, self.west), last + 1):
-                top = height_of(min(max(self.face.z_at(x + 0.5, row + 0.5), low), high))
-                self.add_mark((row - self.south) * self.size + x - self.west, meaning, bottom, top)
-
-    def add_mark(self, column: cython.int, meaning: cython.int, bottom: cython.int, top: cython.int) -> None:
-        if meaning == IN_WATER and self.spans[self.lowest_span[column], LOW] > top:
-            self.add_span(column, top, top, top)  # water with no bed is swum on at its surface
-        new = self.mark_count
-        if new == self.marks.shape[0]:
-            self.overflowed = True
-            return
-        self.mark_count += 1
-        self.marks[new, BOTTOM], self.marks[new, TOP], self.marks[new, MEANING] = bottom, top, meaning
-        self.marks[new, EARLIER] = self.latest_mark[column]
-        self.latest_mark[column] = new
+        if tread | centre:
+            self.spans[span, TREAD] = max(self.spans[span, TREAD], tread)
+            self.spans[span, CENTRE] = max(self.spans[span, CENTRE], centre)

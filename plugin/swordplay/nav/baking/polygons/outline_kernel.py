@@ -45,7 +45,10 @@ class Outline:
 
     def trace(self) -> None:
         """Leave the tile's convex polygons in the mesh."""
+        covered: Bytes = self.covered
         with cython.nogil:
+            for floor in range(self.ground.voxels.span_count):
+                covered[floor] = False
             self.cover()
             if not self.overflowed:
                 self.simplify()
@@ -55,18 +58,22 @@ class Outline:
     def cover(self) -> None:
         self.mesh.count = self.side_count = 0
         self.overflowed = False
-        floor: cython.int
-        for floor in range(self.ground.voxels.span_count):
-            self.covered[floor] = False
-        for y in range(self.first, self.last + 1):
-            for x in range(self.first, self.last + 1):
-                floor = self.ground.lowest_span[y * self.ground.size + x]
-                while floor:
-                    if not self.covered[floor] and self.is_clear(floor):
-                        self.add_rectangle(floor, x, y)
-                        if self.overflowed:
-                            return
-                    floor = self.spans[floor, ABOVE]
+        size = self.ground.size
+        y: cython.int = self.first
+        for index in range(self.ground.column_count):
+            column = self.ground.columns[index]
+            while column >= (y + 1) * size:
+                y += 1
+            x = column - y * size
+            floor: cython.int = (
+                self.ground.lowest_span[column] if self.first <= x and max(x, y) <= self.last else 0
+            )
+            while floor:
+                if not self.covered[floor] and self.spans[floor, CEILING] and self.is_clear(floor):
+                    self.add_rectangle(floor, x, y)
+                    if self.overflowed:
+                        return
+                floor = self.spans[floor, ABOVE]
 
     def is_clear(self, floor: cython.int) -> cython.bint:
         return self.floors[floor, GAP] == self.ground.clear
@@ -176,7 +183,7 @@ class Outline:
         """Add the half-edge that starts on that side of cell (x, y), running counter-clockwise."""
         edge = self.mesh.add()
         self.edges[edge, X], self.edges[edge, Y] = x + (direction < WEST), y + (NORTH <= direction <= WEST)
-        self.edges[edge, FLOOR], self.edges[edge, CELL_X], self.edges[edge, CELL_Y] = floor, x, y
+        self.edges[edge, FLOOR] = floor
         other = self.floors[floor, direction]
         self.edges[edge, TWIN] = kind = self.beyond(floor, direction, y if direction & 1 else x)
         if kind < 0:

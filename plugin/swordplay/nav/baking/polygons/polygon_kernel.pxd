@@ -1,6 +1,7 @@
 cimport cython
 
-from swordplay.core.arrays cimport Bytes, Ints, Ints2
+from swordplay.core.arrays cimport Bytes, Floats, Ints, Ints2, Shorts
+from swordplay.nav.baking.heightfield.floor_kernel cimport Floors
 from swordplay.nav.baking.polygons.edge_kernel cimport Edges
 from swordplay.nav.baking.columns cimport *
 from swordplay.nav.baking.polygons.outline_kernel cimport Outline
@@ -11,6 +12,7 @@ cdef class Polygons:
     cdef readonly bint overflowed
     cdef Outline outline
     cdef Edges mesh
+    cdef Floors ground
     cdef Ints2 edges
     cdef Ints2 spans
     cdef Ints2 floors
@@ -20,13 +22,15 @@ cdef class Polygons:
     cdef Ints vertex_of
     cdef Ints first_edge
     cdef Ints2 queue
+    cdef Ints found
     cdef Ints row_first
     cdef Ints row_last
     cdef int vertex_count
-    cdef int polygon_count
+    cdef readonly int polygon_count
     cdef int height_count
     cdef Ints2 vertices
     cdef Ints elevations
+    cdef tuple tables
     cdef Ints2 corners
     cdef Ints2 neighbours
     cdef Bytes areas
@@ -41,7 +45,9 @@ cdef class Polygons:
     cdef void write_patch(self, int polygon) noexcept nogil
     cdef void measure(self, int polygon) noexcept nogil
     cdef void widen_rows(self, int start, int end) noexcept nogil
+    cdef bint is_even(self) noexcept nogil
     cdef int flood(self, int corner) noexcept nogil
-    cdef inline int visit(self, int floor, int x, int y, int count) noexcept nogil
+    cdef inline Py_ssize_t visit(self, int floor, Py_ssize_t column, Py_ssize_t count) noexcept nogil
+    cdef void take_found(self) noexcept nogil
     cdef void spread(self, int first, int stride, int count) noexcept nogil
     cdef int height_at(self, int x, int y) noexcept nogil

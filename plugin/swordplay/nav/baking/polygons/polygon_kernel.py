@@ -11,8 +11,9 @@ import numpy as np
 from swordplay.nav.mesh import tile
 
 if not cython.compiled:
-    from swordplay.core.arrays import Bytes, Ints, Ints2
+    from swordplay.core.arrays import Floats, Ints, Ints2, Shorts
     from swordplay.nav.baking.columns import *
+    from swordplay.nav.baking.heightfield.floor_kernel import Floors
     from swordplay.nav.baking.polygons.edge_kernel import Edges
     from swordplay.nav.baking.polygons.outline_kernel import Outline
 
@@ -24,6 +25,7 @@ FIRST_X = cython.declare(cython.int, tile.FIRST_X)
 FIRST_Y = cython.declare(cython.int, tile.FIRST_Y)
 WIDTH = cython.declare(cython.int, tile.WIDTH)
 DEPTH = cython.declare(cython.int, tile.DEPTH)
+MOST_STEPS = cython.declare(cython.int, 32_000)  # in a tile's `heights`
 UNSEEN = cython.declare(cython.int, -1)
 
 
@@ -31,6 +33,7 @@ class Polygons:
     def __init__(self, outline: Outline, smallest: int, flatness: int) -> None:
         self.outline = outline
         self.mesh: Edges = outline.mesh
+        self.ground: Floors = outline.ground
         self.edges, self.spans, self.floors = outline.edges, outline.spans, outline.floors
         self.smallest = smallest  # cells: a lone polygon with fewer is dropped
         self.flatness = flatness  # steps: ground that varies less needs no patch
@@ -38,20 +41,24 @@ class Polygons:
         self.polygon_of: Ints = np.empty(edges, np.int32)  # (edges,)
         self.vertex_of: Ints = np.empty(edges, np.int32)  # (corners,)
         self.first_edge: Ints = np.empty(edges // 3, np.int32)  # (polygons,)
-        self.queue: Ints2 = np.empty((size * size, 3), np.int32)  # floor, x, y
+        self.queue: Ints2 = np.empty((size * size, 2), np.int32)  # a floor and its column
+        self.found: Ints = np.full(size * size, UNSEEN, np.int32)  # (columns,) heights, or 0 while sought
         self.row_first: Ints = np.empty(size, np.int32)  # (rows of a patch,) the cells near its polygon
         self.row_last: Ints = np.empty(size, np.int32)
         # As in a Tile, but counted from the grid's first cell, and with heights in steps.
         self.vertices: Ints2 = np.empty((edges, 2), np.int32)
         self.elevations: Ints = np.empty(edges, np.int32)
-        self.corners: Ints2 = np.empty((edges // 3, tile.MAX_CORNERS), np.int32)
-        self.neighbours: Ints2 = np.empty((edges // 3, tile.MAX_CORNERS), np.int32)
-        self.areas: Bytes = np.empty(edges // 3, np.uint8)
-        self.patches: Ints2 = np.empty((edges // 3, 5), np.int32)
+        corners, neighbours = [np.empty((edges // 3, tile.MAX_CORNERS), np.int32) for _ in range(2)]
+        self.tables: tuple[Any, ...] = (
+            corners,
+            neighbours,
+            np.empty(edges // 3, np.uint8),
+            np.empty((edges // 3, 5), np.int32),
+        )
+        self.corners, self.neighbours, self.areas, self.patches = self.tables
         self.heights: Ints = np.empty(4 * self.floors.shape[0], np.int32)
 
-    def write(self) -> tuple[Any, ...]:
-        """Views of vertices, elevations, corners, neighbours, areas, patches and heights."""
+    def write(self) -> None:
         with cython.nogil:
             self.overflowed = False
             self.vertex_count = self.height_count = 0
@@ -59,15 +66,43 @@ class Polygons:
             for polygon in range(self.polygon_count):
                 self.write_polygon(polygon)
                 self.write_patch(polygon)
-        return (
-            self.vertices[: self.vertex_count],
-            self.elevations[: self.vertex_count],
-            self.corners[: self.polygon_count],
-            self.neighbours[: self.polygon_count],
-            self.areas[: self.polygon_count],
-            self.patches[: self.polygon_count],
-            self.heights[: self.height_count],
+
+    def as_tile(self, key: tile.TileKey) -> tile.Tile:
+        """A copy of what was written, placed in the level, with its heights packed."""
+        west, south, count = self.ground.voxels.west, self.ground.voxels.south, self.polygon_count
+        vertices, elevations = (
+            np.empty((self.vertex_count, 2), np.int32),
+            np.empty(self.vertex_count, np.float32),
         )
+        placed: Ints2 = vertices
+        metres: Floats = elevations
+        for vertex in range(self.vertex_count):
+            placed[vertex, 0], placed[vertex, 1] = (
+                self.vertices[vertex, 0] + west,
+                self.vertices[vertex, 1] + south,
+            )
+            metres[vertex] = (self.elevations[vertex] - DATUM) / cython.cast(cython.double, STEPS_A_METRE)
+        for polygon in range(count):
+            self.patches[polygon, FIRST_X] += west
+            self.patches[polygon, FIRST_Y] += south
+        corners, neighbours, areas, patches = [table[:count].copy() for table in self.tables]
+        heights, base, step = self.packed_heights()
+        return tile.Tile(*key, vertices, elevations, corners, neighbours, areas, patches, heights, base, step)
+
+    def packed_heights(self) -> tuple[Any, float, float]:
+        """A tile's `heights`, `base` and `height_step`."""
+        lowest: cython.int = self.heights[0] if self.height_count else DATUM
+        highest: cython.int = lowest
+        for index in range(self.height_count):
+            lowest, highest = min(lowest, self.heights[index]), max(highest, self.heights[index])
+        step: cython.int = (highest - lowest) // MOST_STEPS + 1
+        heights = np.empty(self.height_count, np.int16)
+        packed: Shorts = heights
+        for index in range(self.height_count):
+            above = self.heights[index] - lowest
+            packed[index] = above if step == 1 else (above + step // 2) // step
+        steps_a_metre: cython.double = STEPS_A_METRE
+        return heights, (lowest - DATUM) / steps_a_metre, step / steps_a_metre
 
     def number_polygons(self) -> None:
         self.polygon_count = 0
@@ -137,16 +172,17 @@ class Polygons:
         """Gather the heights under the polygon and a cell round it, and keep them unless they are level."""
         self.measure(polygon)
         offset, cells = self.height_count, self.width * self.depth
-        if offset + cells > self.heights.shape[0]:
+        corner = self.edges[self.first_edge[polygon], CORNER]
+        even: cython.bint = self.is_even()
+        if not even and offset + cells > self.heights.shape[0]:
             self.overflowed = True
             return
-        for index in range(offset, offset + cells):
-            self.heights[index] = 0
-        level: cython.bint = self.flood(self.edges[self.first_edge[polygon], CORNER]) <= self.flatness
+        level: cython.bint = even or self.flood(corner) <= self.flatness
         for side in range(self.corners.shape[1]):
             vertex = self.corners[polygon, side]
             if vertex != NO_CORNER:
-                self.elevations[vertex] = self.height_at(self.vertices[vertex, 0], self.vertices[vertex, 1])
+                height = 0 if even else self.height_at(self.vertices[vertex, 0], self.vertices[vertex, 1])
+                self.elevations[vertex] = height or self.spans[self.edges[corner, FLOOR], CENTRE]
         self.patches[polygon, OFFSET] = offset
         self.patches[polygon, FIRST_X], self.patches[polygon, FIRST_Y] = self.west, self.south
         self.patches[polygon, WIDTH] = 0 if level else self.width
@@ -197,32 +233,59 @@ class Polygons:
             self.row_first[row] = min(self.row_first[row], left)
             self.row_last[row] = max(self.row_last[row], right)
 
+    def is_even(self) -> cython.bint:
+        """Whether no floor near the polygon, on any storey, lies beside one of another height."""
+        for row in range(self.depth):
+            before = (self.south + row) * self.ground.size + self.west
+            uneven: cython.uchar = 0
+            for column in range(before + self.row_first[row], before + self.row_last[row] + 1):
+                uneven |= self.ground.is_uneven[column]
+            if uneven:
+                return False
+        return True
+
     def flood(self, corner: cython.int) -> cython.int:
         """Fill in the heights, breadth first from a corner's floor. Returns how far they vary."""
-        x, y = self.edges[corner, CELL_X] - self.west, self.edges[corner, CELL_Y] - self.south
-        count = self.visit(self.edges[corner, FLOOR], x, y, 0)
+        size: cython.Py_ssize_t = self.ground.size
+        column: cython.Py_ssize_t
+        for row in range(self.depth):
+            before = (self.south + row) * size + self.west
+            for column in range(before + self.row_first[row], before + self.row_last[row] + 1):
+                self.found[column] = 0
+        floor: cython.int = self.edges[corner, FLOOR]
+        count: cython.Py_ssize_t = self.visit(floor, self.spans[floor, COLUMN], 0)
         lowest: cython.int = SKY
         highest: cython.int = 0
-        done: cython.int = 0
+        done: cython.Py_ssize_t = 0
         while done < count:
-            floor, x, y = self.queue[done, 0], self.queue[done, 1], self.queue[done, 2]
+            floor, column = self.queue[done, 0], self.queue[done, 1]
             done += 1
-            lowest, highest = min(lowest, self.spans[floor, CENTRE]), max(highest, self.spans[floor, CENTRE])
-            count = self.visit(self.floors[floor, EAST], x + 1, y, count)
-            count = self.visit(self.floors[floor, WEST], x - 1, y, count)
-            if y + 1 < self.depth:
-                count = self.visit(self.floors[floor, NORTH], x, y + 1, count)
-            if y > 0:
-                count = self.visit(self.floors[floor, SOUTH], x, y - 1, count)
+            lowest, highest = min(lowest, self.found[column]), max(highest, self.found[column])
+            count = self.visit(self.floors[floor, EAST], column + 1, count)
+            count = self.visit(self.floors[floor, WEST], column - 1, count)
+            count = self.visit(self.floors[floor, NORTH], column + size, count)
+            count = self.visit(self.floors[floor, SOUTH], column - size, count)
+        self.take_found()
         return highest - lowest
 
-    def visit(self, floor: cython.int, x: cython.int, y: cython.int, count: cython.int) -> cython.int:
-        index = self.height_count + y * self.width + x
-        if not floor or x < self.row_first[y] or x > self.row_last[y] or self.heights[index]:
+    def visit(
+        self, floor: cython.int, column: cython.Py_ssize_t, count: cython.Py_ssize_t
+    ) -> cython.Py_ssize_t:
+        if self.found[column] or not floor:
             return count
-        self.heights[index] = self.spans[floor, CENTRE]
-        self.queue[count, 0], self.queue[count, 1], self.queue[count, 2] = floor, x, y
+        self.found[column] = self.spans[floor, CENTRE]
+        self.queue[count, 0], self.queue[count, 1] = floor, column
         return count + 1
+
+    def take_found(self) -> None:
+        """Move the heights into the patch, with 0 where there are none."""
+        width: cython.Py_ssize_t = self.width
+        for row in range(self.depth):
+            first: cython.Py_ssize_t = self.height_count + row * width
+            column: cython.Py_ssize_t = (self.south + row) * self.ground.size + self.west
+            for x in range(width):
+                self.heights[first + x] = max(self.found[column + x], 0)
+                self.found[column + x] = UNSEEN
 
     def spread(self, first: cython.int, stride: cython.int, count: cython.int) -> None:
         """Fill the holes in a line of the patch from the heights beside them."""
@@ -234,11 +297,11 @@ class Polygons:
                 self.heights[first + step * stride] = self.heights[first + (step + 1) * stride]
 
     def height_at(self, x: cython.int, y: cython.int) -> cython.int:
-        """The mean of the cells round a vertex, or failing those the polygon's first."""
+        """The mean of the cells round a vertex, or 0 if none has a floor."""
         total = 0.0
         count: cython.int = 0
         for row in range(y - self.south - 1, y - self.south + 1):
             for column in range(x - self.west - 1, x - self.west + 1):
                 height = self.heights[self.height_count + row * self.width + column]
                 total, count = total + height, count + (height > 0)
-        return cython.cast(cython.int, total / count + 0.5) if count else self.spans[self.queue[0, 0], CENTRE]
+        return cython.cast(cython.int, total / count + 0.5) if count else 0

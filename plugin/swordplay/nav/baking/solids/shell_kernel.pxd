@@ -1,14 +1,21 @@
 cimport cython
-from libc.math cimport INFINITY as inf, sqrt
+from libc.math cimport INFINITY as inf
 
-from swordplay.core.arrays cimport Bytes, Doubles2, Ints, Ints2
-from swordplay.nav.baking.solids.weld_kernel cimport Welded
+from swordplay.core.arrays cimport Bytes, Doubles2, Ints
+from swordplay.nav.baking.solids.piece_kernel cimport Forest, Pieces
 
 cdef enum:
     LOW_X, LOW_Y, LOW_Z, HIGH_X, HIGH_Y, HIGH_Z, OPEN_UP_TO, AREA, MOMENT, COVERED, PIECE_COLUMNS
-    MOST_ENDS = 128
 cdef enum:
     SAME_PIECE, LID_AND_WALL, OTHER_PAIR, FOOTING
+cdef enum:
+    LEAVING, ARRIVING
+    IS_LEVEL = 1
+    IS_LID = 2
+    IS_FOOTING = 4
+    SQUARED_LENGTH = 3
+    MOST_ENDS = 64
+    MOST_PAIRS = 4096
 
 
 @cython.final
@@ -19,29 +26,31 @@ cdef class Shells:
     cdef Ints corners
     cdef Ints next_side
     cdef Ints loose
-    cdef int loose_count
     cdef Doubles2 pieces
-    cdef Ints joined
+    cdef Forest joined
+    cdef Bytes traits
     cdef Ints first_end
     cdef Ints next_end
-    cdef Ints ends
-    cdef Doubles2 directions
+    cdef int[2] counts
+    cdef int[2][MOST_ENDS] ends
+    cdef double[2][MOST_ENDS][4] directions
+    cdef Ints pairs
+    cdef int[4] pair_counts
 
-    cdef void join_triangles(self) noexcept nogil
-    cdef inline void join(self, Ints forest, int one, int other) noexcept nogil
-    cdef inline int root(self, Ints forest, int member) noexcept nogil
-    cdef int renumber(self, Ints forest) noexcept nogil
     cdef void measure(self) noexcept nogil
     cdef void pair_loose_ends(self) noexcept nogil
+    cdef inline int traits_of(self, int side) noexcept nogil
     cdef inline void pair_at(self, int vertex) noexcept nogil
-    cdef inline void take_end(self, int end, int row) noexcept nogil
-    cdef inline bint pair_by_rank(self, int count, int rank) noexcept nogil
-    cdef inline bint cancel(self, int one, int other) noexcept nogil
-    cdef inline bint has_rank(self, int side, int other, int rank) noexcept nogil
-    cdef inline bint is_lid(self, int side) noexcept nogil
+    cdef inline void take_ends(self, int vertex) noexcept nogil
+    cdef inline void list_pairs(self) noexcept nogil
+    cdef inline void add_pair(self, int leaving, int arriving) noexcept nogil
+    cdef inline void cancel_pairs(self) noexcept nogil
+    cdef inline int rank(self, int one, int other) noexcept nogil
+    cdef inline void cancel(self, int leaving, int arriving, int rank) noexcept nogil
+    cdef inline int piece_at(self, int row) noexcept nogil
     cdef inline double doubled_area(self, int triangle) noexcept nogil
     cdef inline bint is_level(self, int side) noexcept nogil
     cdef bint is_footing(self, int side) noexcept nogil
     cdef inline double height(self, int side) noexcept nogil
-    cdef inline void note_opening(self, int end, int vertex) noexcept nogil
+    cdef inline void note_opening(self, int row, int vertex) noexcept nogil
     cdef int merge_pieces(self) noexcept nogil

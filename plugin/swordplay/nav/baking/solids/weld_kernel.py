@@ -4,13 +4,18 @@
 
 A side is numbered 4 × triangle + corner, and runs from that corner to the next. The fourth corner
 repeats the first, so that a side always ends at `corners[side + 1]`.
+
+Both use a hash table whose empty slots hold a number above any entry. Taking the lesser of a slot and
+a new entry then finds or inserts without a branch, which could not be predicted.
 """
+
+from typing import Any
 
 import cython
 import numpy as np
 
 if not cython.compiled:
-    from swordplay.core.arrays import Doubles2, Ints, Ints2
+    from swordplay.core.arrays import Doubles2, Ints, Longs
 
 
 @cython.cfunc
@@ -22,80 +27,73 @@ def place(metres: cython.double) -> cython.longlong:
     return cython.cast(cython.longlong, metres * 10_000 + 10_000_000_000.382)
 
 
-class Welded:
-    def __init__(self, vertices: Doubles2, triangles: Ints2) -> None:
-        self.corners: Ints = np.empty(4 * triangles.shape[0], np.int32)  # the first vertex in each place
-        # The next side round the ring of those on the same edge. A triangle with two corners in one
-        # place, as at the poles of a sphere, has -1.
-        self.next_side: Ints = np.empty(4 * triangles.shape[0], np.int32)
-        first_at: Ints = np.empty(vertices.shape[0], np.int32)
-        self.weld(vertices, first_at)
-        self.find_rings(self.sort_sides(triangles, first_at), first_at)
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def hashed(x: cython.longlong, y: cython.longlong, z: cython.longlong) -> cython.longlong:
+    mixed: cython.longlong = x * 73856093 + y * 19349663 + z * 83492791
+    return mixed ^ (mixed >> 17) ^ (mixed >> 34)
 
-    def weld(self, vertices: Doubles2, first_at: Ints) -> None:
-        """A hash table, whose first try keeps the vertices within a few metres on one page of memory."""
-        table: Ints = np.full(1 << int(vertices.shape[0] * 3 // 2).bit_length(), -1, np.int32)
+
+def empty_table(least: int) -> Any:
+    return np.full(1 << max(least.bit_length(), 12), 0x7FFFFFFF, np.int32)
+
+
+def weld(vertices: Doubles2) -> Any:
+    """For each vertex, the first one in the same place.
+
+    Those whose slot another place has taken wait for the next round, which hashes them differently.
+    No step then waits for the one before it, so many reads of the table are under way at once.
+    """
+    first_at: Ints = np.empty(vertices.shape[0], np.int32)
+    waiting: Ints = np.arange(vertices.shape[0], dtype=np.int32)
+    count: cython.Py_ssize_t = vertices.shape[0]
+    salt: cython.longlong = 0
+    while count:
+        table: Ints = empty_table(count * 3 // 4)
         mask: cython.longlong = table.shape[0] - 1
         with cython.nogil:
-            for vertex in range(vertices.shape[0]):
+            for index in range(count):
+                vertex = waiting[index]
                 x, y, z = place(vertices[vertex, 0]), place(vertices[vertex, 1]), place(vertices[vertex, 2])
-                mixed: cython.longlong = x * 73856093 + y * 19349663 + z * 83492791
-                mixed ^= (mixed >> 17) ^ (mixed >> 34)
-                page: cython.longlong = (x >> 14) * 7919 + (y >> 14) * 104729 + (z >> 14) * 1299709
-                slot: cython.longlong = (page * 389 + (mixed & 1023)) & mask
-                other: cython.int = table[slot]
-                while other >= 0 and (
-                    (place(vertices[other, 0]) ^ x)
-                    | (place(vertices[other, 1]) ^ y)
-                    | (place(vertices[other, 2]) ^ z)
-                ):
-                    slot = (slot + ((mixed >> 10) | 1)) & mask
-                    other = table[slot]
-                first_at[vertex] = table[slot] = other if other >= 0 else vertex
+                slot = hashed(x + salt, y, z) & mask
+                first_at[vertex] = table[slot] = min(table[slot], vertex)
+            kept: cython.Py_ssize_t = 0
+            for index in range(count):
+                vertex = waiting[index]
+                first = first_at[vertex]
+                for axis in range(3):
+                    own, other = vertices[vertex, axis], vertices[first, axis]
+                    if own != other and place(own) != place(other):
+                        waiting[kept] = vertex
+                        kept += 1
+                        break
+        count, salt = kept, salt + 7919
+    return np.asarray(first_at)
 
-    def sort_sides(self, triangles: Ints2, first_at: Ints) -> Ints:
-        """A counting sort, by the lower of their two vertices."""
-        starts: Ints = np.zeros(first_at.shape[0] + 1, np.int32)
-        order: Ints = np.empty(3 * triangles.shape[0], np.int32)
-        corners: Ints = self.corners
-        with cython.nogil:
-            for triangle in range(triangles.shape[0]):
-                a, b, c = (
-                    first_at[triangles[triangle, 0]],
-                    first_at[triangles[triangle, 1]],
-                    first_at[triangles[triangle, 2]],
-                )
-                first = 4 * triangle
-                corners[first], corners[first + 1], corners[first + 2], corners[first + 3] = a, b, c, a
-                whole: cython.int = (a != b) & (b != c) & (c != a)
-                for side in range(first, first + 3):
-                    self.next_side[side] = side if whole else -1
-                    starts[min(corners[side], corners[side + 1]) + 1] += whole
-            for vertex in range(1, starts.shape[0]):
-                starts[vertex] += starts[vertex - 1]
-            for triangle in range(triangles.shape[0]):
-                if self.next_side[4 * triangle] >= 0:
-                    for side in range(4 * triangle, 4 * triangle + 3):
-                        lower = min(corners[side], corners[side + 1])
-                        order[starts[lower]] = side
-                        starts[lower] += 1
-        return order[: starts[starts.shape[0] - 1]]
 
-    def find_rings(self, order: Ints, latest: Ints) -> None:
-        """In that order, the latest side with the same higher vertex is on the same edge, if any is."""
-        corners: Ints = self.corners
-        with cython.nogil:
-            if order.shape[0]:
-                latest[:] = order[0]
-            for row in range(order.shape[0]):
-                side = order[row]
-                start, end = corners[side], corners[side + 1]
-                other = latest[max(start, end)]
-                latest[max(start, end)] = side
-                # Arithmetic, because a branch here could not be predicted. A ring of one stays so.
-                same: cython.int = (min(corners[other], corners[other + 1]) == min(start, end)) & (
-                    max(corners[other], corners[other + 1]) == max(start, end)
-                )
-                other = side + same * (other - side)
-                self.next_side[side] = self.next_side[other]
-                self.next_side[other] = side
+def find_rings(corners: Ints) -> Any:
+    """For each side, the next one round the ring of those on the same edge."""
+    next_side: Ints = np.empty(corners.shape[0], np.int32)
+    edges: Longs = np.empty(corners.shape[0], np.int64)  # (sides,) both vertices in one number
+    table: Ints = empty_table(corners.shape[0])
+    mask: cython.longlong = table.shape[0] - 1
+    side: cython.int
+    with cython.nogil:
+        for triangle in range(corners.shape[0] // 4):
+            for side in range(4 * triangle, 4 * triangle + 3):
+                lower = cython.cast(cython.longlong, min(corners[side], corners[side + 1]))
+                higher = cython.cast(cython.longlong, max(corners[side], corners[side + 1]))
+                edge: cython.longlong = lower << 32 | higher
+                edges[side] = edge
+                mixed: cython.longlong = (higher * 73856093 + lower * 19349663) >> 12
+                slot: cython.longlong = (8 * lower + (mixed & 63)) & mask  # a mesh's neighbours stay close
+                first: cython.int = min(table[slot], side)
+                while edges[first] != edge:
+                    slot = (slot + (mixed >> 6 | 1)) & mask
+                    first = min(table[slot], side)
+                table[slot], next_side[side] = first, side
+                next_side[side] = next_side[first]
+                next_side[first] = side
+    return np.asarray(next_side)

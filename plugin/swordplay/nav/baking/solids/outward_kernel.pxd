@@ -1,0 +1,1 @@
+from swordplay.core.arrays cimport Bytes, Doubles2, Ints, Ints2
