@@ -6,6 +6,7 @@ from swordplay.nav.mesh.stitch_kernel cimport END_X, END_Y, NEIGHBOUR, OWNER, TW
 from swordplay.nav.mesh.surface_kernel cimport Surface
 from swordplay.nav.search.dead_end_kernel cimport WRAP, DeadEnds
 from swordplay.nav.search.exits_kernel cimport *
+from swordplay.nav.search.heap_kernel cimport Heap
 from swordplay.nav.search.landmark_kernel cimport Landmarks
 from swordplay.nav.search.region_kernel cimport PLACE, REGION, Regions
 
@@ -20,6 +21,7 @@ cdef enum:
 cdef enum:
     START = -1
     MOST_ENTRIES = 4
+    MOST_SORTED = 32
 
 cdef inline float least_of(FloatRow prices) noexcept nogil
 cdef inline Py_ssize_t best_lane(FloatRow prices) noexcept nogil
@@ -41,6 +43,7 @@ cdef class AStar:
     cdef Doubles spent_before
     cdef Ints open_offers
     cdef Doubles open_estimates
+    cdef Heap overflow
     cdef Longs closed
     cdef Longs entries
     cdef long long visit
@@ -55,6 +58,7 @@ cdef class AStar:
     cdef inline void expand(self, float cost) noexcept nogil
     cdef void price(self, FloatRow prices, FloatRow shapes, IntRow ways, float cost) noexcept nogil
     cdef inline void queue(self, Py_ssize_t offer) noexcept nogil
+    cdef inline Py_ssize_t pop(self) noexcept nogil
     cdef inline bint advance(self) noexcept nogil
     cdef inline void cross(self, Py_ssize_t offer, Py_ssize_t pack, Py_ssize_t lane) noexcept nogil
     cdef int trace(self, int first, int offer, int way_in, int last) noexcept nogil

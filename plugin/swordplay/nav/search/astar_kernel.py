@@ -45,6 +45,7 @@ if not cython.compiled:
         float_row,
         int_row,
     )
+    from swordplay.nav.search.heap_kernel import Heap
     from swordplay.nav.search.landmark_kernel import Landmarks
     from swordplay.nav.search.region_kernel import PLACE, REGION, Regions
 
@@ -52,6 +53,7 @@ if not cython.compiled:
     PACK, PARENT, WAY_IN, OFFER_COLUMNS = range(4)  # of `offers`
     START = -1  # in place of an offer
     MOST_ENTRIES = 4  # times that a search goes on from one region, which limits the number of offers
+    MOST_SORTED = 32
 
 NO_WAY = cython.declare(cython.float, 2.0**80)  # the estimate of a lane that is of no use, or is used up
 
@@ -95,9 +97,10 @@ class AStar:
         self.prices = np.zeros((room, PRICE_COLUMNS), np.float32)
         self.offers = np.zeros((room, OFFER_COLUMNS), np.int32)  # WAY_IN is a CROSSING of the PARENT offer
         self.spent_before = np.zeros(room)  # (offers,) the cost as far as WAY_IN
-        # The open list is kept sorted, best last. New offers go near the end, so that beats a heap.
-        self.open_offers = np.zeros(room, np.int32)
-        self.open_estimates = np.full(room, np.inf)  # the first is a sentinel
+        # The first open offers are kept sorted, best last, which mispredicts fewer branches than a heap.
+        self.open_offers = np.zeros(MOST_SORTED + 1, np.int32)
+        self.open_estimates = np.full(MOST_SORTED + 1, np.inf)  # the first is a sentinel
+        self.overflow = Heap(room)
         self.closed = np.zeros(surface.edges.shape[0] + links.shape[0], np.int64)  # (nodes,) `visit` if so
         self.entries = np.zeros(surface.count, np.int64)  # (regions,) counted up from `visit`
         self.visit = 0
@@ -117,6 +120,7 @@ class AStar:
         """
         self.visit += MOST_ENTRIES
         self.offer_count = self.open_count = self.work = 0
+        self.overflow.clear()
         self.goal_x, self.goal_y = goal_x - self.surface.west, goal_y - self.surface.south
         self.goal_number, self.route_cost = self.numbers[goal_polygon], INFINITY
         # Where the search stands, and how it came there.
@@ -207,6 +211,9 @@ class AStar:
             return
         estimate: cython.double = self.spent_before[offer] + least
         place: cython.Py_ssize_t = self.open_count
+        if place == MOST_SORTED:
+            self.overflow.push(offer, estimate)
+            return
         self.open_count += 1
         while self.open_estimates[place] < estimate:
             self.open_estimates[place + 1] = self.open_estimates[place]
@@ -214,21 +221,32 @@ class AStar:
             place -= 1
         self.open_estimates[place + 1], self.open_offers[place + 1] = estimate, offer
 
+    def pop(self) -> cython.Py_ssize_t:
+        """Take the best offer off the open list, or return -1 if none can beat the route found."""
+        estimate: cython.double = self.open_estimates[self.open_count]
+        if self.overflow.size > 0 and self.overflow.keys[0] < min(estimate, self.route_cost):
+            return self.overflow.pop()
+        if estimate >= self.route_cost:
+            return -1
+        offer: cython.Py_ssize_t = self.open_offers[self.open_count]
+        self.open_count -= 1
+        return offer
+
     def advance(self) -> cython.bint:
-        """Cross the best exit on offer that is still open. False if none can beat the route found."""
-        while self.open_estimates[self.open_count] < self.route_cost:
-            offer: cython.Py_ssize_t = self.open_offers[self.open_count]
+        """Cross the best exit on offer that is still open. False if the search is over."""
+        while True:
+            offer: cython.Py_ssize_t = self.pop()
+            if offer < 0:
+                return False
             pack: cython.Py_ssize_t = self.offers[offer, PACK]
             lane: cython.Py_ssize_t = best_lane(float_row(self.prices, offer))
             self.prices[offer, ESTIMATE + lane] = NO_WAY
-            self.open_count -= 1
             self.queue(offer)
             self.node, self.region = self.exits.ways[pack, NODE + lane], self.exits.ways[pack, ENTERS + lane]
             if self.closed[self.node] != self.visit and self.costs[self.surface.areas[self.region]] > 0:
                 self.closed[self.node] = self.visit
                 self.cross(offer, pack, lane)
                 return True
-        return False
 
     def cross(self, offer: cython.Py_ssize_t, pack: cython.Py_ssize_t, lane: cython.Py_ssize_t) -> None:
         offset = self.prices[offer, OFFSET + lane]
