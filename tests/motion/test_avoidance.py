@@ -166,3 +166,12 @@ def test_a_heap_leaves_a_driven_body_and_the_floor_above_where_they_are():
         yard.add(0, 0)
     yard.run(1)
     assert (yard.at(driven)[:2], yard.at(upstairs)[:2]) == ((0, 0), (0, 0))
+
+
+def test_a_bystander_is_not_carried_through_a_heap():
+    yard = Yard()
+    bystander = yard.add(0, 1.9)
+    for _ in range(120):
+        yard.add(0, 0)
+    yard.run(1)
+    assert math.dist(yard.at(bystander)[:2], (0, 1.9)) < 1

@@ -80,7 +80,7 @@ def test_nav_07_a_destination_that_moves_is_replanned_on_the_next_reaction(walle
     mover.go_to((shift, 15, 0))
     yard.run(0.1)
     assert yard.searches == 1
-    mover.reconsider()
+    yard.motion.orders.reconsider(mover.slot)
     yard.run(2 * TICK)
     assert yard.searches == searches
 

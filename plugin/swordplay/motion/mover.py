@@ -72,11 +72,6 @@ class Mover(Body):
         """Seconds to the next waypoint at `max_speed`, or to the destination while there is no path."""
         return self._crowd.orders.time_to_arrival(self.slot, self._crowd.tick)
 
-    def reconsider(self) -> None:
-        """A reaction tick: replan if there is no path or the destination has moved."""
-        if self._last_row is None:
-            self._crowd.orders.reconsider(self.slot)
-
     def move(self, right: float, forward: float) -> None:
         """Walk relative to the heading until told otherwise. An input longer than 1 counts as 1."""
         right, forward = _within_one(right, forward)

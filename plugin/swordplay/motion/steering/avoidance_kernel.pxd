@@ -6,7 +6,7 @@ from swordplay.core.grid_kernel cimport ANY_TEAM, Grid
 from swordplay.motion.collider_kernel cimport Collider
 from swordplay.motion.modes.move_kernel cimport shift
 from swordplay.motion.steering.lanes_kernel cimport choose_lane, shares_destination
-from swordplay.motion.steering.scatter_kernel cimport break_up
+from swordplay.motion.steering.scatter_kernel cimport break_up, fan_angle
 from swordplay.motion.walker cimport DRIVEN, MOST_NEIGHBOURS, Walker, Walkers, walker_at, walkers_in
 
 cdef enum:

@@ -22,7 +22,7 @@ if not cython.compiled:
     from swordplay.motion.collider_kernel import Collider
     from swordplay.motion.modes.move_kernel import shift
     from swordplay.motion.steering.lanes_kernel import choose_lane, shares_destination
-    from swordplay.motion.steering.scatter_kernel import break_up
+    from swordplay.motion.steering.scatter_kernel import break_up, fan_angle
     from swordplay.motion.walker import DRIVEN, MOST_NEIGHBOURS, Walker, walker_at, walkers_in
 
     EAST, NORTH, DRIFT_EAST, DRIFT_NORTH, EFFORT, CLEAR, WEIGHT, THREAT_COLUMNS = range(8)
@@ -35,7 +35,6 @@ HARDEST_NUDGE = cython.declare(cython.double, 6.0)  # m/s; a faster walker nudge
 PRESS = cython.declare(cython.double, 0.06)  # of the smaller radius: the overlap at which it stops nudging
 TOUCHING = cython.declare(cython.double, 0.002)  # metres of overlap that are left alone
 HEAP = cython.declare(cython.double, 3.0)  # over the squared radius: more bodies than fit in a grid cell
-GOLDEN_ANGLE = cython.declare(cython.double, 2.399963)  # radians
 PARTING = cython.declare(cython.double, 4.0)  # m/s at which one pass may part two bodies
 
 
@@ -331,7 +330,7 @@ class Avoidance:
             distance = sqrt(squared)
             push = min(touching - distance, PARTING * dt)
             if distance < 0.01 * walker.radius:  # on one spot: fan out by the golden angle
-                angle = GOLDEN_ANGLE * (walker.slot + 2 * other.slot)
+                angle = fan_angle(walker.slot + 2 * other.slot)
                 east, north, distance = cos(angle), sin(angle), 1.0
             east, north = east * push / distance, north * push / distance
             share = other.radius**2 / (walker.radius**2 + other.radius**2)

@@ -15,6 +15,8 @@ if not cython.compiled:
     from swordplay.motion.modes.move_kernel import shift
     from swordplay.motion.walker import DRIVEN, Walker, Walkers, walker_at
 
+    MOST_COMPARED = 32
+
 GOLDEN_ANGLE = cython.declare(cython.double, 2.399963)  # radians
 SPACING = cython.declare(cython.double, 1.3)  # radii; seeds are at least 1.6 times this far apart
 HEAP_REACH = cython.declare(cython.double, 2.0)  # metres
@@ -22,17 +24,38 @@ SCATTER_TIME = cython.declare(cython.double, 0.4)  # seconds
 LONGEST_SCATTER = cython.declare(cython.double, 2.0)  # seconds, for one that is still in a heap after that
 
 
+def fan_angle(index: cython.int) -> cython.double:
+    """Radians. However many there are, the directions are spread evenly."""
+    return GOLDEN_ANGLE * index
+
+
+def overlaps_any(walkers: Walkers, found: Ints, count: cython.int, index: cython.int) -> cython.bint:
+    """Whether one of the `count` bodies `found` is well inside any of those listed round it."""
+    walker = walker_at(walkers, found[index])
+    step: cython.int
+    for step in range(-MOST_COMPARED // 2, MOST_COMPARED // 2):
+        other = walker_at(walkers, found[(index + step + MOST_COMPARED * count) % count])
+        squared = (other.x - walker.x) ** 2 + (other.y - walker.y) ** 2
+        if other.slot != walker.slot and squared < (0.75 * (walker.radius + other.radius)) ** 2:
+            return True
+    return False
+
+
 def break_up(walker: Walker, walkers: Walkers, grid: Grid, found: Ints, now: cython.double) -> None:
     """Send everybody in a walker's heap towards a place round it. `found` is room for their slots."""
+    count: cython.int = grid.gather(walker.x, walker.y, HEAP_REACH, found)
     area: cython.double = 0.0  # the sum of the squared radii so far
-    angle: cython.double = 0.0
+    placed: cython.int = 0
     index: cython.int
-    for index in range(grid.gather(walker.x, walker.y, HEAP_REACH, found)):
+    for index in range(count):
         other = walker_at(walkers, found[index])
         free: cython.bint = other.solid and other.mode != DRIVEN and other.nearby.scattered == 0
         if not free or fabs(other.z - walker.z) >= walker.height:
             continue
-        area, angle = area + other.radius**2, angle + GOLDEN_ANGLE
+        if other.slot != walker.slot and not overlaps_any(walkers, found, count, index):
+            continue  # it only stands beside the heap
+        area, placed = area + other.radius**2, placed + 1
+        angle: cython.double = fan_angle(placed)
         other.nearby.scatter_x = (walker.x + SPACING * sqrt(area) * cos(angle) - other.x) / SCATTER_TIME
         other.nearby.scatter_y = (walker.y + SPACING * sqrt(area) * sin(angle) - other.y) / SCATTER_TIME
         other.nearby.scattering = other.may_overlap = True

@@ -1,9 +1,9 @@
 """The answer to a path query. It is compiled, since a Python object takes as long to make as a search."""
 
+from math import dist
 from typing import Any
 
 import cython
-import numpy as np
 
 
 # It refers to nothing that refers back, and a batch of them would set the collector off.
@@ -54,7 +54,8 @@ class Path:
     @property
     def length(self) -> float:
         """Metres, in straight lines from point to point."""
-        return float(np.linalg.norm(np.diff(self.points, axis=0), axis=1).sum())
+        points = self.points.tolist()  # for so few, numpy would take several times as long as the search did
+        return sum(map(dist, points, points[1:]), 0.0)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Path, (self.points, self.status, self.reason, self.goal, self.links, self.work)

@@ -46,7 +46,7 @@ def checked_point(value: Any, what: str) -> tuple[cython.double, cython.double, 
     x: cython.double
     y: cython.double
     z: cython.double
-    if isinstance(value, ndarray):
+    if type(value) is not tuple and isinstance(value, ndarray):
         value = value.tolist()  # much quicker than taking one number at a time
     try:
         x, y, z = value
