@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 import pytest
 
 from support.combat import SHOOT_KEYS, Bout, actor, keys, wall
@@ -63,12 +62,12 @@ def test_a_projectile_falls_as_a_parabola_and_sticks_for_a_while(rate):
     bout.until("miss")
     seconds = math.sqrt(2 * 0.75 * bout.hero.height / 9.81)
     assert bout.one("miss").time - bout.one("shot").time == pytest.approx(seconds, abs=1e-3)
-    (place,) = bout.projectiles.positions
-    assert place == pytest.approx((0, 42.9 * seconds + bout.one("shot").point[1], 0), abs=0.05)
-    assert bout.projectiles.directions[0, 2] < 0
-    assert not bout.projectiles.velocities.any()
+    (arrow,) = bout.projectiles.stuck
+    assert arrow.state[:3] == pytest.approx((0, 42.9 * seconds + bout.one("shot").point[1], 0), abs=0.05)
+    assert arrow.state[5] < 0
+    assert not bout.projectiles.flights()
     bout.run(0.6)
-    assert len(bout.projectiles) == 0
+    assert not bout.projectiles.stuck
 
 
 @pytest.mark.parametrize("y", [0.62, 5])
@@ -76,7 +75,7 @@ def test_no_speed_tunnels_through_a_wall(y):
     bout = archer(projectile_speed=10_000, gap=7, level=wall(y), dt=0.1)
     bout.swing()
     assert bout.one("miss").reason == "hit-level"
-    assert bout.projectiles.positions[0, 1] == pytest.approx(y, abs=1e-3)
+    assert bout.projectiles.stuck[0].state[1] == pytest.approx(y, abs=1e-3)
 
 
 @pytest.mark.kernel
@@ -126,7 +125,7 @@ def test_many_shots_in_the_air_all_come_down():
     bout.hero.pitch = 80
     for _ in range(40):
         bout.swing(0.02)
-    assert np.all(bout.projectiles.positions[:, 2] > 1)
+    assert min(z for _, (_, _, z), _ in bout.projectiles.flights()) > 1
     bout.run(9)
     assert bout.count("shot") == len(bout.events.of("miss", reason="hit-level")) == 40
 
@@ -223,4 +222,4 @@ def test_a_shot_is_drawn_leaving_the_hand():
     bout.hero.begin_attack()
     bout.hero.release_attack()
     bout.until("shot")
-    assert bout.projectiles.positions[0] == pytest.approx(bout.one("shot").point, abs=0.02)
+    assert bout.projectiles.flights()[0][1] == pytest.approx(bout.one("shot").point, abs=0.02)

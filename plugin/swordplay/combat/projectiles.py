@@ -16,7 +16,7 @@ import numpy as np
 from swordplay.combat.damage import contact_kernel
 from swordplay.combat.damage.collisions import Collisions
 from swordplay.combat.tuning.abilities import Ability
-from swordplay.core.arrays import Doubles2, grown
+from swordplay.core.arrays import grown
 from swordplay.core.bodies import Bodies
 from swordplay.core.checks import Point
 from swordplay.core.clock_kernel import Alarm, Clock
@@ -28,7 +28,6 @@ LONGEST_FLIGHT = 15.0  # seconds, for a shot that leaves the level
 MOST_STUCK = 256
 
 _COLUMNS = 18
-_POSITION, _VELOCITY = slice(0, 3), slice(3, 6)
 
 
 class Payload(Protocol):
@@ -92,7 +91,7 @@ class _Stuck(NamedTuple):
 
 
 class Projectiles(State):
-    """`positions`, `directions` and `models` list those in flight that have a model, then those stuck."""
+    """Those in the air, and those that have stuck in the level for a while."""
 
     def __init__(self, clock: Clock, collisions: Collisions) -> None:
         self._clock = clock
@@ -102,40 +101,9 @@ class Projectiles(State):
         self.stuck: deque[_Stuck] = deque(maxlen=MOST_STUCK)
         self._horizon = 0.0  # the end of the running tick
 
-    def __len__(self) -> int:
-        return len(self._modelled()) + len(self.stuck)
-
     @property
     def in_flight(self) -> int:
         return len(self._flying)
-
-    @property
-    def positions(self) -> Doubles2:
-        """(projectiles, 3) of the points, as they are drawn."""
-        positions = self._states()[:, _POSITION]
-        for index, shot in enumerate(self._modelled()):
-            if (apart := self._share_apart(shot)) > 0:
-                positions[index] += np.multiply(apart, shot.launch.to_hand)
-        return positions
-
-    @property
-    def directions(self) -> Doubles2:
-        """(projectiles, 3) unit vectors."""
-        velocities = self._states()[:, _VELOCITY]
-        speeds = np.linalg.norm(velocities, axis=1, keepdims=True)
-        directions: Doubles2 = velocities / np.maximum(speeds, 1e-9)
-        return directions
-
-    @property
-    def velocities(self) -> Doubles2:
-        """(projectiles, 3) m/s; zero for those that are stuck."""
-        velocities = self._states()[:, _VELOCITY]
-        velocities[len(velocities) - len(self.stuck) :] = 0
-        return velocities
-
-    @property
-    def models(self) -> list[str]:
-        return [str(each.look) for each in self._modelled()] + [each.model for each in self.stuck]
 
     def flights(self) -> list[tuple[str | Ability, Point, Point]]:
         """The look, the drawn position and the velocity of each that is in the air."""
@@ -230,11 +198,3 @@ class Projectiles(State):
         """How much of the way from its arc to the hand it is still drawn."""
         flown = (self._clock.now - shot.launched) * math.hypot(*shot.launch.velocity)
         return max(0.0, 1 - flown / JOINING_DISTANCE)
-
-    def _modelled(self) -> list[_Flying]:
-        return [shot for shot in self._flying if isinstance(shot.look, str)]
-
-    def _states(self) -> Doubles2:
-        rows = [shot.row for shot in self._modelled()]
-        stuck = np.array([each.state for each in self.stuck]).reshape(-1, 6)
-        return np.vstack([self._flights[rows, :6], stuck])

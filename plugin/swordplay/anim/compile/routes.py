@@ -27,9 +27,6 @@ class Router:
         self.goals = _goals(resolved)
         self._routes: dict[tuple[int, int, frozenset[int]], Route] = {}
 
-    def goals_of(self, request: str) -> tuple[ResolvedTransition, ...]:
-        return self.goals.get(request) or self.goals.get(names.fold(request), ())
-
     def route(self, leaf: int, goal: int, closed: frozenset[int] = ALL_OPEN) -> Route:
         """From `leaf` through the transition `goal`, avoiding those that are `closed`."""
         key = leaf, goal, closed

@@ -8,6 +8,7 @@ from swordplay.anim.graph.resolve import ResolvedGraph
 from swordplay.anim.graph.validate import references
 from swordplay.anim.rig import Rig
 from swordplay.config.document import ConfigError
+from swordplay.core import names
 
 
 def graph_faults(graph: Graph, rig: Rig | None = None) -> list[str]:
@@ -72,7 +73,9 @@ def _find_hidden_requests(resolved: ResolvedGraph, router: Router, faults: Fault
     for transition in resolved.transitions:
         if transition.rule.request is not None:
             goal = next(
-                each for each in router.goals_of(transition.rule.request) if each.branch == transition.branch
+                each
+                for each in router.goals[names.fold(transition.rule.request)]
+                if each.branch == transition.branch
             )
             if goal is not transition and goal.place.document is transition.place.document:
                 why = f"the transition from {goal.source!r} to {goal.target!r} always answers this first"

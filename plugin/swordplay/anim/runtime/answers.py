@@ -22,8 +22,9 @@ ACCEPTED = Answer()
 
 
 def refusal(batch: Batch, row: int, name: str, persistent: bool) -> Answer:
-    if not (goals := batch.compiled.router.goals_of(name)):
-        return Answer(names.unknown("request", name, batch.compiled.resolved.requests))
+    graph = batch.compiled.resolved
+    if not (goals := [graph.transitions[each.number] for each in batch.requests.goals_of(name)]):
+        return Answer(names.unknown("request", name, graph.requests))
     return Answer("; ".join(_reason(batch, row, goal) for goal in reversed(goals)), persistent)
 
 

@@ -16,5 +16,5 @@ cdef class Requests:
     cdef dict waiting, goals
     cdef object graph, router
 
-    cdef tuple goals_of(self, object name)
+    cpdef tuple goals_of(self, object name)
     cdef int head_for(self, int row, Goal goal) except -1
