@@ -72,11 +72,8 @@ def _find_hidden_requests(resolved: ResolvedGraph, router: Router, faults: Fault
     """An extension may well hide a transition that it inherits. Within one file it is a mistake."""
     for transition in resolved.transitions:
         if transition.rule.request is not None:
-            goal = next(
-                each
-                for each in router.goals[names.fold(transition.rule.request)]
-                if each.branch == transition.branch
-            )
+            goals = router.goals[names.fold(transition.rule.request)]
+            goal = next(each for each in goals if each.branch == transition.branch)
             if goal is not transition and goal.place.document is transition.place.document:
                 why = f"the transition from {goal.source!r} to {goal.target!r} always answers this first"
                 faults.add(
