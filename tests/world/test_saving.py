@@ -18,6 +18,7 @@ from support.saving import assert_resumes, what_follows
 from swordplay import SwordplayError
 from swordplay.core import files
 from swordplay.testing import run_for, run_until
+from swordplay.world.saving.file import SAVED_GAME
 
 
 class Counter:
@@ -347,3 +348,16 @@ def test_a_refused_spawn_changes_nothing(make_world, tmp_path):
         recording.save(tmp_path / "fight.replay")
         swordplay.load_replay(tmp_path / "fight.replay").step(3)
     assert seen[0] == seen[1]
+
+
+def test_a_fighter_removed_in_mid_attack_leaves_nothing_for_a_save_to_name(world, tmp_path):
+    world.spawn("soldier", (0, 0, 0))
+    wolf = world.spawn("wolf", (5, 0, 0))
+    wolf.begin_attack()
+    world.step(0.1)
+    assert wolf.attack_state != "ready"
+    world.remove(wolf)
+    world.step(0.01)
+    world.save(tmp_path / "game.save")
+    game, _ = SAVED_GAME.read(tmp_path / "game.save")
+    assert len(game.characters) == 1

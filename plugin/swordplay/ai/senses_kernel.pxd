@@ -2,7 +2,7 @@ cimport cython
 from libc.math cimport atan2, cos, fabs, sin, sqrt
 
 from swordplay.core.arrays cimport Bytes, Bytes2, Doubles, Doubles2, Ints
-from swordplay.core.grid_kernel cimport Grid
+from swordplay.core.grid_kernel cimport ANY_TEAM, Grid, team_bit
 from swordplay.nav.query.sight_kernel cimport Rays
 
 
@@ -30,3 +30,4 @@ cdef class Senses:
     cpdef int best_enemy(self, Grid grid, Rays rays, int slot, double sight, double fov, int target, shunned)
     cpdef double direction(self, int slot, int other) noexcept
     cpdef double off_heading(self, int slot, double heading) noexcept
+    cdef int enemy_teams(self, int slot) noexcept

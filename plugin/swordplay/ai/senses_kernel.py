@@ -9,7 +9,7 @@ if not cython.compiled:
     from math import atan2, cos, fabs, sin, sqrt
 
     from swordplay.core.arrays import Bytes2, Doubles, Ints
-    from swordplay.core.grid_kernel import Grid
+    from swordplay.core.grid_kernel import ANY_TEAM, Grid, team_bit
     from swordplay.nav.query.sight_kernel import Rays
 
 DEGREES = cython.declare(cython.double, 57.29577951308232)  # in a radian
@@ -74,6 +74,17 @@ class Senses:
             return False
         return bool(self.hostile[self.team[slot], self.team[other]] != 0)
 
+    def enemy_teams(self, slot: cython.int) -> cython.int:
+        """As bits for `Grid.gather_teams`, so that a look passes over whole cells of friends."""
+        teams: cython.int = 0
+        team: cython.int
+        for team in range(self.hostile.shape[0] if self.team[slot] >= 0 else 0):
+            if self.hostile[self.team[slot], team]:
+                teams |= team_bit(team)
+            if teams == ANY_TEAM:
+                break
+        return teams
+
     def in_view(self, slot: cython.int, other: cython.int, fov: cython.double) -> cython.bint:
         """Whether the other is within a field of view of `fov` degrees, seen from above."""
         if fov >= 360:
@@ -125,8 +136,10 @@ class Senses:
             away: cython.double = self.distance(slot, target) + MARGIN
             look = min(look, away + max(0.0, CROWDING * (self.attackers[target] - 1) - LOYALTY))
         picky: cython.bint = len(shunned) > 0
+        x, y = self.position[slot, 0], self.position[slot, 1]
+        enemies: cython.int = self.enemy_teams(slot)
         while True:
-            for index in range(grid.gather(self.position[slot, 0], self.position[slot, 1], look, self.found)):
+            for index in range(grid.gather_teams(x, y, look, self.found, enemies)):
                 other: cython.int = self.found[index]
                 if not self.is_enemy(slot, other) or self.invisible[other]:
                     continue

@@ -79,6 +79,7 @@ class AiSystem(State):
         number = self.context.teams.number(team)
         self.context.make_room()
         self.context.bodies.team[agent.slot] = number
+        self.context.bodies.moved()
         for affected in [agent, *self._concerned_with(agent)]:
             _think_again(affected)
 

@@ -4,9 +4,14 @@ from swordplay.core.arrays cimport Doubles, Ints, Longs
 from swordplay.core.state_kernel cimport KernelState
 
 
-cdef class Alarm(KernelState):
-    cdef public long long number
+cdef class Clock
 
+
+cdef class Alarm(KernelState):
+    cdef public Clock clock
+    cdef public int index
+
+    cdef void set(self, double time)
     cpdef void cancel(self)
     cdef void ring(self)
 
@@ -15,7 +20,6 @@ cdef class DelayedCall(Alarm):
     cdef public object action
     cdef public tuple arguments
 
-    cpdef void cancel(self)
     cdef void ring(self)
 
 
@@ -40,5 +44,5 @@ cdef class Clock(KernelState):
     cdef public tuple columns
     cdef AlarmHeap heap
 
-    cdef void set(self, Alarm alarm, double time)
+    cdef int add(self, Alarm alarm, double time) except -1
     cdef void grow(self, int capacity)

@@ -1,5 +1,7 @@
 """Simulated time, with alarms that ring at their exact moment whatever the step size."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 
@@ -19,24 +21,29 @@ ROUNDING = cython.declare(cython.double, 1e-9)
 class Alarm(KernelState):
     """Something that a clock rings. It can be set again, and only its latest setting counts."""
 
-    def __init__(self) -> None:
-        self.number = 0  # of that setting, or 0 while it is not set
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+        self.index = -1  # in the clock's alarms, or -1 while it is not set
+
+    def set(self, time: cython.double) -> None:
+        """Ring at `time`, or as soon as possible if that has passed."""
+        self.cancel()
+        self.index = self.clock.add(self, time)
 
     def cancel(self) -> None:
-        self.number = 0
+        if self.index >= 0:
+            self.clock.alarms[self.index] = None
+            self.index = -1
 
     def ring(self) -> None:
         raise NotImplementedError
 
 
 class DelayedCall(Alarm):
-    def __init__(self, action: Callable[..., object], arguments: tuple[Any, ...]) -> None:
-        self.number = 0
-        self.action: Any = action
+    def __init__(self, clock: Clock, action: Callable[..., object], arguments: tuple[Any, ...]) -> None:
+        self.clock, self.index = clock, -1
+        self.action = action
         self.arguments = arguments
-
-    def cancel(self) -> None:
-        self.number, self.action, self.arguments = 0, None, ()  # so that it keeps no removed fighter alive
 
     def ring(self) -> None:
         self.action(*self.arguments)
@@ -51,7 +58,7 @@ class Clock(KernelState):
         self.now = 0.0
         self.alarms_set = 0
         self.count = 0  # of the settings that wait, cancelled ones included
-        self.alarms: list[Alarm | None] = []
+        self.alarms: list[Alarm | None] = []  # None where one was cancelled
         self.columns = np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int32)  # those of the heap
         self.grow(16)
 
@@ -60,29 +67,29 @@ class Clock(KernelState):
 
     def at(self, time: cython.double, action: Callable[..., object], *arguments: Any) -> Alarm:
         """Call `action`, a method of a `State`, at `time` or as soon as possible if that has passed."""
-        alarm = DelayedCall(action, arguments)
-        self.set(alarm, time)
+        alarm: Alarm = DelayedCall(self, action, arguments)
+        alarm.set(time)
         return alarm
 
-    def set(self, alarm: Alarm, time: cython.double) -> None:
+    def add(self, alarm: Alarm, time: cython.double) -> cython.int:
+        """Returns its index in `alarms`."""
         if self.count == len(self.alarms):
             self.grow(2 * self.count)
         self.alarms_set += 1
-        alarm.number = self.alarms_set
-        self.alarms[self.heap.push(self.count, max(time, self.now), alarm.number)] = alarm
+        index: cython.int = self.heap.push(self.count, max(time, self.now), self.alarms_set)
+        self.alarms[index] = alarm
         self.count += 1
+        return index
 
     def advance_to(self, time: cython.double) -> None:
         """Ring every alarm due by `time`, those set on the way included, in order."""
         while self.count > 0 and self.heap.times[0] <= time + ROUNDING:
             due: cython.double = self.heap.times[0]
-            number: cython.longlong = self.heap.numbers[0]
-            index: cython.int = self.heap.pop(self.count)
+            alarm: Alarm | None = self.alarms[self.heap.pop(self.count)]
             self.count -= 1
-            alarm: Alarm | None = self.alarms[index]
-            self.alarms[index] = None
-            if alarm is not None and alarm.number == number:
-                self.now, alarm.number = float(min(due, time)), 0
+            if alarm is not None:
+                self.now = float(min(due, time))
+                alarm.cancel()
                 alarm.ring()
         self.now = time
 

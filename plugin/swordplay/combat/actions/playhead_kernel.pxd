@@ -1,9 +1,8 @@
-from swordplay.core.clock_kernel cimport Alarm, Clock
+from swordplay.core.clock_kernel cimport Alarm
 
 
 cdef class Playhead(Alarm):
     cdef public object section, host, owner, combat, listener, clip
-    cdef public Clock clock
     cdef public int next_key
     cdef public double rate, reached, since, heading_for, until
 

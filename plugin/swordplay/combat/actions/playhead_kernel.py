@@ -34,12 +34,11 @@ class Playhead(Alarm):
     TRANSIENT = frozenset({"time"})
 
     def __init__(self, host: Host, listener: Listener) -> None:
-        super().__init__()
+        super().__init__(host.combat.clock)
         self.section: Section | None = None
         self.rate = 1.0
         self.host, self.owner, self.combat = host, host.owner, host.combat
         self.listener = listener
-        self.clock = host.combat.clock
         self.clip: str | None = None  # that the graph shows
         self.next_key = 0
         self.reached = 0.0  # clip time, at the world time `since`
@@ -78,7 +77,7 @@ class Playhead(Alarm):
         self.reached = self.present_time()
         self.since, self.rate = self.clock.now, rate
         self.show(self.reached, self.until)
-        if self.number != 0:
+        if self.index >= 0:
             self.wait()
 
     def stop(self) -> None:
@@ -141,7 +140,7 @@ class Playhead(Alarm):
             self.listener.key_reached(other_key, self.reached)
 
     def wait(self) -> None:
-        self.clock.set(self, self.since + (self.heading_for - self.reached) / self.rate)
+        self.set(self.since + (self.heading_for - self.reached) / self.rate)
 
     def show(self, time: cython.double, until: cython.double) -> None:
         if self.clip is not None:
