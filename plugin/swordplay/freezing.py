@@ -30,6 +30,7 @@ import swordplay.motion.steering.lanes_kernel
 import swordplay.motion.steering.orders_kernel
 import swordplay.motion.steering.progress_kernel
 import swordplay.motion.steering.route_kernel
+import swordplay.motion.steering.scatter_kernel
 import swordplay.motion.steering.velocity_kernel
 import swordplay.nav.baking.heightfield.clearance_kernel
 import swordplay.nav.baking.solids.weld_kernel
