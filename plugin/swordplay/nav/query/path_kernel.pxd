@@ -1,4 +1,7 @@
 cimport cython
+from libc.math cimport fabs
+
+cdef (double, double, double) checked_point(object value, str what)
 
 
 @cython.final

@@ -4,6 +4,30 @@ from math import dist
 from typing import Any
 
 import cython
+from numpy import ndarray
+
+from swordplay.core.checks import MAX_COORDINATE, point
+
+if not cython.compiled:
+    from math import fabs
+
+FARTHEST = cython.declare(cython.double, MAX_COORDINATE)
+
+
+def checked_point(value: Any, what: str) -> tuple[cython.double, cython.double, cython.double]:
+    """`checks.point`, quick enough for the ends of a short search."""
+    x: cython.double
+    y: cython.double
+    z: cython.double
+    if type(value) is not tuple and isinstance(value, ndarray):
+        value = value.tolist()  # much quicker than taking one number at a time
+    try:
+        x, y, z = value
+        if fabs(x) <= FARTHEST and fabs(y) <= FARTHEST and fabs(z) <= FARTHEST:
+            return float(x), float(y), float(z)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    return point(value, what)  # which says what is wrong
 
 
 # It refers to nothing that refers back, and a batch of them would set the collector off.

@@ -1,5 +1,5 @@
 cimport cython
-from libc.math cimport sqrt
+from libc.math cimport fabs, sqrt
 
 from swordplay.core.arrays cimport Bytes, Doubles, Doubles2, Ints, Ints2
 from swordplay.nav.mesh.stitch_kernel cimport END_X, END_Y, NEIGHBOUR, OWNER, TWIN, X, Y, Z
@@ -30,6 +30,7 @@ cdef class Funnel:
     cdef void add_portal(self, int edge) noexcept nogil
     cdef void finish_leg(self, double x, double y, double z) noexcept nogil
     cdef void pull(self, double goal_x, double goal_y) noexcept nogil
+    cdef inline bint touches(self, int portal, double x, double y) noexcept nogil
     cdef bint reroute(self) noexcept nogil
     cdef bint shares_corner(self, int portal, int other, int side) noexcept nogil
     cdef int other_way_round(self, int first, int last, int side) noexcept nogil

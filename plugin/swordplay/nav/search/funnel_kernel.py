@@ -9,7 +9,7 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from math import sqrt
+    from math import fabs, sqrt
 
     from swordplay.core.arrays import Doubles, Doubles2
     from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, NEIGHBOUR, OWNER, TWIN, X, Y, Z
@@ -105,7 +105,7 @@ class Funnel:
         side: cython.int
         portal: cython.int = 0
         # A portal that an end of the leg stands on has no width seen from there, and holds nothing back.
-        while self.size > 0 and self.surface.gap(self.corridor[self.size - 1], goal_x, goal_y) < TOUCH:
+        while self.size > 0 and self.touches(self.size - 1, goal_x, goal_y):
             self.size -= 1
         self.keep_corners_before(self.size)
         if self.corner_count > 0:
@@ -117,7 +117,7 @@ class Funnel:
             apex_y = self.surface.edges[self.corridor[portal], side + Y]
             portal += 1
         else:
-            while portal < self.size and self.surface.gap(self.corridor[portal], apex_x, apex_y) < TOUCH:
+            while portal < self.size and self.touches(portal, apex_x, apex_y):
                 portal += 1
         while portal <= self.size:
             new_left_x: cython.double = goal_x - apex_x
@@ -152,6 +152,11 @@ class Funnel:
                 apex_y = self.surface.edges[self.corridor[portal], side + Y]
                 left_x = left_y = right_x = right_y = 0.0
             portal += 1
+
+    def touches(self, portal: cython.int, x: cython.double, y: cython.double) -> cython.bint:
+        edge: cython.int = self.corridor[portal]
+        near_line: cython.bint = fabs(self.surface.inside(edge, x, y)) < 0.1  # far quicker, and seldom true
+        return near_line and self.surface.gap(edge, x, y) < TOUCH
 
     def reroute(self) -> cython.bint:
         """Move the corridor across each corner that nothing holds in place. Returns whether any was."""

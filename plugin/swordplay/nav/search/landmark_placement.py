@@ -95,5 +95,6 @@ def _connected_parts(surface: Surface, link_ends: Ints2) -> Ints:
 def _first_greatest(values: Doubles, sizes: Longs) -> Longs:
     """Where the greatest first stands in each run of `values`, which have these `sizes`."""
     starts = sizes.cumsum() - sizes
-    greatest: Longs = np.flatnonzero(values == np.maximum.reduceat(values, starts).repeat(sizes))
-    return greatest.take(greatest.searchsorted(starts))
+    greatest = np.flatnonzero(values == np.maximum.reduceat(values, starts).repeat(sizes))
+    firsts: Longs = greatest[greatest.searchsorted(starts)]
+    return firsts

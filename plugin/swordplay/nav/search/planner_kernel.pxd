@@ -1,5 +1,5 @@
 cimport cython
-from libc.math cimport fabs, sqrt
+from libc.math cimport sqrt
 
 from swordplay.core.arrays cimport Doubles, Doubles2, Ints, Ints2
 from swordplay.nav.mesh.stitch_kernel cimport END_X, END_Y, END_Z, NEIGHBOUR, X, Y, Z
@@ -9,7 +9,7 @@ from swordplay.nav.search.dead_end_kernel cimport DeadEnds
 from swordplay.nav.search.funnel_kernel cimport Funnel
 from swordplay.nav.search.islands_kernel cimport Islands
 from swordplay.nav.search.landmark_kernel cimport Landmarks
-from swordplay.nav.query.path_kernel cimport Path
+from swordplay.nav.query.path_kernel cimport Path, checked_point
 from swordplay.nav.search.polyanya_kernel cimport NO_PATH, PARENT, START, Polyanya
 from swordplay.nav.search.astar_kernel cimport MOST_ENTRIES, AStar
 from swordplay.nav.search.exits_kernel cimport LINK_COST
@@ -18,8 +18,6 @@ from swordplay.nav.search.version_1_kernel cimport Version1Search
 
 cdef enum:
     BLOCK_ROWS = 1024
-
-cdef (double, double, double) checked_point(object value, str what)
 
 
 @cython.final
@@ -56,6 +54,7 @@ cdef class Planner:
         self, double x, double y, double z, double goal_x, double goal_y, double goal_z,
         double max_range, double margin, bint complete, bint exact,
     )
+    cdef Path fail(self, Path path, str reason)
     cdef void find_way(self, Path path, bint exact)
     cdef void turn_round(self) noexcept
     cdef void check(self, Path path, int steps, double least, bint exact)

@@ -8,19 +8,17 @@ from typing import Any
 
 import cython
 import numpy as np
-from numpy import ndarray
 
-from swordplay.core.checks import MAX_COORDINATE, point
 from swordplay.nav.query.costs import Costs
 from swordplay.nav.query.path import GOAL_CUT_OFF, GOAL_OFF_MESH, GOAL_OUT_OF_RANGE, START_OFF_MESH
 
 if not cython.compiled:
-    from math import fabs, sqrt
+    from math import sqrt
 
     from swordplay.core.arrays import Doubles2, Ints2
     from swordplay.nav.mesh.stitch_kernel import END_X, END_Y, END_Z, NEIGHBOUR, X, Y, Z
     from swordplay.nav.mesh.surface_kernel import AreaMask, Surface
-    from swordplay.nav.query.path_kernel import Path
+    from swordplay.nav.query.path_kernel import Path, checked_point
     from swordplay.nav.search.astar_kernel import MOST_ENTRIES, AStar
     from swordplay.nav.search.corner_kernel import FIRST_SPOKE, Corners
     from swordplay.nav.search.dead_end_kernel import DeadEnds
@@ -38,23 +36,7 @@ TOLERANCE = cython.declare(cython.double, 1.0499)  # a path may be this many tim
 GREEDY = cython.declare(cython.double, 1.1)  # the search's weight on the distance that remains
 REGION_SLACK = cython.declare(cython.double, 0.5)  # of `reach`, which makes it a body's width
 CAREFUL = cython.declare(cython.double, 0.999)
-FARTHEST = cython.declare(cython.double, MAX_COORDINATE)
 STRIDE = cython.declare(cython.double, 0.1)  # metres between samples of a path's cost
-
-
-def checked_point(value: Any, what: str) -> tuple[cython.double, cython.double, cython.double]:
-    x: cython.double
-    y: cython.double
-    z: cython.double
-    if type(value) is not tuple and isinstance(value, ndarray):
-        value = value.tolist()  # much quicker than taking one number at a time
-    try:
-        x, y, z = value
-        if fabs(x) <= FARTHEST and fabs(y) <= FARTHEST and fabs(z) <= FARTHEST:
-            return float(x), float(y), float(z)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    return point(value, what)  # which says what is wrong
 
 
 class Planner:
@@ -155,21 +137,9 @@ class Planner:
         row: cython.int
         paths = []
         for row in range(starts.shape[0]):
-            x, y, z = goals[row, X], goals[row, Y], goals[row, Z]
-            paths.append(
-                self.plan(
-                    starts[row, X],
-                    starts[row, Y],
-                    starts[row, Z],
-                    x,
-                    y,
-                    z,
-                    max_range,
-                    margin,
-                    complete,
-                    exact,
-                )
-            )
+            x, y, z = starts[row, X], starts[row, Y], starts[row, Z]
+            goal_x, goal_y, goal_z = goals[row, X], goals[row, Y], goals[row, Z]
+            paths.append(self.plan(x, y, z, goal_x, goal_y, goal_z, max_range, margin, complete, exact))
         return paths
 
     def plan(
@@ -188,8 +158,6 @@ class Planner:
         surface: Surface = self.surface
         barred: AreaMask = self.islands.barred
         path: Path = Path.__new__(Path)
-        path.status, path.reason, path.links, path.work = "failed", "", (), 0
-        path.block, path.first_row, path.row_count = self.block, 0, 0
         path.goal_x, path.goal_y, path.goal_z = goal_x, goal_y, goal_z
         last: cython.int = surface.locate(
             goal_x, goal_y, goal_z, self.reach + margin, self.rise + margin, barred
@@ -199,15 +167,13 @@ class Planner:
         self.end_x, self.end_y, self.end_z = surface.x, surface.y, surface.z
         first: cython.int = surface.locate(x, y, z, self.reach, self.rise, barred)
         if first < 0:
-            path.reason = START_OFF_MESH
-            return path
+            return self.fail(path, START_OFF_MESH)
         self.start_x, self.start_y, self.start_z = x, y, z = surface.x, surface.y, surface.z
 
         reaches: cython.bint = last >= 0 and self.islands.connected(first, last)
-        if not reaches:
-            path.reason = GOAL_OFF_MESH if last < 0 else GOAL_CUT_OFF
-            if complete:
-                return path
+        path.reason = "" if reaches else GOAL_OFF_MESH if last < 0 else GOAL_CUT_OFF
+        if complete and not reaches:
+            return self.fail(path, path.reason)
         path.status = "complete" if reaches else "partial"
         distance: cython.double = sqrt((goal_x - x) ** 2 + (goal_y - y) ** 2)
         if distance > max_range:
@@ -223,6 +189,11 @@ class Planner:
             self.end_x, self.end_y, self.end_z = surface.x, surface.y, surface.z
         self.first, self.last, self.backwards = first, last, False
         self.find_way(path, exact)
+        return path
+
+    def fail(self, path: Path, reason: str) -> Path:
+        path.status, path.reason, path.links, path.work = "failed", reason, (), 0
+        path.block, path.first_row, path.row_count = self.block, 0, 0
         return path
 
     def find_way(self, path: Path, exact: cython.bint) -> None:
