@@ -29,9 +29,11 @@ from swordplay.nav.baking.polygons.edge_kernel import Edges
 from swordplay.nav.baking.polygons.outline_kernel import Outline
 from swordplay.nav.baking.polygons.polygon_kernel import Polygons
 from swordplay.nav.baking.tiled_triangles import TiledTriangles
+from swordplay.nav.baking.workspace import Workspace
 from swordplay.nav.mesh.tile import MAX_CORNERS, NO_CORNER, TILE_BORDER, WALL, Tile, TileKey
 
 MAX_SPANS = 1 << 22  # in one tile
+_BYTES_A_SPAN = 128  # more than all the kernels take from their workspace
 _NO_TRIANGLES = np.zeros(0, np.int32)
 
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.int32)
@@ -97,18 +99,18 @@ class TileBaker:
         headroom = _steps(settings.height)
         climb = min(max(_steps(settings.climb) + 1, rise), headroom - 1)  # or a step could reach two floors
         clear = max(math.ceil(4 * radius**2 - 1e-6), 1)
-        self._capacity = capacity
+        self._capacity, memory = capacity, Workspace(capacity * _BYTES_A_SPAN)
         self._voxels = Voxels(
-            self._size, capacity, settings.cell, headroom, math.cos(slope) - 1e-6, climb + rise
+            self._size, capacity, settings.cell, headroom, math.cos(slope) - 1e-6, climb + rise, memory
         )
         self._marks = Marks(self._voxels, settings.cell)
-        self._floors = Floors(self._marks, self._margin, climb, climb + rise, min(rise, climb), clear)
+        self._floors = Floors(self._marks, self._margin, climb, climb + rise, min(rise, climb), clear, memory)
         silhouette = Silhouette(self._voxels, self._level_faces, self._fitting_faces, settings.cell)
         self._bridges = Bridges(
             self._floors, silhouette, settings.foot / settings.cell, self._grid.groove_cells
         )
-        self._passages = Passages(self._floors, silhouette, radius)
-        self._outline = Outline(self._floors, Edges(capacity // 2, MAX_CORNERS), radius - 0.75)
+        self._passages = Passages(self._floors, silhouette, radius, memory)
+        self._outline = Outline(self._floors, Edges(capacity // 2, MAX_CORNERS), radius - 0.75, memory)
         self._polygons = Polygons(
             self._outline, math.ceil(radius**2), _steps(min(settings.cell_height, settings.seam) / 8)
         )

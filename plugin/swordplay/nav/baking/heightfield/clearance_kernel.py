@@ -6,6 +6,8 @@
 import cython
 import numpy as np
 
+from swordplay.nav.baking.workspace import Workspace
+
 if not cython.compiled:
     from math import inf, sqrt
 
@@ -19,14 +21,14 @@ if not cython.compiled:
 
 
 class Clearance:
-    def __init__(self, ground: Floors, silhouette: Silhouette, view: int) -> None:
+    def __init__(self, ground: Floors, silhouette: Silhouette, view: int, memory: Workspace) -> None:
         self.ground, self.silhouette = ground, silhouette
         self.spans: Ints2 = ground.spans
         self.floors: Ints2 = ground.floors
         self.view = view  # to the furthest obstacle that can matter
         floors, around = self.floors.shape[0], (2 * view + 1) ** 2
         self.segments: Doubles2 = np.empty((floors // 4 + MOST_SEGMENTS * around, 5))  # traced so far
-        self.traced: Ints2 = np.empty((floors, 2), np.int32)  # each boundary floor's first and last, or -1
+        self.traced: Ints2 = memory.empty((floors, 2))  # each boundary floor's first and last, or -1
         self.nearby: Ints = np.empty(MOST_SEGMENTS * around, np.int32)  # the segments that `room_at` sees
         self.seen: Ints2 = np.empty((around, 3), np.int32)  # the floors round one, with their x and y from it
         self.visits: Ints = np.zeros(around, np.int32)  # (cells round one floor,) the last visit to each

@@ -10,6 +10,8 @@ the storey above it and the result depends only on what lies within the body's r
 import cython
 import numpy as np
 
+from swordplay.nav.baking.workspace import Workspace
+
 if not cython.compiled:
     from swordplay.core.arrays import Bytes, Ints, Ints2
     from swordplay.nav.baking.columns import *
@@ -21,7 +23,9 @@ LEVEL = cython.declare(cython.int, 2)  # steps by which level ground may vary
 
 
 class Floors:
-    def __init__(self, marks: Marks, margin: int, climb: int, steepest: int, dip: int, clear: int) -> None:
+    def __init__(
+        self, marks: Marks, margin: int, climb: int, steepest: int, dip: int, clear: int, memory: Workspace
+    ) -> None:
         voxels: Voxels = marks.voxels
         self.voxels, self.marks = voxels, marks
         self.size, self.headroom = voxels.size, voxels.headroom
@@ -35,7 +39,7 @@ class Floors:
         lowest_span: Ints = voxels.lowest_span
         spans: Ints2 = voxels.spans
         self.lowest_span, self.spans = lowest_span, spans
-        self.floors = np.empty((spans.shape[0], FLOOR_COLUMNS), np.int32)  # (spans, FLOOR_COLUMNS)
+        self.floors = memory.empty((spans.shape[0], FLOOR_COLUMNS))  # (spans, FLOOR_COLUMNS)
         self.boundary = np.empty(3 * spans.shape[0], np.int32)  # the floors beside a wall, a drop or a dip
         self.columns: Ints = np.empty(self.size * self.size, np.int32)  # those that have a span, in order
         inner = np.zeros((self.size, self.size), np.uint8)

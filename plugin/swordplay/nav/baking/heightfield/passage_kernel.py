@@ -15,6 +15,8 @@ It therefore starts at the pinches near clear ground, and follows the floors tha
 import cython
 import numpy as np
 
+from swordplay.nav.baking.workspace import Workspace
+
 if not cython.compiled:
     from math import sqrt
 
@@ -34,16 +36,16 @@ SLACK = cython.declare(cython.double, 0.03)  # cells
 
 
 class Passages:
-    def __init__(self, ground: Floors, silhouette: Silhouette, radius: float) -> None:
+    def __init__(self, ground: Floors, silhouette: Silhouette, radius: float, memory: Workspace) -> None:
         self.ground = ground
         self.spans: Ints2 = ground.spans
         self.floors: Ints2 = ground.floors
         self.radius = radius  # cells
         self.view = int(min(radius, WIDEST) + 2.5)  # cells to the furthest obstacle that can matter
         self.most_steps = int(2 * sqrt(radius)) + 4  # from a pinch to where its entrance is wide open
-        self.clearance = Clearance(ground, silhouette, self.view)
+        self.clearance = Clearance(ground, silhouette, self.view, memory)
         floors = self.floors.shape[0]
-        self.states: Bytes = np.empty(floors, np.uint8)
+        self.states: Bytes = memory.empty((floors,), np.uint8)
         self.queue: Ints2 = np.empty((floors, 2), np.int32)  # a floor, and its steps from a pinch
         self.group: Ints = np.empty(
             floors, np.int32

@@ -9,7 +9,8 @@ top has headroom. No arithmetic depends on the tile, so neighbouring tiles agree
 """
 
 import cython
-import numpy as np
+
+from swordplay.nav.baking.workspace import Workspace
 
 if not cython.compiled:
     from math import fabs, sqrt
@@ -153,16 +154,23 @@ class Triangle:
 
 class Voxels:
     def __init__(
-        self, size: int, capacity: int, cell: float, headroom: int, steepest: float, climb: int
+        self,
+        size: int,
+        capacity: int,
+        cell: float,
+        headroom: int,
+        steepest: float,
+        climb: int,
+        memory: Workspace,
     ) -> None:
         self.size = size  # cells along each side, margins included
         self.headroom = headroom  # steps
         self.climb = climb  # steps: a face further beneath the top of a span says nothing of its floor
-        self.lowest_span = np.zeros(size * size, np.int32)  # (columns,) row by row
+        self.lowest_span = memory.empty((size * size,))  # (columns,) row by row
         # A column's first spans have fixed rows, a layer of the grid apart, so that neighbours in the
         # level are neighbours in memory. Those of the few columns with more than LAYERS come after.
-        self.spans = np.empty((capacity, SPAN_COLUMNS), np.int32)
-        self.layers_used: Ints = np.empty(size * size, np.int32)  # (columns,)
+        self.spans = memory.empty((capacity, SPAN_COLUMNS))
+        self.layers_used: Ints = memory.empty((size * size,))  # (columns,)
         self.face = Triangle(cell, steepest)  # the one being added
 
     def clear(self, west: cython.int, south: cython.int) -> None:

@@ -11,6 +11,8 @@ contours, holes and stacked floors need no special care, and a narrow passage ca
 import cython
 import numpy as np
 
+from swordplay.nav.baking.workspace import Workspace
+
 if not cython.compiled:
     from math import inf, sqrt
 
@@ -25,7 +27,7 @@ UNKNOWN = cython.declare(cython.double, -1.0)
 
 
 class Outline:
-    def __init__(self, ground: Floors, mesh: Edges, clearance: float) -> None:
+    def __init__(self, ground: Floors, mesh: Edges, clearance: float, memory: Workspace) -> None:
         self.ground, self.mesh = ground, mesh
         self.spans: Ints2 = ground.spans
         self.floors: Ints2 = ground.floors
@@ -33,9 +35,9 @@ class Outline:
         self.first, self.last = ground.margin, ground.size - ground.margin - 1  # the tile's own cells
         self.clearance = clearance  # cells that a simplified wall must leave to any obstacle
         floors, edges = self.floors.shape[0], self.edges.shape[0]
-        self.covered: Bytes = np.empty(floors, np.uint8)  # (floors,)
-        self.north_edge: Ints = np.empty(floors, np.int32)  # (floors,) the side whose west end is here
-        self.east_edge: Ints = np.empty(floors, np.int32)  # (floors,)
+        self.covered: Bytes = memory.empty((floors,), np.uint8)  # (floors,)
+        self.north_edge: Ints = memory.empty((floors,))  # (floors,) the side whose west end is here
+        self.east_edge: Ints = memory.empty((floors,))  # (floors,)
         self.partner: Ints = np.empty(edges, np.int32)  # (edges,) the same side, seen from the other area
         self.next_corner: Ints = np.empty(edges, np.int32)  # (corners,) along the jagged outline
         self.obstacle_x: Ints = np.empty(edges, np.int32)  # (corners,) the cell that the wall here avoids
