@@ -37,39 +37,32 @@ def hashed(x: cython.longlong, y: cython.longlong, z: cython.longlong) -> cython
 
 
 def empty_table(least: int) -> Any:
-    return np.full(1 << max(least.bit_length(), 12), 0x7FFFFFFF, np.int32)
+    return np.full(1 << least.bit_length(), 0x7FFFFFFF, np.int32)
 
 
 def weld(vertices: Doubles2) -> Any:
     """For each vertex, the first one in the same place.
 
-    Those whose slot another place has taken wait for the next round, which hashes them differently.
-    No step then waits for the one before it, so many reads of the table are under way at once.
+    A first try keeps the vertices within a few metres on one page of memory.
     """
     first_at: Ints = np.empty(vertices.shape[0], np.int32)
-    waiting: Ints = np.arange(vertices.shape[0], dtype=np.int32)
-    count: cython.Py_ssize_t = vertices.shape[0]
-    salt: cython.longlong = 0
-    while count:
-        table: Ints = empty_table(count * 3 // 4)
-        mask: cython.longlong = table.shape[0] - 1
-        with cython.nogil:
-            for index in range(count):
-                vertex = waiting[index]
-                x, y, z = place(vertices[vertex, 0]), place(vertices[vertex, 1]), place(vertices[vertex, 2])
-                slot = hashed(x + salt, y, z) & mask
-                first_at[vertex] = table[slot] = min(table[slot], vertex)
-            kept: cython.Py_ssize_t = 0
-            for index in range(count):
-                vertex = waiting[index]
-                first = first_at[vertex]
-                for axis in range(3):
-                    own, other = vertices[vertex, axis], vertices[first, axis]
-                    if own != other and place(own) != place(other):
-                        waiting[kept] = vertex
-                        kept += 1
-                        break
-        count, salt = kept, salt + 7919
+    table: Ints = empty_table(vertices.shape[0] * 3 // 2)
+    mask: cython.longlong = table.shape[0] - 1
+    with cython.nogil:
+        for vertex in range(vertices.shape[0]):
+            x, y, z = place(vertices[vertex, 0]), place(vertices[vertex, 1]), place(vertices[vertex, 2])
+            mixed = hashed(x, y, z)
+            page: cython.longlong = (x >> 15) * 7919 + (y >> 15) * 104729 + (z >> 15) * 1299709
+            slot: cython.longlong = (page * 389 + (mixed & 1023)) & mask
+            first: cython.Py_ssize_t = min(table[slot], vertex)
+            while (
+                (place(vertices[first, 0]) ^ x)
+                | (place(vertices[first, 1]) ^ y)
+                | (place(vertices[first, 2]) ^ z)
+            ):
+                slot = (slot + (mixed >> 10 | 1)) & mask
+                first = min(table[slot], vertex)
+            first_at[vertex] = table[slot] = first
     return np.asarray(first_at)
 
 
