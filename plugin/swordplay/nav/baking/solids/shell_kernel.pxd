@@ -7,7 +7,7 @@ from swordplay.nav.baking.solids.piece_kernel cimport Forest, Pieces
 cdef enum:
     LOW_X, LOW_Y, LOW_Z, HIGH_X, HIGH_Y, HIGH_Z, OPEN_UP_TO, AREA, MOMENT, COVERED, PIECE_COLUMNS
 cdef enum:
-    SAME_PIECE, LID_AND_WALL, OTHER_PAIR, FOOTING
+    SAME_PIECE, LID_AND_WALL, OTHER_PAIR, STACKED, FOOTING
 cdef enum:
     LEAVING, ARRIVING
     IS_LEVEL = 1
@@ -35,7 +35,7 @@ cdef class Shells:
     cdef int[2][MOST_ENDS] ends
     cdef double[2][MOST_ENDS][4] directions
     cdef Ints pairs
-    cdef int[4] pair_counts
+    cdef int[5] pair_counts
 
     cdef void measure(self) noexcept nogil
     cdef void pair_loose_ends(self) noexcept nogil

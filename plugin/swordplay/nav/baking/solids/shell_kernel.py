@@ -19,7 +19,7 @@ if not cython.compiled:
     from swordplay.nav.baking.solids.piece_kernel import Forest, Pieces
 
     LOW_X, LOW_Y, LOW_Z, HIGH_X, HIGH_Y, HIGH_Z, OPEN_UP_TO, AREA, MOMENT, COVERED, PIECE_COLUMNS = range(11)
-    SAME_PIECE, LID_AND_WALL, OTHER_PAIR, FOOTING = range(4)  # the ranks of pairs of ends
+    SAME_PIECE, LID_AND_WALL, OTHER_PAIR, STACKED, FOOTING = range(5)  # the ranks of pairs of ends
     IS_LEVEL, IS_LID, IS_FOOTING = 1, 2, 4  # bits of `traits`
     LEAVING, ARRIVING = range(2)  # the kinds of end
     SQUARED_LENGTH = 3  # in `directions`, after x, y and z
@@ -27,6 +27,7 @@ if not cython.compiled:
     MOST_PAIRS = MOST_ENDS * MOST_ENDS
 
 IN_LINE = cython.declare(cython.double, 1 - 1e-6)  # the squared cosine of 0.06 degrees
+SLAB = cython.declare(cython.double, 4.0)  # a prop's corner rises this many times the depth of one beneath
 FLUSH = cython.declare(cython.double, 0.01)  # metres
 
 
@@ -49,8 +50,8 @@ class Shells:
         self.counts = [0, 0]
         self.ends = [[0] * MOST_ENDS for _ in range(2)]
         self.directions = [[[0.0] * 4 for _ in range(MOST_ENDS)] for _ in range(2)]
-        self.pairs: Ints = np.empty(4 * MOST_PAIRS, np.int32)  # by rank, each with two ends as digits
-        self.pair_counts = [0] * 4
+        self.pairs: Ints = np.empty(5 * MOST_PAIRS, np.int32)  # by rank, each with two ends as digits
+        self.pair_counts = [0] * 5
         with cython.nogil:
             self.measure()
             self.pair_loose_ends()
@@ -184,7 +185,10 @@ class Shells:
                     self.add_pair(leaving, arriving)
 
     def add_pair(self, leaving: cython.int, arriving: cython.int) -> None:
-        rank = self.rank(self.ends[LEAVING][leaving], self.ends[ARRIVING][arriving])
+        rank: cython.int = self.rank(self.ends[LEAVING][leaving], self.ends[ARRIVING][arriving])
+        one, other = self.directions[LEAVING][leaving][2], self.directions[ARRIVING][arriving][2]
+        if rank == OTHER_PAIR and 0 < -SLAB * min(one, other) < max(one, other):
+            rank = STACKED  # the corner of a prop, and that of a slab beneath it
         self.pairs[rank * MOST_PAIRS + self.pair_counts[rank]] = leaving * MOST_ENDS + arriving
         self.pair_counts[rank] += 1
 
@@ -201,8 +205,10 @@ class Shells:
         either: cython.int = self.traits[one] | self.traits[other]
         if either & IS_FOOTING:
             return FOOTING
-        one_is_level: cython.int = (self.traits[one] ^ self.traits[other]) & IS_LEVEL
-        return LID_AND_WALL if one_is_level and either & IS_LID else OTHER_PAIR
+        differences: cython.int = self.traits[one] ^ self.traits[other]
+        if differences == IS_LID:  # a lid, and the base of what stands on it
+            return STACKED
+        return LID_AND_WALL if differences & IS_LEVEL and either & IS_LID else OTHER_PAIR
 
     def cancel(self, leaving: cython.int, arriving: cython.int, rank: cython.int) -> None:
         one, other = self.ends[LEAVING][leaving], self.ends[ARRIVING][arriving]
