@@ -186,18 +186,24 @@ def test_a_cube_whose_base_shares_its_edges_with_the_floor_is_solid(kind, ramp):
     assert mesh.height_at((4, 0, 0)) == 0
 
 
-@pytest.mark.parametrize("kind", ["closed", "with no base", "with a flipped side", "two-sided", "two-sided with no base"])
+@pytest.mark.parametrize(
+    "kind", ["closed", "with no base", "with a flipped side", "two-sided", "two-sided with no base"]
+)
 def test_a_cube_whose_base_shares_its_edges_with_solid_slabs_is_solid(kind):
     slabs = [box(x, y, x + 4, y + 4, 0, -0.3) for x in range(-10, 10, 4) for y in range(-10, 10, 4)]
     for seed in range(3):
-        mesh = bake(arrays(np.random.default_rng(seed).permutation(np.concatenate([*slabs, SOLIDS[kind]]))), cell=0.3)
+        mesh = bake(
+            arrays(np.random.default_rng(seed).permutation(np.concatenate([*slabs, SOLIDS[kind]]))), cell=0.3
+        )
         assert mesh.nearest_point((0, 0, 0), within=1.9) is None
         assert mesh.height_at((4, 0, 0)) == 0
 
 
 @pytest.mark.parametrize("heights", [(0, 3, 3.3, 6.3), (0, 0.3, 3.3, 3.6, 6.6)])
 def test_blocks_with_slabs_between_them_have_ground_only_on_top(heights):
-    blocks = [box(x, y, x + 3, y + 3, top, z) for x in (0, 3, 6) for y in (0, 3) for z, top in pairwise(heights)]
+    blocks = [
+        box(x, y, x + 3, y + 3, top, z) for x in (0, 3, 6) for y in (0, 3) for z, top in pairwise(heights)
+    ]
     faces = np.random.default_rng(1).permutation(np.concatenate([floor(-6, -6, 15, 15), *blocks]))
     assert len(bake(arrays(faces), cell=0.3).island_areas) == 2
 
