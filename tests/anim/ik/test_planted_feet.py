@@ -94,6 +94,13 @@ def test_a_walker_nearly_always_has_a_foot_that_stands_still(tracks):
     assert (slides.min(axis=(1, 2)) < 0.3).mean() > 0.85
 
 
+def test_the_slowest_foot_of_a_walker_slides_at_under_a_tenth_of_the_bodys_speed(tracks):
+    """The Knight's clip skids both feet at once, and lifting both to let them move would make it hop."""
+    joints, step = tracks["walk"]
+    slides = np.linalg.norm(np.diff(joints[:, :, ANKLE:, :2], axis=0), axis=3) / step
+    assert slides.min(axis=1).mean(axis=0).max() < 0.1
+
+
 def test_holding_feet_stretches_no_bone_and_makes_no_joint_jump(tracks):
     held, clip = tracks["jog"].joints, tracks["clip"].joints
     lengths = [np.linalg.norm(np.diff(each, axis=2), axis=3) for each in (held, clip)]

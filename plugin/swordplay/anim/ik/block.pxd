@@ -42,7 +42,7 @@ cdef struct Body "Body":
     Vectors gaze
     Numbers standing, stance
     Pairs warp
-    Numbers busiest, shortfall
+    Numbers support, busiest, shortfall
 
 cdef struct Foot "Foot":
     Pairs clip_ankle, clip_toes

@@ -80,6 +80,7 @@ class Body:
     standing: Numbers  # the weight of the graph's states that allow foot IK
     stance: Numbers  # the graph's parameter for the kind of weapon in hand
     warp: Pairs  # the turn that is given to each stride
+    support: Numbers  # how many feet bore its weight in the last pose
     busiest: Numbers  # the furthest that the clip has moved any foot
     shortfall: Numbers  # the most that the hips are too high for any held foot
 

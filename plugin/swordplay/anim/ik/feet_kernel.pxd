@@ -3,7 +3,7 @@ from libc.math cimport INFINITY as inf, fabs, sqrt
 
 from swordplay.anim.ik.block cimport *
 from swordplay.anim.ik.limb_kernel cimport Limbs, measure, reach
-from swordplay.anim.ik.planting_kernel cimport begin_planting, end_planting, plant
+from swordplay.anim.ik.planting_kernel cimport begin_planting, end_planting, note_support, plant
 from swordplay.anim.ik.vectors cimport arc, dot, minus
 from swordplay.anim.pose.soa_layout cimport Vectorised
 from swordplay.core.arrays cimport Doubles3

@@ -42,7 +42,7 @@ if not cython.compiled:
         vector_at,
     )
     from swordplay.anim.ik.limb_kernel import Limbs, measure, reach
-    from swordplay.anim.ik.planting_kernel import begin_planting, end_planting, plant
+    from swordplay.anim.ik.planting_kernel import begin_planting, end_planting, note_support, plant
     from swordplay.anim.ik.vectors import arc, dot, minus
     from swordplay.anim.pose.soa_layout import Vectorised
 
@@ -146,6 +146,8 @@ class Feet:
         count: cython.Py_ssize_t = self.limbs.count
         begin_planting(body, count)
         for index in range(self.legs.shape[0]):
+            note_support(foot_at(self.feet, index), body, self.legs[index], count)
+        for index in range(self.legs.shape[0]):
             foot, limb = foot_at(self.feet, index), chain_at(self.chains, index)
             self.read_leg(foot, limb, self.legs[index])
             plant(foot, limb, body, self.legs[index], count)
@@ -202,7 +204,7 @@ class Feet:
             ground: cython.double = foot_at(self.feet, index).ground[lane] - body.place[Z][lane]
             lowest, least = min(lowest, ground), max(least, ground - HIGHEST_STEP * self.legs[index].length)
         most: cython.double = HIPS_RATE * body.height[lane] * body.seconds[lane] + 0.5 * body.moved[lane]
-        body.hips[lane] = towards(body.hips[lane], max(lowest, least), most)
+        body.hips[lane] = towards(body.hips[lane], max(lowest, least + body.crouch[lane]), most)
 
     def apply(self, body: BodyRef) -> None:
         index: cython.Py_ssize_t

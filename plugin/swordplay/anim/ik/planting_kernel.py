@@ -41,6 +41,7 @@ SWINGING = cython.declare(cython.double, 1.05)  # a foot that its clip moves thi
 LANDING = cython.declare(cython.double, 0.25)  # it may land before its clip does, once that is this slow
 STRAYED = cython.declare(cython.double, 0.6)  # a foot that is held this far from its clip takes a step too
 REJOINED = cython.declare(cython.double, 0.15)  # and does not land until it is this near
+RUNNING = cython.declare(cython.double, 4.9)  # m/s^2; speed squared over leg length where a run begins
 BRISK = cython.declare(cython.double, 0.4)  # how fast a foot is lifted, lowered or brought back to its clip
 SLOWEST = cython.declare(cython.double, 1)  # m/s that are added to the body's speed for that
 SETTLING = cython.declare(cython.double, 0.1)  # how fast a planted foot that its clip floats is lowered
@@ -83,8 +84,21 @@ def begin_planting(body: BodyRef, count: cython.Py_ssize_t) -> Vectorised:
         along, across = along + DOUBT, copysign(max(fabs(across) - TOLERANCE * along, 0), across)
         scale: cython.double = 1 / length(along, across)
         set_pair(body.warp, lane, (scale * along, scale * across))
-        body.busiest[lane] = body.shortfall[lane] = 0
+        body.support[lane] = body.busiest[lane] = body.shortfall[lane] = 0
     return 0
+
+
+def note_support(foot: FootRef, body: BodyRef, leg: Leg, count: cython.Py_ssize_t) -> Vectorised:
+    lane: cython.Py_ssize_t
+    for lane in range(count):
+        body.support[lane] += bearing(foot, leg, lane)
+    return 0
+
+
+def bearing(foot: FootRef, leg: Leg, lane: cython.Py_ssize_t) -> cython.double:
+    """1 for a foot that is firmly down, and 0 for one that can carry no weight."""
+    stepping: cython.double = foot.stepping[lane]
+    return (1 - stepping) * contact(leg, 2 * foot.lift[lane])
 
 
 def plant(foot: FootRef, limb: ChainRef, body: BodyRef, leg: Leg, count: cython.Py_ssize_t) -> Vectorised:
@@ -140,7 +154,17 @@ def must_step(
     fastest: cython.double = slow_enough if stepping else SWINGING
     furthest: cython.double = REJOINED if stepping else STRAYED
     walking: cython.double = body.walking[lane]
-    return ((advance > fastest) | (away > furthest)) & (walking > 0.5)
+    swings: cython.bint = (advance > fastest) & (not must_wait(foot, body, leg, lane))
+    return (swings | (away > furthest)) & (walking > 0.5)
+
+
+def must_wait(foot: FootRef, body: BodyRef, leg: Leg, lane: cython.Py_ssize_t) -> cython.bint:
+    """So that a walk does not hop, its last foot down stays until another lands or its clip lifts it."""
+    others: cython.double = body.support[lane] - bearing(foot, leg, lane)
+    down: cython.bint = (foot.stepping[lane] == 0) & (foot.clip_lift[lane] < leg.planted)
+    moved, seconds = body.moved[lane], body.seconds[lane]
+    slow: cython.bint = moved * moved < RUNNING * leg.length * seconds * seconds
+    return down & slow & (others < 0.5)
 
 
 def set_lift(
