@@ -1,7 +1,6 @@
 """The peer of the pose rows: Panda3D's own `Actor`, with the Knight as panda3d-gltf loads it."""
 
 import builtins
-import functools
 
 import gltf
 import panda3d.core as p3d
@@ -14,7 +13,6 @@ TORSO = ("1H_Melee_Attack_Chop", "1H_Melee_Attack_Slice_Diagonal")
 ACTORS, FRAMES = 50, 7
 
 
-@functools.cache
 def actor_pose_seconds():
     """For one fighter for one frame: two clips blended on the legs, and two on the upper body."""
     vars(builtins).setdefault("__dev__", False)  # Actor expects a ShowBase to have set it

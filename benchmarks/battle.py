@@ -56,9 +56,10 @@ def bytes_held(knight, fighters):
 
 def rows():
     knight = swordplay.load_character(sample("characters/Knight.glb"))
+    before = actor_pose_seconds()
     rounds = rounds_by_size(knight)
     cost = {fighters: 1e6 * min(map(np.mean, times)) / fighters for fighters, times in rounds.items()}
-    peer = 1e6 * actor_pose_seconds()
+    peer = 1e6 * min(before, actor_pose_seconds())  # or a busy spell of the machine would flatter us
     yield Row("A whole fighter in `battle`, 2,000 Knights", cost[2000], peer, "µs", "Actor's pose alone", 13)
     slow, median = 1e3 * np.percentile(rounds[2000], [99, 50])
     yield Row("Its 99th-percentile frame", slow, median, "ms", "Its median frame", 1 / 1.5)

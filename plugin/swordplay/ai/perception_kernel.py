@@ -87,7 +87,7 @@ def is_worse(agent: Agent, attacker: Agent) -> bool:
 
 
 def make_noise(context: AiContext, place: Point, radius: float, source: int = NOBODY) -> None:
-    for slot in context.senses.listeners(context.bodies.grid, *place, radius):
+    for slot in context.senses.listeners(*place, radius):
         if slot != source:
             hear(agent_at(context, slot), place, "it heard a noise")
 
@@ -129,9 +129,10 @@ def choose_target(agent: Agent, now: cython.double) -> Agent | None:
     return agent.target if best == present else agent_at(context, best)
 
 
-def knows_where(agent: Agent, other: Agent, now: cython.double) -> bool:
+def knows_where(agent: Agent, other: Agent, now: cython.double) -> cython.bint:
     """Whether it can keep track of someone that it is aware of, at any distance."""
-    temperament, senses = agent.temperament, agent.context.senses
+    temperament = agent.temperament
+    senses: Senses = agent.context.senses
     all_round = now < agent.hurt_when + STARTLED_SECONDS or senses.gap(agent.slot, other.slot) < ARMS_LENGTH
     rays = agent.rays if temperament.needs_sight else None
     return senses.sees(rays, agent.slot, other.slot, 1e300, 360.0 if all_round else temperament.fov)
@@ -141,7 +142,7 @@ def track(agent: Agent, fight: Fight, now: cython.double) -> None:
     if isinstance(agent.order, Attack) or isinstance(agent.standing_order, Attack):
         return
     if knows_where(agent, fight.target, now):
-        fight.seen_at, fight.seen_when = agent.context.bodies.point(fight.target.slot), now
+        fight.seen_at, fight.seen_when = agent.context.senses.place_of(fight.target.slot), now
     elif fight.seen_at is not None:
         grudge = agent.grudge
         search_for(agent, fight.target, fight.seen_at, fight.seen_when)
@@ -169,7 +170,7 @@ def notice(agent: Agent, target: Agent, now: cython.double, *, alone: bool) -> N
 
 def raise_alarm(agent: Agent, enemy: Agent, now: cython.double) -> None:
     context, bodies = agent.context, agent.context.bodies
-    for slot in context.senses.listeners(bodies.grid, *bodies.point(agent.slot), ALARM_NOISE):
+    for slot in context.senses.listeners(*bodies.point(agent.slot), ALARM_NOISE):
         if not context.senses.is_enemy(agent.slot, slot) and context.senses.is_enemy(slot, enemy.slot):
             hear(agent_at(context, slot), bodies.point(enemy.slot), "an ally raised the alarm")
 

@@ -13,7 +13,7 @@ cdef class Senses:
     cdef Doubles radius
     cdef Doubles height
     cdef Ints team
-    cdef Bytes invisible
+    cdef Bytes alive, invisible
     cdef Bytes2 hostile
     cdef Ints attackers
     cdef Doubles earshot

@@ -28,6 +28,7 @@ class Senses:
         self.radius = bodies.radius
         self.height = bodies.height
         self.team = bodies.team
+        self.alive = bodies.alive
         self.invisible = bodies.invisible
         self.hostile = hostile  # (teams, teams)
         self.attackers = attackers  # (slots,) how many are fighting each
@@ -175,15 +176,20 @@ class Senses:
                 running.append((float(self.distance(slot, other)), int(other)))
         return running
 
+    def place_of(self, slot: cython.int) -> tuple[float, float, float]:
+        return float(self.position[slot, 0]), float(self.position[slot, 1]), float(self.position[slot, 2])
+
     def listeners(
-        self, grid: Grid, x: cython.double, y: cython.double, z: cython.double, radius: cython.double
+        self, x: cython.double, y: cython.double, z: cython.double, radius: cython.double
     ) -> list[int]:
-        """The slots of those who hear a noise that carries for `radius` metres."""
-        index: cython.int
+        """The slots of those who hear a noise that carries for `radius` metres.
+
+        It covers hundreds of the grid's cells, and few listen in a fight, so trying every slot is quicker.
+        """
+        slot: cython.int
         heard = []
-        for index in range(grid.gather(x, y, radius, self.found)):
-            slot: cython.int = self.found[index]
-            if self.earshot[slot] > 0:
+        for slot in range(self.earshot.shape[0]):
+            if self.earshot[slot] > 0 and self.alive[slot]:
                 east: cython.double = self.position[slot, 0] - x
                 north: cython.double = self.position[slot, 1] - y
                 up: cython.double = self.position[slot, 2] - z

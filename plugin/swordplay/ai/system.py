@@ -73,7 +73,7 @@ class AiSystem(State):
         elif kind == "damage" and event.source is not None:
             provoke(event.victim.components.agent, event.source.components.agent)
         if context.anyone_hears and kind in _NOISY and (agent := event.fighter.components.agent).alive:
-            make_noise(context, context.bodies.point(agent.slot), FIGHTING_NOISE, agent.slot)
+            make_noise(context, context.senses.place_of(agent.slot), FIGHTING_NOISE, agent.slot)
 
     def set_team(self, agent: Agent, team: str | None) -> None:
         number = self.context.teams.number(team)

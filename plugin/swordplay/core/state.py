@@ -37,7 +37,7 @@ class State:
 
     def get_state(self) -> dict[str, Any]:
         """Its attributes, in a new dict. Extend it with whatever a kernel object holds outside arrays."""
-        names, read, has_dict = _layout_of(cast(Any, type(self)))
+        names, read, has_dict = layout_of(cast(Any, type(self)))
         state = dict(zip(names, read(self), strict=False)) if names else {}
         if has_dict:
             state.update(self.__dict__)
@@ -52,7 +52,7 @@ class State:
 
 
 @cache
-def _layout_of(cls: type[State]) -> tuple[list[str], Callable[[State], tuple[Any, ...]], bool]:
+def layout_of(cls: type[State]) -> tuple[list[str], Callable[[State], tuple[Any, ...]], bool]:
     """Its slots and compiled attributes, what reads them all at once, and whether it has a dict too."""
     members = {name: member for each in cls.__mro__[::-1] for name, member in vars(each).items()}
     names = [
@@ -61,7 +61,7 @@ def _layout_of(cls: type[State]) -> tuple[list[str], Callable[[State], tuple[Any
         if isinstance(member, MemberDescriptorType | GetSetDescriptorType)
         and not (name.startswith("__") or name in cls.TRANSIENT)
     ]
-    return names, attrgetter(*names, "TRANSIENT"), "__dict__" in members  # one more name keeps it a tuple
+    return names, attrgetter(*names, "__class__"), "__dict__" in members  # one more name keeps it a tuple
 
 
 class Shared:

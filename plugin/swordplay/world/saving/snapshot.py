@@ -6,7 +6,7 @@ from typing import Any
 
 from swordplay.ai.system import game_code_of
 from swordplay.core.errors import SwordplayError
-from swordplay.core.state_copy import StateCopy
+from swordplay.core.state_copy_kernel import StateCopy
 from swordplay.world.components import Components
 from swordplay.world.context import Context
 from swordplay.world.simulation import Simulation
